@@ -1,0 +1,20 @@
+# Runs the code beside this file: `helio run` uploads working_dir, which is relative to the manifest.
+apiVersion: ray.io/v1
+kind: RayJob
+metadata:
+  name: word-count
+spec:
+  shutdownAfterJobFinishes: true
+  entrypoint: python main.py job.yaml main.py
+  runtimeEnvYAML: |
+    working_dir: .
+  rayClusterSpec:
+    rayVersion: "2.54.0"
+    headGroupSpec:
+      template:
+        spec:
+          containers:
+            - name: ray-head
+              image: rayproject/ray:2.54.0
+              resources:
+                limits: {cpu: "2", memory: 4Gi}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/problem.h"
+
+namespace helio {
+
+/// Both count from 1.
+struct Position {
+  size_t line = 1;
+  size_t column = 1;
+
+  /// Moves past `text`.
+  void advance(std::string_view text);
+  auto operator<=>(const Position&) const = default;
+};
+
+/// Where the parts of a value were written. Aliases share their anchor's subtree.
+struct SourceMap {
+  struct Entry {
+    Position position;  ///< Of the key, or of the list item.
+    std::shared_ptr<const SourceMap> inside;
+
+    /// The entry of `path` or, if that field was not written, of the nearest one around it.
+    [[nodiscard]] Entry find(const FieldPath& path) const;
+  };
+
+  std::map<FieldPath::Step, Entry> entries;
+};
+
+/// One YAML or JSON document with the positions of its fields.
+struct Document {
+  Json value;
+  SourceMap::Entry source;
+  Problems warnings = {};
+};
+
+class SyntaxError : public Error {
+ public:
+  SyntaxError(Position position, Problem problem);
+
+  [[nodiscard]] Position position() const { return position_; }
+  [[nodiscard]] const Problem& problem() const { return *problem_; }
+
+ private:
+  Position position_;
+  std::shared_ptr<const Problem> problem_;  // Shared, as copying an exception must not throw.
+};
+
+/// Reads YAML documents or a stream of JSON objects to the values that kubectl reads them to.
+/// Empty documents are left out. Throws SyntaxError.
+std::vector<Document> parse_documents(std::string_view text);
+
+/// For text that holds at most one document; none gives null.
+Json parse_document(std::string_view text);
+
+}  // namespace helio

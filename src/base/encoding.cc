@@ -1,0 +1,80 @@
+#include "base/encoding.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#include "base/error.h"
+
+namespace helio {
+namespace {
+
+const unsigned char* bytes_of(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+unsigned char* writable_bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
+
+}  // namespace
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
+  const int size = EVP_EncodeBlock(writable_bytes_of(text), bytes_of(bytes), static_cast<int>(bytes.size()));
+  text.resize(static_cast<size_t>(size));
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, [](char c) { return c == '\n' || c == '\r' || c == ' '; });
+  const size_t padding = compact.size() - std::min(compact.find('='), compact.size());
+  if (compact.size() % 4 != 0 || padding > 2) return std::nullopt;
+  std::string bytes(compact.size() / 4 * 3, '\0');
+  if (EVP_DecodeBlock(writable_bytes_of(bytes), bytes_of(compact), static_cast<int>(compact.size())) < 0) {
+    return std::nullopt;
+  }
+  bytes.resize(bytes.size() - padding);
+  return bytes;
+}
+
+std::string to_hex(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return text;
+}
+
+std::string url_escape(std::string_view text) {
+  // A segment of dots alone would be read as a step in the path.
+  const bool keep_dots = text != "." && text != "..";
+  std::string escaped;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) != 0 || c == '-' || c == '_' || c == '~' || (c == '.' && keep_dots)) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("%{:02X}", byte);
+    }
+  }
+  return escaped;
+}
+
+Sha1::Sha1() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  if (!context_ || EVP_DigestInit_ex(context_.get(), EVP_sha1(), nullptr) != 1) {
+    throw Error("OpenSSL does not provide SHA-1");
+  }
+}
+
+Sha1& Sha1::add(std::string_view bytes) {
+  EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
+  return *this;
+}
+
+std::string Sha1::digest() {
+  std::string bytes(SHA_DIGEST_LENGTH, '\0');
+  EVP_DigestFinal_ex(context_.get(), writable_bytes_of(bytes), nullptr);
+  return bytes;
+}
+
+}  // namespace helio

@@ -1,0 +1,195 @@
+#include "base/json.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "base/error.h"
+
+namespace helio {
+namespace {
+
+class Writer {
+ public:
+  explicit Writer(bool pretty) : pretty_(pretty) {}
+
+  std::string take() { return std::move(text_); }
+
+  void write(const Json& value) {
+    if (const auto* members = value.if_object()) {
+      write_sequence('{', '}', *members, [this](const auto& member) {
+        text_ += boost::json::serialize(member.key());
+        text_ += pretty_ ? ": " : ":";
+        write(member.value());
+      });
+    } else if (const auto* items = value.if_array()) {
+      write_sequence('[', ']', *items, [this](const Json& item) { write(item); });
+    } else if (const auto* real = value.if_double()) {
+      // Boost.JSON would write 0.5 as 5E-1, which people and YAML 1.1 readers stumble over.
+      text_ += std::isfinite(*real) ? fmt::format("{}", *real) : "null";
+    } else {
+      text_ += boost::json::serialize(value);
+    }
+  }
+
+ private:
+  template <class Sequence, class WriteOne>
+  void write_sequence(char open, char close, const Sequence& sequence, WriteOne write_one) {
+    text_ += open;
+    ++depth_;
+    for (const auto& element : sequence) {
+      if (&element != sequence.begin()) text_ += ',';
+      break_line();
+      write_one(element);
+    }
+    --depth_;
+    if (!sequence.empty()) break_line();
+    text_ += close;
+  }
+
+  void break_line() {
+    if (pretty_) text_.append("\n").append(2 * depth_, ' ');
+  }
+
+  bool pretty_;
+  size_t depth_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+
+JsonView JsonView::operator[](std::string_view key) const {
+  const Json* member = members().if_contains(key);
+  return member != nullptr ? JsonView(*member) : JsonView();
+}
+
+JsonView JsonView::operator[](size_t index) const {
+  const Json* item = items().if_contains(index);
+  return item != nullptr ? JsonView(*item) : JsonView();
+}
+
+const Json& JsonView::json() const {
+  static const Json null;
+  return value_ != nullptr ? *value_ : null;
+}
+
+std::string JsonView::text() const { return text_or(""); }
+
+std::string JsonView::text_or(std::string_view fallback) const {
+  const auto* text = json().if_string();
+  return std::string(text != nullptr && !text->empty() ? std::string_view(*text) : fallback);
+}
+
+std::optional<int64_t> JsonView::integer() const {
+  boost::json::error_code error;
+  const auto integer = json().to_number<int64_t>(error);
+  return error ? std::nullopt : std::optional(integer);
+}
+
+std::optional<double> JsonView::number() const {
+  return json().is_number() ? std::optional(json().to_number<double>()) : std::nullopt;
+}
+
+std::optional<bool> JsonView::boolean() const {
+  return json().is_bool() ? std::optional(json().get_bool()) : std::nullopt;
+}
+
+const JsonArray& JsonView::items() const {
+  static const JsonArray none;
+  return json().is_array() ? json().get_array() : none;
+}
+
+const JsonObject& JsonView::members() const {
+  static const JsonObject none;
+  return json().is_object() ? json().get_object() : none;
+}
+
+Strings JsonView::texts() const {
+  Strings texts;
+  for (const JsonView item : items()) texts.push_back(item.text());
+  return texts;
+}
+
+StringMap JsonView::text_map() const {
+  StringMap map;
+  for (const auto& member : members()) map.emplace(member.key(), JsonView(member.value()).text());
+  return map;
+}
+
+JsonView JsonView::item_with(std::string_view key, std::string_view wanted) const {
+  for (const JsonView item : items()) {
+    if (item[key].text() == wanted) return item;
+  }
+  return {};
+}
+
+Json& value_at(Json& root, JsonPath path) {
+  Json* value = &root;
+  for (const std::string_view key : path) {
+    value = &(value->is_object() ? value->get_object() : value->emplace_object())[key];
+  }
+  return *value;
+}
+
+JsonObject& object_at(Json& root, JsonPath path) {
+  Json& value = value_at(root, path);
+  return value.is_object() ? value.get_object() : value.emplace_object();
+}
+
+JsonArray& array_at(Json& root, JsonPath path) {
+  Json& value = value_at(root, path);
+  return value.is_array() ? value.get_array() : value.emplace_array();
+}
+
+JsonObject to_json(const StringMap& map) {
+  JsonObject members;
+  for (const auto& [key, text] : map) members[key] = text;
+  return members;
+}
+
+JsonArray to_json(const Strings& texts) {
+  JsonArray items;
+  for (const auto& text : texts) items.emplace_back(text);
+  return items;
+}
+
+void merge_patch(Json& target, const Json& patch) {
+  if (!patch.is_object()) {
+    target = patch;
+    return;
+  }
+  JsonObject& members = object_at(target, {});
+  for (const auto& member : patch.get_object()) {
+    if (member.value().is_null()) {
+      members.stable_erase(member.key());
+    } else {
+      merge_patch(members[member.key()], member.value());
+    }
+  }
+}
+
+Json parse_json(std::string_view text) {
+  boost::json::parse_options options;
+  options.max_depth = kMaxNesting;
+  boost::json::error_code error;
+  Json value = boost::json::parse(text, error, {}, options);
+  if (error) throw Error("not valid JSON: {}", error.message());
+  return value;
+}
+
+std::string to_json_text(const Json& value) {
+  Writer writer(/*pretty=*/false);
+  writer.write(value);
+  return writer.take();
+}
+
+std::string to_pretty_json_text(const Json& value) {
+  Writer writer(/*pretty=*/true);
+  writer.write(value);
+  return writer.take() + "\n";
+}
+
+}  // namespace helio

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "base/time.h"
+
+namespace helio {
+
+/// Names one Kubernetes object; with `uid`, one incarnation of it.
+struct ObjectRef {
+  std::string api_version;
+  std::string kind;
+  std::string ns;
+  std::string name;
+  std::string uid = {};
+
+  static ObjectRef of(JsonView object);
+  auto operator<=>(const ObjectRef&) const = default;
+};
+
+/// The owner that controls an object. All empty if none does.
+struct Controller {
+  std::string kind;
+  std::string name;
+  std::string uid;
+
+  static Controller of(JsonView object);
+  bool operator==(const Controller&) const = default;
+};
+
+/// The parts of `metadata` that decisions rest on.
+struct ObjectMeta {
+  ObjectRef ref;
+  std::string resource_version;
+  int64_t generation = 0;
+  StringMap labels;
+  StringMap annotations;
+  Strings finalizers;
+  Controller controller;
+  bool deleting = false;
+
+  static ObjectMeta of(JsonView object);
+  [[nodiscard]] bool has_finalizer(std::string_view finalizer) const;
+  bool operator==(const ObjectMeta&) const = default;
+};
+
+}  // namespace helio

@@ -1,0 +1,70 @@
+#include "base/problem.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace helio {
+namespace {
+
+bool reads_plainly(std::string_view key) {
+  return !key.empty() && std::ranges::all_of(key, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-';
+  });
+}
+
+}  // namespace
+
+FieldPath FieldPath::then(Step step) const {
+  FieldPath longer = *this;
+  longer.steps_.push_back(std::move(step));
+  return longer;
+}
+
+std::string FieldPath::text() const {
+  std::string text;
+  for (const Step& step : steps_) {
+    if (const auto* index = std::get_if<size_t>(&step)) {
+      text += fmt::format("[{}]", *index);
+    } else if (const auto& key = std::get<std::string>(step); reads_plainly(key)) {
+      text += (text.empty() ? "" : ".") + key;
+    } else {
+      text += fmt::format("[{:?}]", key);
+    }
+  }
+  return text;
+}
+
+std::string Problem::text() const {
+  return (path.steps().empty() ? "" : path.text() + ": ") + cause + (fix.empty() ? "" : "; " + fix);
+}
+
+void Problems::error(FieldPath path, std::string cause, std::string fix) {
+  all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kError});
+}
+
+void Problems::warn(FieldPath path, std::string cause, std::string fix) {
+  all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kWarning});
+}
+
+void Problems::append(const Problems& other) {
+  all_.insert(all_.end(), other.all_.begin(), other.all_.end());
+}
+
+bool Problems::has_errors() const {
+  return std::ranges::any_of(all_, [](const Problem& one) { return one.severity == Severity::kError; });
+}
+
+std::string Problems::summary() const {
+  constexpr size_t kMaxBytes = 1000;
+  Strings errors;
+  for (const Problem& problem : all_) {
+    if (problem.severity == Severity::kError) errors.push_back(problem.text());
+  }
+  return abbreviate(join(errors, ". "), kMaxBytes);
+}
+
+}  // namespace helio

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace helio {
+
+/// The way to a field, such as `spec.workerGroupSpecs[0].replicas`.
+class FieldPath {
+ public:
+  using Step = std::variant<std::string, size_t>;
+
+  FieldPath operator/(std::string_view key) const { return then(std::string(key)); }
+  FieldPath operator/(size_t index) const { return then(index); }
+
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] std::string text() const;
+
+ private:
+  [[nodiscard]] FieldPath then(Step step) const;
+
+  std::vector<Step> steps_;
+};
+
+enum class Severity : uint8_t { kWarning, kError };
+
+/// Something wrong with a field, and what would most likely put it right.
+struct Problem {
+  FieldPath path;
+  std::string cause;
+  std::string fix = {};
+  Severity severity = Severity::kError;
+
+  /// "path: cause; fix"
+  [[nodiscard]] std::string text() const;
+};
+
+class Problems {
+ public:
+  void error(FieldPath path, std::string cause, std::string fix = {});
+  void warn(FieldPath path, std::string cause, std::string fix = {});
+  void append(const Problems& other);
+
+  [[nodiscard]] const std::vector<Problem>& all() const { return all_; }
+  [[nodiscard]] bool has_errors() const;
+  /// The errors in one line of bounded length, for a status or an event.
+  [[nodiscard]] std::string summary() const;
+
+ private:
+  std::vector<Problem> all_;
+};
+
+}  // namespace helio

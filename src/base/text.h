@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace helio {
+
+using Strings = std::vector<std::string>;
+using StringMap = std::map<std::string, std::string, std::less<>>;
+
+/// The value under `key`, or an empty string.
+std::string lookup(const StringMap& map, std::string_view key);
+
+/// The non-empty pieces between separators, each trimmed.
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& pieces, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+bool contains(std::string_view text, std::string_view part);
+
+/// At most `max_bytes` of `text`, cut between UTF-8 characters and marked with "..." if shortened.
+std::string abbreviate(std::string_view text, size_t max_bytes);
+
+/// "1 worker", "2 workers".
+std::string counted(int64_t count, std::string_view noun);
+
+/// The whole of `text` as a number.
+std::optional<int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
+
+/// One word for a POSIX shell that stands for exactly `text`.
+std::string shell_quote(std::string_view text);
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string> closest_word(std::string_view word, const Strings& candidates);
+
+}  // namespace helio

@@ -1,0 +1,72 @@
+#include "base/time.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace helio {
+namespace {
+
+namespace chrono = std::chrono;
+
+std::string format_to_second(Time time) {
+  const auto day = chrono::floor<chrono::days>(time);
+  const chrono::year_month_day date(day);
+  const chrono::hh_mm_ss clock(time - day);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     clock.hours().count(), clock.minutes().count(), clock.seconds().count());
+}
+
+/// In `shape`, a 0 stands for any digit.
+bool has_shape(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(text, shape, [](unsigned char actual, char wanted) {
+    return wanted == '0' ? std::isdigit(actual) != 0 : actual == wanted;
+  });
+}
+
+int number_at(std::string_view text, size_t start, size_t length) {
+  return static_cast<int>(parse_integer(text.substr(start, length)).value_or(0));
+}
+
+std::optional<Duration> parse_offset(std::string_view text) {
+  if (text == "Z") return 0ms;
+  if (!has_shape(text, "+00:00") && !has_shape(text, "-00:00")) return std::nullopt;
+  const Duration offset = chrono::hours(number_at(text, 1, 2)) + chrono::minutes(number_at(text, 4, 2));
+  return text[0] == '-' ? -offset : offset;
+}
+
+}  // namespace
+
+std::string format_time(Time time) { return format_to_second(time) + "Z"; }
+
+std::string format_micro_time(Time time) {
+  return fmt::format("{}.{:03}000Z", format_to_second(time),
+                     (time - chrono::floor<chrono::seconds>(time)).count());
+}
+
+std::optional<Time> parse_time(std::string_view text) {
+  constexpr std::string_view kShape = "0000-00-00T00:00:00";
+  if (!has_shape(text.substr(0, kShape.size()), kShape)) return std::nullopt;
+  const auto date = chrono::year(number_at(text, 0, 4)) / number_at(text, 5, 2) / number_at(text, 8, 2);
+  if (!date.ok()) return std::nullopt;
+  Time time = chrono::sys_days(date) + chrono::hours(number_at(text, 11, 2)) +
+              chrono::minutes(number_at(text, 14, 2)) + chrono::seconds(number_at(text, 17, 2));
+  text.remove_prefix(kShape.size());
+  if (text.starts_with('.')) {
+    const size_t end = std::min(text.find_first_not_of("0123456789", 1), text.size());
+    time += Duration(number_at(std::string(text.substr(1, end - 1)) + "00", 0, 3));
+    text.remove_prefix(end);
+  }
+  const auto offset = parse_offset(text);
+  return offset ? std::optional(time - *offset) : std::nullopt;
+}
+
+Duration scale(Duration duration, double factor) {
+  return chrono::duration_cast<Duration>(duration * factor);
+}
+
+}  // namespace helio

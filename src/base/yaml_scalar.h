@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json.h"
+
+namespace helio {
+
+/// What an unquoted YAML scalar means to kubectl: YAML 1.1 booleans and octals, but no timestamps and
+/// no base 60. Whole numbers become integers however they are written.
+Json resolve_plain_scalar(std::string_view text);
+
+}  // namespace helio

@@ -1,0 +1,32 @@
+#include "cli/terminal.h"
+#include "cli/verb.h"
+#include "model/crd.h"
+
+namespace helio::cli {
+namespace {
+
+class Crds final : public Verb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"crds", "Print the CustomResourceDefinitions", "Example:\n  helio crds | kubectl apply -f -"};
+  }
+
+  void declare(Flags& flags) override { flags.choice("-o,--output", format_, {"yaml", "json"}, "Format"); }
+
+  int run(const StringMap& /*environment*/) override {
+    std::vector<Json> definitions;
+    for (const model::Kind* kind : model::all_kinds())
+      definitions.push_back(model::custom_resource_definition(*kind));
+    print_objects(definitions, format_);
+    return 0;
+  }
+
+ private:
+  std::string format_ = "yaml";
+};
+
+}  // namespace
+
+std::unique_ptr<Verb> crds_verb() { return std::make_unique<Crds>(); }
+
+}  // namespace helio::cli

@@ -1,0 +1,41 @@
+#include "cli/manifest_file.h"
+
+#include <algorithm>
+
+#include "cli/terminal.h"
+#include "os/files.h"
+
+namespace helio::cli {
+
+std::optional<model::Manifest> load_manifest(const std::string& file) {
+  const std::string shown = file == "-" ? "<stdin>" : file;
+  model::Manifest manifest =
+      model::read_manifest(file == "-" ? os::read_standard_input() : os::read_file(file), shown);
+  if (!report(manifest.findings)) return std::nullopt;
+  if (manifest.ray_objects.empty()) {
+    Strings kinds;
+    for (const model::ManifestObject& object : manifest.other_objects) {
+      if (std::ranges::count(kinds, object["kind"].text()) == 0) kinds.push_back(object["kind"].text());
+    }
+    throw Error("{} holds no RayJob or RayCluster: {}", shown,
+                kinds.empty() ? "it is empty" : "only " + join(kinds, ", "));
+  }
+  return manifest;
+}
+
+bool report(model::Findings findings) {
+  constexpr size_t kMostShown = 50;
+  const bool sound = !model::has_errors(findings);
+  const size_t total = findings.size();
+  if (total > kMostShown) {
+    std::ranges::stable_sort(findings, std::greater(),
+                             [](const model::Finding& one) { return one.problem.severity; });
+    findings.resize(kMostShown);
+  }
+  std::ranges::stable_sort(findings, {}, &model::Finding::position);
+  for (const model::Finding& finding : findings) print_line(finding.text());
+  if (total > kMostShown) print_line(fmt::format("... and {} more", total - kMostShown));
+  return sound;
+}
+
+}  // namespace helio::cli

@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "cli/manifest_file.h"
+#include "cli/terminal.h"
+#include "cli/verb.h"
+#include "model/kinds.h"
+#include "model/name_rules.h"
+#include "operator/settings.h"
+#include "render/all_objects.h"
+#include "render/names.h"
+#include "render/support.h"
+
+namespace helio::cli {
+namespace {
+
+constexpr int64_t kMostPods = 10'000;
+
+void check_size(const model::ClusterSpec& spec, Problems& problems) {
+  if (spec.desired_worker_pods() <= kMostPods) return;
+  problems.error(
+      std::ranges::max_element(spec.workers, {}, &model::GroupSpec::desired_pods)->path / "replicas",
+      fmt::format("makes more than the {} Pods that can be printed", kMostPods),
+      "lower it to see the objects");
+}
+
+class Render final : public Verb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"render", "Print the objects that the operator would create, offline",
+            "The operator's environment switches, such as CLUSTER_DOMAIN, apply here too."};
+  }
+
+  void declare(Flags& flags) override {
+    flags.argument("FILE", file_, "A manifest, or - for standard input");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format; JSON is one List");
+    flags.option("-n,--namespace", namespace_, "NAME", "For objects that name none");
+  }
+
+  int run(const StringMap& environment) override {
+    if (!model::is_dns_label(namespace_))
+      throw Error("--namespace: {:?} is not a namespace's name", namespace_);
+    op::apply_environment(environment, settings_);
+    auto manifest = load_manifest(file_);
+    if (!manifest) return 1;
+
+    for (model::ManifestObject& object : manifest->ray_objects) name_as_stored(object.json);
+    model::Findings findings;
+    for (const model::ManifestObject& object : manifest->ray_objects) {
+      Problems problems = render::check_for_kubernetes(object.json);
+      if (!problems.has_errors()) add_objects(object.json, *manifest, problems);
+      object.locate(problems, findings);
+    }
+    if (!report(findings)) return 1;
+    print_objects(objects_, format_);
+    return 0;
+  }
+
+ private:
+  void name_as_stored(Json& object) const {
+    const JsonView metadata = JsonView(object)["metadata"];
+    const std::string name =
+        metadata["name"].text_or(metadata["generateName"].text() + std::string(render::kSuffixLength, 'x'));
+    const std::string ns = metadata["namespace"].text_or(namespace_);
+    value_at(object, {"metadata", "name"}) = name;
+    value_at(object, {"metadata", "namespace"}) = ns;
+  }
+
+  void add_objects(JsonView object, const model::Manifest& manifest, Problems& problems) {
+    const render::Settings& settings = settings_.planning.render;
+    if (!model::is_ours_to_manage(object["spec"])) {
+      problems.warn(FieldPath() / "spec" / "managedBy",
+                    "names another controller, so the operator creates nothing");
+    }
+    if (object["kind"].text() == model::kRayCluster) {
+      const auto cluster = model::RayCluster::from(object);
+      check_size(cluster.spec, problems);
+      if (!problems.has_errors()) append(render::all_objects(cluster, settings));
+      return;
+    }
+    const auto job = model::RayJob::from(object);
+    std::optional<model::RayCluster> selected;
+    for (const model::ManifestObject& other : manifest.ray_objects) {
+      const ObjectRef ref = ObjectRef::of(other.json);
+      if (ref.kind == model::kRayCluster && ref.ns == job.meta.ref.ns &&
+          ref.name == job.spec.selected_cluster) {
+        selected = model::RayCluster::from(other.json);
+      }
+    }
+    if (job.spec.selects_cluster && !selected && job.spec.mode == model::SubmissionMode::kKubernetesJob) {
+      problems.warn(FieldPath() / "spec" / "clusterSelector", "names a RayCluster that is not in this file",
+                    "add it to see the submitter Job, which is made from its head");
+    }
+    if (job.spec.suspended)
+      problems.warn(FieldPath() / "spec" / "suspend", "is true, so the operator creates nothing yet");
+    if (job.spec.cluster) check_size(*job.spec.cluster, problems);
+    if (!problems.has_errors()) append(render::all_objects(job, selected ? &*selected : nullptr, settings));
+  }
+
+  void append(std::vector<Json> objects) { std::ranges::move(objects, std::back_inserter(objects_)); }
+
+  std::string file_;
+  std::string format_ = "yaml";
+  std::string namespace_ = "default";
+  op::Settings settings_;
+  std::vector<Json> objects_;
+};
+
+}  // namespace
+
+std::unique_ptr<Verb> render_verb() { return std::make_unique<Render>(); }
+
+}  // namespace helio::cli

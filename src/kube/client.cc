@@ -1,0 +1,170 @@
+#include "kube/client.h"
+
+#include "kube/retry.h"
+#include "kube/wire.h"
+
+namespace helio::kube {
+namespace {
+
+constexpr const char* kPageSize = "500";
+constexpr const char* kFieldManager = "?fieldManager=heliostat";
+
+}  // namespace
+
+Client::Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit)
+    : credentials_(std::move(credentials)), rate_limit_(rate_limit) {}
+
+Task<Identity> Client::identity() { return credentials_->get(os::monotonic_now(), os::wall_now()); }
+
+Task<std::string> Client::token() {
+  const Identity current = co_await identity();
+  co_return current.token;
+}
+
+Task<net::ResponseStream> Client::open_as(const Identity& identity, net::Request request) {
+  const Access& access = credentials_->access();
+  if (!http_) http_.emplace(net::Endpoint{.url = access.server, .tls = identity.tls, .proxy = access.proxy});
+  http_->set_tls(identity.tls);
+  request.headers.insert(request.headers.end(), access.headers.begin(), access.headers.end());
+  request.headers.emplace_back("Accept", "application/json");
+  if (!identity.token.empty()) request.headers.emplace_back("Authorization", "Bearer " + identity.token);
+  return http_->open(std::move(request));
+}
+
+Task<net::ResponseStream> Client::open(const net::Request& request) {
+  const Identity first = co_await identity();
+  net::ResponseStream reply = co_await open_as(first, request);
+  if (reply.head().status != 401) co_return reply;
+  credentials_->reject(first);
+  const Identity renewed = co_await identity();
+  if (renewed != first) reply = co_await open_as(renewed, request);
+  co_return reply;
+}
+
+Task<net::Response> Client::send(net::Request request) {
+  for (int retries = 0;; ++retries) {
+    const Duration turn = rate_limit_ ? rate_limit_->reserve(os::monotonic_now()) : 0ms;
+    if (turn > 0ms) co_await os::sleep_for(turn);
+    std::optional<Duration> delay;
+    try {
+      net::ResponseStream reply = co_await open(request);
+      net::Response response = co_await reply.read_all();
+      delay = retry_delay(request, response);
+      if (!delay || retries == kMaxRetries) co_return response;
+    } catch (const net::NetworkError& error) {
+      delay = retry_delay(request, error);
+      if (!delay || retries == kMaxRetries) throw;
+    }
+    co_await os::sleep_for(delay.value_or(0ms));
+  }
+}
+
+Task<net::ResponseStream> Client::stream(net::Request request) {
+  net::ResponseStream reply = co_await open(request);
+  if (!reply.head().ok()) {
+    const net::Response refusal = co_await reply.read_all();
+    successful_reply(refusal);
+  }
+  co_return reply;
+}
+
+Task<Json> Client::call(std::string method, std::string target, std::string body) {
+  net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
+  if (!request.body.empty()) {
+    request.headers.emplace_back(
+        "Content-Type", request.method == "PATCH" ? "application/merge-patch+json" : "application/json");
+  }
+  const net::Response response = co_await send(std::move(request));
+  co_return successful_reply(response);
+}
+
+Task<std::string> Client::list_into(Selection selection, std::string resource_version,
+                                    const ListReceiver& receiver) {
+  const StringMap whole = {{"resourceVersion", resource_version},
+                           {"resourceVersionMatch", resource_version.empty() ? "" : "NotOlderThan"}};
+  StringMap parameters = whole;
+  parameters["limit"] = kPageSize;
+  receiver.begin();
+  while (true) {
+    Json page;
+    try {
+      page = co_await call("GET", selection_target(selection, parameters), "");
+    } catch (const ApiError& error) {
+      if (!error.is_version_unavailable() || !parameters.contains("continue")) throw;
+      // The snapshot that the pages came from has expired; a single request cannot meet that again.
+      parameters = whole;
+      receiver.begin();
+      continue;
+    }
+    for (Json& item : array_at(page, {"items"})) {
+      value_at(item, {"apiVersion"}) = selection.api_version;
+      value_at(item, {"kind"}) = selection.kind;
+      receiver.add(std::move(item));
+    }
+    const JsonView metadata = JsonView(page)["metadata"];
+    if (metadata["continue"].text().empty()) co_return metadata["resourceVersion"].text();
+    parameters = {{"limit", kPageSize}, {"continue", metadata["continue"].text()}};
+  }
+}
+
+Task<std::vector<Json>> Client::list(Selection selection) {
+  std::vector<Json> items;
+  const ListReceiver receiver{.begin = [&] { items.clear(); },
+                              .add = [&](Json item) { items.push_back(std::move(item)); }};
+  co_await list_into(std::move(selection), "", receiver);
+  co_return items;
+}
+
+Task<std::optional<Json>> Client::get(ObjectRef ref) {
+  try {
+    co_return co_await call("GET", object_path(ref), "");
+  } catch (const ApiError& error) {
+    if (!error.is_not_found()) throw;
+  }
+  co_return std::nullopt;
+}
+
+Task<Json> Client::create(Json object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  return call("POST", collection_path(ref.api_version, ref.kind, ref.ns) + kFieldManager,
+              to_json_text(object));
+}
+
+Task<Json> Client::replace(Json object) {
+  return call("PUT", object_path(ObjectRef::of(object)) + kFieldManager, to_json_text(object));
+}
+
+Task<Json> Client::patch(ObjectRef ref, Json changes) {
+  if (!ref.uid.empty()) value_at(changes, {"metadata", "uid"}) = ref.uid;
+  return call("PATCH", object_path(ref) + kFieldManager, to_json_text(changes));
+}
+
+Task<Json> Client::replace_status(ObjectRef ref, std::string resource_version, Json status) {
+  const JsonObject metadata{
+      {"name", ref.name}, {"namespace", ref.ns}, {"uid", ref.uid}, {"resourceVersion", resource_version}};
+  const JsonObject object{{"apiVersion", ref.api_version},
+                          {"kind", ref.kind},
+                          {"metadata", metadata},
+                          {"status", std::move(status)}};
+  return call("PUT", object_path(ref) + "/status" + kFieldManager, to_json_text(object));
+}
+
+Task<std::optional<Json>> Client::remove(ObjectRef ref, std::string resource_version) {
+  if (ref.uid.empty()) throw Error("will not delete {} {} by name alone", ref.kind, ref.name);
+  // A Job's Pods would be orphaned by default.
+  Json options = JsonObject{{"propagationPolicy", "Background"}};
+  value_at(options, {"preconditions", "uid"}) = ref.uid;
+  if (!resource_version.empty()) value_at(options, {"preconditions", "resourceVersion"}) = resource_version;
+  try {
+    Json reply = co_await call("DELETE", object_path(ref), to_json_text(options));
+    const JsonView metadata = JsonView(reply)["metadata"];
+    const bool lingers =
+        !metadata["finalizers"].items().empty() || metadata["deletionGracePeriodSeconds"].integer() > 0;
+    if (lingers) co_return reply;
+  } catch (const ApiError& error) {
+    if (!error.is_not_found()) throw;
+  }
+  co_return std::nullopt;
+}
+
+}  // namespace helio::kube

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "kube/api.h"
+#include "kube/credentials.h"
+#include "kube/token_bucket.h"
+#include "net/http_client.h"
+
+namespace helio::kube {
+
+/// Receives a list item by item.
+struct ListReceiver {
+  std::function<void()> begin;  ///< Called again if the list has to start over.
+  std::function<void(Json)> add;
+};
+
+/// Requests to one API server: authenticated, rate-limited, and retried where that is safe.
+class Client final : public Api {
+ public:
+  Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit);
+
+  /// Returns whatever the server answered in the end.
+  Task<net::Response> send(net::Request request);
+  /// For a watch: exempt from the rate limit. Throws ApiError unless the answer is a success.
+  Task<net::ResponseStream> stream(net::Request request);
+
+  /// Lists page by page, at `resource_version` or later, or as of now if that is empty.
+  /// Returns the list's own resource version.
+  Task<std::string> list_into(Selection selection, std::string resource_version,
+                              const ListReceiver& receiver);
+  /// Holds only while the object is at the resource version in it.
+  Task<Json> replace(Json object);
+
+  Task<std::optional<Json>> get(ObjectRef ref) override;
+  Task<std::vector<Json>> list(Selection selection) override;
+  Task<Json> create(Json object) override;
+  Task<Json> patch(ObjectRef ref, Json changes) override;
+  Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
+  Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
+
+  /// The token that requests carry at present.
+  Task<std::string> token();
+
+ private:
+  Task<Identity> identity();
+  Task<net::ResponseStream> open_as(const Identity& identity, net::Request request);
+  Task<net::ResponseStream> open(const net::Request& request);
+  Task<Json> call(std::string method, std::string target, std::string body);
+
+  std::shared_ptr<Credentials> credentials_;
+  std::optional<TokenBucket> rate_limit_;
+  std::optional<net::HttpClient> http_;  ///< Made by the first request, once the credentials are read.
+};
+
+}  // namespace helio::kube

@@ -1,0 +1,61 @@
+#include "kube/leader_election.h"
+
+#include "os/log.h"
+#include "os/system.h"
+
+namespace helio::kube {
+
+Task<> LeaderElection::within_request_timeout(Task<> requests) {
+  try {
+    co_await os::race(std::move(requests), os::sleep_for(candidate_.timings().request_timeout));
+  } catch (const Error& error) {
+    log::warn("Cannot update the lease", {{"lease", candidate_.ref().name}, {"error", error.what()}});
+  }
+}
+
+Task<> LeaderElection::try_claim() {
+  const std::optional<Json> stored = co_await client_.get(candidate_.ref());
+  // Taken before the write, since the others start counting no sooner than that.
+  const Instant now = os::monotonic_now();
+  std::optional<Json> lease = candidate_.claim(stored, now, os::wall_now());
+  if (!lease) co_return;
+  Task<Json> write = stored ? client_.replace(std::move(*lease)) : client_.create(std::move(*lease));
+  co_await std::move(write);
+  renewed_at_ = now;
+}
+
+Task<> LeaderElection::acquire() {
+  while (true) {
+    co_await within_request_timeout(try_claim());
+    if (renewed_at_) co_return;
+    co_await os::sleep_for(scale(candidate_.timings().retry, 1 + (1.2 * os::random_fraction())));
+  }
+}
+
+Task<> LeaderElection::renew_forever() {
+  while (true) {
+    co_await os::sleep_for(candidate_.timings().retry);
+    co_await within_request_timeout(try_claim());
+  }
+}
+
+Task<> LeaderElection::fail_when_overdue() {
+  while (true) {
+    const Duration left =
+        renewed_at_.value_or(Instant()) + candidate_.timings().renew_deadline - os::monotonic_now();
+    if (left <= 0ms) throw Error("lost the lease {}/{}", candidate_.ref().ns, candidate_.ref().name);
+    co_await os::sleep_for(left);
+  }
+}
+
+Task<> LeaderElection::keep() { return os::race(renew_forever(), fail_when_overdue()); }
+
+Task<> LeaderElection::try_release() {
+  std::optional<Json> stored = co_await client_.get(candidate_.ref());
+  if (!stored || !candidate_.holds(*stored)) co_return;
+  co_await client_.replace(LeaseCandidate::released(std::move(*stored), os::wall_now()));
+}
+
+Task<> LeaderElection::release() { return within_request_timeout(try_release()); }
+
+}  // namespace helio::kube

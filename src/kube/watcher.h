@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "kube/client.h"
+#include "kube/store.h"
+#include "kube/watch_progress.h"
+
+namespace helio::kube {
+
+struct WatchOptions {
+  bool try_streamed_list = true;
+  /// Each watch asks for between this and twice this. Only the server enforces it.
+  Duration shortest_watch = 300s;
+  /// How long past that a silent connection is given before it counts as half-open.
+  Duration grace = 5s;
+  /// How long a streamed list may stall before a plain one is tried.
+  Duration streamed_list_patience = 10s;
+};
+
+/// Keeps a cache equal to a selection of the API server's objects.
+class Watcher {
+ public:
+  Watcher(Client& client, Selection selection, Cache& cache, WatchOptions options = {});
+
+  /// Recovers from every failure, until cancelled.
+  Task<> run();
+  /// What last went wrong, or nothing since the last success.
+  [[nodiscard]] const std::string& last_error() const { return last_error_; }
+  /// Whether the server has said that it has no such kind.
+  [[nodiscard]] bool kind_is_missing() const { return kind_is_missing_; }
+
+ private:
+  Task<WatchProgress::Ending> attempt();
+  Task<> list();
+  Task<> watch();
+  Task<> fail_if_list_stalls();
+  void handle(const Json& event);
+
+  Client& client_;
+  Selection selection_;
+  Cache& cache_;
+  WatchOptions options_;
+  WatchProgress progress_;
+  std::string last_error_;
+  bool kind_is_missing_ = false;
+  Instant heard_at_;
+};
+
+}  // namespace helio::kube

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "kube/api.h"
+#include "net/http.h"
+
+/// How objects are addressed, and how replies are read.
+namespace helio::kube {
+
+std::string collection_path(std::string_view api_version, std::string_view kind, std::string_view ns);
+std::string object_path(const ObjectRef& ref);
+/// The collection's path with the label selector and those `parameters` that are not empty.
+std::string selection_target(const Selection& selection, StringMap parameters);
+
+/// Parses a reply or a watch event. What is nested absurdly deep reads as null, so that one such object
+/// cannot make its whole list unreadable.
+Json parse_reply(std::string_view text);
+
+/// The JSON of a successful reply. Throws ApiError for any other.
+Json successful_reply(const net::Response& response);
+
+}  // namespace helio::kube

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "kube/token_bucket.h"
+
+namespace helio::kube {
+
+/// Names an object to reconcile, whichever incarnation of it exists by then.
+struct WorkKey {
+  std::string kind;
+  std::string ns;
+  std::string name;
+
+  auto operator<=>(const WorkKey&) const = default;
+};
+
+/// Keys in order of arrival, each queued once and handled by one worker at a time. All retry policy is here.
+class WorkQueue {
+ public:
+  /// Added while it is being handled, a key runs exactly once more.
+  void add(const WorkKey& key);
+  /// Of two timers for a key, the earlier wins.
+  void add_at(const WorkKey& key, Instant when);
+
+  /// The next key to handle. End its turn with `succeeded` or `failed`.
+  std::optional<WorkKey> take(Instant now);
+  void succeeded(const WorkKey& key);
+  /// Tries again after a delay that doubles with each failure in a row.
+  void failed(const WorkKey& key, Instant now);
+  /// Drops the timer of an object that is gone.
+  void forget(const WorkKey& key);
+
+  [[nodiscard]] bool is_failing(const WorkKey& key) const { return failures_.contains(key); }
+  [[nodiscard]] size_t depth() const { return ready_.size(); }
+  [[nodiscard]] std::optional<Instant> next_timer() const;
+
+ private:
+  void end_turn(const WorkKey& key);
+
+  std::deque<WorkKey> ready_;
+  std::set<WorkKey> wanted_;
+  std::set<WorkKey> running_;
+  std::map<WorkKey, Instant> timer_of_;
+  std::set<std::pair<Instant, WorkKey>> timers_;
+  std::map<WorkKey, int> failures_;
+  TokenBucket retries_{10, 100};
+};
+
+}  // namespace helio::kube

@@ -1,0 +1,40 @@
+#include "layout/environment.h"
+
+#include <fmt/core.h>
+
+namespace helio::layout {
+
+std::vector<Variable> head_location_variables(const HeadAddress& head) {
+  const bool is_numeric = head.host.find_first_not_of("0123456789.") == std::string::npos;
+  return {{"FQ_RAY_IP", head.host},
+          {"RAY_IP", is_numeric ? head.host : head.host.substr(0, head.host.find('.'))}};
+}
+
+std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model::GroupSpec& group,
+                                     const HeadAddress& head, const std::string& start_command,
+                                     std::string_view creator_kind) {
+  std::vector<Variable> variables = {
+      {"RAY_CLUSTER_NAME", NodeFact::kClusterName},
+      {"RAY_CLUSTER_NAMESPACE", NodeFact::kNamespace},
+      {"RAY_CLOUD_INSTANCE_ID", NodeFact::kNodeName},
+      {"RAY_NODE_TYPE_NAME", NodeFact::kGroupName},
+      {"KUBERAY_GEN_RAY_START_CMD", start_command},
+      {"RAY_PORT", head.port, true},
+      {"RAY_ADDRESS", group.is_head ? "127.0.0.1:" + head.port : head.text(), true},
+      // Ray also chooses its autoscaler by this one.
+      {"RAY_USAGE_STATS_KUBERAY_IN_USE", "1", true},
+      {"RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1", true},
+  };
+  if (!group.is_head) {
+    for (Variable& variable : head_location_variables(head)) variables.push_back(std::move(variable));
+    return variables;
+  }
+  variables.push_back(
+      {"RAY_USAGE_STATS_EXTRA_TAGS", fmt::format("kuberay_version=v1.7.0;kuberay_crd={}", creator_kind)});
+  if (spec.autoscaling && !spec.autoscaler_version.empty()) {
+    variables.push_back({"RAY_enable_autoscaler_v2", spec.autoscaler_version == "v2" ? "true" : "false"});
+  }
+  return variables;
+}
+
+}  // namespace helio::layout

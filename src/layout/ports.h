@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/cluster.h"
+
+namespace helio::layout {
+
+inline constexpr int64_t kGcsPort = 6379;
+inline constexpr int64_t kServePort = 8000;
+inline constexpr int64_t kMetricsPort = 8080;
+inline constexpr int64_t kDashboardPort = 8265;
+inline constexpr int64_t kClientPort = 10001;
+inline constexpr int64_t kAgentPort = 52365;
+
+/// The port that a `ray start` flag of the group names, or `fallback`.
+inline int64_t port_param(const model::GroupSpec& group, std::string_view flag, int64_t fallback) {
+  return parse_integer(lookup(group.ray_start_params, flag)).value_or(fallback);
+}
+
+/// Where the head's dashboard is reached: the container port of that name, or where Ray is told to listen.
+inline int64_t dashboard_port(const model::ClusterSpec& spec) {
+  return spec.head.ray_container()["ports"]
+      .item_with("name", "dashboard")["containerPort"]
+      .integer()
+      .value_or(port_param(spec.head, "dashboard-port", kDashboardPort));
+}
+
+}  // namespace helio::layout

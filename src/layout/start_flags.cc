@@ -1,0 +1,139 @@
+#include "layout/start_flags.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "base/quantity.h"
+#include "layout/ports.h"
+
+namespace helio::layout {
+namespace {
+
+struct Accelerator {
+  std::string_view kubernetes_name;
+  std::string_view ray_name;
+};
+
+constexpr std::array<Accelerator, 2> kAccelerators = {
+    {{"aws.amazon.com/neuroncore", "neuron_cores"}, {"google.com/tpu", "TPU"}}};
+
+using Amounts = std::map<std::string, Quantity, std::less<>>;
+
+Amounts non_zero_amounts(JsonView resources) {
+  Amounts amounts;
+  for (const auto& member : resources.members()) {
+    const auto amount = Quantity::from(member.value());
+    if (amount && !amount->is_zero()) amounts.emplace(member.key(), *amount);
+  }
+  return amounts;
+}
+
+std::string whole(const Quantity& amount) { return std::to_string(amount.rounded_up()); }
+
+void add_group_resources(const StringMap& resources, StartFlags& flags) {
+  JsonObject custom;
+  for (const auto& [name, text] : resources) {
+    const auto amount = Quantity::parse(text);
+    if (!amount) continue;
+    if (const std::string lower = to_lower(name); lower == "cpu") {
+      flags["num-cpus"] = whole(*amount);
+    } else if (lower == "memory") {
+      flags["memory"] = whole(*amount);
+    } else if (model::is_gpu_resource(lower)) {
+      flags["num-gpus"] = whole(*amount);
+    } else {
+      custom[name] = amount->to_double();
+    }
+  }
+  if (!custom.empty()) flags["resources"] = shell_quote(to_json_text(custom));
+}
+
+/// The JSON inside a `resources` flag, unless the shell is needed to tell what that is.
+std::optional<JsonObject> parse_resources_flag(std::string_view word) {
+  word = trim(word);
+  try {
+    Json resources = parse_json(word.starts_with('\'') ? word.substr(1, word.size() - 2) : word);
+    // Double quotes escape in the shell as they do in JSON.
+    if (resources.is_string()) resources = parse_json(resources.get_string());
+    if (resources.is_object()) return resources.get_object();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+void add_accelerator(const Amounts& limits, StartFlags& flags) {
+  auto resources = parse_resources_flag(flags.contains("resources") ? flags["resources"] : "{}");
+  if (!resources) return;
+  for (const Accelerator& accelerator : kAccelerators) {
+    if (resources->contains(accelerator.ray_name)) return;
+  }
+  for (const Accelerator& accelerator : kAccelerators) {
+    if (const auto limit = limits.find(accelerator.kubernetes_name); limit != limits.end()) {
+      (*resources)[accelerator.ray_name] = limit->second.to_double();
+      flags["resources"] = shell_quote(to_json_text(*resources));
+      return;
+    }
+  }
+}
+
+void add_container_resources(JsonView resources, StartFlags& flags) {
+  const Amounts limits = non_zero_amounts(resources["limits"]);
+  const Amounts requests = non_zero_amounts(resources["requests"]);
+  if (limits.contains("cpu")) flags.emplace("num-cpus", whole(limits.at("cpu")));
+  if (requests.contains("cpu")) flags.emplace("num-cpus", whole(requests.at("cpu")));
+  if (limits.contains("memory")) flags.emplace("memory", whole(limits.at("memory")));
+  for (const auto& [name, amount] : limits) {
+    if (model::is_gpu_resource(name)) flags.emplace("num-gpus", whole(amount));
+  }
+  add_accelerator(limits, flags);
+}
+
+/// These take true or false as a value; any other flag is a switch.
+bool takes_boolean_value(std::string_view flag) {
+  return flag == "log-color" || flag == "include-dashboard" || flag == "include-log-monitor";
+}
+
+}  // namespace
+
+HeadAddress HeadAddress::at(std::string host, const model::ClusterSpec& spec) {
+  const std::string port = lookup(spec.head.ray_start_params, "port");
+  return {.host = std::move(host), .port = port.empty() ? std::to_string(kGcsPort) : port};
+}
+
+StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& group,
+                       const HeadAddress& head) {
+  StartFlags flags = group.ray_start_params;
+  add_group_resources(group.resources, flags);
+  add_container_resources(group.ray_container()["resources"], flags);
+
+  Strings labels;
+  for (const auto& [key, value] : group.labels) labels.push_back(fmt::format("{}={}", key, value));
+  if (!labels.empty()) flags["labels"] = join(labels, ",");
+
+  if (group.is_head) {
+    flags.emplace("dashboard-host", "0.0.0.0");
+    if (spec.autoscaling) flags["no-monitor"] = "true";
+  } else {
+    flags.emplace("address", head.text());
+  }
+  flags.emplace("metrics-export-port", std::to_string(kMetricsPort));
+  flags.emplace("dashboard-agent-listen-port", std::to_string(kAgentPort));
+  flags["block"] = "true";
+  return flags;
+}
+
+std::string start_command(bool is_head, const StartFlags& flags, std::string_view ray_program) {
+  std::string command = fmt::format("{} start{}", ray_program, is_head ? " --head" : "");
+  for (const auto& [name, value] : flags) {
+    const std::string lower = to_lower(value);
+    if (takes_boolean_value(name) || (lower != "true" && lower != "false")) {
+      command += fmt::format(" --{}={}", name, value);
+    } else if (lower == "true") {
+      command += " --" + name;
+    }
+  }
+  return command;
+}
+
+}  // namespace helio::layout

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "model/cluster.h"
+
+namespace helio::layout {
+
+/// Where the nodes of a cluster find its GCS.
+struct HeadAddress {
+  std::string host;
+  std::string port;
+
+  static HeadAddress at(std::string host, const model::ClusterSpec& spec);
+  [[nodiscard]] std::string text() const { return host + ":" + port; }
+};
+
+/// Flags of `ray start` without their dashes. Values are shell words, not text: manifests rely on the shell
+/// to unquote and expand them.
+using StartFlags = StringMap;
+
+/// The group's `rayStartParams`, completed from its resources and labels.
+StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& group,
+                       const HeadAddress& head);
+
+/// The shell command that starts a node.
+std::string start_command(bool is_head, const StartFlags& flags, std::string_view ray_program = "ray");
+
+}  // namespace helio::layout

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+
+#include "local/console.h"
+#include "local/node_commands.h"
+#include "local/ports.h"
+#include "net/http_client.h"
+#include "os/event_loop.h"
+#include "ray/jobs_client.h"
+
+namespace helio::local {
+
+/// A Ray cluster of processes on this machine, with a folder and ports of its own.
+class Cluster {
+ public:
+  Cluster(const Workload& workload, const os::Path& ray, const StringMap& environment,
+          const Console& console);
+
+  /// Starts the nodes, runs `user` once all are ready, and restarts workers that die until it ends. Then
+  /// every process is gone. Throws Error if the head dies or a node cannot start.
+  Task<> run(Task<> user);
+
+  [[nodiscard]] ray::JobsClient& jobs() { return jobs_; }
+  [[nodiscard]] std::string dashboard_url() const;
+  /// Shell lines that point Ray's own commands and `ray.init()` at this cluster.
+  [[nodiscard]] std::string client_exports() const;
+  [[nodiscard]] os::Path ray_log_folder() const;
+  /// Leaves the folder behind, and returns it.
+  os::Path keep_logs();
+
+ private:
+  Task<> start_then(os::TaskGroup& supervisors, Task<> user);
+  Task<> supervise(const NodeCommand& node);
+  Task<> watch_health(const NodeCommand& node, std::string& cause);
+  [[nodiscard]] os::Path log_of(const NodeCommand& node) const;
+
+  const Console& console_;
+  os::TemporaryFolder folder_;
+  PortClaims ports_;
+  Site site_;
+  ClusterCommands commands_;
+  std::string token_;
+  net::HttpClient dashboard_;
+  ray::JobsClient jobs_;
+  std::set<std::string> started_;
+  os::Notifier node_started_;
+};
+
+}  // namespace helio::local

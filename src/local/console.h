@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+namespace helio::local {
+
+/// Where a run speaks to the user.
+struct Console {
+  std::function<void(std::string_view)> note;    ///< One line of progress or warning.
+  std::function<void(std::string_view)> output;  ///< The job's own bytes.
+};
+
+}  // namespace helio::local

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/cluster.h"
+
+namespace helio::local {
+
+/// What a Pod would say of itself.
+struct NodeIdentity {
+  std::string cluster;
+  std::string ns;
+  std::string name;
+};
+
+/// The variables that the kubelet would give a group's Ray container from its `env` and `envFrom`.
+/// ConfigMaps and Secrets are looked for among `objects`; what cannot be found is left out with a warning.
+StringMap container_env(const model::GroupSpec& group, const NodeIdentity& node,
+                        const std::vector<Json>& objects, Problems& problems);
+
+/// Replaces `$(NAME)` and `$$` as the kubelet does.
+std::string expand_references(std::string_view text, const StringMap& variables);
+
+}  // namespace helio::local

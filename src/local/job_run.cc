@@ -1,0 +1,84 @@
+#include "local/job_run.h"
+
+#include <array>
+
+namespace helio::local {
+namespace {
+
+constexpr Duration kOutputPeriod = 50ms;
+constexpr Duration kStatusPeriod = 250ms;
+/// For a dashboard that is starting, or starved by the job.
+constexpr Duration kPatience = 2min;
+
+}  // namespace
+
+JobRun::JobRun(const PreparedJob& job, Cluster& cluster, const Console& console)
+    : job_(job), cluster_(cluster), console_(console), id_(JsonView(job.request)["submission_id"].text()) {}
+
+Task<> JobRun::run() {
+  co_await submit();
+  co_await follow();
+}
+
+Task<> JobRun::stop() {
+  if (!may_be_submitted_) co_return;
+  co_await cluster_.jobs().stop(id_);
+  if (co_await cluster_.jobs().job(id_)) co_await follow();
+}
+
+Task<> JobRun::submit() {
+  const Instant give_up_at = os::monotonic_now() + kPatience;
+  while (true) {
+    try {
+      for (const ray::Package& package : job_.packages)
+        co_await cluster_.jobs().upload(package.name, package.content);
+      may_be_submitted_ = true;
+      co_await cluster_.jobs().submit(job_.request);
+      co_return;
+    } catch (const ray::JobRefused& refusal) {
+      throw Error("Ray refused the job: {}", refusal.what());
+    } catch (const Error& error) {
+      if (os::monotonic_now() > give_up_at) throw Error("cannot submit the job: {}", error.what());
+    }
+    co_await os::sleep_for(kStatusPeriod);
+  }
+}
+
+Task<> JobRun::follow() {
+  Instant heard_at = os::monotonic_now();
+  while (true) {
+    try {
+      info_ = co_await cluster_.jobs().job(id_);
+      if (!info_) throw Error("Ray does not know it");
+      heard_at = os::monotonic_now();
+    } catch (const Error& error) {
+      if (os::monotonic_now() > heard_at + kPatience) throw Error("lost sight of the job: {}", error.what());
+    }
+    copy_new_output();
+    if (info_ && info_->has_ended()) co_return;
+    for (Duration waited = 0ms; waited < kStatusPeriod; waited += kOutputPeriod) {
+      co_await os::sleep_for(kOutputPeriod);
+      copy_new_output();
+    }
+  }
+}
+
+/// From the driver's log file. The dashboard's copy of it lags by a second, and breaks on what is not UTF-8.
+void JobRun::copy_new_output() {
+  if (!log_.is_open())
+    log_.open(cluster_.ray_log_folder() / fmt::format("job-driver-{}.log", id_), std::ios::binary);
+  std::array<char, size_t{16} << 10U> buffer{};
+  for (log_.clear(); log_.good();) {
+    log_.read(buffer.data(), buffer.size());
+    if (log_.gcount() > 0) console_.output({buffer.data(), static_cast<size_t>(log_.gcount())});
+  }
+}
+
+int exit_code_of(const ray::JobInfo& job) {
+  if (job.status == "SUCCEEDED") return 0;
+  const auto code = static_cast<int>(job.exit_code.value_or(0));
+  if (code == 0) return 1;
+  return code < 0 ? os::kKilledBySignal - code : code;
+}
+
+}  // namespace helio::local

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "base/text.h"
+#include "local/console.h"
+#include "os/files.h"
+#include "os/task.h"
+
+namespace helio::local {
+
+/// Installed for a manifest that names no `rayVersion`.
+inline constexpr std::string_view kDefaultRayVersion = "2.54.0";
+
+/// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
+/// which is installed if need be. Throws Error.
+Task<os::Path> find_or_install_ray(std::string named, std::string version, const StringMap& environment,
+                                   const Console& console);
+
+}  // namespace helio::local

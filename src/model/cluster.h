@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/object_meta.h"
+#include "base/problem.h"
+#include "model/cluster_status.h"
+
+namespace helio::model {
+
+inline constexpr std::string_view kHeadGroupName = "headgroup";
+
+/// The head, or a group of workers. The Pod template stays JSON, so that fields we do not know survive.
+struct GroupSpec {
+  FieldPath path;  ///< Where the group is written, for messages.
+  bool is_head = false;
+  std::string name;
+  Json pod_template;
+  StringMap ray_start_params;
+  StringMap resources;
+  StringMap labels;
+
+  int64_t replicas = 1;
+  int64_t min_replicas = 1;
+  int64_t max_replicas = 1;
+  int64_t hosts = 1;  ///< Pods in each replica.
+  bool suspended = false;
+  Strings workers_to_delete;
+
+  [[nodiscard]] JsonView ray_container() const;
+  [[nodiscard]] FieldPath ray_container_path() const;
+  [[nodiscard]] bool sets_env(std::string_view variable) const;
+  /// `replicas` within its bounds; none while suspended.
+  [[nodiscard]] int64_t desired_replicas() const;
+  [[nodiscard]] int64_t desired_pods() const { return desired_replicas() * hosts; }
+};
+
+struct AuthSpec {
+  bool token = false;
+  bool verified_by_kubernetes = false;
+  std::string secret_name;
+
+  [[nodiscard]] bool uses_secret() const { return token && !verified_by_kubernetes; }
+};
+
+struct ClusterSpec {
+  FieldPath path;
+  Json json;  ///< As written, for the fields that are only passed on.
+  std::string ray_version;
+  GroupSpec head;
+  std::vector<GroupSpec> workers;
+  bool suspended = false;
+  bool autoscaling = false;
+  std::string autoscaler_version;
+  AuthSpec auth;
+
+  static ClusterSpec from(JsonView spec, const FieldPath& path);
+
+  JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
+  /// The head, then the workers.
+  [[nodiscard]] std::vector<const GroupSpec*> groups() const;
+  [[nodiscard]] int64_t desired_worker_pods() const;
+};
+
+struct RayCluster {
+  ObjectMeta meta;
+  ClusterSpec spec;
+  ClusterStatus status;
+
+  /// Reads whatever is there; `validate` says whether it makes sense.
+  static RayCluster from(JsonView object);
+};
+
+/// False if `managedBy` hands the object to another controller.
+bool is_ours_to_manage(JsonView spec);
+
+/// Whether a Kubernetes resource name such as `nvidia.com/gpu` counts GPUs.
+bool is_gpu_resource(std::string_view name);
+
+}  // namespace helio::model

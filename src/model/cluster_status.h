@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/conditions.h"
+
+namespace helio::model {
+
+inline constexpr std::string_view kStateReady = "ready";
+inline constexpr std::string_view kStateSuspended = "suspended";
+
+inline constexpr std::string_view kHeadPodReady = "HeadPodReady";
+inline constexpr std::string_view kProvisioned = "RayClusterProvisioned";
+inline constexpr std::string_view kReplicaFailure = "ReplicaFailure";
+inline constexpr std::string_view kClusterSuspending = "RayClusterSuspending";
+inline constexpr std::string_view kClusterSuspended = "RayClusterSuspended";
+/// Present while the operator refuses the spec.
+inline constexpr std::string_view kSpecRefused = "SpecRefused";
+
+struct ClusterStatus {
+  std::string state;
+  Conditions conditions;
+  int64_t desired_workers = 0;
+  int64_t min_workers = 0;
+  int64_t max_workers = 0;
+  int64_t available_workers = 0;
+  int64_t ready_workers = 0;
+  std::string desired_cpu;
+  std::string desired_memory;
+  std::string desired_gpu;
+  std::string desired_tpu;
+  StringMap endpoints;
+  std::string head_pod_name;
+  std::string head_pod_ip;
+  std::string head_service_name;
+  std::string head_service_ip;
+  StringMap state_transition_times;
+  std::optional<Time> last_update_time;
+  int64_t observed_generation = 0;
+
+  static ClusterStatus from(JsonView json);
+  [[nodiscard]] Json to_json() const;
+  bool operator==(const ClusterStatus&) const = default;
+};
+
+}  // namespace helio::model

@@ -1,0 +1,57 @@
+#include "model/conditions.h"
+
+#include <algorithm>
+
+namespace helio::model {
+
+Conditions Conditions::from(JsonView list) {
+  Conditions conditions;
+  for (const JsonView item : list.items()) {
+    conditions.all_.push_back({.type = item["type"].text(),
+                               .status = item["status"].text(),
+                               .reason = item["reason"].text(),
+                               .message = item["message"].text(),
+                               .last_transition_time = item["lastTransitionTime"].text()});
+  }
+  return conditions;
+}
+
+JsonArray Conditions::to_json() const {
+  JsonArray list;
+  for (const Condition& condition : all_) {
+    list.emplace_back(JsonObject{{"type", condition.type},
+                                 {"status", condition.status},
+                                 {"reason", condition.reason},
+                                 {"message", condition.message},
+                                 {"lastTransitionTime", condition.last_transition_time}});
+  }
+  return list;
+}
+
+const Condition* Conditions::find(std::string_view type) const {
+  const auto found = std::ranges::find(all_, type, &Condition::type);
+  return found == all_.end() ? nullptr : &*found;
+}
+
+bool Conditions::is_true(std::string_view type) const {
+  const Condition* condition = find(type);
+  return condition != nullptr && condition->status == "True";
+}
+
+void Conditions::set(std::string_view type, bool holds, std::string reason, std::string_view message,
+                     Time now) {
+  constexpr size_t kMaxMessageBytes = 2000;
+  auto condition = std::ranges::find(all_, type, &Condition::type);
+  if (condition == all_.end()) condition = all_.insert(condition, {std::string(type), "", ""});
+  const std::string_view status = holds ? "True" : "False";
+  if (condition->status != status) condition->last_transition_time = format_time(now);
+  condition->status = status;
+  condition->reason = std::move(reason);
+  condition->message = abbreviate(message, kMaxMessageBytes);
+}
+
+void Conditions::remove(std::string_view type) {
+  std::erase_if(all_, [&](const Condition& condition) { return condition.type == type; });
+}
+
+}  // namespace helio::model

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/time.h"
+
+namespace helio::model {
+
+struct Condition {
+  std::string type;
+  std::string status;  ///< "True", "False" or "Unknown".
+  std::string reason;
+  std::string message = {};
+  std::string last_transition_time = {};
+
+  bool operator==(const Condition&) const = default;
+};
+
+/// The conditions of a status. Types that others wrote are kept.
+class Conditions {
+ public:
+  static Conditions from(JsonView list);
+  [[nodiscard]] JsonArray to_json() const;
+
+  [[nodiscard]] const Condition* find(std::string_view type) const;
+  [[nodiscard]] bool is_true(std::string_view type) const;
+
+  /// The transition time moves only when `holds` changes.
+  void set(std::string_view type, bool holds, std::string reason, std::string_view message, Time now);
+  void remove(std::string_view type);
+
+  bool operator==(const Conditions&) const = default;
+
+ private:
+  std::vector<Condition> all_;
+};
+
+}  // namespace helio::model

@@ -1,0 +1,71 @@
+#include "model/job.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/document.h"
+
+namespace helio::model {
+namespace {
+
+std::optional<Duration> seconds_in(JsonView value) {
+  constexpr int64_t kMost = std::numeric_limits<int32_t>::max();
+  const auto seconds = value.integer();
+  if (!seconds) return std::nullopt;
+  return std::chrono::seconds(std::clamp(*seconds, -kMost, kMost));
+}
+
+}  // namespace
+
+const Strings& submission_mode_names() {
+  static const Strings names = {"K8sJobMode", "HTTPMode", "InteractiveMode", "SidecarMode"};
+  return names;
+}
+
+JobSpec JobSpec::from(JsonView spec) {
+  const Strings& modes = submission_mode_names();
+  JobSpec job;
+  job.json = spec.json();
+  job.entrypoint = spec["entrypoint"].text();
+  job.job_id = spec["jobId"].text();
+  job.mode = static_cast<SubmissionMode>(std::ranges::find(modes, spec["submissionMode"].text_or(modes[0])) -
+                                         modes.begin());
+  if (spec["rayClusterSpec"].exists()) {
+    job.cluster = ClusterSpec::from(spec["rayClusterSpec"], FieldPath() / "spec" / "rayClusterSpec");
+  }
+  job.selects_cluster = !spec["clusterSelector"].members().empty();
+  job.selected_cluster = spec["clusterSelector"]["ray.io/cluster"].text();
+  job.backoff_limit = spec["backoffLimit"].integer().value_or(0);
+  job.active_deadline = seconds_in(spec["activeDeadlineSeconds"]);
+  job.pre_running_deadline = seconds_in(spec["preRunningDeadlineSeconds"]);
+  job.shutdown_after_finish = spec["shutdownAfterJobFinishes"].is_true();
+  job.ttl_after_finish = seconds_in(spec["ttlSecondsAfterFinished"]).value_or(0s);
+  job.suspended = spec["suspend"].is_true();
+  return job;
+}
+
+bool JobSpec::has_own_submitter_command() const {
+  return mode == SubmissionMode::kKubernetesJob &&
+         !(*this)["submitterPodTemplate"]["spec"]["containers"][0]["command"].items().empty();
+}
+
+RayJob RayJob::from(JsonView object) {
+  return {.meta = ObjectMeta::of(object),
+          .spec = JobSpec::from(object["spec"]),
+          .status = JobStatus::from(object["status"])};
+}
+
+Json submission(const JobSpec& spec, const std::string& job_id) {
+  JsonObject body{{"entrypoint", spec.entrypoint}, {"submission_id", job_id}};
+  const auto add = [&](std::string_view key, JsonView value) {
+    if (!value.members().empty() || value.number().value_or(0) > 0) body[key] = value.json();
+  };
+  add("runtime_env", parse_document(spec["runtimeEnvYAML"].text()));
+  add("metadata", spec["metadata"]);
+  add("entrypoint_num_cpus", spec["entrypointNumCpus"]);
+  add("entrypoint_num_gpus", spec["entrypointNumGpus"]);
+  add("entrypoint_resources", parse_json(spec["entrypointResources"].text_or("{}")));
+  return body;
+}
+
+}  // namespace helio::model

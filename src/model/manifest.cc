@@ -1,0 +1,97 @@
+#include "model/manifest.h"
+
+#include <algorithm>
+
+#include "model/kinds.h"
+#include "model/validate.h"
+
+namespace helio::model {
+namespace {
+
+const Kind* find_kind(std::string_view name) {
+  for (const Kind* kind : all_kinds()) {
+    if (kind->name == name) return kind;
+  }
+  return nullptr;
+}
+
+/// Reports a wrong `apiVersion` or `kind`, so that a Ray object is never passed over for a typing mistake.
+void check_type(const ManifestObject& object, Problems& problems) {
+  const std::string api_version = object["apiVersion"].text();
+  const std::string kind = object["kind"].text();
+  const bool known = find_kind(kind) != nullptr;
+  if (!object.json.is_object()) {
+    problems.error({}, "this is not a Kubernetes object", "it needs apiVersion, kind, metadata and spec");
+  } else if (kind.empty()) {
+    problems.error(FieldPath() / "kind", "is required", "add it, such as RayJob");
+  } else if (api_version.empty()) {
+    problems.error(FieldPath() / "apiVersion", "is required",
+                   known ? "add \"apiVersion: ray.io/v1\"" : "add it");
+  } else if (known && api_version != kRayApiVersion && api_version != "ray.io/v1alpha1") {
+    problems.error(FieldPath() / "apiVersion", fmt::format("{:?} has no {}", api_version, kind),
+                   "use ray.io/v1");
+  } else if (kind == "RayService" || kind == "RayCronJob") {
+    problems.error(FieldPath() / "kind", fmt::format("{} is not supported by this version", kind));
+  } else if (!known && api_version.starts_with("ray.io/")) {
+    const auto guess = closest_word(kind, {std::string(kRayCluster), std::string(kRayJob)});
+    problems.error(FieldPath() / "kind", fmt::format("ray.io has no kind {:?}", kind),
+                   guess ? fmt::format("did you mean {}?", *guess) : "use RayCluster or RayJob");
+  }
+}
+
+void add_object(ManifestObject object, Manifest& manifest) {
+  if (object["kind"].text().ends_with("List") && object["items"].json().is_array()) {
+    for (size_t i = 0; i < object["items"].items().size(); ++i) {
+      add_object({object.file, object["items"][i].json(), object.source.find(FieldPath() / "items" / i)},
+                 manifest);
+    }
+    return;
+  }
+  Problems problems;
+  check_type(object, problems);
+  object.locate(problems, manifest.findings);
+  if (problems.has_errors()) return;
+
+  const Kind* kind = find_kind(object["kind"].text());
+  if (kind == nullptr) {
+    manifest.other_objects.push_back(std::move(object));
+    return;
+  }
+  value_at(object.json, {"apiVersion"}) = kRayApiVersion;
+  apply_defaults(kind->spec, value_at(object.json, {"spec"}));
+  object.locate(validate(object.json, Severity::kError), manifest.findings);
+  manifest.ray_objects.push_back(std::move(object));
+}
+
+}  // namespace
+
+std::string Finding::text() const {
+  return fmt::format("{}:{}:{}: {}: {}", file, position.line, position.column,
+                     problem.severity == Severity::kError ? "error" : "warning", problem.text());
+}
+
+bool has_errors(const Findings& findings) {
+  return std::ranges::any_of(findings,
+                             [](const Finding& one) { return one.problem.severity == Severity::kError; });
+}
+
+void ManifestObject::locate(const Problems& problems, Findings& findings) const {
+  for (const Problem& problem : problems.all())
+    findings.push_back({file, source.find(problem.path).position, problem});
+}
+
+Manifest read_manifest(std::string_view text, const std::string& file) {
+  Manifest manifest;
+  try {
+    for (Document& document : parse_documents(text)) {
+      ManifestObject object{file, std::move(document.value), std::move(document.source)};
+      object.locate(document.warnings, manifest.findings);
+      add_object(std::move(object), manifest);
+    }
+  } catch (const SyntaxError& error) {
+    manifest.findings.push_back({file, error.position(), error.problem()});
+  }
+  return manifest;
+}
+
+}  // namespace helio::model

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+
+namespace helio::model {
+
+struct Field;
+
+/// The shape of a value. One tree of these gives the CRDs, the defaults, the checks and the reference.
+struct Schema {
+  enum class Type : uint8_t {
+    kAny,
+    kString,
+    kInt32,
+    kInt64,
+    kNumber,
+    kBoolean,
+    kQuantity,
+    kIntOrString,
+    kTime,
+    kList,
+    kMap,
+    kObject,
+    kKubernetes,  ///< A type of Kubernetes' own, named by `kubernetes_name`.
+  };
+
+  /// A CEL expression that the API server enforces.
+  struct Rule {
+    std::string expression;
+    std::string message;
+  };
+
+  Type type = Type::kAny;
+  std::string kubernetes_name = {};
+  std::shared_ptr<const Schema> element = {};
+  std::vector<Field> fields = {};
+  Strings allowed = {};
+  Json default_value = {};
+  std::optional<int64_t> minimum = {};
+  std::vector<Rule> rules = {};
+  std::string list_key = {};  ///< The field that identifies a list's items.
+
+  [[nodiscard]] Schema with_default(Json value) const;
+  [[nodiscard]] Schema at_least(int64_t least) const;
+  [[nodiscard]] Schema with_rule(std::string expression, std::string message) const;
+  [[nodiscard]] Schema keyed_by(std::string key) const;
+
+  [[nodiscard]] const Field* find_field(std::string_view name) const;
+};
+
+struct Field {
+  std::string name;
+  Schema schema;
+  std::string description = {};
+  bool required = false;
+};
+
+/// The vocabulary of the field tables.
+namespace shape {
+
+Schema text();
+Schema one_of(Strings allowed);
+Schema int32();
+Schema int64();
+Schema number();
+Schema boolean();
+Schema quantity();
+Schema timestamp();
+Schema list_of(Schema element);
+Schema map_of(Schema element);
+Schema object(std::vector<Field> fields);
+Schema kubernetes(std::string name);
+Field required(std::string name, Schema schema, std::string description);
+
+}  // namespace shape
+
+/// Fills in absent and null fields that have a default, as an API server does.
+void apply_defaults(const Schema& schema, Json& value);
+
+}  // namespace helio::model

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/problem.h"
+#include "model/job.h"
+
+namespace helio::model {
+
+/// Everything wrong with a RayCluster or RayJob, whatever it is to run on: its shape first and, if that is
+/// sound, its meaning. `misspelling` is the severity of unknown fields.
+Problems validate(JsonView object, Severity misspelling);
+
+/// The rules about meaning. They expect a sound shape.
+void check_cluster_spec(const ClusterSpec& spec, Problems& problems);
+void check_job_spec(const JobSpec& spec, Problems& problems);
+
+}  // namespace helio::model

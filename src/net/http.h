@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/time.h"
+#include "net/url.h"
+
+namespace helio::net {
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+/// The value of the first header of this name, in any case, or an empty string.
+std::string header_value(const Headers& headers, std::string_view name);
+
+struct Request {
+  std::string method = "GET";
+  std::string target;  ///< Path and query, escaped.
+  Headers headers = {};
+  std::string body = {};
+  Duration timeout = 60s;  ///< For the whole exchange, connecting included.
+};
+
+struct Response {
+  int status = 0;
+  Headers headers = {};
+  std::string body = {};
+
+  [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+};
+
+/// All in PEM.
+struct TlsOptions {
+  std::string authorities = {};  ///< Empty for the system's.
+  std::string certificate = {};
+  std::string key = {};
+  std::string server_name = {};  ///< To verify, instead of the URL's host.
+  bool insecure = false;
+
+  bool operator==(const TlsOptions&) const = default;
+};
+
+struct Endpoint {
+  Url url;
+  TlsOptions tls = {};
+  std::optional<Url> proxy = {};
+};
+
+/// There was no reply, or only part of one.
+class NetworkError : public Error {
+ public:
+  enum class Kind : uint8_t {
+    kNotSent,   ///< The server cannot have acted.
+    kBroken,    ///< The connection was reset or closed; it may have.
+    kTimedOut,  ///< It may have, or may yet.
+  };
+
+  NetworkError(Kind kind, const std::string& message) : Error(message), kind_(kind) {}
+  [[nodiscard]] Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+}  // namespace helio::net

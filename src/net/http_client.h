@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "net/http.h"
+#include "os/task.h"
+
+namespace helio::net {
+
+class ConnectionPool;
+
+/// A reply whose body is read as it arrives.
+class ResponseStream {
+ public:
+  struct Exchange;
+
+  explicit ResponseStream(std::unique_ptr<Exchange> exchange);
+  ResponseStream(ResponseStream&& other) noexcept;
+  ResponseStream& operator=(ResponseStream&& other) noexcept;
+  ResponseStream();
+  ~ResponseStream();
+
+  /// The status and the headers.
+  [[nodiscard]] const Response& head() const;
+  /// Appends what arrives next to `body`. Returns false, with nothing appended, at the end.
+  Task<bool> read_some(std::string& body);
+  Task<Response> read_all();
+
+ private:
+  std::unique_ptr<Exchange> exchange_;
+};
+
+/// HTTP/1.1 to one endpoint, over connections that are kept for reuse. Failures to get a reply are thrown as
+/// NetworkError; nothing is retried here.
+class HttpClient {
+ public:
+  explicit HttpClient(Endpoint endpoint);
+
+  [[nodiscard]] const Endpoint& endpoint() const;
+  /// New certificates close every connection made with the old ones.
+  void set_tls(const TlsOptions& tls);
+
+  Task<Response> send(Request request);
+  Task<ResponseStream> open(Request request);
+
+ private:
+  std::shared_ptr<ConnectionPool> pool_;
+};
+
+}  // namespace helio::net

@@ -1,0 +1,135 @@
+#include "net/http_server.h"
+
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+
+#include "base/text.h"
+#include "net/stream.h"
+
+namespace helio::net {
+namespace {
+
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+
+constexpr Duration kExchangeTimeout = 60s;
+constexpr size_t kMaxConnections = 256;
+
+std::vector<tcp::endpoint> addresses_to_try(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  const int64_t port =
+      colon == std::string_view::npos ? -1 : parse_integer(text.substr(colon + 1)).value_or(-1);
+  if (port < 0 || port > UINT16_MAX) throw Error("cannot listen on {:?}: expected host:port or :port", text);
+  const auto number = static_cast<uint16_t>(port);
+  const std::string host = replace_all(replace_all(text.substr(0, colon), "[", ""), "]", "");
+  if (host.empty()) return {{tcp::v6(), number}, {tcp::v4(), number}};
+  ErrorCode error;
+  const auto address = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
+  if (error) throw Error("cannot listen on {:?}: {} is not an IP address", text, host);
+  return {{address, number}};
+}
+
+tcp::acceptor listen(std::string_view text) {
+  std::string cause;
+  for (const tcp::endpoint& address : addresses_to_try(text)) {
+    try {
+      tcp::acceptor acceptor(os::event_loop(), address.protocol());
+      acceptor.set_option(tcp::acceptor::reuse_address(true));
+      if (address.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
+      acceptor.bind(address);
+      acceptor.listen();
+      return acceptor;
+    } catch (const boost::system::system_error& failure) {
+      cause = failure.code().message();
+    }
+  }
+  throw Error("cannot listen on {}: {}", text, cause);
+}
+
+std::string serialize(const Response& response, bool with_body) {
+  const auto reason = http::obsolete_reason(http::int_to_status(static_cast<unsigned>(response.status)));
+  std::string text = fmt::format("HTTP/1.1 {} {}\r\nContent-Length: {}\r\n", response.status,
+                                 std::string(reason), response.body.size());
+  for (const auto& [name, value] : response.headers) text += fmt::format("{}: {}\r\n", name, value);
+  return text + "\r\n" + (with_body ? response.body : "");
+}
+
+}  // namespace
+
+class HttpServer::Listener {
+ public:
+  Listener(std::string_view address, Handler handler)
+      : acceptor_(listen(address)), handler_(std::move(handler)) {}
+
+  [[nodiscard]] uint16_t port() const { return acceptor_.local_endpoint().port(); }
+
+  Task<> run() {
+    os::TaskGroup connections;
+    co_await connections.run(accept(connections));
+  }
+
+ private:
+  Task<> accept(os::TaskGroup& connections) {
+    while (true) {
+      ErrorCode error;
+      tcp::socket socket(os::event_loop());
+      co_await acceptor_.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
+      if (error) {
+        co_await os::sleep_for(100ms);
+      } else if (open_connections_ < kMaxConnections) {
+        ++open_connections_;
+        connections.spawn(serve(tcp_stream(std::move(socket))));
+      }
+    }
+  }
+
+  Task<> serve(std::unique_ptr<Stream> stream) {
+    boost::beast::flat_buffer buffer;
+    while (co_await answer_one(*stream, buffer)) {
+    }
+    --open_connections_;
+  }
+
+  /// Returns whether the connection stays open.
+  Task<bool> answer_one(Stream& stream, boost::beast::flat_buffer& buffer) {
+    const Deadline deadline(stream, os::monotonic_now() + kExchangeTimeout);
+    http::request_parser<http::string_body> parser;
+    ErrorCode error;
+    co_await http::async_read(stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
+    if (error) co_return false;
+
+    auto& message = parser.get();
+    Request request{
+        .method = message.method_string(), .target = message.target(), .body = std::move(message.body())};
+    for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
+    std::string reply;
+    try {
+      const Response response = co_await handler_(std::move(request));
+      reply = serialize(response, message.method() != http::verb::head);
+    } catch (const Error&) {
+      co_return false;
+    }
+    error = co_await write_all(stream, reply);
+    co_return !error && message.keep_alive();
+  }
+
+  tcp::acceptor acceptor_;
+  Handler handler_;
+  size_t open_connections_ = 0;
+};
+
+HttpServer::HttpServer(std::string_view address, Handler handler)
+    : listener_(std::make_unique<Listener>(address, std::move(handler))) {}
+
+HttpServer::~HttpServer() = default;
+
+uint16_t HttpServer::port() const { return listener_->port(); }
+
+Task<> HttpServer::run() { return listener_->run(); }
+
+}  // namespace helio::net

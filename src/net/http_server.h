@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "net/http.h"
+#include "os/task.h"
+
+namespace helio::net {
+
+/// A small plain-HTTP server, for health checks and metrics.
+class HttpServer {
+ public:
+  /// One that throws an Error has its connection closed without a reply.
+  using Handler = std::function<Task<Response>(Request)>;
+
+  /// Listens at once on `host:port`; no host means every interface, and port 0 any free port. Throws Error.
+  HttpServer(std::string_view address, Handler handler);
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  ~HttpServer();
+
+  [[nodiscard]] uint16_t port() const;
+  /// Serves until cancelled.
+  Task<> run();
+
+ private:
+  class Listener;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace helio::net

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <string>
+#include <vector>
+
+#include "kube/api.h"
+#include "kube/store.h"
+#include "kube/work_queue.h"
+#include "plan/observed.h"
+
+namespace helio::op {
+
+/// A RayCluster or a RayJob, kept as text: a fraction of the size of its tree, and parsed only for a pass.
+struct StoredObject {
+  std::string kind;
+  std::string name;
+  std::string without_status;
+  std::string status;
+  std::string resource_version;
+
+  static StoredObject of(JsonView object);
+  [[nodiscard]] Json parse() const;
+  /// Ignores the resource version: that alone changes no decision.
+  bool operator==(const StoredObject& other) const;
+};
+
+/// What the operator knows of the API server, and whom each change concerns.
+class Caches final : public plan::Surroundings {
+ public:
+  /// `only_status` is set when the object itself changed, and in nothing but its status.
+  using Wake = std::function<void(const kube::WorkKey& key, bool only_status)>;
+
+  /// One watch, and the cache that it fills.
+  struct Feed {
+    kube::Selection selection;
+    kube::Cache* cache;
+  };
+
+  /// No namespaces means all.
+  Caches(const Strings& namespaces, Wake wake);
+  Caches(const Caches&) = delete;
+  Caches& operator=(const Caches&) = delete;
+  ~Caches() override = default;
+
+  [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
+  /// Whether a selection of `feeds()` covers this object.
+  static bool selects(const kube::Selection& selection, JsonView object);
+
+  /// Takes in what the API server has just said. Returns false if no watch covers the object.
+  bool assume(JsonView object);
+  void assume_gone(const ObjectRef& ref);
+
+  [[nodiscard]] const StoredObject* find(const kube::WorkKey& key) const;
+  void for_each_stored(const std::function<void(const StoredObject&)>& visit) const;
+
+  [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& ns,
+                                                       const std::string& cluster) const override;
+  [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
+  [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
+                                                         const std::string& name) const override;
+
+ private:
+  /// Resource versions only order the events of one watch, so each watch has a store of its own.
+  struct Scope {
+    kube::Store<StoredObject> clusters;
+    kube::Store<StoredObject> jobs;   ///< Indexed by the cluster that each runs on.
+    kube::Store<plan::PodView> pods;  ///< Indexed by cluster.
+    std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions = {};  ///< With their kind.
+  };
+
+  void add_scope(const std::string& ns);
+  [[nodiscard]] const Scope& scope(const std::string& ns) const;
+  void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after) const;
+  void on_pod_change(const std::string& ns, const plan::PodView* pod) const;
+  void on_companion_change(const std::string& ns, const plan::Companion* companion) const;
+  void wake_jobs_on(const std::string& ns, const std::string& cluster) const;
+
+  Wake wake_;
+  std::map<std::string, Scope> scopes_;
+  std::vector<Feed> feeds_;
+};
+
+}  // namespace helio::op

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "kube/event_series.h"
+#include "operator/caches.h"
+#include "operator/dashboards.h"
+#include "plan/plan.h"
+
+namespace helio::op {
+
+/// All of the world that a pass touches. The simulation supplies its own.
+struct Ports {
+  kube::Api& api;
+  Dashboards& dashboards;
+  std::function<void(const kube::Occurrence&)> record;
+  std::function<Instant()> monotonic_now;
+  std::function<Time()> wall_now;
+  std::function<std::string()> entropy;
+};
+
+/// The object whose plan is being carried out.
+struct Owner {
+  kube::WorkKey key;
+  ObjectMeta meta;
+};
+
+/// The one place where plans become writes. It keeps the caches from lagging behind those writes.
+class Executor {
+ public:
+  struct Outcome {
+    bool failed = false;
+    std::optional<plan::Refusal> refusal = {};  ///< The first that is worth a status.
+  };
+
+  Executor(Ports& ports, Caches& caches) : ports_(ports), caches_(caches) {}
+
+  Task<Outcome> perform(const Owner& owner, const std::vector<plan::Action>& actions);
+  /// Throws Error.
+  Task<> write_status(const Owner& owner, Json status);
+  void announce(const Owner& owner, const plan::Event& event) const;
+
+  /// A write that got no clear answer may still land. Until a while has passed and the API server has been
+  /// asked what came of it, the owner must not be planned again. Returns when that while ends, or nothing
+  /// once no doubt is left. Throws Error.
+  Task<std::optional<Instant>> settle_doubts(kube::WorkKey key);
+
+ private:
+  struct Doubts {
+    Instant ask_at;
+    std::vector<ObjectRef> objects;  ///< A Pod without a name stands for all of the owner's.
+  };
+
+  /// Returns the name of the object that it acted on.
+  Task<std::string> carry_out(const Owner& owner, const plan::Action& action);
+  Task<std::string> create(const Json& object);
+  Task<> look_again(const kube::WorkKey& key, const ObjectRef& ref);
+  void note_failure(const Owner& owner, const plan::Action& action, const Error& error, Outcome& outcome);
+
+  Ports& ports_;
+  Caches& caches_;
+  std::map<kube::WorkKey, Doubts> doubts_;
+};
+
+}  // namespace helio::op

@@ -1,0 +1,209 @@
+#include "operator/operator.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/encoding.h"
+#include "kube/event_recorder.h"
+#include "kube/leader_election.h"
+#include "kube/watcher.h"
+#include "net/http_server.h"
+#include "operator/dashboard_poller.h"
+#include "operator/metrics.h"
+#include "operator/reconciler.h"
+#include "os/log.h"
+#include "os/signals.h"
+#include "os/system.h"
+
+namespace helio::op {
+namespace {
+
+/// KubeRay's, so that the two operators never act together.
+constexpr const char* kLeaseName = "ray-operator-leader";
+/// A pass only waits for the network, so several cost nothing and a slow one blocks no other.
+constexpr int64_t kFewestWorkers = 8;
+constexpr size_t kEntropyBytes = 32;
+constexpr Duration kCacheFillLimit = 2min;
+/// With the time for events and the lease, within a Pod's 30 seconds.
+constexpr Duration kTimeToFinishPasses = 20s;
+constexpr Duration kTimeToFlushEvents = 2s;
+
+std::optional<kube::TokenBucket> rate_limit(const Settings& settings) {
+  if (settings.qps <= 0) return std::nullopt;
+  return kube::TokenBucket(settings.qps, static_cast<double>(settings.burst));
+}
+
+class Operator {
+ public:
+  Operator(Settings settings, kube::Access access)
+      : settings_(std::move(settings)),
+        identity_(os::host_name() + "_" + to_hex(os::random_bytes(8))),
+        credentials_(std::make_shared<kube::Credentials>(std::move(access))),
+        client_(credentials_, rate_limit(settings_)),
+        event_client_(credentials_, rate_limit(settings_)),
+        lease_client_(credentials_, std::nullopt),
+        events_(event_client_, identity_),
+        dashboards_(client_, settings_.use_kubernetes_proxy,
+                    [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
+        reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
+    for (const Caches::Feed& feed : reconciler_.caches().feeds())
+      watchers_.emplace_back(client_, feed.selection, *feed.cache);
+  }
+
+  Task<> run() {
+    // Credentials that cannot even be read will not mend by retrying.
+    co_await client_.token();
+    os::TaskGroup tasks;
+    serve(settings_.probe_address, &Operator::answer_probe, tasks);
+    serve(settings_.metrics_address, &Operator::answer_scrape, tasks);
+    tasks.spawn(await_stop_signal());
+    Task<> leading = settings_.leader_election ? lead_when_elected() : lead();
+    co_await tasks.run(std::move(leading));
+    log::info("Stopped");
+  }
+
+ private:
+  using Answer = Task<net::Response> (Operator::*)(net::Request);
+
+  Ports ports() {
+    return {.api = client_,
+            .dashboards = dashboards_,
+            .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
+            .monotonic_now = os::monotonic_now,
+            .wall_now = os::wall_now,
+            .entropy = [] { return os::random_bytes(kEntropyBytes); }};
+  }
+
+  void serve(const std::string& address, Answer answer, os::TaskGroup& tasks) {
+    if (address.empty() || address == "0") return;
+    net::HttpServer& server = servers_.emplace_back(address, std::bind_front(answer, this));
+    log::info(answer == &Operator::answer_probe ? "Serving health probes" : "Serving metrics",
+              {{"port", std::to_string(server.port())}});
+    tasks.spawn(server.run());
+  }
+
+  /// A standby is healthy and ready too, or a rolling update could never replace the leader.
+  Task<net::Response> answer_probe(
+      net::Request request) {  // NOLINT(readability-convert-member-functions-to-static)
+    const bool known = request.target.starts_with("/healthz") || request.target.starts_with("/readyz");
+    co_return net::Response{.status = known ? 200 : 404, .body = known ? "ok" : "not found"};
+  }
+
+  Task<net::Response> answer_scrape(net::Request request) {
+    if (!request.target.starts_with("/metrics")) co_return net::Response{.status = 404, .body = "not found"};
+    net::Response response{.status = 200,
+                           .body = metrics_.process_text(reconciler_.queue().depth(), leading_)};
+    response.headers.emplace_back("Content-Type", "text/plain; version=0.0.4");
+    if (settings_.resource_metrics) response.body += Metrics::resource_text(reconciler_.caches());
+    co_return response;
+  }
+
+  Task<> await_stop_signal() {
+    co_await signals_.wait();
+    stopping_ = true;
+    work_changed_.notify();
+  }
+
+  Task<> until_stopping() {
+    while (!stopping_) co_await work_changed_.wait();
+  }
+
+  Task<> lead_when_elected() {
+    const std::string& chosen = settings_.leader_election_namespace;
+    const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
+    kube::LeaderElection election(lease_client_, kube::LeaseCandidate(ns, kLeaseName, identity_, {}));
+    log::info("Waiting to lead", {{"lease", ns + "/" + kLeaseName}, {"identity", identity_}});
+    co_await os::race(election.acquire(), until_stopping());
+    if (!stopping_) co_await os::race(election.keep(), lead());
+    // A write that was cut off may still land; then the next leader must wait out the lease.
+    if (passes_running_ == 0) co_await election.release();
+  }
+
+  Task<> lead() {
+    leading_ = true;
+    os::TaskGroup tasks;
+    for (kube::Watcher& watcher : watchers_) tasks.spawn(watcher.run());
+    tasks.spawn(events_.run());
+    tasks.spawn(dashboards_.run());
+    co_await tasks.run(work(tasks));
+  }
+
+  Task<> work(os::TaskGroup& tasks) {
+    co_await fill_caches();
+    while (!stopping_) {
+      start_ready_passes(tasks);
+      const bool full = passes_running_ >= workers();
+      co_await work_changed_.wait(full ? std::nullopt : reconciler_.queue().next_timer());
+    }
+    const Instant deadline = os::monotonic_now() + kTimeToFinishPasses;
+    while (passes_running_ > 0 && os::monotonic_now() < deadline) co_await work_changed_.wait(deadline);
+    co_await os::race(events_.drained(), os::sleep_for(kTimeToFlushEvents));
+  }
+
+  /// A planner that saw only some of the objects would make the rest again.
+  Task<> fill_caches() {
+    const Instant deadline = os::monotonic_now() + kCacheFillLimit;
+    auto watcher = watchers_.begin();
+    for (const Caches::Feed& feed : reconciler_.caches().feeds()) {
+      bool hinted = false;
+      while (!feed.cache->has_listed() && !stopping_) {
+        const std::string& error = watcher->last_error();
+        if (os::monotonic_now() > deadline) throw Error("cannot list {}s: {}", feed.selection.kind, error);
+        if (feed.selection.api_version.starts_with("ray.io") && watcher->kind_is_missing() &&
+            !std::exchange(hinted, true)) {
+          log::error("The CRDs are not installed; run: helio crds | kubectl apply -f -");
+        }
+        co_await os::sleep_for(10ms);
+      }
+      ++watcher;
+    }
+    log::info("Reconciling",
+              {{"namespaces", settings_.watch_namespaces.empty() ? "all" : settings_.watch_namespaces}});
+  }
+
+  [[nodiscard]] int64_t workers() const { return std::max(settings_.concurrency, kFewestWorkers); }
+
+  void start_ready_passes(os::TaskGroup& tasks) {
+    while (passes_running_ < workers()) {
+      std::optional<kube::WorkKey> key = reconciler_.queue().take(os::monotonic_now());
+      if (!key) return;
+      ++passes_running_;
+      tasks.spawn(run_pass(std::move(*key)));
+    }
+  }
+
+  Task<> run_pass(kube::WorkKey key) {
+    const bool succeeded = co_await reconciler_.reconcile(key);
+    metrics_.count_pass(key.kind, succeeded);
+    --passes_running_;
+    work_changed_.notify();
+  }
+
+  Settings settings_;
+  std::string identity_;
+  os::Signals signals_{SIGTERM, SIGINT};
+  os::Notifier work_changed_;
+  std::shared_ptr<kube::Credentials> credentials_;
+  // Apart, so that neither events nor a busy queue can hold up the other two.
+  kube::Client client_;
+  kube::Client event_client_;
+  kube::Client lease_client_;
+  kube::EventRecorder events_;
+  DashboardPoller dashboards_;
+  Reconciler reconciler_;
+  std::list<kube::Watcher> watchers_;
+  std::list<net::HttpServer> servers_;
+  Metrics metrics_;
+  int64_t passes_running_ = 0;
+  bool leading_ = false;
+  bool stopping_ = false;
+};
+
+}  // namespace
+
+Task<> run_operator(Settings settings, kube::Access access) {
+  Operator instance(std::move(settings), std::move(access));
+  co_await instance.run();
+}
+
+}  // namespace helio::op

@@ -1,0 +1,109 @@
+#include "operator/reconciler.h"
+
+#include <boost/system/system_error.hpp>
+
+#include "model/kinds.h"
+#include "os/log.h"
+#include "plan/cluster.h"
+#include "plan/job.h"
+
+namespace helio::op {
+namespace {
+
+constexpr Duration kJobResync = 10h;
+
+log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
+  return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
+}
+
+}  // namespace
+
+Reconciler::Reconciler(const Settings& settings, Ports ports, std::function<void()> on_work)
+    : settings_(settings),
+      ports_(std::move(ports)),
+      on_work_(std::move(on_work)),
+      caches_(split(settings.watch_namespaces, ','),
+              [this](const kube::WorkKey& key, bool only_status) {
+                // A status that reports a failure must not cut short the wait after it.
+                if (!only_status || !queue_.is_failing(key)) wake(key);
+              }),
+      executor_(ports_, caches_) {}
+
+void Reconciler::wake(const kube::WorkKey& key) {
+  queue_.add(key);
+  on_work_();
+}
+
+Task<bool> Reconciler::reconcile(kube::WorkKey key) {
+  bool succeeded = false;
+  try {
+    succeeded = co_await run_pass(key);
+  } catch (const boost::system::system_error&) {
+    throw;  // Cancelled.
+  } catch (const std::exception& error) {
+    // Whatever is wrong with one object, the others go on.
+    const auto* refusal = dynamic_cast<const kube::ApiError*>(&error);
+    const bool routine = refusal != nullptr && (refusal->is_conflict() || refusal->is_not_found());
+    log::write(routine ? log::Level::kDebug : log::Level::kError, "Pass failed",
+               about(key, "error", error.what()));
+  }
+  if (succeeded) {
+    queue_.succeeded(key);
+  } else {
+    queue_.failed(key, ports_.monotonic_now());
+  }
+  on_work_();
+  co_return succeeded;
+}
+
+Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
+  if (const std::optional<Instant> not_before = co_await executor_.settle_doubts(key)) {
+    queue_.add_at(key, *not_before);
+    co_return false;
+  }
+  const StoredObject* stored = caches_.find(key);
+  if (stored == nullptr) {
+    ports_.dashboards.follow(key, std::nullopt);
+    queue_.forget(key);
+    co_return true;
+  }
+  const Json object = stored->parse();
+  const Owner owner{key, ObjectMeta::of(object)};
+  plan::Plan plan = make_plan(key, object, nullptr);
+  ports_.dashboards.follow(key, plan.poll);
+  schedule_next_pass(key, plan);
+
+  const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
+  if (outcome.failed && !outcome.refusal) co_return false;
+  if (outcome.refusal) plan = make_plan(key, object, &*outcome.refusal);
+  if (plan.status) {
+    co_await executor_.write_status(owner, std::move(*plan.status));
+    for (const plan::Event& event : plan.events) executor_.announce(owner, event);
+    // The next phase starts from the status just written.
+    if (!outcome.failed) queue_.add(key);
+  }
+  if (!plan.waiting_for.empty()) log::debug("Waiting", about(key, "for", plan.waiting_for));
+  co_return !outcome.failed;
+}
+
+plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
+                                 const plan::Refusal* refusal) const {
+  const plan::Inputs inputs{.surroundings = caches_,
+                            .settings = settings_.planning,
+                            .now = ports_.wall_now(),
+                            .entropy = ports_.entropy(),
+                            .report = ports_.dashboards.report(key),
+                            .refusal = refusal};
+  return key.kind == model::kRayJob ? plan::plan_job(object, inputs) : plan::plan_cluster(object, inputs);
+}
+
+void Reconciler::schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan) {
+  // Up to a tenth later, by name, so that objects loaded together do not come due together.
+  constexpr size_t kSpread = 1000;
+  const double jitter = static_cast<double>(std::hash<std::string>()(key.name) % kSpread) / kSpread / 10;
+  Duration delay = scale(key.kind == model::kRayJob ? kJobResync : settings_.cluster_resync, 1 + jitter);
+  if (plan.wake_at) delay = std::min(delay, *plan.wake_at - ports_.wall_now());
+  queue_.add_at(key, ports_.monotonic_now() + delay);
+}
+
+}  // namespace helio::op

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "operator/executor.h"
+#include "operator/settings.h"
+
+namespace helio::op {
+
+/// Feeds caches to planners, and their plans to the executor. It does no waiting of its own, so the same
+/// code runs on the event loop and in the simulation.
+class Reconciler {
+ public:
+  /// `on_work` is called whenever a key may have become ready.
+  Reconciler(const Settings& settings, Ports ports, std::function<void()> on_work);
+
+  [[nodiscard]] Caches& caches() { return caches_; }
+  [[nodiscard]] kube::WorkQueue& queue() { return queue_; }
+  void wake(const kube::WorkKey& key);
+
+  /// One pass over a key taken from the queue, which is told how it went. Returns whether it succeeded.
+  Task<bool> reconcile(kube::WorkKey key);
+
+ private:
+  Task<bool> run_pass(const kube::WorkKey& key);
+  [[nodiscard]] plan::Plan make_plan(const kube::WorkKey& key, const Json& object,
+                                     const plan::Refusal* refusal) const;
+  void schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan);
+
+  const Settings& settings_;
+  Ports ports_;
+  std::function<void()> on_work_;
+  kube::WorkQueue queue_;
+  Caches caches_;
+  Executor executor_;
+};
+
+}  // namespace helio::op

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "plan/plan.h"
+
+namespace helio::op {
+
+/// Everything that configures the operator: flags, their counterparts in a file, and environment switches.
+struct Settings {
+  std::string metrics_address = ":8080";
+  std::string probe_address = ":8082";
+  bool leader_election = true;
+  std::string leader_election_namespace;
+  std::string watch_namespaces;  ///< Separated by commas; empty for all.
+  int64_t concurrency = 1;
+  double qps = 100;
+  int64_t burst = 200;
+  bool resource_metrics = false;
+  bool use_kubernetes_proxy = false;
+  std::string batch_scheduler;
+  bool enable_batch_scheduler = false;
+  std::string log_file;
+  std::string log_file_encoder = "json";
+  std::string log_stdout_encoder = "json";
+
+  Duration cluster_resync = 300s;
+  plan::Settings planning;
+};
+
+// Each of these throws an Error that names the setting at fault.
+
+void apply_environment(const StringMap& environment, Settings& settings);
+/// `gates` is like "A=true,B=false".
+void apply_feature_gates(std::string_view gates, Settings& settings);
+/// The settings in a `--config` file, which stands in for the flags.
+Settings read_config(std::string_view text, const std::string& file);
+/// Refuses values that make no sense, and what this version cannot do.
+void check(const Settings& settings);
+
+}  // namespace helio::op

@@ -1,0 +1,91 @@
+#include "os/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <array>
+
+#include "base/error.h"
+
+namespace helio::os {
+namespace {
+
+constexpr mode_t kOwnerOnly = 0600;
+
+Descriptor open_file(const Path& path, int flags, std::string_view purpose) {
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, kOwnerOnly));
+  if (!file) throw Error("cannot {} {}: {}", purpose, path.string(), last_system_error());
+  return file;
+}
+
+void drain(int fd, const std::string& name, const std::function<void(std::string_view)>& consume) {
+  std::array<char, size_t{64} << 10U> buffer{};
+  while (true) {
+    const ssize_t size = ::read(fd, buffer.data(), buffer.size());
+    if (size == 0) return;
+    if (size > 0) {
+      consume({buffer.data(), static_cast<size_t>(size)});
+    } else if (errno != EINTR) {
+      throw Error("cannot read {}: {}", name, last_system_error());
+    }
+  }
+}
+
+std::string read_text(int fd, const std::string& name) {
+  std::string text;
+  drain(fd, name, [&](std::string_view piece) {
+    text += piece;
+    if (text.size() > kMaxTextFileBytes)
+      throw Error("{} is larger than {} MiB", name, kMaxTextFileBytes >> 20U);
+  });
+  return text;
+}
+
+}  // namespace
+
+std::string read_file(const Path& path) { return read_text(open_file(path, O_RDONLY, "read").get(), path); }
+
+std::string read_standard_input() { return read_text(STDIN_FILENO, "standard input"); }
+
+void read_in_pieces(const Path& path, const std::function<void(std::string_view)>& consume) {
+  drain(open_file(path, O_RDONLY, "read").get(), path, consume);
+}
+
+void write_private_file(const Path& path, std::string_view content) {
+  write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC, "write").get(), content);
+}
+
+void write_all(int fd, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t size = ::write(fd, text.data(), text.size());
+    if (size >= 0) {
+      text.remove_prefix(static_cast<size_t>(size));
+    } else if (errno != EINTR) {
+      throw Error("cannot write: {}", last_system_error());
+    }
+  }
+}
+
+TemporaryFolder::TemporaryFolder(const Path& parent) {
+  std::string name = parent / "helio-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw Error("cannot make a folder in {}: {}", parent.string(), last_system_error());
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code left_behind;
+  if (!kept_) std::filesystem::remove_all(path_, left_behind);
+}
+
+Descriptor try_lock(const Path& path) {
+  Descriptor file = open_file(path, O_RDWR | O_CREAT, "lock");
+  if (::flock(file.get(), LOCK_EX | LOCK_NB) == 0) return file;
+  if (errno != EWOULDBLOCK) throw Error("cannot lock {}: {}", path.string(), last_system_error());
+  return Descriptor();
+}
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+}  // namespace helio::os

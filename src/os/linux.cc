@@ -1,0 +1,144 @@
+#include "os/linux.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "base/error.h"
+#include "os/files.h"
+#include "os/process.h"
+
+namespace helio::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_if_there(const Path& path) {
+  try {
+    return read_file(path);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// The number after `key` in a file of "key number" lines.
+std::optional<int64_t> number_after(const std::string& text, std::string_view key) {
+  for (const auto& line : split(text, '\n')) {
+    const Strings words = split(line, ' ');
+    if (words.size() > 1 && words[0] == key) return parse_integer(words[1]);
+  }
+  return std::nullopt;
+}
+
+int64_t free_memory() {
+  int64_t free = number_after(read_file("/proc/meminfo"), "MemAvailable:").value_or(0) * 1024;
+  const auto narrow = [&](const Path& group, const char* limit_file, const char* usage_key) {
+    const auto limit = parse_integer(trim(read_if_there(group / limit_file)));
+    const int64_t used = number_after(read_if_there(group / "memory.stat"), usage_key).value_or(0);
+    if (limit) free = std::min(free, *limit - used);
+  };
+  narrow("/sys/fs/cgroup", "memory.max", "anon");
+  narrow("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss");
+  return free;
+}
+
+int64_t count_gpus() {
+  int64_t count = 0;
+  std::error_code unreadable;
+  for (const auto& device : fs::directory_iterator("/dev", unreadable)) {
+    const std::string name = device.path().filename();
+    if (name.starts_with("nvidia") && parse_integer(name.substr(std::string_view("nvidia").size()))) ++count;
+  }
+  return count;
+}
+
+std::vector<pid_t> own_children() {
+  std::vector<pid_t> children;
+  std::error_code vanished;
+  for (auto entry = fs::directory_iterator("/proc", vanished); entry != fs::directory_iterator();
+       entry.increment(vanished)) {
+    const auto pid = parse_integer(entry->path().filename().string());
+    if (!pid) continue;
+    // "pid (name) state parent ...", where the name may hold anything.
+    const std::string stat = read_if_there(entry->path() / "stat");
+    const Strings fields = split(stat.substr(stat.rfind(')') + 1), ' ');
+    if (fields.size() > 1 && parse_integer(fields[1]) == ::getpid())
+      children.push_back(static_cast<pid_t>(*pid));
+  }
+  return children;
+}
+
+/// Orphans become our children, so the tree is gone when we have none. Only children are signalled: their
+/// ids cannot be reused before we reap them.
+void kill_descendants() {
+  do {
+    const std::vector<pid_t> children = own_children();
+    for (const pid_t child : children) ::kill(child, SIGKILL);
+    for (const pid_t child : children) ::waitpid(child, nullptr, 0);
+  } while (::waitpid(-1, nullptr, WNOHANG) >= 0);
+}
+
+[[noreturn]] void become(const Strings& command, const sigset_t& signal_mask) {
+  constexpr int kCannotRun = 127;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ::sigprocmask(SIG_SETMASK, &signal_mask, nullptr);
+  // A process group of its own, since Ray ends by signalling the whole of it.
+  ::setpgid(0, 0);
+  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  ::execv(command.at(0).c_str(), to_argv(command).data());
+  write_all(STDERR_FILENO, fmt::format("cannot run {}: {}\n", command[0], last_system_error()));
+  ::_exit(kCannotRun);
+}
+
+}  // namespace
+
+Machine inspect_machine() {
+  cpu_set_t usable{};
+  ::sched_getaffinity(0, sizeof usable, &usable);
+  std::error_code missing;
+  const auto shared = fs::space("/dev/shm", missing);
+  return {.cpus = CPU_COUNT(&usable),
+          .gpus = count_gpus(),
+          .free_memory_bytes = free_memory(),
+          .free_shared_memory_bytes = missing ? 0 : static_cast<int64_t>(shared.available)};
+}
+
+std::string own_program() { return "/proc/self/exe"; }
+
+int run_as_guard(const Strings& command) {
+  ::prctl(PR_SET_NAME, std::string(kGuardName).c_str());
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  sigset_t caught{};
+  sigset_t original{};
+  for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) ::sigaddset(&caught, number);
+  ::sigprocmask(SIG_BLOCK, &caught, &original);
+  const Descriptor signals(::signalfd(-1, &caught, SFD_CLOEXEC));
+
+  const pid_t leader = ::fork();
+  if (leader < 0) throw Error("cannot start a process: {}", last_system_error());
+  if (leader == 0) become(command, original);
+
+  std::optional<int> code;
+  std::array<pollfd, 2> watched = {{{STDIN_FILENO, POLLIN, 0}, {signals.get(), POLLIN, 0}}};
+  while (!code) {
+    if (::poll(watched.data(), watched.size(), -1) < 0) continue;
+    signalfd_siginfo received{};
+    if (watched[0].revents != 0 || ::read(signals.get(), &received, sizeof received) < 0) break;
+    if (received.ssi_signo != SIGCHLD) break;
+    int status = 0;
+    for (pid_t ended = 0; (ended = ::waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (ended == leader) code = exit_code(status);
+    }
+  }
+  kill_descendants();
+  return code.value_or(kKilledBySignal + SIGKILL);
+}
+
+}  // namespace helio::os

@@ -1,0 +1,23 @@
+#include "os/signals.h"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "os/event_loop.h"
+
+namespace helio::os {
+
+struct Signals::Set {
+  boost::asio::signal_set signals{event_loop()};
+};
+
+Signals::Signals(std::initializer_list<int> numbers) : set_(std::make_unique<Set>()) {
+  for (const int number : numbers) set_->signals.add(number);
+}
+
+Signals::~Signals() = default;
+
+Task<> Signals::wait() { last_ = co_await set_->signals.async_wait(boost::asio::use_awaitable); }
+
+}  // namespace helio::os

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+
+#include "os/task.h"
+
+namespace helio::os {
+
+/// Catches these signals for as long as it lives. Those that arrive between waits are kept.
+class Signals {
+ public:
+  explicit Signals(std::initializer_list<int> numbers);
+  Signals(const Signals&) = delete;
+  Signals& operator=(const Signals&) = delete;
+  ~Signals();
+
+  Task<> wait();
+  /// The signal that ended the last wait, or 0.
+  [[nodiscard]] int last() const { return last_; }
+
+ private:
+  struct Set;
+  std::unique_ptr<Set> set_;
+  int last_ = 0;
+};
+
+}  // namespace helio::os

@@ -1,0 +1,18 @@
+#pragma once
+
+// Asio 1.24's header uses std::exchange without including this.
+#include <utility>
+
+#include <boost/asio/awaitable.hpp>
+
+namespace helio {
+
+/// A coroutine on the event loop. Once cancelled, it throws from its next `co_await`; that exception is not
+/// an Error, so handlers for Error let it pass.
+///
+/// GCC 12 destroys braced temporaries and lambdas twice if they are written inside a `co_await` expression.
+/// Give such arguments a name first.
+template <class T = void>
+using Task = boost::asio::awaitable<T>;
+
+}  // namespace helio

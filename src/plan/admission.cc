@@ -1,0 +1,34 @@
+#include "plan/admission.h"
+
+#include <fmt/core.h>
+
+#include "model/validate.h"
+#include "render/support.h"
+
+namespace helio::plan {
+
+Problems review(JsonView object) {
+  Problems problems = model::validate(object, Severity::kWarning);
+  if (!problems.has_errors()) problems.append(render::check_for_kubernetes(object));
+  return problems;
+}
+
+Event refusal_event(std::string_view kind, const Problems& problems) {
+  const std::string summary = problems.summary();
+  return {.is_warning = true,
+          .reason = fmt::format("Invalid{}{}", kind, summary.starts_with("metadata") ? "Metadata" : "Spec"),
+          .message = summary};
+}
+
+void add_warning_event(const Problems& problems, Plan& plan) {
+  Strings warnings;
+  for (const Problem& problem : problems.all()) {
+    if (problem.severity == Severity::kWarning) warnings.push_back(problem.text());
+  }
+  if (!warnings.empty()) {
+    plan.events.push_back(
+        {.is_warning = true, .reason = "QuestionableSpec", .message = join(warnings, ". ")});
+  }
+}
+
+}  // namespace helio::plan

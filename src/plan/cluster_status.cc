@@ -1,0 +1,157 @@
+#include "plan/cluster_status.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "base/quantity.h"
+#include "render/names.h"
+
+namespace helio::plan {
+namespace {
+
+using model::ClusterStatus;
+
+int64_t saturated(int64_t count) { return std::min<int64_t>(count, std::numeric_limits<int32_t>::max()); }
+
+void count_workers(const model::ClusterSpec& spec, const ClusterPods& pods, ClusterStatus& status) {
+  status.desired_workers = spec.desired_worker_pods();
+  status.min_workers = status.max_workers = 0;
+  for (const model::GroupSpec& group : spec.workers) {
+    if (group.suspended) continue;
+    status.min_workers = saturated(status.min_workers + (group.min_replicas * group.hosts));
+    status.max_workers = saturated(status.max_workers + (group.max_replicas * group.hosts));
+  }
+  status.available_workers = std::ranges::count(pods.workers, PodView::Phase::kRunning, &PodView::phase);
+  status.ready_workers = std::ranges::count_if(pods.workers, &PodView::ready);
+}
+
+void sum_resources(const model::ClusterSpec& spec, ClusterStatus& status) {
+  std::map<std::string, Quantity> totals;
+  for (const model::GroupSpec* group : spec.groups()) {
+    for (const JsonView container : JsonView(group->pod_template)["spec"]["containers"].items()) {
+      Json amounts = container["resources"]["limits"].members();
+      merge_patch(amounts, container["resources"]["requests"].members());
+      for (const auto& amount : amounts.get_object()) {
+        const std::string name(amount.key());
+        totals[model::is_gpu_resource(name) ? "gpu" : name] +=
+            Quantity::from(amount.value()).value_or(Quantity()) * group->desired_pods();
+      }
+    }
+  }
+  status.desired_cpu = totals["cpu"].text();
+  status.desired_memory = totals["memory"].text();
+  status.desired_gpu = totals["gpu"].text();
+  status.desired_tpu = totals["google.com/tpu"].text();
+}
+
+void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, const Inputs& inputs,
+                   ClusterStatus& status) {
+  const PodView* head = pods.heads.size() == 1 ? pods.heads.front() : nullptr;
+  status.head_pod_name = head != nullptr ? head->name : "";
+  status.head_pod_ip = head != nullptr ? head->ip : "";
+  const auto set = [&](bool ready, std::string reason, std::string_view message) {
+    status.conditions.set(model::kHeadPodReady, ready, std::move(reason), message, inputs.now);
+  };
+  if (pods.heads.size() > 1) {
+    set(false, "MultipleHeadPods",
+        fmt::format("{} and {} are both heads; delete one", pods.heads[0]->name, pods.heads[1]->name));
+  } else if (head == nullptr) {
+    set(false, "HeadPodNotFound",
+        pods.foreign_head != nullptr
+            ? fmt::format("Waiting for {}, the head of an earlier cluster of this name, to go",
+                          pods.foreign_head->name)
+            : "Head Pod not found");
+  } else if (head->ready) {
+    set(true, "HeadPodRunningAndReady", "");
+  } else {
+    set(false, head->not_ready_reason.empty() ? "Unknown" : head->not_ready_reason, head->not_ready_message);
+  }
+
+  const Companion* service = inputs.surroundings.companion(
+      {"v1", "Service", cluster.meta.ref.ns, render::head_service_name(cluster)});
+  if (service == nullptr || !service->belongs_to(cluster.meta)) return;
+  status.head_service_name = service->ref.name;
+  status.head_service_ip = service->cluster_ip == "None" ? status.head_pod_ip : service->cluster_ip;
+  status.endpoints = service->endpoints;
+}
+
+void enter(std::string_view state, Time now, ClusterStatus& status) {
+  if (status.state == state) return;
+  status.state = state;
+  status.state_transition_times[status.state] = format_time(now);
+}
+
+/// Once begun, suspending runs to its end even if the spec is changed back: whoever asked for it, such as a
+/// queue, counts on every Pod going.
+void track_suspension(bool wanted, const ClusterPods& pods, Time now, ClusterStatus& status) {
+  model::Conditions& conditions = status.conditions;
+  const bool under_way = wanted || conditions.is_true(model::kClusterSuspending);
+  const bool suspended = under_way && pods.empty();
+  conditions.set(model::kClusterSuspending, under_way && !suspended, std::string(model::kClusterSuspending),
+                 "", now);
+  conditions.set(model::kClusterSuspended, suspended, std::string(model::kClusterSuspended), "", now);
+  if (suspended) {
+    enter(model::kStateSuspended, now, status);
+    conditions.set(model::kProvisioned, false, "RayClusterPodsProvisioning", "RayCluster has been suspended",
+                   now);
+  }
+}
+
+void track_readiness(const ClusterPods& pods, Time now, ClusterStatus& status) {
+  const auto serves = [](const PodView* pod) { return pod->ready && !pod->deleting; };
+  model::Conditions& conditions = status.conditions;
+  if (conditions.is_true(model::kClusterSuspending) || conditions.is_true(model::kClusterSuspended)) return;
+  if (pods.heads.size() == 1 && serves(pods.heads.front()) &&
+      std::ssize(pods.workers) == status.desired_workers && std::ranges::all_of(pods.workers, serves)) {
+    enter(model::kStateReady, now, status);
+    conditions.set(model::kProvisioned, true, "AllPodRunningAndReadyFirstTime",
+                   "All Ray Pods are ready for the first time", now);
+  } else if (!conditions.is_true(model::kProvisioned)) {
+    conditions.set(model::kProvisioned, false, "RayClusterPodsProvisioning",
+                   "RayCluster Pods are being provisioned for first time", now);
+  }
+}
+
+void report_refusal(const Refusal* refusal, Time now, ClusterStatus& status) {
+  if (refusal == nullptr) {
+    status.conditions.remove(model::kReplicaFailure);
+    return;
+  }
+  const std::string subject = refusal->subject == "Pod" ? "AllPods" : refusal->subject;
+  status.conditions.set(model::kReplicaFailure, true, "Failed" + refusal->verb + subject, refusal->message,
+                        now);
+}
+
+}  // namespace
+
+ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Surroundings& surroundings) {
+  ClusterPods pods;
+  for (const PodView* pod : surroundings.pods(cluster.ref.ns, cluster.ref.name)) {
+    if (!pod->belongs_to(cluster)) {
+      if (pod->is_head) pods.foreign_head = pod;
+    } else if (pod->is_head) {
+      pods.heads.push_back(pod);
+    } else if (pod->is_worker) {
+      pods.workers.push_back(pod);
+    }
+  }
+  return pods;
+}
+
+ClusterStatus observe_status(const model::RayCluster& cluster, const ClusterPods& pods,
+                             const Inputs& inputs) {
+  ClusterStatus status = cluster.status;
+  status.observed_generation = cluster.meta.generation;
+  status.conditions.remove(model::kSpecRefused);
+  count_workers(cluster.spec, pods, status);
+  sum_resources(cluster.spec, status);
+  describe_head(cluster, pods, inputs, status);
+  track_suspension(cluster.spec.suspended, pods, inputs.now, status);
+  track_readiness(pods, inputs.now, status);
+  report_refusal(inputs.refusal, inputs.now, status);
+  return status;
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,70 @@
+#include "plan/job_pass.h"
+
+#include "layout/ports.h"
+#include "plan/cluster_status.h"
+#include "render/names.h"
+
+namespace helio::plan {
+
+JobPass::JobPass(const model::RayJob& stored, const Inputs& given)
+    : job(stored),
+      inputs(given),
+      cluster(given.surroundings.cluster(stored.meta.ref.ns, stored.status.cluster_name)),
+      submitter(given.surroundings.companion({"batch/v1", "Job", stored.meta.ref.ns, stored.meta.ref.name})),
+      status(stored.status) {}
+
+bool JobPass::reached(Time moment) {
+  if (inputs.now < moment) keep_earlier(plan.wake_at, moment);
+  return inputs.now >= moment;
+}
+
+std::optional<JobQuery> JobPass::query() const {
+  if (!cluster || job.status.job_id.empty()) return std::nullopt;
+  const ClusterPods pods = ClusterPods::of(cluster->meta, inputs.surroundings);
+  if (pods.heads.size() != 1) return std::nullopt;
+  // The address of a Pod that has ended may already be another's.
+  const PodView& head = *pods.heads.front();
+  if (head.ip.empty() || head.phase == PodView::Phase::kEnded) return std::nullopt;
+  const model::AuthSpec& auth = cluster->spec.auth;
+  return JobQuery{.ns = job.meta.ref.ns,
+                  .head_service = render::head_service_name(*cluster),
+                  .head_ip = head.ip,
+                  .head_uid = head.uid,
+                  .port = layout::dashboard_port(cluster->spec),
+                  .token_secret = auth.uses_secret() ? render::auth_secret_name(*cluster) : "",
+                  .token_is_operators = auth.verified_by_kubernetes,
+                  .job_id = job.status.job_id,
+                  .submitter_ended = ended_submitter() != nullptr};
+}
+
+const Companion* JobPass::ended_submitter() const {
+  return submitter != nullptr && submitter->belongs_to(job.meta) && submitter->ended_at ? submitter : nullptr;
+}
+
+void JobPass::fail(std::string reason, std::string message) {
+  const bool hopeless = reason == "DeadlineExceeded" || reason == "JobStatusCheckTimeoutExceeded";
+  status.reason = std::move(reason);
+  status.message = std::move(message);
+  ++status.failed;
+  if (!hopeless && status.failed <= job.spec.backoff_limit) {
+    status.phase = model::JobPhase::kRetrying;
+  } else {
+    status.phase = model::JobPhase::kFailed;
+    status.end_time = inputs.now;
+  }
+  plan.events.push_back({.is_warning = true, .reason = status.reason, .message = status.message});
+}
+
+void JobPass::complete() {
+  status.phase = model::JobPhase::kComplete;
+  status.end_time = inputs.now;
+  if (status.ray_status == "SUCCEEDED") ++status.succeeded;
+}
+
+bool JobPass::delete_cluster() {
+  if (!cluster || cluster->meta.controller.uid != job.meta.ref.uid) return true;
+  if (!cluster->meta.deleting) plan.actions.push_back({Delete{cluster->meta.ref}, "RayCluster", "cluster"});
+  return false;
+}
+
+}  // namespace helio::plan

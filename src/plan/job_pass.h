@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "model/job.h"
+#include "plan/plan.h"
+
+namespace helio::plan {
+
+/// One pass over a RayJob: what is known, and the status and plan that are being made from it.
+struct JobPass {
+  JobPass(const model::RayJob& stored, const Inputs& given);
+
+  const model::RayJob& job;
+  const Inputs& inputs;
+  /// The cluster of the current attempt, if it exists.
+  std::optional<model::RayCluster> cluster;
+  /// The Job of this name, which may be left from an earlier RayJob.
+  const Companion* submitter;
+
+  model::JobStatus status;
+  Plan plan;
+
+  /// Whether `moment` has come. If not, arranges to be woken then.
+  bool reached(Time moment);
+
+  /// How to ask Ray about the attempt, if its head has an address.
+  [[nodiscard]] std::optional<JobQuery> query() const;
+  /// The submitter, if it is this job's and has ended.
+  [[nodiscard]] const Companion* ended_submitter() const;
+
+  /// Ends the attempt, and the job too unless it may be retried.
+  void fail(std::string reason, std::string message);
+  void complete();
+
+  /// Deletes the attempt's cluster if the job made it. Returns whether it is gone.
+  bool delete_cluster();
+};
+
+}  // namespace helio::plan

@@ -1,0 +1,152 @@
+#include "plan/job_running.h"
+
+#include <fmt/core.h>
+
+#include "render/job.h"
+
+namespace helio::plan {
+namespace {
+
+constexpr const char* kGracePeriodExceeded = "JobDeploymentStatusTransitionGracePeriodExceeded";
+constexpr Duration kRayGraceAfterSubmitter = 30s;
+/// Ray's message ends with the job's log, which can be long.
+constexpr size_t kMaxMessageBytes = 25'000;
+
+std::optional<Time> to_the_second(std::optional<Time> time) {
+  return time ? std::optional<Time>(std::chrono::floor<std::chrono::seconds>(*time)) : std::nullopt;
+}
+
+bool has_submitter(const JobPass& pass) {
+  return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr;
+}
+
+/// Ray has given its verdict. The submitter still gets time to copy the rest of the log.
+void conclude(JobPass& pass) {
+  model::JobStatus& status = pass.status;
+  const Companion* submitter = pass.ended_submitter();
+  const bool overdue = has_submitter(pass) && submitter == nullptr;
+  if (overdue && !pass.reached(status.ray_end_time.value_or(Time()) + pass.inputs.settings.submitter_grace)) {
+    pass.plan.waiting_for = "the submitter to end";
+    return;
+  }
+  if (status.ray_status == "FAILED") {
+    pass.fail(overdue ? kGracePeriodExceeded : "AppFailed", status.message);
+    return;
+  }
+  if (overdue) status.reason = kGracePeriodExceeded;
+  pass.complete();
+}
+
+void note_silence(JobPass& pass, const std::string& error) {
+  model::JobStatus& status = pass.status;
+  if (!status.check_failing_since) status.check_failing_since = to_the_second(pass.inputs.now);
+  const Duration limit = pass.inputs.settings.status_check_limit;
+  if (pass.reached(status.check_failing_since.value_or(pass.inputs.now) + limit)) {
+    pass.fail("JobStatusCheckTimeoutExceeded",
+              fmt::format("Ray's dashboard gave no answer for {} seconds: {}", limit / 1s, error));
+  }
+  pass.plan.waiting_for = "the dashboard: " + error;
+}
+
+void fail_as_lost(JobPass& pass) {
+  pass.fail("AppFailed", "Ray no longer knows the job: its head was restarted or replaced");
+}
+
+/// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
+/// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
+void submit_once(JobPass& pass, const JobReport& report) {
+  const std::string attempt = fmt::format("{}/{}/", pass.job.meta.ref.uid, pass.status.cluster_name);
+  const std::string here = attempt + (report.session.empty() ? report.query.head_uid : report.session);
+  const std::string recorded = lookup(pass.job.meta.annotations, render::kSubmittedTo);
+  if (!recorded.starts_with(attempt)) {
+    Json changes = JsonObject{{"metadata", JsonObject{{"resourceVersion", pass.job.meta.resource_version}}}};
+    value_at(changes, {"metadata", "annotations", render::kSubmittedTo}) = here;
+    pass.plan.actions.push_back({Patch{pass.job.meta.ref, std::move(changes)}});
+  } else if (recorded != here) {
+    fail_as_lost(pass);
+  } else if (!report.message.empty()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  } else {
+    pass.plan.actions.push_back(
+        {SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id)}});
+  }
+}
+
+void handle_unknown_job(JobPass& pass, const JobReport& report) {
+  pass.plan.waiting_for = "the job to be submitted";
+  if (!pass.status.ray_status.empty()) {
+    fail_as_lost(pass);
+  } else if (pass.job.spec.mode == model::SubmissionMode::kHttp) {
+    submit_once(pass, report);
+  } else if (const Companion* submitter = pass.ended_submitter();
+             submitter != nullptr && submitter->failure.empty()) {
+    pass.fail("AppFailed", "The submitter has ended, but Ray does not know the job");
+  } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
+    pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
+  }
+}
+
+void mirror(JobPass& pass, const JobReport& report) {
+  model::JobStatus& status = pass.status;
+  status.ray_status = report.status;
+  status.message = abbreviate(report.message, kMaxMessageBytes);
+  status.ray_start_time = to_the_second(report.start_time);
+  status.ray_end_time = to_the_second(report.end_time);
+  pass.plan.waiting_for = "the job to end";
+}
+
+/// A submitter ends when the job does. One that ends sooner has failed, or has lost sight of it.
+void check_submitter(JobPass& pass) {
+  const Companion* submitter = pass.ended_submitter();
+  if (submitter == nullptr) return;
+  if (!submitter->failure.empty()) {
+    pass.fail("SubmissionFailed", fmt::format("The submitter failed: {}. See kubectl logs job/{}",
+                                              submitter->failure, submitter->ref.name));
+  } else if (pass.reached(submitter->ended_at.value_or(Time()) + kRayGraceAfterSubmitter)) {
+    pass.fail(kGracePeriodExceeded, "The submitter has ended, but Ray's job has not");
+  }
+}
+
+void ask_ray(JobPass& pass) {
+  pass.plan.poll = pass.query();
+  const JobReport* report = pass.inputs.report;
+  if (!pass.plan.poll) {
+    note_silence(pass, "the head is not running");
+  } else if (report == nullptr || report->query != *pass.plan.poll) {
+    pass.plan.waiting_for = "the dashboard";
+    return;
+  } else if (report->answer == JobReport::Answer::kError) {
+    note_silence(pass, report->message);
+  } else {
+    pass.status.check_failing_since.reset();
+    if (report->answer == JobReport::Answer::kFound) {
+      mirror(pass, *report);
+    } else {
+      handle_unknown_job(pass, *report);
+    }
+  }
+  if (pass.status.phase == model::JobPhase::kRunning && !is_final(pass.status.ray_status))
+    check_submitter(pass);
+}
+
+}  // namespace
+
+void follow_running_job(JobPass& pass) {
+  if (!is_final(pass.status.ray_status)) {
+    if (!pass.cluster) {
+      pass.fail("AppFailed",
+                fmt::format("RayCluster {} was deleted while the job ran", pass.status.cluster_name));
+      return;
+    }
+    ask_ray(pass);
+  }
+  if (is_final(pass.status.ray_status)) conclude(pass);
+  if (is_final(pass.status.ray_status) || pass.status.phase != model::JobPhase::kRunning)
+    pass.plan.poll.reset();
+}
+
+bool is_final(std::string_view ray_status) {
+  return ray_status == "SUCCEEDED" || ray_status == "FAILED" || ray_status == "STOPPED";
+}
+
+}  // namespace helio::plan

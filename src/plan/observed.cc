@@ -1,0 +1,111 @@
+#include "plan/observed.h"
+
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "model/kinds.h"
+#include "render/labels.h"
+
+namespace helio::plan {
+namespace {
+
+namespace label = render::label;
+
+constexpr size_t kMaxMessageBytes = 500;
+
+std::optional<int32_t> index_in(JsonView text) {
+  const int64_t index = parse_integer(text.text()).value_or(-1);
+  if (index < 0 || index > std::numeric_limits<int32_t>::max()) return std::nullopt;
+  return static_cast<int32_t>(index);
+}
+
+PodView::Phase phase_of(JsonView pod) {
+  const std::string phase = pod["status"]["phase"].text();
+  if (phase == "Failed" || phase == "Succeeded") return PodView::Phase::kEnded;
+  if (phase != "Running") return PodView::Phase::kPending;
+  const JsonView ray =
+      pod["status"]["containerStatuses"].item_with("name", pod["spec"]["containers"][0]["name"].text());
+  const bool stays_ended = pod["spec"]["restartPolicy"].text() == "Never";
+  return stays_ended && ray["state"]["terminated"].exists() ? PodView::Phase::kEnded
+                                                            : PodView::Phase::kRunning;
+}
+
+/// Prefers what a stuck container says to the Pod's own "ContainersNotReady".
+void explain_not_ready(JsonView status, JsonView ready, PodView& view) {
+  view.not_ready_reason = ready["reason"].text();
+  std::string message = ready["message"].text();
+  for (const JsonView container : status["containerStatuses"].items()) {
+    const JsonView state =
+        container["state"][container["state"]["waiting"].exists() ? "waiting" : "terminated"];
+    if (view.not_ready_reason != "ContainersNotReady" || !state["reason"].exists()) continue;
+    view.not_ready_reason = state["reason"].text();
+    message +=
+        fmt::format("; {}: {}", container["name"].text(), state["message"].text_or(view.not_ready_reason));
+  }
+  view.not_ready_message = abbreviate(message, kMaxMessageBytes);
+}
+
+void read_service(JsonView spec, Companion& view) {
+  view.cluster_ip = spec["clusterIP"].text();
+  view.selected_cluster = spec["selector"][label::kCluster].text();
+  for (const JsonView port : spec["ports"].items()) {
+    const JsonView target = port[port["nodePort"].exists() ? "nodePort" : "targetPort"];
+    if (target.exists()) view.endpoints[port["name"].text()] = target.text_or(to_json_text(target.json()));
+  }
+}
+
+void read_job(JsonView status, Companion& view) {
+  for (const JsonView condition : status["conditions"].items()) {
+    const std::string type = condition["type"].text();
+    if (condition["status"].text() != "True" || (type != "Complete" && type != "Failed")) continue;
+    view.ended_at = parse_time(condition["lastTransitionTime"].text()).value_or(Time());
+    if (type == "Failed") view.failure = condition["message"].text_or(condition["reason"].text_or("Failed"));
+  }
+}
+
+}  // namespace
+
+PodView PodView::of(JsonView pod) {
+  const JsonView metadata = pod["metadata"];
+  const JsonView labels = metadata["labels"];
+  const JsonView ready = pod["status"]["conditions"].item_with("type", "Ready");
+  const Controller controller = Controller::of(pod);
+  PodView view;
+  view.name = metadata["name"].text();
+  view.uid = metadata["uid"].text();
+  view.cluster = labels[label::kCluster].text();
+  if (controller.kind == model::kRayCluster) view.cluster_uid = controller.uid;
+  view.group = labels[label::kGroup].text();
+  view.replica_name = labels[label::kReplicaName].text();
+  view.replica_index = index_in(labels[label::kReplicaIndex]);
+  view.host_index = index_in(labels[label::kHostIndex]);
+  view.is_head = labels[label::kNodeType].text() == "head";
+  view.is_worker = labels[label::kNodeType].text() == "worker";
+  view.ip = pod["status"]["podIP"].text();
+  view.phase = phase_of(pod);
+  view.ready = view.phase == Phase::kRunning && ready["status"].text() == "True";
+  view.deleting = metadata["deletionTimestamp"].exists();
+  if (view.is_head && !view.ready) explain_not_ready(pod["status"], ready, view);
+  return view;
+}
+
+bool PodView::belongs_to(const ObjectMeta& owner) const {
+  return cluster_uid.empty() || cluster_uid == owner.ref.uid;
+}
+
+Companion Companion::of(JsonView object) {
+  Companion view;
+  view.ref = ObjectRef::of(object);
+  view.controller = Controller::of(object);
+  view.deleting = object["metadata"]["deletionTimestamp"].exists();
+  if (view.ref.kind == "Service") read_service(object["spec"], view);
+  if (view.ref.kind == "Job") read_job(object["status"], view);
+  return view;
+}
+
+bool Companion::belongs_to(const ObjectMeta& owner) const {
+  return controller.uid.empty() || controller.uid == owner.ref.uid;
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "plan/dashboard.h"
+#include "plan/observed.h"
+#include "render/settings.h"
+
+namespace helio::plan {
+
+struct Settings {
+  render::Settings render;
+  bool delete_any_surplus_when_autoscaling = false;
+  bool shutdown_deletes_job = false;
+  Duration submitter_grace = 300s;     ///< For the submitter to end after Ray's job has.
+  Duration status_check_limit = 300s;  ///< For a dashboard to stay silent.
+};
+
+struct Create {
+  Json object;
+};
+
+/// Always of one incarnation: `ref` has its UID.
+struct Delete {
+  ObjectRef ref;
+  std::string resource_version = {};  ///< Given when what the object says is the reason to delete it.
+};
+
+/// A merge patch, of one incarnation.
+struct Patch {
+  ObjectRef ref;
+  Json changes;
+};
+
+struct SubmitJob {
+  JobQuery query;
+  Json request;
+};
+
+struct StopJob {
+  JobQuery query;
+};
+
+struct Action {
+  std::variant<Create, Delete, Patch, SubmitJob, StopJob> request;
+  /// What events call the object, such as "WorkerPod" in "CreatedWorkerPod". Empty for no event.
+  std::string subject = {};
+  /// A failure skips the later actions of its own lane, and no others.
+  std::string lane = {};
+};
+
+struct Event {
+  bool is_warning = false;
+  std::string reason;
+  std::string message;
+};
+
+/// An action that the API server refused.
+struct Refusal {
+  std::string verb;  ///< "Create", "Delete" or "Update".
+  std::string subject;
+  std::string message;
+};
+
+/// All that a planner may know besides the object itself.
+struct Inputs {
+  const Surroundings& surroundings;
+  const Settings& settings;
+  Time now;
+  std::string entropy;  ///< Random bytes, new for each pass.
+  const JobReport* report = nullptr;
+  /// Set when a pass is planned again, for a status that tells of its failure.
+  const Refusal* refusal = nullptr;
+};
+
+/// What to do now. `status` describes what was observed; it never presumes that `actions` succeed.
+struct Plan {
+  std::vector<Action> actions;
+  std::optional<Json> status;  ///< Absent if the stored one is right.
+  std::vector<Event> events;   ///< Released once the status is written.
+  std::optional<Time> wake_at;
+  std::optional<JobQuery> poll;
+  std::string waiting_for;
+};
+
+}  // namespace helio::plan

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "net/http.h"
+#include "os/task.h"
+
+namespace helio::ray {
+
+struct JobInfo {
+  std::string status;
+  std::string message;
+  std::optional<int64_t> exit_code;  ///< Negative if a signal ended the driver.
+  std::optional<Time> start_time;
+  std::optional<Time> end_time;
+
+  [[nodiscard]] bool has_ended() const {
+    return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";
+  }
+};
+
+struct HeadInfo {
+  std::string ray_version;
+  std::string session;  ///< New each time the head starts without its old state.
+};
+
+/// Ray will never accept this request, however often it is sent.
+class JobRefused : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The Jobs API of one dashboard. Calls throw Error and are not retried.
+class JobsClient {
+ public:
+  /// Carries a request to the dashboard, directly or through a proxy.
+  using Transport = std::function<Task<net::Response>(net::Request)>;
+
+  JobsClient(Transport transport, std::string token, Duration timeout);
+
+  Task<HeadInfo> head();
+  /// Nothing if Ray does not know the id.
+  Task<std::optional<JobInfo>> job(std::string id);
+  /// Succeeds too if the id is taken, so it may be repeated.
+  Task<> submit(Json request);
+  Task<> stop(std::string id);
+  /// Unless Ray has a package of this name already.
+  Task<> upload(std::string name, std::string content);
+
+ private:
+  Task<net::Response> send(std::string method, std::string target, std::string body);
+
+  Transport transport_;
+  std::string token_;
+  Duration timeout_;
+};
+
+}  // namespace helio::ray

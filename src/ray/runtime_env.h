@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "base/json.h"
+#include "ray/package.h"
+
+namespace helio::ray {
+
+/// Rewrites a runtime environment so that it names no local file: code becomes packages, which are returned
+/// for upload, and requirement files are copied in. Relative paths start at `folder`. Throws Error.
+std::vector<Package> pack_runtime_env(Json& runtime_env, const os::Path& folder,
+                                      const StringMap& environment);
+
+}  // namespace helio::ray

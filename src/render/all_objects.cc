@@ -1,0 +1,62 @@
+#include "render/all_objects.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "render/auth.h"
+#include "render/autoscaler.h"
+#include "render/job.h"
+#include "render/names.h"
+#include "render/pod.h"
+#include "render/services.h"
+
+namespace helio::render {
+
+std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
+                                     const Settings& settings) {
+  const model::ClusterSpec& spec = cluster.spec;
+  std::vector<Json> objects = spec.autoscaling ? autoscaler_rbac(cluster) : std::vector<Json>();
+  if (spec.auth.uses_secret() && spec.auth.secret_name.empty())
+    objects.push_back(auth_secret(cluster, token));
+  objects.push_back(head_service(cluster, settings));
+  if (std::ranges::any_of(spec.workers, [](const model::GroupSpec& group) { return group.hosts > 1; })) {
+    objects.push_back(headless_worker_service(cluster));
+  }
+  if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));
+  return objects;
+}
+
+std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& settings) {
+  if (!model::is_ours_to_manage(cluster.spec.json)) return {};
+  std::vector<Json> objects = cluster_companions(cluster, "", settings);
+  if (cluster.spec.suspended) return objects;
+  for (const layout::Node& node : layout::nodes_of(cluster.spec)) {
+    const std::string suffix = name_suffix(std::to_string(node.replica));
+    objects.push_back(ray_pod(cluster, node, replica_name(*node.group, suffix), settings));
+  }
+  return objects;
+}
+
+std::vector<Json> all_objects(model::RayJob job, const model::RayCluster* selected,
+                              const Settings& settings) {
+  if (!model::is_ours_to_manage(job.spec.json) || job.spec.suspended) return {};
+  job.status.cluster_name = fmt::format("{}-{:x<{}}", job.meta.ref.name, "", kSuffixLength);
+  job.status.job_id = job.spec.job_id.empty() ? job.status.cluster_name : job.spec.job_id;
+
+  std::vector<Json> objects;
+  model::RayCluster own;
+  if (!job.spec.selects_cluster) {
+    objects.push_back(job_cluster(job));
+    own = model::RayCluster::from(objects.back());
+    std::ranges::move(all_objects(own, settings), std::back_inserter(objects));
+    objects.push_back(head_service_alias(job.meta, own, settings));
+    selected = &own;
+  }
+  if (job.spec.mode == model::SubmissionMode::kKubernetesJob && selected != nullptr) {
+    objects.push_back(submitter_job(job, *selected, settings));
+  }
+  return objects;
+}
+
+}  // namespace helio::render

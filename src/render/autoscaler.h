@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "model/cluster.h"
+#include "render/settings.h"
+
+namespace helio::render {
+
+/// The container that runs Ray's autoscaler beside the head.
+Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settings);
+
+/// Its Role and RoleBinding, and its ServiceAccount unless the head's template names one.
+std::vector<Json> autoscaler_rbac(const model::RayCluster& cluster);
+
+}  // namespace helio::render

@@ -1,0 +1,25 @@
+#pragma once
+
+/// Label keys that Ray's autoscaler, Kueue and users' own tools select by.
+namespace helio::render::label {
+
+inline constexpr const char* kCluster = "ray.io/cluster";
+inline constexpr const char* kNodeType = "ray.io/node-type";
+inline constexpr const char* kGroup = "ray.io/group";
+inline constexpr const char* kIsRayNode = "ray.io/is-ray-node";
+inline constexpr const char* kIdentifier = "ray.io/identifier";
+inline constexpr const char* kReplicaIndex = "ray.io/worker-group-replica-index";
+inline constexpr const char* kReplicaName = "ray.io/worker-group-replica-name";
+inline constexpr const char* kHostIndex = "ray.io/replica-host-index";
+inline constexpr const char* kServe = "ray.io/serve";
+inline constexpr const char* kHeadlessService = "ray.io/headless-worker-svc";
+inline constexpr const char* kOriginName = "ray.io/originated-from-cr-name";
+inline constexpr const char* kOriginKind = "ray.io/originated-from-crd";
+inline constexpr const char* kSubmissionMode = "ray.io/job-submission-mode";
+inline constexpr const char* kAppName = "app.kubernetes.io/name";
+inline constexpr const char* kCreatedBy = "app.kubernetes.io/created-by";
+
+inline constexpr const char* kAppNameValue = "kuberay";
+inline constexpr const char* kCreatedByValue = "kuberay-operator";
+
+}  // namespace helio::render::label

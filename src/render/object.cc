@@ -1,0 +1,44 @@
+#include "render/object.h"
+
+#include "model/kinds.h"
+#include "render/labels.h"
+
+namespace helio::render {
+
+Json owned_object(std::string_view api_version, std::string_view kind, const std::string& name,
+                  const StringMap& labels, const ObjectMeta& owner) {
+  Json object = JsonObject{{"apiVersion", api_version}, {"kind", kind}};
+  if (!name.empty()) value_at(object, {"metadata", "name"}) = name;
+  value_at(object, {"metadata", "namespace"}) = owner.ref.ns;
+  set_labels(object, labels);
+  if (!owner.ref.uid.empty()) {
+    array_at(object, {"metadata", "ownerReferences"})
+        .emplace_back(JsonObject{{"apiVersion", model::kRayApiVersion},
+                                 {"kind", owner.ref.kind},
+                                 {"name", owner.ref.name},
+                                 {"uid", owner.ref.uid},
+                                 {"controller", true},
+                                 {"blockOwnerDeletion", true}});
+  }
+  return object;
+}
+
+void set_labels(Json& object, const StringMap& labels) {
+  for (const auto& [key, value] : labels) value_at(object, {"metadata", "labels", key}) = value;
+}
+
+void set_annotations(Json& object, const StringMap& annotations) {
+  for (const auto& [key, value] : annotations) value_at(object, {"metadata", "annotations", key}) = value;
+}
+
+StringMap cluster_labels(const ObjectMeta& cluster) {
+  return {{label::kCluster, cluster.ref.name},
+          {label::kAppName, label::kAppNameValue},
+          {label::kCreatedBy, label::kCreatedByValue}};
+}
+
+StringMap origin_labels(const ObjectMeta& origin) {
+  return {{label::kOriginName, origin.ref.name}, {label::kOriginKind, origin.ref.kind}};
+}
+
+}  // namespace helio::render

@@ -1,0 +1,198 @@
+#include "render/pod.h"
+
+#include <fmt/core.h>
+
+#include "layout/ports.h"
+#include "model/kinds.h"
+#include "model/name_rules.h"
+#include "render/auth.h"
+#include "render/autoscaler.h"
+#include "render/container.h"
+#include "render/labels.h"
+#include "render/names.h"
+#include "render/object.h"
+#include "render/probes.h"
+
+namespace helio::render {
+namespace {
+
+constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
+
+class PodBuilder {
+ public:
+  PodBuilder(const model::RayCluster& cluster, const layout::Node& node, const Settings& settings)
+      : cluster_(cluster),
+        node_(node),
+        group_(*node.group),
+        settings_(settings),
+        head_(layout::HeadAddress::at(head_service_host(cluster, settings), cluster.spec)),
+        flags_(layout::start_flags(cluster.spec, group_, head_)),
+        pod_(owned_object("v1", "Pod", "", {}, cluster.meta)),
+        spec_(JsonView(group_.pod_template)["spec"].json()),
+        ray_(group_.ray_container().json()) {}
+
+  Json build(std::string_view replica_name) && {
+    add_name();
+    add_labels(replica_name);
+    add_annotations();
+    add_init_containers();
+    add_ray_command_and_environment();
+    add_shared_memory();
+    add_metrics_port();
+    if (settings_.inject_probes) add_probes(ray_, cluster_.spec, group_);
+    if (cluster_.spec.autoscaling) add_autoscaling();
+
+    JsonArray& containers = array_at(spec_, {"containers"});
+    containers.at(0) = std::move(ray_);
+    for (const Json& sidecar : group_.is_head ? settings_.head_sidecars : settings_.worker_sidecars) {
+      containers.push_back(sidecar);
+    }
+    value_at(pod_, {"spec"}) = std::move(spec_);
+    return std::move(pod_);
+  }
+
+ private:
+  [[nodiscard]] JsonView template_metadata() const { return JsonView(group_.pod_template)["metadata"]; }
+
+  void add_name() {
+    std::string prefix = pod_name_prefix(cluster_, group_);
+    const bool fixed = group_.is_head && settings_.fixed_head_pod_name;
+    if (fixed) prefix.pop_back();
+    value_at(pod_, {"metadata", fixed ? "name" : "generateName"}) = prefix;
+    if (template_metadata()["finalizers"].exists()) {
+      value_at(pod_, {"metadata", "finalizers"}) = template_metadata()["finalizers"].json();
+    }
+  }
+
+  void add_labels(std::string_view replica_name) {
+    const std::string node_type = group_.is_head ? "head" : "worker";
+    const std::string& cluster_name = cluster_.meta.ref.name;
+    set_labels(pod_, cluster_labels(cluster_.meta));
+    set_labels(pod_, {{label::kIsRayNode, "yes"}, {label::kIdentifier, identifier(cluster_name, node_type)}});
+    set_labels(pod_, settings_.default_labels);
+    set_labels(pod_, template_metadata()["labels"].text_map());
+    set_labels(pod_, group_.labels);
+    set_labels(
+        pod_, {{label::kCluster, cluster_name}, {label::kNodeType, node_type}, {label::kGroup, group_.name}});
+    if (group_.is_head || !settings_.index_labels) return;
+    set_labels(pod_, {{label::kReplicaIndex, std::to_string(node_.replica)}});
+    if (group_.hosts > 1) {
+      set_labels(pod_, {{label::kReplicaName, std::string(replica_name)},
+                        {label::kHostIndex, std::to_string(node_.host)}});
+    }
+  }
+
+  void add_annotations() {
+    set_annotations(pod_, settings_.default_annotations);
+    set_annotations(pod_, template_metadata()["annotations"].text_map());
+    if (to_lower(lookup(cluster_.meta.annotations, kOverwriteCommand)) == "true") {
+      set_annotations(pod_, {{kOverwriteCommand, "true"}});
+    }
+    if (group_.is_head) set_annotations(pod_, {{"ray.io/ft-enabled", "false"}});
+  }
+
+  /// Keeps a worker from starting, and so from failing, before its head answers.
+  Json wait_for_head_container() {
+    Json container = JsonObject{{"name", "wait-gcs-ready"}, {"resources", fixed_resources("200m", "256Mi")}};
+    for (const std::string_view field :
+         {"image", "imagePullPolicy", "securityContext", "env", "volumeMounts"}) {
+      if (JsonView(ray_)[field].exists()) value_at(container, {field}) = JsonView(ray_)[field].json();
+    }
+    set_shell_command(
+        container,
+        fmt::format("until reply=$(ray health-check --address {0} 2>&1); do\n"
+                    "  echo \"Waiting for the head at {0} (${{SECONDS}}s). ${{reply##*$'\\n'}}\"\n"
+                    "  sleep 5\n"
+                    "done\n",
+                    head_.text()),
+        settings_);
+    add_auth(container, spec_, cluster_);
+    return container;
+  }
+
+  void add_init_containers() {
+    if (!group_.is_head && settings_.inject_init_container) {
+      Json container = wait_for_head_container();
+      array_at(spec_, {"initContainers"}).push_back(std::move(container));
+    }
+    if (!JsonView(spec_)["initContainers"].exists()) return;
+    for (Json& container : array_at(spec_, {"initContainers"})) {
+      add_variables(container, layout::head_location_variables(head_));
+    }
+  }
+
+  void add_ray_command_and_environment() {
+    const std::string start = layout::start_command(group_.is_head, flags_);
+    Strings words = JsonView(ray_)["command"].texts();
+    for (std::string& word : JsonView(ray_)["args"].texts()) words.push_back(std::move(word));
+    const std::string own = join(words, " ");
+    const bool overwritten =
+        to_lower(JsonView(pod_)["metadata"]["annotations"][kOverwriteCommand].text()) == "true";
+    if (!overwritten && !contains(own, "ray start")) {
+      // The semicolon lets Ray start where the hard limit is lower.
+      const std::string script = "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; " + start;
+      set_shell_command(ray_, own.empty() ? script : fmt::format("{} && {}", trim(own), script), settings_);
+    }
+
+    add_auth(ray_, spec_, cluster_);
+    for (const Json& entry : settings_.default_env) default_env(ray_, entry.as_object());
+    const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
+    add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
+                                               origin.empty() ? model::kRayCluster : origin));
+  }
+
+  /// A container's /dev/shm is 64 MiB, far too small for Ray's object store.
+  void add_shared_memory() {
+    if (flags_.contains("plasma-directory") || !mount(ray_, "shared-mem", "/dev/shm")) return;
+    JsonObject folder{{"medium", "Memory"}};
+    for (const std::string_view side : {"requests", "limits"}) {
+      const JsonView memory = group_.ray_container()["resources"][side]["memory"];
+      if (memory.exists()) folder["sizeLimit"] = memory.json();
+    }
+    add_volume(spec_, {{"name", "shared-mem"}, {"emptyDir", folder}});
+  }
+
+  void add_metrics_port() {
+    if (JsonView(ray_)["ports"].item_with("name", "metrics").exists()) return;
+    array_at(ray_, {"ports"})
+        .emplace_back(JsonObject{{"name", "metrics"}, {"containerPort", layout::kMetricsPort}});
+  }
+
+  void add_autoscaling() {
+    // Autoscaler v2 takes each Pod for one Ray node that never comes back.
+    if (cluster_.spec.autoscaler_version == "v2") value_at(spec_, {"restartPolicy"}) = "Never";
+    if (!group_.is_head) return;
+    value_at(spec_, {"serviceAccountName"}) = autoscaler_account_name(cluster_);
+    Json sidecar = autoscaler_sidecar(cluster_, settings_);
+    add_auth(sidecar, spec_, cluster_);
+    for (Json* container : {&ray_, &sidecar}) {
+      if (mount(*container, "ray-logs", "/tmp/ray")) {
+        add_volume(spec_, {{"name", "ray-logs"}, {"emptyDir", JsonObject()}});
+      }
+    }
+    array_at(spec_, {"containers"}).push_back(std::move(sidecar));
+  }
+
+  const model::RayCluster& cluster_;
+  const layout::Node& node_;
+  const model::GroupSpec& group_;
+  const Settings& settings_;
+  layout::HeadAddress head_;
+  layout::StartFlags flags_;
+  Json pod_;
+  Json spec_;
+  Json ray_;
+};
+
+}  // namespace
+
+Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::string_view replica_name,
+             const Settings& settings) {
+  return PodBuilder(cluster, node, settings).build(replica_name);
+}
+
+std::string replica_name(const model::GroupSpec& group, std::string_view suffix) {
+  return fmt::format("{}-{}", group.name.substr(0, model::kMaxLabelLength - suffix.size() - 1), suffix);
+}
+
+}  // namespace helio::render

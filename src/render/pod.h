@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "layout/nodes.h"
+#include "render/settings.h"
+
+namespace helio::render {
+
+/// The Pod of a node. `replica_name` ties together the hosts of a multi-host replica.
+Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::string_view replica_name,
+             const Settings& settings);
+
+/// A name for a new replica of `group` that fits in a label.
+std::string replica_name(const model::GroupSpec& group, std::string_view suffix);
+
+}  // namespace helio::render

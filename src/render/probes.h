@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/cluster.h"
+
+namespace helio::render {
+
+/// Gives the Ray container whichever of the readiness and liveness probes it lacks.
+void add_probes(Json& container, const model::ClusterSpec& spec, const model::GroupSpec& group);
+
+}  // namespace helio::render

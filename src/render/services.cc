@@ -1,0 +1,137 @@
+#include "render/services.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "layout/ports.h"
+#include "render/labels.h"
+#include "render/names.h"
+#include "render/object.h"
+
+namespace helio::render {
+namespace {
+
+using Ports = std::map<std::string, int64_t>;
+
+Ports head_ports(const model::ClusterSpec& spec) {
+  Ports ports;
+  for (const JsonView port : spec.head.ray_container()["ports"].items()) {
+    const int64_t number = port["containerPort"].integer().value_or(0);
+    ports[port["name"].text_or(fmt::format("{}-port", number))] = number;
+  }
+  if (ports.empty()) {
+    ports = {{"client", layout::kClientPort},
+             {"dashboard", layout::dashboard_port(spec)},
+             {"gcs-server", layout::port_param(spec.head, "port", layout::kGcsPort)},
+             {"serve", layout::kServePort}};
+  }
+  ports.emplace("metrics", layout::kMetricsPort);
+  return ports;
+}
+
+StringMap head_selector(const model::RayCluster& cluster) {
+  StringMap selector = cluster_labels(cluster.meta);
+  selector[label::kIdentifier] = identifier(cluster.meta.ref.name, "head");
+  // The head Pod may carry its own values for some of these, and must still be selected.
+  const StringMap own = JsonView(cluster.spec.head.pod_template)["metadata"]["labels"].text_map();
+  for (const StringMap* overrides : {&own, &cluster.spec.head.labels}) {
+    for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier}) {
+      if (overrides->contains(key)) selector[key] = overrides->at(key);
+    }
+  }
+  selector[label::kNodeType] = "head";
+  return selector;
+}
+
+Json head_service_spec(const model::RayCluster& cluster, const Settings& settings) {
+  const JsonView head = cluster.spec["headGroupSpec"];
+  Json spec = head["headService"]["spec"].members();
+  value_at(spec, {"selector"}) = to_json(head_selector(cluster));
+
+  JsonArray& ports = array_at(spec, {"ports"});
+  for (const auto& [name, number] : head_ports(cluster.spec)) {
+    // An API server refuses a Service that repeats a port's name or number.
+    const auto repeats = [&name = name, number = number](JsonView port) {
+      return port["name"].text() == name ||
+             (port["port"].integer() == number && port["protocol"].text_or("TCP") == "TCP");
+    };
+    if (std::ranges::none_of(ports, repeats)) {
+      ports.emplace_back(JsonObject{{"name", name}, {"port", number}, {"appProtocol", "tcp"}});
+    }
+  }
+
+  const std::string type = JsonView(spec)["type"].text_or(head["serviceType"].text());
+  if (!type.empty()) value_at(spec, {"type"}) = type;
+  if (!head["headService"].exists() && !settings.head_service_has_cluster_ip &&
+      (type.empty() || type == "ClusterIP")) {
+    value_at(spec, {"clusterIP"}) = "None";
+    value_at(spec, {"publishNotReadyAddresses"}) = true;
+  }
+  return spec;
+}
+
+}  // namespace
+
+Json head_service(const model::RayCluster& cluster, const Settings& settings) {
+  const JsonView base = cluster.spec["headGroupSpec"]["headService"]["metadata"];
+  Json service =
+      owned_object("v1", "Service", head_service_name(cluster), base["labels"].text_map(), cluster.meta);
+  set_labels(service, head_selector(cluster));
+  set_annotations(service, base["annotations"].text_map());
+  set_annotations(service, cluster.spec["headServiceAnnotations"].text_map());
+  value_at(service, {"spec"}) = head_service_spec(cluster, settings);
+  return service;
+}
+
+Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster,
+                        const Settings& settings) {
+  Json service = owned_object("v1", "Service", parent.ref.name + "-head-svc", origin_labels(parent), parent);
+  set_labels(service,
+             {{label::kNodeType, "head"}, {label::kIdentifier, identifier(parent.ref.name, "head")}});
+  set_annotations(service,
+                  cluster.spec["headGroupSpec"]["headService"]["metadata"]["annotations"].text_map());
+  Json spec = head_service_spec(cluster, settings);
+  // A node port or an address that the user chose is taken by the cluster's own Service.
+  for (Json& port : array_at(spec, {"ports"})) object_at(port, {}).erase("nodePort");
+  if (JsonView(spec)["clusterIP"].text() != "None") {
+    for (const char* field : {"clusterIP", "clusterIPs"}) spec.get_object().erase(field);
+  }
+  value_at(service, {"spec"}) = std::move(spec);
+  return service;
+}
+
+Json headless_worker_service(const model::RayCluster& cluster) {
+  const std::string& name = cluster.meta.ref.name;
+  Json service =
+      owned_object("v1", "Service", name + "-headless", {{label::kHeadlessService, name}}, cluster.meta);
+  value_at(service, {"spec"}) =
+      JsonObject{{"type", "ClusterIP"},
+                 {"clusterIP", "None"},
+                 {"publishNotReadyAddresses", true},
+                 {"selector", JsonObject{{label::kCluster, name}, {label::kNodeType, "worker"}}}};
+  return service;
+}
+
+Json serve_service(const model::RayCluster& cluster) {
+  const std::string& name = cluster.meta.ref.name;
+  Json service =
+      owned_object("v1", "Service", name + "-serve-svc", origin_labels(cluster.meta), cluster.meta);
+  set_labels(service, {{label::kServe, name + "-serve"}});
+  value_at(service, {"spec", "selector", label::kCluster}) = name;
+  for (const auto& [port_name, number] : head_ports(cluster.spec)) {
+    if (port_name == "serve" || port_name.starts_with("serve-")) {
+      array_at(service, {"spec", "ports"}).emplace_back(JsonObject{{"name", port_name}, {"port", number}});
+    }
+  }
+  if (const std::string type = cluster.spec["headGroupSpec"]["serviceType"].text(); !type.empty()) {
+    value_at(service, {"spec", "type"}) = type;
+  }
+  return service;
+}
+
+bool wants_serve_service(const model::RayCluster& cluster) {
+  return to_lower(lookup(cluster.meta.annotations, "ray.io/enable-serve-service")) == "true";
+}
+
+}  // namespace helio::render

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/cluster.h"
+#include "render/settings.h"
+
+namespace helio::render {
+
+Json head_service(const model::RayCluster& cluster, const Settings& settings);
+
+/// The head Service again, under a name that stays the same whichever cluster `parent` is using.
+Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster, const Settings& settings);
+
+/// Gives the hosts of multi-host replicas DNS names.
+Json headless_worker_service(const model::RayCluster& cluster);
+
+/// Spreads Serve requests over all nodes. It has no ports unless the head names one `serve` or `serve-*`.
+Json serve_service(const model::RayCluster& cluster);
+bool wants_serve_service(const model::RayCluster& cluster);
+
+}  // namespace helio::render

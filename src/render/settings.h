@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.h"
+
+namespace helio::render {
+
+/// The operator's settings that shape the objects it creates.
+struct Settings {
+  std::string cluster_domain = "cluster.local";
+  bool inject_init_container = true;
+  bool inject_probes = true;
+  bool login_shell = false;
+  bool head_service_has_cluster_ip = false;
+  bool fixed_head_pod_name = false;
+  bool index_labels = true;
+
+  JsonArray head_sidecars;
+  JsonArray worker_sidecars;
+  JsonArray default_env;
+  StringMap default_labels;
+  StringMap default_annotations;
+};
+
+}  // namespace helio::render

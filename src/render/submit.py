@@ -1,0 +1,87 @@
+"""Runs in a RayJob's submitter Pod: submits the job unless Ray has it, then copies its log to stdout.
+
+`ray job submit` would quote the entrypoint anew, so this goes through Ray's client instead.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from typing import Any, Callable, TypeVar
+
+from ray.job_submission import JobSubmissionClient
+
+PATIENCE_SECONDS = 600
+T = TypeVar("T")
+
+
+def patiently(attempt: Callable[[], T]) -> T:
+    """Repeats `attempt` while the dashboard is unreachable or not ready."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return attempt()
+        except (OSError, RuntimeError) as error:
+            if time.monotonic() > deadline or "status code 4" in str(error):
+                raise
+            print("Waiting for Ray:", str(error).strip().splitlines()[-1], file=sys.stderr)
+            time.sleep(1)
+
+
+def find_job(client: JobSubmissionClient, job_id: str) -> Any:
+    try:
+        return client.get_job_info(job_id)
+    except RuntimeError as error:
+        if "status code 404" in str(error):
+            return None
+        raise
+
+
+def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") -> None:
+    try:
+        if find_job(client, request["submission_id"]) is None:
+            client.submit_job(**request)
+    except RuntimeError as error:
+        if "already exists" not in str(error):
+            raise
+
+
+async def copy_log(client: JobSubmissionClient, job_id: str) -> None:
+    shown = 0
+    while True:
+        received, whole = 0, True
+        try:
+            # Each connection replays the log from its start.
+            async for text in client.tail_job_logs(job_id):
+                sys.stdout.write(text[max(0, shown - received) :])
+                received += len(text)
+                shown = max(shown, received)
+        except Exception as error:
+            print("The log stream broke:", error, file=sys.stderr)
+            whole = False
+        job = patiently(lambda: find_job(client, job_id))
+        if job is None:
+            print(f"Ray no longer knows job '{job_id}'")
+            return
+        if job.status.is_terminal():
+            if not whole or received == 0:
+                sys.stdout.write(client.get_job_logs(job_id)[shown:])
+            print(f"Job '{job_id}' {job.status.value.lower()}")
+            return
+        await asyncio.sleep(1)
+
+
+def main() -> None:
+    request = json.loads(sys.argv[1])
+    client = patiently(lambda: JobSubmissionClient("http://" + os.environ["RAY_DASHBOARD_ADDRESS"]))
+    patiently(lambda: submit_unless_known(client, request))
+    try:
+        asyncio.run(copy_log(client, request["submission_id"]))
+    except Exception as error:
+        # Failing now would have Kubernetes start this again, and a restarted head would run the job twice.
+        print("Gave up on the log:", error, file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

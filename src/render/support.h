@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/json.h"
+#include "base/problem.h"
+
+namespace helio::render {
+
+/// What keeps a valid RayCluster or RayJob from running on Kubernetes, such as a feature that this version
+/// does not have. Those are refused by name, never ignored.
+Problems check_for_kubernetes(JsonView object);
+
+}  // namespace helio::render

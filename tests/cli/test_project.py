@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+import check_layers
+import field_reference
+from harness.programs import ROOT, helio
+
+
+def test_the_field_reference_matches_the_crds():
+    page = field_reference.page(json.loads(helio("crds", "-o", "json").stdout))
+    assert (ROOT / "docs/fields.md").read_text() == page, f"regenerate it: {field_reference.COMMAND}"
+
+
+@pytest.mark.parametrize(
+    ("folder", "line", "allowed"),
+    [
+        ("plan", '#include "base/json.h"', True),
+        ("plan", '#include "kube/api.h"', False),
+        ("kube", '#include "model/job.h"', False),
+        ("local", '#include "render/pod.h"', False),
+        ("render", "#include <fstream>", False),
+        ("plan", "auto now = std::chrono::system_clock::now();", False),
+        ("net", "#include <boost/beast/http.hpp>", True),
+        ("ray", "#include <boost/beast/http.hpp>", False),
+        ("kube", '#include "net/stream.h"', False),
+    ],
+)
+def test_the_layer_check_tells_right_from_wrong(folder, line, allowed):
+    assert (check_layers.fault_in(line, folder) == "") == allowed

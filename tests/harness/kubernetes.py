@@ -1,0 +1,120 @@
+"""A test's own namespace on an API server, and operators that watch it."""
+
+import json
+import secrets
+import subprocess
+
+import psutil
+
+from harness.background import Background
+from harness.programs import HELIO, KUBERNETES_BIN, helio
+from harness.waiting import until
+
+
+class Kubectl:
+    def __init__(self, kubeconfig, namespace="default", prefix=()):
+        self.kubeconfig, self.namespace, self.prefix = kubeconfig, namespace, list(prefix)
+
+    def attempt(self, *arguments, stdin=""):
+        options = ["--kubeconfig", self.kubeconfig, "--cache-dir", self.kubeconfig.parent / "cache"]
+        command = [*self.prefix, KUBERNETES_BIN / "kubectl", *options, "-n", self.namespace, *arguments]
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300)
+
+    def __call__(self, *arguments, stdin=""):
+        result = self.attempt(*arguments, stdin=stdin)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def apply(self, manifest):
+        self("apply", "-f", "-", stdin=json.dumps(manifest))
+
+    def get(self, *arguments):
+        return json.loads(self("get", *arguments, "-o", "json"))
+
+    def items(self, kind, selector=""):
+        return self.get(kind, "-l", selector)["items"]
+
+    def names(self, kind, selector=""):
+        return {item["metadata"]["name"] for item in self.items(kind, selector)}
+
+    def patch(self, kind, name, changes, *options):
+        self("patch", kind, name, "--type", "merge", "-p", json.dumps(changes), *options)
+
+    def set(self, kind, name, path, value):
+        self(
+            "patch",
+            kind,
+            name,
+            "--type",
+            "json",
+            "-p",
+            json.dumps([{"op": "add", "path": path, "value": value}]),
+        )
+
+    def status(self, kind, name):
+        return self.get(kind, name).get("status", {})
+
+    def condition(self, name, condition_type):
+        conditions = self.status("raycluster", name).get("conditions", [])
+        return next((one for one in conditions if one["type"] == condition_type), None)
+
+    def wait_for_status(self, kind, name, **wanted):
+        def matching():
+            status = self.status(kind, name)
+            return status if wanted.items() <= status.items() else None
+
+        return until(matching, f"{kind} {name} to have {wanted}")
+
+    def install_crds(self):
+        self("apply", "-f", "-", stdin=helio("crds").stdout)
+        self("wait", "crd", "--all", "--for", "condition=Established", "--timeout", "120s")
+
+    def in_new_namespace(self):
+        inside = Kubectl(self.kubeconfig, f"test-{secrets.token_hex(4)}", self.prefix)
+        self("create", "namespace", inside.namespace)
+        until(lambda: inside.names("serviceaccount"), "the namespace's service account")
+        return inside
+
+
+class Operator(Background):
+    def __init__(self, kubectl, folder, name, flags, variables):
+        defaults = [
+            f"--kubeconfig={kubectl.kubeconfig}",
+            f"--watch-namespace={kubectl.namespace}",
+            f"--leader-election-namespace={kubectl.namespace}",
+            "--metrics-addr=0",
+            "--health-probe-bind-address=0",
+        ]
+        command = [*kubectl.prefix, "env", *variables, HELIO, "operator", *defaults, *flags]
+        super().__init__(command, folder, name)
+
+    def kill(self):
+        # Inside the test cluster, the operator is a child of the process that entered it.
+        if self.process.poll() is None:
+            for child in psutil.Process(self.process.pid).children():
+                child.kill()
+        super().kill()
+
+    def logged(self, message):
+        """The log's records with this message."""
+        return [record for record in map(json.loads, self.stdout.splitlines()) if record["msg"] == message]
+
+
+class Operators:
+    """Starts operators when called, and ends them all on leaving."""
+
+    def __init__(self, kubectl, folder):
+        self.kubectl, self.folder, self.started = kubectl, folder, []
+
+    def __call__(self, *flags, variables=(), ready="Reconciling"):
+        operator = Operator(self.kubectl, self.folder, f"operator-{len(self.started)}", flags, variables)
+        self.started.append(operator)
+        operator.wait_for(ready)
+        return operator
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for operator in self.started:
+            operator.close()

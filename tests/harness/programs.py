@@ -1,0 +1,21 @@
+"""Where ./dev puts the programs under test, and the tools around them."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HELIO = ROOT / "build/bin/helio"
+TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
+KUBERNETES_BIN = TOOLS / "kubernetes/bin"
+RAY_BIN = TOOLS / "ray/bin"
+SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
+
+
+def helio(*arguments, stdin=b"", **variables):
+    """For verbs that start nothing. Returns the finished process, with its output as text."""
+    result = subprocess.run(
+        [HELIO, *map(str, arguments)], input=stdin, capture_output=True, env=variables, timeout=60
+    )
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    return result

@@ -1,0 +1,124 @@
+import pytest
+
+from harness.manifests import EXAMPLE_RESULT, cluster_spec, group, ray_cluster, ray_job
+from harness.programs import ROOT
+from harness.waiting import until
+
+NO_ELECTION = "--enable-leader-election=false"
+
+
+def sharing(folder, **fields):
+    """A cluster whose head sees `folder` as /shared, where a job can leave proof of having run."""
+    mount = {"volumeMounts": [{"name": "shared", "mountPath": "/shared"}]}
+    return cluster_spec(
+        head=group(mount, {"volumes": [{"name": "shared", "hostPath": {"path": str(folder)}}]}), **fields
+    )
+
+
+def counted_job(name, folder, mode):
+    entrypoint = f"echo ran >>/shared/{name}; until [ -e /shared/finish ]; do sleep 0.2; done"
+    return ray_job(name, entrypoint, sharing(folder), submissionMode=mode, shutdownAfterJobFinishes=True)
+
+
+def test_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl, start_operator):
+    start_operator()
+    kubectl("apply", "-f", ROOT / "examples/primes.yaml")
+    kubectl.wait_for_status(
+        "rayjob", "primes", jobDeploymentStatus="Complete", jobStatus="SUCCEEDED", succeeded=1
+    )
+    assert EXAMPLE_RESULT in kubectl("logs", "job/primes").splitlines()
+    until(
+        lambda: (
+            not kubectl.names("rayclusters,pods,services", "ray.io/cluster") | kubectl.names("rayclusters")
+        ),
+        "removal",
+    )
+
+
+def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
+    kubectl, start_operator, tmp_path
+):
+    start_operator()
+    (tmp_path / "main.py").write_text("import ray; print('nodes:', ray.init() and len(ray.nodes()))")
+    entrypoint = (
+        "cd /shared && python main.py && echo 'a  b' "
+        """"$(echo $RAY_NODE_TYPE_NAME) $WORD" '$$ $(PYTHONUNBUFFERED)' && exit 7"""
+    )
+    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), runtimeEnvYAML="env_vars: {WORD: it's here}"))
+
+    status = kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed")
+    assert (status["jobStatus"], status["reason"], status["failed"]) == ("FAILED", "AppFailed", 1)
+    assert "exit code 7" in status["message"]
+    assert {"nodes: 1", "a  b headgroup it's here $$ $(PYTHONUNBUFFERED)"} <= set(
+        kubectl("logs", "job/j").splitlines()
+    )
+
+
+def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, start_operator, tmp_path):
+    modes = {"by-job": "K8sJobMode", "by-http": "HTTPMode"}
+    operator = start_operator(NO_ELECTION)
+    for name, mode in modes.items():
+        kubectl.apply(counted_job(name, tmp_path, mode))
+
+    seen = []
+
+    def kill_at_each_change_until(field, value):
+        nonlocal operator
+        statuses = [job.get("status", {}) for job in kubectl.items("rayjobs")]
+        progress = [(status.get("jobDeploymentStatus"), status.get("jobStatus")) for status in statuses]
+        if progress not in seen:
+            seen.append(progress)
+            operator.kill()
+            operator = start_operator(NO_ELECTION)
+        return all(status.get(field) == value for status in statuses)
+
+    until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), "both jobs to run")
+    assert len(kubectl.names("rayclusters")) == 2
+    (tmp_path / "finish").touch()
+    until(lambda: kill_at_each_change_until("jobDeploymentStatus", "Complete"), "both jobs to end")
+
+    assert [(tmp_path / name).read_text() for name in modes] == ["ran\n", "ran\n"]
+    assert len(kubectl.names("pods", "job-name")) == 1
+    until(lambda: not kubectl.names("rayclusters"), "the clusters to go")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("mode", ["K8sJobMode", "HTTPMode"])
+def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, start_operator, tmp_path, mode):
+    start_operator()
+    kubectl.apply(counted_job("j", tmp_path, mode))
+    until((tmp_path / "j").exists, "the job to start")
+    kubectl("delete", "pods", "-l", "ray.io/node-type=head")
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed", reason="AppFailed")
+    assert (tmp_path / "j").read_text() == "ran\n"
+
+
+@pytest.mark.long
+def test_a_failed_job_is_retried_on_a_new_cluster(kubectl, start_operator, tmp_path):
+    start_operator()
+    entrypoint = "echo $RAY_CLUSTER_NAME >>/shared/runs; [ $(wc -l </shared/runs) = 2 ]"
+    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), backoffLimit=1))
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete", failed=1, succeeded=1)
+    assert len(set((tmp_path / "runs").read_text().split())) == 2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("flags", [[], ["--use-kubernetes-proxy"]], ids=["direct", "proxied"])
+def test_jobs_share_a_cluster_that_asks_for_tokens(kubectl, start_operator, tmp_path, flags):
+    start_operator(*flags)
+    kubectl.apply(ray_cluster("c", sharing(tmp_path, authOptions={"mode": "token"})))
+    selector = {"clusterSelector": {"ray.io/cluster": "c"}}
+    kubectl.apply(ray_job("by-job", "echo done", **selector))
+    kubectl.apply(
+        ray_job("refused", "true", submissionMode="HTTPMode", runtimeEnvYAML="working_dir: .", **selector)
+    )
+    stoppable = "trap 'touch /shared/stopped; exit' TERM; touch /shared/started; while :; do sleep 0.2; done"
+    kubectl.apply(ray_job("by-http", stoppable, submissionMode="HTTPMode", **selector))
+
+    kubectl.wait_for_status("rayjob", "by-job", jobDeploymentStatus="Complete")
+    assert "URI" in kubectl.wait_for_status("rayjob", "refused", jobDeploymentStatus="Failed")["message"]
+    kubectl.wait_for_status("rayjob", "by-http", jobStatus="RUNNING")
+    until((tmp_path / "started").exists, "the job to start")
+    kubectl("delete", "rayjob", "by-http")
+    until((tmp_path / "stopped").exists, "the deleted job to be stopped")
+    assert kubectl.names("rayclusters") == {"c"}

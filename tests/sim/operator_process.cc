@@ -1,0 +1,163 @@
+#include "sim/operator_process.h"
+
+#include "net/http.h"
+#include "os/event_loop.h"
+
+namespace helio::testing {
+namespace {
+
+constexpr Time kStart = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
+
+}  // namespace
+
+OperatorProcess::OperatorProcess(Stage& stage)
+    : stage_(stage),
+      reconciler_(settings_,
+                  {.api = *this,
+                   .dashboards = *this,
+                   .record = [](const kube::Occurrence&) {},
+                   .monotonic_now = [&stage] { return Instant(stage.clock); },
+                   .wall_now = [&stage] { return kStart + stage.clock; },
+                   .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); }},
+                  [] {}),
+      delivered_(reconciler_.caches().feeds().size()) {
+  for (size_t feed = 0; feed < delivered_.size(); ++feed) relist(feed);
+}
+
+void OperatorProcess::relist(size_t feed) {
+  const auto& [selection, cache] = reconciler_.caches().feeds()[feed];
+  cache->begin_list();
+  for (const Json& object : stage_.server.all(selection.kind)) {
+    if (op::Caches::selects(selection, object)) cache->add_listed(object);
+  }
+  delivered_[feed] = stage_.server.history().size();
+  cache->end_list(std::to_string(delivered_[feed]));
+}
+
+void OperatorProcess::relist_one_feed() { relist(stage_.dice.below(delivered_.size())); }
+
+bool OperatorProcess::deliver_events(bool all) {
+  const auto& history = stage_.server.history();
+  bool any = false;
+  for (size_t feed = 0; feed < delivered_.size(); ++feed) {
+    if (!all && !stage_.dice.percent(30)) continue;
+    const auto& [selection, cache] = reconciler_.caches().feeds()[feed];
+    size_t& next = delivered_[feed];
+    for (const size_t end = all ? history.size() : next + stage_.dice.below(history.size() - next + 1);
+         next < end; ++next) {
+      if (!op::Caches::selects(selection, history[next].object)) continue;
+      any = true;
+      if (history[next].deleted) {
+        cache->deleted(history[next].object);
+      } else {
+        cache->changed(history[next].object);
+      }
+    }
+  }
+  return any;
+}
+
+bool OperatorProcess::run_one_pass() {
+  const auto key = reconciler_.queue().take(Instant(stage_.clock));
+  if (key) os::block_on(reconciler_.reconcile(*key));
+  return key.has_value();
+}
+
+std::optional<Duration> OperatorProcess::next_timer() {
+  const auto timer = reconciler_.queue().next_timer();
+  return timer ? std::optional(timer->time_since_epoch()) : std::nullopt;
+}
+
+template <class Reply>
+Task<Reply> OperatorProcess::write(std::string description, Task<Reply> request) {
+  ++stage_.writes;
+  stage_.trace.push_back(description);
+  if (fault(4)) throw kube::ApiError(429, "too many requests");
+  if (fault(2)) throw net::NetworkError(net::NetworkError::Kind::kTimedOut, "lost on the way there");
+  if (fault(20)) stage_.world.step(false);
+  Reply reply = co_await std::move(request);
+  if (fault(2)) throw Crash();
+  // The watch may be quicker than the reply, and the world may have moved on by then.
+  if (fault(10)) stage_.world.step(false);
+  if (fault(20)) deliver_events(stage_.dice.percent(50));
+  if (fault(4)) throw net::NetworkError(net::NetworkError::Kind::kBroken, "lost on the way back");
+  co_return reply;
+}
+
+Task<std::optional<Json>> OperatorProcess::get(ObjectRef ref) {
+  if (fault(10)) throw kube::ApiError(503, "unavailable");
+  return stage_.server.get(ref);
+}
+
+Task<std::vector<Json>> OperatorProcess::list(kube::Selection selection) {
+  if (fault(10)) throw kube::ApiError(503, "unavailable");
+  return stage_.server.list(selection);
+}
+
+Task<Json> OperatorProcess::create(Json object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  return write(
+      fmt::format("create {} {}{}", ref.kind, ref.name, JsonView(object)["metadata"]["generateName"].text()),
+      stage_.server.create(object));
+}
+
+Task<Json> OperatorProcess::patch(ObjectRef ref, Json changes) {
+  return write(fmt::format("patch {} {}", ref.name, to_json_text(changes)),
+               stage_.server.patch(ref, changes));
+}
+
+Task<Json> OperatorProcess::replace_status(ObjectRef ref, std::string resource_version, Json status) {
+  const JsonView view = status;
+  return write(
+      fmt::format("status {} {}{}", ref.name, view["state"].text(), view["jobDeploymentStatus"].text()),
+      stage_.server.replace_status(ref, resource_version, status));
+}
+
+Task<std::optional<Json>> OperatorProcess::remove(ObjectRef ref, std::string resource_version) {
+  return write(fmt::format("delete {} {}", ref.kind, ref.name), stage_.server.remove(ref, resource_version));
+}
+
+void OperatorProcess::follow(const kube::WorkKey& key, const std::optional<plan::JobQuery>& query) {
+  if (polls_.contains(key) && polls_.at(key).query != query) polls_.erase(key);
+  if (query) polls_.emplace(key, Poll{*query});
+}
+
+const plan::JobReport* OperatorProcess::report(const kube::WorkKey& key) const {
+  const auto poll = polls_.find(key);
+  if (poll == polls_.end()) return nullptr;
+  const auto& report = poll->second.report;
+  return report ? &*report : nullptr;
+}
+
+void OperatorProcess::submit(const kube::WorkKey& key, Json /*request*/) {
+  polls_.at(key).submitting = true;
+  polls_.at(key).report.reset();
+}
+
+Task<> OperatorProcess::stop(plan::JobQuery /*query*/) {
+  if (fault(50)) throw Error("the head does not answer");
+  co_return;
+}
+
+bool OperatorProcess::poll_dashboards() {
+  bool any = false;
+  for (auto& [key, poll] : polls_) {
+    if (std::exchange(poll.submitting, false) && !fault(10)) {
+      stage_.trace.push_back("submit " + poll.query.job_id);
+      stage_.world.submit(poll.query);
+      // The worst moment: the job has started, nothing says so yet, and its head may not survive.
+      for (int accidents = fault(40) ? 3 : 0; accidents > 0; --accidents)
+        stage_.trace.push_back(stage_.world.cause_accident());
+      if (fault(30)) throw Crash();
+    }
+    plan::JobReport report = fault(10) ? plan::JobReport{.query = poll.query, .message = "timed out"}
+                                       : stage_.world.ask(poll.query);
+    if (report == poll.report) continue;
+    poll.report = std::move(report);
+    reconciler_.wake(key);
+    any = true;
+  }
+  return any;
+}
+
+}  // namespace helio::testing

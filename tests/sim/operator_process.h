@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "operator/reconciler.h"
+#include "sim/world.h"
+
+namespace helio::testing {
+
+/// Thrown through a pass, past every handler in it.
+struct Crash {};
+
+/// What all incarnations of the operator share with the simulation.
+struct Stage {
+  explicit Stage(uint64_t seed) : dice(seed) {}
+
+  Dice dice;
+  ModelApiServer server;
+  World world{server, dice};
+  Duration clock{};
+  bool faults = true;
+  size_t writes = 0;
+  Strings trace;
+};
+
+/// One life of the real reconciler, caches and queue, between faulty connections to the model's API server
+/// and dashboards.
+class OperatorProcess final : private kube::Api, private op::Dashboards {
+ public:
+  explicit OperatorProcess(Stage& stage);
+
+  // Each returns whether there was anything to do.
+  bool run_one_pass();
+  bool deliver_events(bool all);
+  bool poll_dashboards();
+
+  /// As after an expired watch: events that were not delivered are never seen.
+  void relist_one_feed();
+  [[nodiscard]] std::optional<Duration> next_timer();
+
+ private:
+  struct Poll {
+    plan::JobQuery query;
+    std::optional<plan::JobReport> report = {};
+    bool submitting = false;
+  };
+
+  Task<std::optional<Json>> get(ObjectRef ref) override;
+  Task<std::vector<Json>> list(kube::Selection selection) override;
+  Task<Json> create(Json object) override;
+  Task<Json> patch(ObjectRef ref, Json changes) override;
+  Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
+  Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
+
+  void follow(const kube::WorkKey& key, const std::optional<plan::JobQuery>& query) override;
+  [[nodiscard]] const plan::JobReport* report(const kube::WorkKey& key) const override;
+  void submit(const kube::WorkKey& key, Json request) override;
+  Task<> stop(plan::JobQuery query) override;
+
+  template <class Reply>
+  Task<Reply> write(std::string description, Task<Reply> request);
+  void relist(size_t feed);
+  bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
+
+  Stage& stage_;
+  op::Settings settings_;
+  op::Reconciler reconciler_;
+  std::vector<size_t> delivered_;  ///< How far each feed has come in the server's history.
+  std::map<kube::WorkKey, Poll> polls_;
+};
+
+}  // namespace helio::testing

@@ -1,0 +1,125 @@
+#include "sim/world.h"
+
+#include <algorithm>
+
+#include "plan/observed.h"
+#include "support/objects.h"
+
+namespace helio::testing {
+
+using plan::JobReport;
+
+bool World::step(bool everyone) {
+  const size_t changes_before = server_.history().size();
+  for (const Json& listed : server_.all("")) {
+    if (!everyone && !dice_.percent(30)) continue;
+    const ObjectRef ref = ObjectRef::of(listed);
+    if (ref.kind == "Pod") run_kubelet(listed);
+    if (ref.kind == "Job") run_submitter(listed);
+    collect_if_orphaned(listed);
+  }
+  const bool jobs_moved = (everyone || dice_.percent(20)) && run_jobs();
+  return jobs_moved || server_.history().size() != changes_before;
+}
+
+void World::run_kubelet(const Json& pod) {
+  const ObjectRef ref = ObjectRef::of(pod);
+  const auto view = plan::PodView::of(pod);
+  if (view.deleting) {
+    heads_.erase(view.ip);
+    server_.erase(ref, /*with_grace=*/false);
+  } else if (view.phase == plan::PodView::Phase::kPending) {
+    server_.edit(
+        ref,
+        yaml(fmt::format("{{spec: {{nodeName: node}}, status: {{phase: Running, podIP: ip-{}}}}}", ref.uid)));
+  } else if (view.phase == plan::PodView::Phase::kRunning && !view.ready) {
+    if (view.is_head) heads_[view.ip] = {.cluster = view.cluster, .session = new_session()};
+    server_.edit(ref, yaml("status: {conditions: [{type: Ready, status: 'True'}]}"));
+  }
+}
+
+/// Like the real one: it submits once unless Ray has the job, and ends when the job does or is lost.
+void World::run_submitter(const Json& job) {
+  if (plan::Companion::of(job).ended_at) return;
+  const JsonView env = JsonView(job)["spec"]["template"]["spec"]["containers"][0]["env"];
+  const std::string id = env.item_with("name", "RAY_JOB_SUBMISSION_ID")["value"].text();
+  const std::string address = env.item_with("name", "RAY_DASHBOARD_ADDRESS")["value"].text();
+  const auto head = std::ranges::find_if(
+      heads_, [&](const auto& one) { return address.starts_with(one.second.cluster + "-head-svc"); });
+  if (head == heads_.end()) return;
+  const std::string status = lookup(head->second.jobs, id);
+  if (!JsonView(job)["status"]["active"].exists()) {
+    start_job(head->second, id);
+    server_.edit(ObjectRef::of(job), yaml("status: {active: 1}"));
+  } else if (status != "PENDING" && status != "RUNNING") {
+    server_.edit(ObjectRef::of(job), yaml("status: {conditions: [{type: Complete, status: 'True', "
+                                          "lastTransitionTime: '2030-01-01T00:00:00Z'}]}"));
+  }
+}
+
+void World::collect_if_orphaned(const Json& object) {
+  const ObjectMeta meta = ObjectMeta::of(object);
+  if (meta.controller.uid.empty()) return;
+  const auto owner = server_.find({"ray.io/v1", meta.controller.kind, meta.ref.ns, meta.controller.name});
+  if (!owner || ObjectRef::of(*owner).uid != meta.controller.uid) server_.erase(meta.ref);
+}
+
+bool World::run_jobs() {
+  bool moved = false;
+  for (auto& [address, head] : heads_) {
+    for (auto& [id, status] : head.jobs) {
+      const std::string before = status;
+      if (before == "PENDING") status = "RUNNING";
+      if (before == "RUNNING") status = dice_.percent(70) ? "SUCCEEDED" : "FAILED";
+      moved = moved || status != before;
+    }
+  }
+  return moved;
+}
+
+std::string World::cause_accident() {
+  std::vector<Json> pods = server_.all("Pod");
+  std::erase_if(pods, [](const Json& pod) { return plan::PodView::of(pod).cluster.empty(); });
+  if (pods.empty()) return "nothing to break";
+  const Json pod = dice_.pick(pods);
+  const ObjectRef ref = ObjectRef::of(pod);
+  const std::string address = plan::PodView::of(pod).ip;
+  const size_t kind = dice_.below(4);
+  if (kind == 0) {
+    server_.erase(ref);
+    return "deleted " + ref.name;
+  }
+  if (kind == 1 && heads_.contains(address)) {
+    heads_[address] = {.cluster = heads_[address].cluster, .session = new_session()};
+    return "restarted " + ref.name;
+  }
+  heads_.erase(address);
+  if (kind == 2) {
+    server_.erase(ref, /*with_grace=*/false);
+  } else {
+    server_.edit(ref, yaml("status: {phase: Failed}"));
+  }
+  return "lost " + ref.name;
+}
+
+JobReport World::ask(const plan::JobQuery& query) {
+  const auto head = heads_.find(query.head_ip);
+  if (head == heads_.end()) return {.query = query, .message = "connection refused"};
+  const std::string status = lookup(head->second.jobs, query.job_id);
+  if (status.empty())
+    return {.query = query, .answer = JobReport::Answer::kUnknownJob, .session = head->second.session};
+  return {.query = query, .answer = JobReport::Answer::kFound, .status = status};
+}
+
+void World::submit(const plan::JobQuery& query) {
+  if (const auto head = heads_.find(query.head_ip); head != heads_.end())
+    start_job(head->second, query.job_id);
+}
+
+void World::start_job(Head& head, const std::string& id) {
+  if (head.jobs.emplace(id, "PENDING").second) ++runs_[head.cluster];
+}
+
+std::string World::new_session() { return fmt::format("session-{}", ++sessions_); }
+
+}  // namespace helio::testing

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "plan/dashboard.h"
+#include "sim/dice.h"
+#include "support/model_api_server.h"
+
+namespace helio::testing {
+
+/// Everything around the operator: kubelets, the garbage collector, submitter Pods, and Ray on each head.
+class World {
+ public:
+  World(ModelApiServer& server, Dice& dice) : server_(server), dice_(dice) {}
+
+  /// Lets some of them move on, or all. Returns whether anything happened.
+  bool step(bool everyone);
+
+  /// A Pod fails, is deleted or vanishes with its node; or a head restarts and forgets its jobs.
+  std::string cause_accident();
+
+  /// What the dashboard at the query's address answers now.
+  [[nodiscard]] plan::JobReport ask(const plan::JobQuery& query);
+  void submit(const plan::JobQuery& query);
+
+  /// How often each attempt, named by its cluster, has been started in Ray.
+  [[nodiscard]] const std::map<std::string, int>& runs() const { return runs_; }
+
+ private:
+  struct Head {
+    std::string cluster;
+    std::string session;
+    StringMap jobs = {};
+  };
+
+  void run_kubelet(const Json& pod);
+  void run_submitter(const Json& job);
+  void collect_if_orphaned(const Json& object);
+  bool run_jobs();
+  void start_job(Head& head, const std::string& id);
+  std::string new_session();
+
+  ModelApiServer& server_;
+  Dice& dice_;
+  std::map<std::string, Head> heads_;  ///< By address.
+  std::map<std::string, int> runs_;
+  int sessions_ = 0;
+};
+
+}  // namespace helio::testing

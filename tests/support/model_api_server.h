@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "kube/api.h"
+
+namespace helio::testing {
+
+/// An API server in memory. It passes the same contract tests as a real one (tests/api/contract_test.cc).
+class ModelApiServer final : public kube::Api {
+ public:
+  struct Change {
+    bool deleted;
+    Json object;
+  };
+
+  Task<std::optional<Json>> get(ObjectRef ref) override;
+  Task<std::vector<Json>> list(kube::Selection selection) override;
+  Task<Json> create(Json object) override;
+  Task<Json> patch(ObjectRef ref, Json changes) override;
+  Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
+  Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
+
+  // The same at once, for the parties around the operator.
+  [[nodiscard]] std::optional<Json> find(const ObjectRef& ref) const;
+  [[nodiscard]] std::vector<Json> all(std::string_view kind) const;
+  Json add(Json object);
+  /// A merge patch that may also change the status.
+  Json edit(const ObjectRef& ref, const Json& changes);
+  /// A Pod on a node lingers until it is deleted without grace.
+  std::optional<Json> erase(const ObjectRef& ref, bool with_grace = true);
+
+  /// Every change so far; the nth has resource version n.
+  [[nodiscard]] const std::vector<Change>& history() const { return history_; }
+
+ private:
+  using Key = std::tuple<std::string, std::string, std::string>;
+
+  static Key key_of(const ObjectRef& ref) { return {ref.kind, ref.ns, ref.name}; }
+  [[nodiscard]] Json checked(const ObjectRef& ref, const std::string& resource_version) const;
+  Json store(Json object);
+
+  std::map<Key, Json> objects_;
+  std::vector<Change> history_;
+};
+
+}  // namespace helio::testing

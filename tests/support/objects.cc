@@ -1,0 +1,47 @@
+#include "support/objects.h"
+
+#include "base/document.h"
+
+namespace helio::testing {
+
+Json yaml(std::string_view text) { return parse_document(text); }
+
+Json with(Json object, std::string_view patch) {
+  merge_patch(object, yaml(patch));
+  return object;
+}
+
+Json stored_cluster(std::string_view patch, std::string_view head_container, std::string_view group) {
+  Json cluster = yaml(R"(
+    apiVersion: ray.io/v1
+    kind: RayCluster
+    metadata: {namespace: ns, name: c, uid: c-uid, generation: 1, resourceVersion: "7"}
+    spec: {rayVersion: 2.54.0})");
+  array_at(cluster, {"spec", "headGroupSpec", "template", "spec", "containers"})
+      .push_back(with(yaml("{name: head, image: ray}"), head_container));
+  array_at(cluster, {"spec", "workerGroupSpecs"})
+      .push_back(with(
+          yaml("{groupName: g, replicas: 2, template: {spec: {containers: [{name: worker, image: ray}]}}}"),
+          group));
+  return with(cluster, patch);
+}
+
+Json stored_job(std::string_view patch) {
+  Json job = yaml(R"(
+    apiVersion: ray.io/v1
+    kind: RayJob
+    metadata: {namespace: ns, name: j, uid: j-uid, generation: 1, resourceVersion: "7"}
+    spec: {entrypoint: python main.py})");
+  value_at(job, {"spec", "rayClusterSpec"}) = stored_cluster().at("spec");
+  return with(job, patch);
+}
+
+Strings texts_of(const Problems& problems) {
+  Strings texts;
+  for (const Problem& problem : problems.all()) {
+    texts.push_back((problem.severity == Severity::kError ? "error: " : "warning: ") + problem.text());
+  }
+  return texts;
+}
+
+}  // namespace helio::testing

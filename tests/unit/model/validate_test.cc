@@ -1,0 +1,160 @@
+#include "model/validate.h"
+
+#include "model/crd.h"
+#include "model/manifest.h"
+#include "support/check.h"
+
+namespace helio::testing {
+namespace {
+
+Strings problems_of(const Json& object) { return texts_of(model::validate(object, Severity::kError)); }
+
+Json with_group(std::string_view patch) { return stored_cluster("{}", "{}", patch); }
+
+Strings findings_of(std::string_view text) {
+  Strings texts;
+  for (const model::Finding& finding : model::read_manifest(text, "f.yaml").findings)
+    texts.push_back(finding.text());
+  return texts;
+}
+
+using Cases = std::vector<std::pair<Json, std::string>>;
+
+void expect_one_problem_each(const Cases& cases) {
+  for (const auto& [object, problem] : cases)
+    EXPECT_THAT(problems_of(object), ElementsAre(HasSubstr(problem)));
+}
+
+TEST(Validate, AcceptsSoundObjects) {
+  EXPECT_THAT(problems_of(stored_cluster()), IsEmpty());
+  EXPECT_THAT(problems_of(stored_job()), IsEmpty());
+  EXPECT_THAT(problems_of(stored_job("spec: {submissionMode: InteractiveMode, entrypoint: null}")),
+              IsEmpty());
+}
+
+TEST(Validate, ExplainsFaultsOfShape) {
+  expect_one_problem_each({
+      {with_group("replicas: '2'"),
+       R"(replicas: expected a whole number, found the text "2"; remove the quotes)"},
+      {with_group("replicas: '${COUNT}'"), "fill in the placeholder"},
+      {with_group("replicas: 3000000000"), "must be at most 2147483647"},
+      {with_group("rayStartParams: {num-cpus: 0}"),
+       "rayStartParams.num-cpus: expected text, found the number 0; put it in quotes"},
+      {with_group("{groupName: null, groupname: g}"), "groupname: unknown field; did you mean groupName?"},
+      {with_group("template: null"), "error: spec.workerGroupSpecs[0].template: is required"},
+      {stored_cluster("spec: {workerGroupSpecs: {groupName: g}}"), "start each item with"},
+      {stored_cluster("spec: {autoscalerOptions: {version: V2}}"), "did you mean v2?"},
+      {stored_cluster("{}", "resources: {limits: {memory: 4GB}}"), "did you mean 4Gi?"},
+      {stored_cluster("{}", "resources: {limits: {cpu: 0.5}}"),
+       "warning: spec.headGroupSpec.template.spec.containers[0].resources.limits.cpu"},
+      {stored_cluster("{}", "limits: {cpu: 1}"), "it belongs under resources"},
+      {stored_cluster("{}", "nodeSelector: {a: b}"),
+       "error: spec.headGroupSpec.template.spec.containers[0].nodeSelector: unknown field"},
+      {stored_cluster("{}", "livenessProbe: {httpGet: {port: 1, pathh: /}}"), "did you mean path?"},
+      {stored_cluster("{}", "quantumAffinity: strong"),
+       "warning: spec.headGroupSpec.template.spec.containers[0].quantumAffinity"},
+  });
+}
+
+TEST(Validate, ExplainsFaultsOfMeaningInAClusterSpec) {
+  expect_one_problem_each({
+      {stored_cluster("metadata: {name: My_Cluster}"),
+       "metadata.name: \"My_Cluster\" cannot be part of a host name"},
+      {stored_cluster("metadata: {name: " + std::string(54, 'a') + "}"), "has 54 characters, but at most 53"},
+      {with_group("{minReplicas: 3, maxReplicas: 1}"), "3 is more than maxReplicas, 1"},
+      {with_group("{maxReplicas: 1}"), "warning: spec.workerGroupSpecs[0].replicas: 2 is outside"},
+      {with_group("numOfHosts: -1"), "numOfHosts: is negative"},
+      {with_group("groupName: a_b"), "cannot be part of a Pod's name"},
+      {with_group("template: {spec: {containers: []}}"), "needs a container"},
+      {with_group("{resources: {CPU: '1'}, rayStartParams: {num-cpus: '1'}}"),
+       "cannot be combined with the group's resources"},
+      {with_group("rayStartParams: {labels: a=b}"), "use the group's labels"},
+      {with_group("rayStartParams: {--num-cpus: '1'}"), "leave out the leading dashes"},
+      {with_group("labels: {a: 'b c'}"), "is not a valid label"},
+      {with_group("idleTimeoutSeconds: 5"), "needs autoscaler v2"},
+      {stored_cluster("spec: {enableInTreeAutoscaling: true}", "{}", "suspend: true"),
+       "cannot be combined with enableInTreeAutoscaling"},
+      {stored_cluster("{}", "resources: {limits: {cpu: 1}, requests: {cpu: 1500m}}"),
+       "1500m is more than its limit, 1"},
+      {stored_cluster("spec: {rayVersion: 2.9.0, authOptions: {mode: token}}"), "needs rayVersion 2.52.0"},
+  });
+  Json twice = stored_cluster();
+  JsonArray& groups = array_at(twice, {"spec", "workerGroupSpecs"});
+  groups.push_back(Json(groups[0]));
+  EXPECT_THAT(problems_of(twice), ElementsAre(HasSubstr("[1].groupName: another group is also called g")));
+}
+
+TEST(Validate, ExplainsFaultsOfMeaningInAJobSpec) {
+  expect_one_problem_each({
+      {stored_job("metadata: {name: " + std::string(48, 'a') + "}"), "at most 47"},
+      {stored_job("spec: {entrypoint: ' '}"), "spec.entrypoint: is required"},
+      {stored_job("spec: {rayClusterSpec: null}"), "spec.rayClusterSpec: is required"},
+      {stored_job("spec: {clusterSelector: {name: c}}"), "under the key ray.io/cluster"},
+      {stored_job("spec: {submissionMode: HttpMode}"), "did you mean HTTPMode?"},
+      {stored_job("spec: {runtimeEnvYAML: 'pip: [a'}"), "is not valid YAML: at its line"},
+      {stored_job("spec: {runtimeEnvYAML: 'env_vars: {A: 1}'}"), "Ray needs text for A"},
+      {stored_job("spec: {entrypointResources: 'TPU=4'}"), "is not a JSON object of numbers"},
+      {stored_job("spec: {suspend: true}"), "suspend: needs shutdownAfterJobFinishes"},
+      {stored_job("spec: {ttlSecondsAfterFinished: 5}"),
+       "ttlSecondsAfterFinished: needs shutdownAfterJobFinishes"},
+      {stored_job("spec: {activeDeadlineSeconds: 0}"), "must be at least 1"},
+      {stored_job("spec: {backoffLimit: 1, submissionMode: InteractiveMode}"), "must be 0"},
+  });
+}
+
+TEST(Manifests, UnpackListsDefaultFieldsAndSetOtherKindsAside) {
+  const Json old_version = stored_cluster("apiVersion: ray.io/v1alpha1");
+  const Json list = JsonObject{{"apiVersion", "v1"},
+                               {"kind", "List"},
+                               {"items", JsonArray{yaml("{apiVersion: v1, kind: ConfigMap}"), old_version}}};
+  const model::Manifest manifest =
+      model::read_manifest(to_json_text(list) + to_json_text(stored_job()), "f.json");
+  EXPECT_THAT(manifest.findings, IsEmpty());
+  EXPECT_EQ(manifest.other_objects.size(), 1);
+  ASSERT_EQ(manifest.ray_objects.size(), 2);
+  EXPECT_EQ(manifest.ray_objects[0]["apiVersion"].text(), "ray.io/v1");
+  EXPECT_EQ(manifest.ray_objects[0]["spec"]["workerGroupSpecs"][0]["maxReplicas"].integer(), 2147483647);
+  EXPECT_EQ(manifest.ray_objects[1]["spec"]["submissionMode"].text(), "K8sJobMode");
+}
+
+TEST(Manifests, PlaceEachFaultAtItsLineAndColumn) {
+  EXPECT_THAT(
+      findings_of(
+          "kind: Namespace\napiVersion: v1\n---\napiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: j}\n"
+          "spec:\n  entrypont: x\n"),
+      ElementsAre("f.yaml:8:3: error: spec.entrypont: unknown field; did you mean entrypoint?"));
+  EXPECT_THAT(findings_of("a: [1"), ElementsAre(StartsWith("f.yaml:2:1: error: a: did not find expected")));
+}
+
+TEST(Manifests, NeverPassOverAMistypedRayObject) {
+  EXPECT_THAT(findings_of("{apiVersion: ray.io/v1, kind: Rayjob}"),
+              ElementsAre(HasSubstr("did you mean RayJob?")));
+  EXPECT_THAT(findings_of("{apiVersion: ray.io/v2, kind: RayJob}"), ElementsAre(HasSubstr("use ray.io/v1")));
+  EXPECT_THAT(findings_of("{kind: RayJob}"), ElementsAre(HasSubstr("apiVersion: is required")));
+  EXPECT_THAT(findings_of("just text"), ElementsAre(HasSubstr("not a Kubernetes object")));
+}
+
+TEST(Statuses, ReadBackAsTheyWereWritten) {
+  const Json status = yaml(R"(
+    jobDeploymentStatus: Running
+    jobStatus: RUNNING
+    jobId: j-1
+    failed: 2
+    startTime: "2030-01-01T00:00:00Z"
+    rayJobInfo: {startTime: "2030-01-01T00:00:05Z"}
+    rayClusterStatus:
+      state: ready
+      head: {podIP: 10.0.0.1}
+      endpoints: {dashboard: "8265"}
+      conditions: [{type: Theirs, status: Unknown, reason: R, message: M, lastTransitionTime: "2030-01-01T00:00:00Z"}])");
+  EXPECT_EQ(model::JobStatus::from(status).to_json(), status);
+}
+
+TEST(Crds, FitInTheAnnotationThatKubectlApplyWrites) {
+  for (const model::Kind* kind : model::all_kinds()) {
+    EXPECT_LT(to_json_text(model::custom_resource_definition(*kind)).size(), 262'144) << kind->name;
+  }
+}
+
+}  // namespace
+}  // namespace helio::testing

@@ -1,0 +1,94 @@
+#include "net/http_client.h"
+#include "net/proxy_rules.h"
+#include "support/check.h"
+#include "support/mock_server.h"
+
+namespace helio::testing {
+namespace {
+
+using Kind = net::NetworkError::Kind;
+
+Task<std::optional<Kind>> failure_of(Task<net::Response> exchange) {
+  try {
+    co_await std::move(exchange);
+  } catch (const net::NetworkError& error) {
+    co_return error.kind();
+  }
+  co_return std::nullopt;
+}
+
+TEST(Urls, AreParsedWithDefaults) {
+  EXPECT_EQ(net::Url::parse("example.org/k8s/", "https"), (net::Url{"https", "example.org", 443, "/k8s"}));
+  EXPECT_EQ(net::Url::parse("socks5://me:p%40ss@[::1]", "http"),
+            (net::Url{"socks5", "::1", 1080, "", "me", "p@ss"}));
+  EXPECT_EQ(net::Url::parse("https://[::1]:6443", "http").authority(), "[::1]:6443");
+  EXPECT_EQ(error_of([] { net::Url::parse("http://me:secret@host:99999", "http"); }),
+            R"("host:99999" is not a server's URL)");
+}
+
+TEST(ProxyRules, HonourNoProxyInEveryForm) {
+  const auto proxied = [](std::string_view server, const std::string& no_proxy) {
+    return net::proxy_from_environment(net::Url::parse(server, "https"),
+                                       {{"https_proxy", "proxy:3128"}, {"no_proxy", no_proxy}})
+        .has_value();
+  };
+  EXPECT_TRUE(proxied("api.example.org", "ample.org,.api.example.org,example.org:1,10.0.0.0/8"));
+  EXPECT_TRUE(proxied("10.1.0.1", "10.0.0.0/16,0.1"));
+  for (const char* exempt : {"*", "example.org", ".example.org", "*.example.org", "x, API.example.org:443"}) {
+    EXPECT_FALSE(proxied("api.example.org", exempt)) << exempt;
+  }
+  EXPECT_FALSE(proxied("10.0.200.1", "10.0.0.0/16"));
+  EXPECT_FALSE(proxied("[fd00::1]", "fd00::/8"));
+  EXPECT_FALSE(proxied("127.0.0.1", ""));
+  EXPECT_FALSE(proxied("http://api.example.org", ""));
+}
+
+TEST(Http, CarriesARequestUnderTheUrlsPathAndItsReply) {
+  MockServer server([](const net::Request& request, size_t) {
+    return net::Response{201, {{"X-Echo", "yes"}}, request.body + request.body};
+  });
+  net::Url url = server.url();
+  url.path = "/base";
+  net::HttpClient client({.url = url});
+  const std::string body(300'000, 'x');
+  const net::Response response =
+      server.serve_during(client.send({.method = "PUT", .target = "/a?b=c", .body = body}));
+  EXPECT_EQ(response.status, 201);
+  EXPECT_EQ(net::header_value(response.headers, "x-echo"), "yes");
+  EXPECT_TRUE(response.body == body + body);
+  EXPECT_EQ(server.requests().at(0).target, "/base/a?b=c");
+}
+
+TEST(Http, DoesNotWriteToAConnectionThatTheServerClosedWhileIdle) {
+  MockServer server([](const net::Request&, size_t) { return net::Response{200}; });
+  net::HttpClient client({.url = server.url()});
+  // The server closes its connections each time that it stops serving.
+  for (int i = 0; i < 2; ++i)
+    EXPECT_EQ(server.serve_during(client.send({.method = "POST", .target = "/"})).status, 200);
+}
+
+TEST(Http, SaysWhetherTheServerMayHaveActed) {
+  auto server = std::make_unique<MockServer>([](const net::Request& request, size_t) {
+    return net::Response{request.target == "/silent" ? MockServer::kStaySilent : MockServer::kHangUp};
+  });
+  net::HttpClient client({.url = server->url()});
+  EXPECT_EQ(server->serve_during(failure_of(client.send({.target = "/"}))), Kind::kBroken);
+  EXPECT_EQ(server->serve_during(failure_of(client.send({.target = "/silent", .timeout = 500ms}))),
+            Kind::kTimedOut);
+  server.reset();
+  EXPECT_EQ(os::block_on(failure_of(client.send({.target = "/"}))), Kind::kNotSent);
+}
+
+TEST(Http, RefusesTextThatWouldAddALineToTheRequest) {
+  MockServer server([](const net::Request&, size_t) { return net::Response{200}; });
+  net::HttpClient client({.url = server.url()});
+  EXPECT_THAT(
+      error_of([&] { server.serve_during(client.send({.target = "/", .headers = {{"A", "b\r\nC: d"}}})); }),
+      HasSubstr("line break"));
+  EXPECT_THAT(error_of([&] { server.serve_during(client.send({.target = "/a b"})); }),
+              HasSubstr("not escaped"));
+  EXPECT_THAT(server.requests(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace helio::testing

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <list>
+
+#include "base/overloaded.h"
+#include "plan/plan.h"
+#include "support/check.h"
+
+namespace helio::testing {
+
+/// What a planner sees, set up by hand.
+struct Scene final : plan::Surroundings {
+  std::list<plan::PodView> all_pods;
+  std::list<plan::Companion> companions;
+  std::optional<Json> stored_cluster;
+  plan::Settings settings;
+  Time now = must(parse_time("2030-01-01T00:00:00Z"));
+  std::optional<plan::JobReport> report;
+  std::optional<plan::Refusal> refusal;
+
+  [[nodiscard]] plan::Inputs inputs() const {
+    return {*this, settings, now, "entropy", report ? &*report : nullptr, refusal ? &*refusal : nullptr};
+  }
+
+  /// A running, ready Pod of the cluster `c`.
+  plan::PodView& add_pod(const std::string& name, const std::string& group,
+                         std::optional<int32_t> replica = std::nullopt) {
+    plan::PodView& pod = all_pods.emplace_back();
+    pod.name = name;
+    pod.uid = name + "-uid";
+    pod.ip = name + "-ip";
+    pod.cluster_uid = "c-uid";
+    pod.group = group;
+    pod.replica_index = replica;
+    pod.is_head = group == "headgroup";
+    pod.is_worker = !pod.is_head;
+    pod.phase = plan::PodView::Phase::kRunning;
+    pod.ready = true;
+    return pod;
+  }
+
+  plan::Companion& add_companion(const std::string& kind, const std::string& name,
+                                 const Controller& controller) {
+    plan::Companion& companion = companions.emplace_back();
+    companion.ref = {"v1", kind, "ns", name, name + "-uid"};
+    companion.controller = controller;
+    return companion;
+  }
+
+  [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& /*ns*/,
+                                                       const std::string& /*cluster*/) const override {
+    std::vector<const plan::PodView*> views;
+    for (const auto& pod : all_pods) views.push_back(&pod);
+    return views;
+  }
+
+  [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override {
+    for (const auto& one : companions) {
+      if (one.ref.kind == ref.kind && one.ref.name == ref.name) return &one;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& /*ns*/,
+                                                         const std::string& name) const override {
+    if (!stored_cluster || ObjectRef::of(*stored_cluster).name != name) return std::nullopt;
+    return model::RayCluster::from(*stored_cluster);
+  }
+};
+
+/// Each action in a few words. A new worker is given with its replica and host.
+inline Strings actions_of(const plan::Plan& plan) {
+  const auto creation = [](const plan::Create& create) {
+    const JsonView labels = JsonView(create.object)["metadata"]["labels"];
+    const ObjectRef ref = ObjectRef::of(create.object);
+    if (ref.kind != "Pod") return "create " + ref.kind + " " + ref.name;
+    return std::string(trim(fmt::format("create {} {} {}", labels["ray.io/group"].text(),
+                                        labels["ray.io/worker-group-replica-index"].text(),
+                                        labels["ray.io/replica-host-index"].text())));
+  };
+  Strings texts;
+  for (const plan::Action& action : plan.actions) {
+    texts.push_back(std::visit(
+        Overloaded{creation, [](const plan::Delete& removal) { return "delete " + removal.ref.uid; },
+                   [](const plan::Patch& patch) { return "patch " + to_json_text(patch.changes); },
+                   [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
+                   [](const plan::StopJob& job) { return "stop " + job.query.job_id; }},
+        action.request));
+  }
+  return texts;
+}
+
+}  // namespace helio::testing

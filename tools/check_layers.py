@@ -1,0 +1,62 @@
+"""Checks that each folder of src/ includes only what docs/architecture.md lets it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# A folder may also use whatever these may use.
+MAY_USE = {
+    "base": [],
+    "model": ["base"],
+    "layout": ["model"],
+    "render": ["layout"],
+    "plan": ["render"],
+    "os": ["base"],
+    "net": ["os"],
+    "kube": ["net"],
+    "ray": ["net"],
+    "operator": ["plan", "kube", "ray"],
+    "local": ["layout", "ray"],
+    "cli": ["operator", "local"],
+}
+PURE = {"base", "model", "layout", "render", "plan"}
+IMPURE = re.compile(
+    r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
+    r"|\bgetenv\b|_clock::now\b"
+)
+INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
+
+
+def reachable(folder: str) -> set[str]:
+    return {folder}.union(*map(reachable, MAY_USE[folder]))
+
+
+def fault_in(line: str, folder: str) -> str:
+    if folder in PURE and IMPURE.search(line):
+        return f"{folder} may do no I/O and read no clock or environment"
+    included = INCLUDE.match(line)
+    if not included:
+        return ""
+    if included[1] in MAY_USE and included[1] not in reachable(folder):
+        return f"{folder} may not use {included[1]}"
+    if included.groups() == ("boost", "beast") and folder != "net":
+        return "only net may include Beast"
+    if included[1] == "net" and included[2] in {"stream", "dialer", "tls", "tunnel", "connection_pool"}:
+        return "" if folder == "net" else f"{included[2]}.h is private to net"
+    return ""
+
+
+def faults(source: Path) -> Iterator[str]:
+    for file in sorted([*source.rglob("*.h"), *source.rglob("*.cc")]):
+        folder = file.relative_to(source).parts[0]
+        if folder not in MAY_USE:
+            yield f"{file}: {folder} has no place in the architecture"
+            continue
+        for number, line in enumerate(file.read_text().splitlines(), start=1):
+            if fault := fault_in(line, folder):
+                yield f"{file}:{number}: {fault}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(faults(Path(sys.argv[1]))) or 0)

@@ -1,0 +1,66 @@
+"""Runs clang-tidy on each compiled file, unless it passed before with the same inputs."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+PROGRAM = "clang-tidy-19"
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@cache
+def digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+def files_read(build: Path) -> dict[str, list[Path]]:
+    """What the compiler read for each object file, as Ninja recorded it."""
+    listing = subprocess.check_output(["ninja", "-C", build, "-t", "deps"], text=True)
+    read = {}
+    for block in listing.strip().split("\n\n"):
+        heading, *paths = block.splitlines()
+        read[heading.split(":")[0]] = [build / path.strip() for path in paths]
+    return read
+
+
+def fingerprint(command: str, inputs: list[Path], version: bytes) -> str:
+    """The same in every checkout."""
+    parts = [version, digest(ROOT / ".clang-tidy"), command.replace(str(ROOT), "").encode()]
+    return hashlib.sha256(b"".join(parts + [digest(path) for path in inputs])).hexdigest()
+
+
+def check(build: Path, source: str, stamp: Path) -> bool:
+    # Warnings are GCC's to give; clang does not know all of its flags.
+    command = [PROGRAM, "-p", str(build), "--quiet", "--extra-arg=-w", source]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode == 0:
+        stamp.touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    build, stamps = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+    stamps.mkdir(parents=True, exist_ok=True)
+    version = subprocess.check_output([PROGRAM, "--version"]).split(b"Host CPU")[0]
+    read = files_read(build)
+    pending = []
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        output = entry["command"].split(" -o ")[1].split()[0]
+        stamp = stamps / fingerprint(entry["command"], read[output], version)
+        if not stamp.exists():
+            pending.append((entry["file"], stamp))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failures = list(pool.map(lambda one: check(build, *one), pending)).count(False)
+    print(f"clang-tidy checked {len(pending)} changed files; {failures} have findings")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
