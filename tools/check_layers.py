@@ -1,4 +1,4 @@
-"""Checks that each folder of src/ includes only what docs/architecture.md lets it."""
+"""Checks that each folder of src/ includes only what docs/architecture.md lets it, and a rule on coroutines."""
 
 import re
 import sys
@@ -25,6 +25,7 @@ IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
     r"|\bgetenv\b|_clock::now\b"
 )
+AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 
 
@@ -35,6 +36,8 @@ def reachable(folder: str) -> set[str]:
 def fault_in(line: str, folder: str) -> str:
     if folder in PURE and IMPURE.search(line):
         return f"{folder} may do no I/O and read no clock or environment"
+    if AWAITS_IN_CONDITION.search(line):
+        return "GCC 12 miscompiles co_await in a condition; name its result first"
     included = INCLUDE.match(line)
     if not included:
         return ""

@@ -89,7 +89,9 @@ Task<> Watcher::watch() {
   net::ResponseStream stream = co_await client_.stream(request);
 
   std::string pending;
-  for (size_t searched = 0; co_await stream.read_some(pending); searched = pending.size()) {
+  for (bool more = true; more;) {
+    const size_t searched = pending.size();
+    more = co_await stream.read_some(pending);
     heard_at_ = os::monotonic_now();
     size_t start = 0;
     for (size_t end = pending.find('\n', searched); end != std::string::npos;

@@ -15,9 +15,9 @@ constexpr Duration kCheckWhileRunning = 2s;
 constexpr int kRefusalsBeforeRestart = 3;
 constexpr Duration kCalmAfter = 1min;
 
-/// The nodes' Unix sockets are in the run's folder, and the path of one may have only 107 characters.
+/// Ray puts Unix sockets up to 90 characters below this folder, and the path of one may have only 107.
 os::Path parent_folder(const StringMap& environment) {
-  constexpr size_t kLongestParent = 70;
+  constexpr size_t kLongestParent = 16;
   const std::string preferred = lookup(environment, "TMPDIR");
   return preferred.starts_with('/') && preferred.size() <= kLongestParent ? preferred : "/tmp";
 }

@@ -23,7 +23,8 @@ Task<> JobRun::run() {
 Task<> JobRun::stop() {
   if (!may_be_submitted_) co_return;
   co_await cluster_.jobs().stop(id_);
-  if (co_await cluster_.jobs().job(id_)) co_await follow();
+  info_ = co_await cluster_.jobs().job(id_);
+  if (info_) co_await follow();
 }
 
 Task<> JobRun::submit() {

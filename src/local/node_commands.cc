@@ -143,6 +143,8 @@ class Builder {
     variables["RAY_ADDRESS"] = head_.text();
     variables["RAY_PORT"] = head_.port;
     variables["RAY_USAGE_STATS_ENABLED"] = "0";
+    // Even so, Ray would report once that reporting is off.
+    variables["RAY_USAGE_STATS_REPORT_URL"] = "off";
     variables["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0";
     variables["RAY_START_HOOK"] = site_.hook_file().stem().string() + ".before_start";
     put_first(variables, "PYTHONPATH", site_.hook_file().parent_path(), ':');

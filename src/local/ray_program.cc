@@ -23,9 +23,10 @@ os::Path cache_folder(const StringMap& environment) {
   throw Error("ray is not on PATH, and without HOME there is nowhere to install it; {}", kWayOut);
 }
 
-Task<int> run_visibly(const os::Command& command) {
+Task<> run_visibly(const os::Command& command, std::string if_it_fails) {
   os::GuardedProcess process(command, std::nullopt);
-  co_return co_await process.wait();
+  const int exit_code = co_await process.wait();
+  if (exit_code != 0) throw Error("{}, or {}", if_it_fails, kWayOut);
 }
 
 Task<> install(const os::Path& folder, const std::string& version, const StringMap& environment) {
@@ -33,16 +34,12 @@ Task<> install(const os::Path& folder, const std::string& version, const StringM
   if (!python) throw Error("neither ray nor python3 is on PATH; install Python, or {}", kWayOut);
   fs::remove_all(folder);
   os::Command command{.argv = {*python, "-m", "venv", folder}, .environment = environment};
-  if (co_await run_visibly(command) != 0) {
-    throw Error("{} cannot make a virtual environment; install python3-venv, or {}", python->string(),
-                kWayOut);
-  }
+  co_await run_visibly(command,
+                       python->string() + " cannot make a virtual environment; install python3-venv");
   command.argv = {folder / "bin" / "python", "-m", "pip", "install", "--disable-pip-version-check",
                   "ray[default]==" + version};
-  if (co_await run_visibly(command) != 0) {
-    throw Error("pip could not install Ray {}, for the reason above; correct rayVersion, or {}", version,
-                kWayOut);
-  }
+  co_await run_visibly(command,
+                       "pip could not install Ray " + version + ", for the reason above; correct rayVersion");
 }
 
 }  // namespace

@@ -79,7 +79,8 @@ Task<bool> ResponseStream::read_some(std::string& body) {
 
 Task<Response> ResponseStream::read_all() {
   Response response = exchange_->head;
-  while (co_await read_some(response.body)) {
+  for (bool more = true; more;) {
+    more = co_await read_some(response.body);
     if (response.body.size() > kMaxReplyBytes) exchange_->check(http::error::body_limit);
   }
   co_return response;

@@ -90,8 +90,7 @@ class HttpServer::Listener {
 
   Task<> serve(std::unique_ptr<Stream> stream) {
     boost::beast::flat_buffer buffer;
-    while (co_await answer_one(*stream, buffer)) {
-    }
+    for (bool open = true; open;) open = co_await answer_one(*stream, buffer);
     --open_connections_;
   }
 

@@ -104,7 +104,8 @@ Task<JobReport> DashboardPoller::ask(Poll& poll) {
     if (!poll.jobs) poll.jobs = co_await connect(poll.query);
     ray::JobsClient& jobs = *poll.jobs;
     if (submission) co_await jobs.submit(std::move(*submission));
-    if (const std::optional<ray::JobInfo> job = co_await jobs.job(poll.query.job_id)) {
+    const std::optional<ray::JobInfo> job = co_await jobs.job(poll.query.job_id);
+    if (job) {
       report.answer = JobReport::Answer::kFound;
       report.status = job->status;
       report.message = job->message;

@@ -57,7 +57,8 @@ Task<bool> Reconciler::reconcile(kube::WorkKey key) {
 }
 
 Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
-  if (const std::optional<Instant> not_before = co_await executor_.settle_doubts(key)) {
+  const std::optional<Instant> not_before = co_await executor_.settle_doubts(key);
+  if (not_before) {
     queue_.add_at(key, *not_before);
     co_return false;
   }

@@ -10,8 +10,8 @@ namespace helio {
 /// A coroutine on the event loop. Once cancelled, it throws from its next `co_await`; that exception is not
 /// an Error, so handlers for Error let it pass.
 ///
-/// GCC 12 destroys braced temporaries and lambdas twice if they are written inside a `co_await` expression.
-/// Give such arguments a name first.
+/// GCC 12 miscompiles `co_await` in a condition, and braced temporaries and lambdas inside a `co_await`
+/// expression. Give the result or the argument a name first; tools/check_layers.py checks the former.
 template <class T = void>
 using Task = boost::asio::awaitable<T>;
 

@@ -24,6 +24,8 @@ def test_the_field_reference_matches_the_crds():
         ("net", "#include <boost/beast/http.hpp>", True),
         ("ray", "#include <boost/beast/http.hpp>", False),
         ("kube", '#include "net/stream.h"', False),
+        ("local", "if (ready() && co_await job()) return;", False),
+        ("local", "if (ready()) co_await job();", True),
     ],
 )
 def test_the_layer_check_tells_right_from_wrong(folder, line, allowed):

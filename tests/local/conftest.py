@@ -54,7 +54,7 @@ class Host(Namespace):
             ip addr add {self.bystander}/24 dev lan
             ip link set lan up""")
         (folder / "home").mkdir()
-        self.scratch = Path(tempfile.mkdtemp(dir="/tmp"))
+        self.scratch = Path(tempfile.mkdtemp(prefix="t", dir="/tmp"))
         self.variables = {
             "PATH": f"{RAY_BIN}:{SYSTEM_PATH}",
             "HOME": str(folder / "home"),
