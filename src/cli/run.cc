@@ -36,7 +36,7 @@ class Run final : public Verb {
                  join(prepared.meaningless_fields, ", "));
     }
     prepared.run.ray_program = ray_;
-    const local::Console console{.note = print_note, .output = print_result};
+    const local::Console console{.note = print_note, .output = STDOUT_FILENO};
     return os::block_on(local::run_locally(prepared.run, environment, console));
   }
 

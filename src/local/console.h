@@ -7,8 +7,8 @@ namespace helio::local {
 
 /// Where a run speaks to the user.
 struct Console {
-  std::function<void(std::string_view)> note;    ///< One line of progress or warning.
-  std::function<void(std::string_view)> output;  ///< The job's own bytes.
+  std::function<void(std::string_view)> note;  ///< One line of progress or warning.
+  int output;                                  ///< The descriptor for the job's own bytes.
 };
 
 }  // namespace helio::local

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "os/output.h"
+
 namespace helio::local {
 namespace {
 
@@ -46,32 +48,34 @@ Task<> JobRun::submit() {
 }
 
 Task<> JobRun::follow() {
-  Instant heard_at = os::monotonic_now();
+  std::optional<Instant> give_up_at;
   while (true) {
     try {
       info_ = co_await cluster_.jobs().job(id_);
       if (!info_) throw Error("Ray does not know it");
-      heard_at = os::monotonic_now();
+      give_up_at.reset();
     } catch (const Error& error) {
-      if (os::monotonic_now() > heard_at + kPatience) throw Error("lost sight of the job: {}", error.what());
+      keep_earlier(give_up_at, os::monotonic_now() + kPatience);
+      if (os::monotonic_now() > give_up_at) throw Error("lost sight of the job: {}", error.what());
     }
-    copy_new_output();
+    co_await copy_new_output();
     if (info_ && info_->has_ended()) co_return;
     for (Duration waited = 0ms; waited < kStatusPeriod; waited += kOutputPeriod) {
       co_await os::sleep_for(kOutputPeriod);
-      copy_new_output();
+      co_await copy_new_output();
     }
   }
 }
 
 /// From the driver's log file. The dashboard's copy of it lags by a second, and breaks on what is not UTF-8.
-void JobRun::copy_new_output() {
+Task<> JobRun::copy_new_output() {
   if (!log_.is_open())
     log_.open(cluster_.ray_log_folder() / fmt::format("job-driver-{}.log", id_), std::ios::binary);
   std::array<char, size_t{16} << 10U> buffer{};
   for (log_.clear(); log_.good();) {
     log_.read(buffer.data(), buffer.size());
-    if (log_.gcount() > 0) console_.output({buffer.data(), static_cast<size_t>(log_.gcount())});
+    unwritten_.append(buffer.data(), static_cast<size_t>(log_.gcount()));
+    co_await os::drain_to(console_.output, unwritten_);
   }
 }
 

@@ -31,7 +31,7 @@ class JobRun {
  private:
   Task<> submit();
   Task<> follow();
-  void copy_new_output();
+  Task<> copy_new_output();
 
   const PreparedJob& job_;
   Cluster& cluster_;
@@ -40,6 +40,7 @@ class JobRun {
   bool may_be_submitted_ = false;
   std::optional<ray::JobInfo> info_;
   std::ifstream log_;
+  std::string unwritten_;
 };
 
 /// What a shell would report had it run the entrypoint itself.

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "local/ray_program.h"
+#include "os/output.h"
 #include "os/signals.h"
 
 namespace helio::local {
@@ -65,7 +66,8 @@ class Runner {
   Task<> keep_up(Cluster& cluster) {
     co_await announce(cluster);
     console_.note("To use it from another shell, run the lines below. Ctrl-C stops it.");
-    console_.output(cluster.client_exports());
+    std::string exports = cluster.client_exports();
+    co_await os::drain_to(console_.output, exports);
     co_await os::forever();
   }
 

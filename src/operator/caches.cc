@@ -18,6 +18,11 @@ std::vector<kube::Selection> companion_selections(const std::string& ns) {
           {kRbac, "Role", ns, label::kCluster},    {kRbac, "RoleBinding", ns, label::kCluster}};
 }
 
+ObjectRef without_uid(ObjectRef ref) {
+  ref.uid.clear();
+  return ref;
+}
+
 }  // namespace
 
 StoredObject StoredObject::of(JsonView object) {
@@ -136,6 +141,14 @@ void Caches::assume_gone(const ObjectRef& ref) {
   }
 }
 
+void Caches::note_stranger(JsonView object) {
+  plan::Companion stranger = plan::Companion::of(object);
+  stranger.is_stranger = true;
+  strangers_[without_uid(stranger.ref)] = stranger;
+}
+
+void Caches::forget_stranger(const ObjectRef& ref) { strangers_.erase(without_uid(ref)); }
+
 const StoredObject* Caches::find(const kube::WorkKey& key) const {
   const Scope& in = scope(key.ns);
   return (key.kind == model::kRayJob ? in.jobs : in.clusters).find(key.ns, key.name);
@@ -157,7 +170,8 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
     if (const plan::Companion* found = kind == ref.kind ? store.find(ref.ns, ref.name) : nullptr)
       return found;
   }
-  return nullptr;
+  const auto stranger = strangers_.find(without_uid(ref));
+  return stranger == strangers_.end() ? nullptr : &stranger->second;
 }
 
 std::optional<model::RayCluster> Caches::cluster(const std::string& ns, const std::string& name) const {

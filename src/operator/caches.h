@@ -52,6 +52,10 @@ class Caches final : public plan::Surroundings {
   bool assume(JsonView object);
   void assume_gone(const ObjectRef& ref);
 
+  /// Shows planners an object that no watch covers. Whoever does so must keep it fresh, and forget it.
+  void note_stranger(JsonView object);
+  void forget_stranger(const ObjectRef& ref);
+
   [[nodiscard]] const StoredObject* find(const kube::WorkKey& key) const;
   void for_each_stored(const std::function<void(const StoredObject&)>& visit) const;
 
@@ -80,6 +84,7 @@ class Caches final : public plan::Surroundings {
   Wake wake_;
   std::map<std::string, Scope> scopes_;
   std::vector<Feed> feeds_;
+  std::map<ObjectRef, plan::Companion> strangers_;  ///< Without UIDs in the keys.
 };
 
 }  // namespace helio::op

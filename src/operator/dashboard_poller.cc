@@ -81,7 +81,8 @@ Task<ray::JobsClient> DashboardPoller::connect(const plan::JobQuery& query) {
   }
   if (through_api_server_) {
     const std::string prefix =
-        kube::object_path({"v1", "Service", query.ns, query.head_service}) + ":dashboard/proxy";
+        fmt::format("{}:{}/proxy", kube::object_path({"v1", "Service", query.ns, query.head_service}),
+                    query.service_port);
     const auto proxied = [this, prefix](net::Request request) {
       request.target.insert(0, prefix);
       return client_.send(std::move(request));

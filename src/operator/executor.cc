@@ -1,7 +1,5 @@
 #include "operator/executor.h"
 
-#include <set>
-
 #include "base/overloaded.h"
 #include "os/log.h"
 #include "render/labels.h"
@@ -62,6 +60,7 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
     } catch (const Error& error) {
       failed_lanes.insert(action.lane);
       note_failure(owner, action, error, outcome);
+      if (action.is_prerequisite) break;
     }
     if (doubts_.contains(owner.key)) break;
   }
@@ -94,7 +93,7 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
   if (const auto* creation = std::get_if<plan::Create>(&action.request))
-    co_return co_await create(creation->object);
+    co_return co_await create(owner, creation->object);
   if (const auto* removal = std::get_if<plan::Delete>(&action.request)) {
     const std::optional<Json> lingering = co_await ports_.api.remove(removal->ref, removal->resource_version);
     if (lingering) {
@@ -115,7 +114,7 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
   co_return describe(action).target.name;
 }
 
-Task<std::string> Executor::create(const Json& object) {
+Task<std::string> Executor::create(const Owner& owner, const Json& object) {
   const ObjectRef ref = ObjectRef::of(object);
   try {
     const Json created = co_await ports_.api.create(object);
@@ -124,13 +123,35 @@ Task<std::string> Executor::create(const Json& object) {
   } catch (const kube::ApiError& error) {
     if (!error.is_conflict() || ref.name.empty()) throw;
   }
-  const std::optional<Json> existing = co_await ports_.api.get(ref);
-  if (existing && !caches_.assume(*existing)) {
-    throw kube::ApiError(
-        422, fmt::format("a {} named {} exists, and was not made for Ray; rename or delete it", ref.kind,
-                         ref.name));
-  }
+  const bool is_stranger = co_await read_live(ref);
+  if (is_stranger) strangers_[owner.key].insert(ref);
   throw kube::ApiError(409, "it exists already");
+}
+
+Task<bool> Executor::read_live(const ObjectRef& ref) {
+  const std::optional<Json> object = co_await ports_.api.get(ref);
+  const bool is_stranger = object && !caches_.assume(*object);
+  if (is_stranger) {
+    caches_.note_stranger(*object);
+  } else {
+    caches_.forget_stranger(ref);
+  }
+  co_return is_stranger;
+}
+
+Task<> Executor::refresh_strangers(kube::WorkKey key) {
+  const auto known = strangers_.find(key);
+  if (known == strangers_.end()) co_return;
+  for (auto ref = known->second.begin(); ref != known->second.end();) {
+    const bool remains = co_await read_live(*ref);
+    ref = remains ? std::next(ref) : known->second.erase(ref);
+  }
+}
+
+void Executor::forget(const kube::WorkKey& key) {
+  const auto known = strangers_.extract(key);
+  if (!known) return;
+  for (const ObjectRef& ref : known.mapped()) caches_.forget_stranger(ref);
 }
 
 Task<> Executor::write_status(const Owner& owner, Json status) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "kube/event_series.h"
@@ -48,6 +49,11 @@ class Executor {
   /// once no doubt is left. Throws Error.
   Task<std::optional<Instant>> settle_doubts(kube::WorkKey key);
 
+  /// Reads again the objects that have names which `key` needs, and that no watch covers. Throws Error.
+  Task<> refresh_strangers(kube::WorkKey key);
+  /// For an owner that is gone.
+  void forget(const kube::WorkKey& key);
+
  private:
   struct Doubts {
     Instant ask_at;
@@ -56,13 +62,16 @@ class Executor {
 
   /// Returns the name of the object that it acted on.
   Task<std::string> carry_out(const Owner& owner, const plan::Action& action);
-  Task<std::string> create(const Json& object);
+  Task<std::string> create(const Owner& owner, const Json& object);
+  /// Returns whether the object exists as a stranger.
+  Task<bool> read_live(const ObjectRef& ref);
   Task<> look_again(const kube::WorkKey& key, const ObjectRef& ref);
   void note_failure(const Owner& owner, const plan::Action& action, const Error& error, Outcome& outcome);
 
   Ports& ports_;
   Caches& caches_;
   std::map<kube::WorkKey, Doubts> doubts_;
+  std::map<kube::WorkKey, std::set<ObjectRef>> strangers_;
 };
 
 }  // namespace helio::op

@@ -62,8 +62,10 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     queue_.add_at(key, *not_before);
     co_return false;
   }
+  co_await executor_.refresh_strangers(key);
   const StoredObject* stored = caches_.find(key);
   if (stored == nullptr) {
+    executor_.forget(key);
     ports_.dashboards.follow(key, std::nullopt);
     queue_.forget(key);
     co_return true;

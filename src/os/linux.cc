@@ -37,18 +37,6 @@ std::optional<int64_t> number_after(const std::string& text, std::string_view ke
   return std::nullopt;
 }
 
-int64_t free_memory() {
-  int64_t free = number_after(read_file("/proc/meminfo"), "MemAvailable:").value_or(0) * 1024;
-  const auto narrow = [&](const Path& group, const char* limit_file, const char* usage_key) {
-    const auto limit = parse_integer(trim(read_if_there(group / limit_file)));
-    const int64_t used = number_after(read_if_there(group / "memory.stat"), usage_key).value_or(0);
-    if (limit) free = std::min(free, *limit - used);
-  };
-  narrow("/sys/fs/cgroup", "memory.max", "anon");
-  narrow("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss");
-  return free;
-}
-
 int64_t count_gpus() {
   int64_t count = 0;
   std::error_code unreadable;
@@ -99,6 +87,26 @@ void kill_descendants() {
 
 }  // namespace
 
+int64_t free_memory(const Path& root) {
+  int64_t free = number_after(read_file(root / "proc/meminfo"), "MemAvailable:").value_or(0) * 1024;
+  // Each line is "id:controllers:path", and version 2 names no controllers.
+  for (const auto& line : split(read_if_there(root / "proc/self/cgroup"), '\n')) {
+    const bool unified = line.starts_with("0::");
+    const size_t path_at = line.find(":/");
+    if (path_at == std::string::npos || !(unified || contains(line.substr(0, path_at), "memory"))) continue;
+    // A limit on any ancestor counts, and inside a container only the topmost folder may exist.
+    for (Path group = line.substr(path_at + 1);; group = group.parent_path()) {
+      const Path folder = root / (unified ? "sys/fs/cgroup" : "sys/fs/cgroup/memory") / group.relative_path();
+      const auto limit =
+          parse_integer(trim(read_if_there(folder / (unified ? "memory.max" : "memory.limit_in_bytes"))));
+      const auto used = number_after(read_if_there(folder / "memory.stat"), unified ? "anon" : "total_rss");
+      if (limit) free = std::min(free, *limit - used.value_or(0));
+      if (!group.has_relative_path()) break;
+    }
+  }
+  return free;
+}
+
 Machine inspect_machine() {
   cpu_set_t usable{};
   ::sched_getaffinity(0, sizeof usable, &usable);
@@ -106,7 +114,7 @@ Machine inspect_machine() {
   const auto shared = fs::space("/dev/shm", missing);
   return {.cpus = CPU_COUNT(&usable),
           .gpus = count_gpus(),
-          .free_memory_bytes = free_memory(),
+          .free_memory_bytes = free_memory("/"),
           .free_shared_memory_bytes = missing ? 0 : static_cast<int64_t>(shared.available)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 #include "base/text.h"
@@ -16,6 +17,8 @@ struct Machine {
 };
 
 Machine inspect_machine();
+/// As the `proc` and `sys` folders under `root` tell it.
+int64_t free_memory(const std::filesystem::path& root);
 
 /// A path that starts this very program again, even if its file has been replaced since.
 std::string own_program();

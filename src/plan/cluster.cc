@@ -27,13 +27,15 @@ class ClusterPlanner {
         pods_(ClusterPods::of(cluster.meta, inputs.surroundings)) {}
 
   model::ClusterStatus run() {
-    model::ClusterStatus status = observe_status(cluster_, pods_, inputs_);
-    const bool companions_clear = create_companions();
+    const std::optional<Refusal> obstacle = create_companions();
+    if (obstacle) report(*obstacle);
+    model::ClusterStatus status =
+        observe_status(cluster_, pods_, obstacle ? &*obstacle : inputs_.refusal, inputs_);
     if (cluster_.status.conditions.is_true(model::kClusterSuspending)) {
       remove(pods_.heads, "Pod");
       remove(pods_.workers, "Pod");
       plan_.waiting_for = "Pods to go";
-    } else if (!cluster_.spec.suspended && companions_clear) {
+    } else if (!cluster_.spec.suspended && !obstacle) {
       keep_head();
       scale_workers();
       if (status.state != model::kStateReady) plan_.waiting_for = "Pods to be ready";
@@ -44,23 +46,45 @@ class ClusterPlanner {
  private:
   [[nodiscard]] bool has_room() const { return plan_.actions.size() < kMaxActionsPerPass; }
 
-  /// Returns false while an object of an earlier cluster of this name is in the way. Pods made now would
-  /// read that one's token.
-  bool create_companions() {
-    bool clear = true;
+  /// Returns what is in the way of Pods, if anything: they would join another cluster through its head
+  /// Service, or read the token of an earlier one. Any other object that exists already will do as it is.
+  std::optional<Refusal> create_companions() {
+    std::optional<Refusal> obstacle;
     for (Json& object :
          render::cluster_companions(cluster_, to_base64(inputs_.entropy), inputs_.settings.render)) {
       const ObjectRef ref = ObjectRef::of(object);
+      const bool leads_to_head = ref.kind == "Service" && ref.name == render::head_service_name(cluster_);
       const Companion* existing = inputs_.surroundings.companion(ref);
       if (existing == nullptr) {
-        plan_.actions.push_back({Create{std::move(object)}, ref.kind, ref.kind + "/" + ref.name});
-      } else if (!existing->belongs_to(cluster_.meta) &&
-                 existing->controller.name == cluster_.meta.ref.name) {
-        plan_.waiting_for = fmt::format("{} {} of an earlier cluster to go", ref.kind, ref.name);
-        clear = false;
+        plan_.actions.push_back(
+            {Create{std::move(object)}, ref.kind, ref.kind + "/" + ref.name, leads_to_head});
+      } else if (!existing->belongs_to(cluster_.meta) && (leads_to_head || is_predecessors(*existing))) {
+        obstacle = {"Create", ref.kind, why_taken(*existing)};
       }
     }
-    return clear;
+    return obstacle;
+  }
+
+  [[nodiscard]] bool is_predecessors(const Companion& object) const {
+    return object.controller.kind == model::kRayCluster && object.controller.name == cluster_.meta.ref.name;
+  }
+
+  [[nodiscard]] std::string why_taken(const Companion& object) const {
+    const std::string what = fmt::format("{} {}", object.ref.kind, object.ref.name);
+    if (is_predecessors(object))
+      return what + " belongs to an earlier cluster of this name, and has yet to go";
+    if (object.controller.uid.empty()) return what + " exists, and was not made for Ray; rename or delete it";
+    return fmt::format("{} belongs to {} {}; rename one of the two", what, object.controller.kind,
+                       object.controller.name);
+  }
+
+  void report(const Refusal& obstacle) {
+    plan_.waiting_for = obstacle.message;
+    keep_earlier(plan_.wake_at, inputs_.now + kLookAgainAfter);
+    const model::Condition* known = cluster_.status.conditions.find(model::kReplicaFailure);
+    if (known != nullptr && known->message == obstacle.message) return;
+    plan_.events.push_back(
+        {.is_warning = true, .reason = "FailedToCreate" + obstacle.subject, .message = obstacle.message});
   }
 
   void remove(const std::vector<const PodView*>& pods, const std::string& subject) {
@@ -92,20 +116,23 @@ class ClusterPlanner {
         .remove_any_surplus =
             !cluster_.spec.autoscaling || inputs_.settings.delete_any_surplus_when_autoscaling,
         .creation_is_failing = failure != nullptr && failure->reason == "FailedCreateWorkerPod",
-        .max_additions = kMaxActionsPerGroup};
+        .index_labels = inputs_.settings.render.index_labels,
+        .max_additions = kMaxActionsPerGroup,
+        .entropy = inputs_.entropy};
 
-    std::vector<NewWorker> additions;
+    std::vector<std::vector<NewWorker>> additions;
     for (const model::GroupSpec& group : cluster_.spec.workers) {
       Scaling scaling = scale_group(group, by_group[group.name], policy);
       by_group.erase(group.name);
       remove(scaling.remove, "WorkerPod");
-      std::ranges::move(scaling.add, std::back_inserter(additions));
+      additions.push_back(std::move(scaling.add));
     }
     for (const auto& [removed_group, pods] : by_group) remove(pods, "WorkerPod");
-    for (const auto& [node, replica_name] : additions) {
-      const std::string seed = fmt::format("{}/{}/{}", inputs_.entropy, node.group->name, node.replica);
-      create(node, replica_name.empty() ? render::replica_name(*node.group, render::name_suffix(seed))
-                                        : replica_name);
+    // In turns, so that groups whose Pods are refused cannot fill every pass.
+    for (size_t turn = 0; turn < kMaxActionsPerGroup; ++turn) {
+      for (const std::vector<NewWorker>& group : additions) {
+        if (turn < group.size()) create(group[turn].node, group[turn].replica_name);
+      }
     }
   }
 

@@ -141,7 +141,7 @@ ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Surroundings& surro
 }
 
 ClusterStatus observe_status(const model::RayCluster& cluster, const ClusterPods& pods,
-                             const Inputs& inputs) {
+                             const Refusal* refusal, const Inputs& inputs) {
   ClusterStatus status = cluster.status;
   status.observed_generation = cluster.meta.generation;
   status.conditions.remove(model::kSpecRefused);
@@ -150,7 +150,7 @@ ClusterStatus observe_status(const model::RayCluster& cluster, const ClusterPods
   describe_head(cluster, pods, inputs, status);
   track_suspension(cluster.spec.suspended, pods, inputs.now, status);
   track_readiness(pods, inputs.now, status);
-  report_refusal(inputs.refusal, inputs.now, status);
+  report_refusal(refusal, inputs.now, status);
   return status;
 }
 

@@ -19,6 +19,6 @@ struct ClusterPods {
 
 /// The status that describes a valid cluster as it is now. `last_update_time` is left as stored.
 model::ClusterStatus observe_status(const model::RayCluster& cluster, const ClusterPods& pods,
-                                    const Inputs& inputs);
+                                    const Refusal* refusal, const Inputs& inputs);
 
 }  // namespace helio::plan

@@ -14,6 +14,7 @@ struct JobQuery {
   std::string head_ip;
   std::string head_uid;
   int64_t port = 0;
+  int64_t service_port = 0;
   std::string token_secret;         ///< Empty unless the cluster keeps a token in one.
   bool token_is_operators = false;  ///< The cluster has Kubernetes verify callers.
   std::string job_id;

@@ -79,14 +79,26 @@ void wait_for(JobPass& pass, std::string what) {
   pass.plan.waiting_for = std::move(what);
 }
 
+/// Kubernetes starts a lost submitter again, perhaps beside a new head. It is told which session to submit
+/// to, so that it cannot run the job a second time.
+void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
+  const JobReport* report = pass.ask_ray();
+  if (report == nullptr) return;
+  pass.status.check_failing_since.reset();
+  const std::string session = report->answer == JobReport::Answer::kFound ? "none" : report->session;
+  pass.plan.actions.push_back(
+      {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render)},
+       "RayJobSubmitter"});
+}
+
 /// Returns whether the submitter exists.
 bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
   if (pass.submitter == nullptr) {
-    pass.plan.actions.push_back(
-        {Create{render::submitter_job(pass.job, cluster, pass.inputs.settings.render)}, "RayJobSubmitter"});
+    create_submitter(cluster, pass);
     return false;
   }
   if (pass.submitter->belongs_to(pass.job.meta)) return true;
+  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
   wait_for(pass, fmt::format("Job {}, which belongs to something else, to go", pass.job.meta.ref.name));
   return false;
 }
@@ -211,6 +223,8 @@ void advance_attempt(JobPass& pass) {
   } else {
     follow_running_job(pass);
   }
+  if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning)
+    pass.plan.poll.reset();
   if (const Refusal* refusal = pass.inputs.refusal; refusal != nullptr && !refusal->subject.empty()) {
     pass.status.message =
         fmt::format("Cannot {} the {}: {}", to_lower(refusal->verb), refusal->subject, refusal->message);

@@ -1,8 +1,11 @@
 #include "plan/job_pass.h"
 
+#include <fmt/core.h>
+
 #include "layout/ports.h"
 #include "plan/cluster_status.h"
 #include "render/names.h"
+#include "render/services.h"
 
 namespace helio::plan {
 
@@ -31,10 +34,39 @@ std::optional<JobQuery> JobPass::query() const {
                   .head_ip = head.ip,
                   .head_uid = head.uid,
                   .port = layout::dashboard_port(cluster->spec),
+                  .service_port = render::dashboard_service_port(*cluster, inputs.settings.render),
                   .token_secret = auth.uses_secret() ? render::auth_secret_name(*cluster) : "",
                   .token_is_operators = auth.verified_by_kubernetes,
                   .job_id = job.status.job_id,
                   .submitter_ended = ended_submitter() != nullptr};
+}
+
+const JobReport* JobPass::ask_ray() {
+  plan.poll = query();
+  const JobReport* report = inputs.report;
+  if (!plan.poll) {
+    note_silence("the head is not running");
+  } else if (report == nullptr || report->query != *plan.poll) {
+    plan.waiting_for = "the dashboard";
+  } else if (report->answer == JobReport::Answer::kError) {
+    note_silence(report->message);
+  } else {
+    return report;
+  }
+  return nullptr;
+}
+
+void JobPass::note_silence(const std::string& error) {
+  const Time since =
+      status.check_failing_since.value_or(std::chrono::floor<std::chrono::seconds>(inputs.now));
+  const Duration limit = inputs.settings.status_check_limit;
+  status.check_failing_since = since;
+  plan.waiting_for = "the dashboard: " + error;
+  if (status.ray_status.empty()) status.message = "Waiting for " + plan.waiting_for;
+  if (reached(since + limit)) {
+    fail("JobStatusCheckTimeoutExceeded",
+         fmt::format("Ray's dashboard gave no answer for {} seconds: {}", limit / 1s, error));
+  }
 }
 
 const Companion* JobPass::ended_submitter() const {

@@ -26,6 +26,10 @@ struct JobPass {
 
   /// How to ask Ray about the attempt, if its head has an address.
   [[nodiscard]] std::optional<JobQuery> query() const;
+  /// Has Ray asked about the attempt. Returns its answer, or null while there is none. Fails the attempt if
+  /// the dashboard stays silent.
+  const JobReport* ask_ray();
+
   /// The submitter, if it is this job's and has ended.
   [[nodiscard]] const Companion* ended_submitter() const;
 
@@ -35,6 +39,9 @@ struct JobPass {
 
   /// Deletes the attempt's cluster if the job made it. Returns whether it is gone.
   bool delete_cluster();
+
+ private:
+  void note_silence(const std::string& error);
 };
 
 }  // namespace helio::plan

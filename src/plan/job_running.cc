@@ -37,17 +37,6 @@ void conclude(JobPass& pass) {
   pass.complete();
 }
 
-void note_silence(JobPass& pass, const std::string& error) {
-  model::JobStatus& status = pass.status;
-  if (!status.check_failing_since) status.check_failing_since = to_the_second(pass.inputs.now);
-  const Duration limit = pass.inputs.settings.status_check_limit;
-  if (pass.reached(status.check_failing_since.value_or(pass.inputs.now) + limit)) {
-    pass.fail("JobStatusCheckTimeoutExceeded",
-              fmt::format("Ray's dashboard gave no answer for {} seconds: {}", limit / 1s, error));
-  }
-  pass.plan.waiting_for = "the dashboard: " + error;
-}
-
 void fail_as_lost(JobPass& pass) {
   pass.fail("AppFailed", "Ray no longer knows the job: its head was restarted or replaced");
 }
@@ -107,23 +96,14 @@ void check_submitter(JobPass& pass) {
   }
 }
 
-void ask_ray(JobPass& pass) {
-  pass.plan.poll = pass.query();
-  const JobReport* report = pass.inputs.report;
-  if (!pass.plan.poll) {
-    note_silence(pass, "the head is not running");
-  } else if (report == nullptr || report->query != *pass.plan.poll) {
-    pass.plan.waiting_for = "the dashboard";
-    return;
-  } else if (report->answer == JobReport::Answer::kError) {
-    note_silence(pass, report->message);
+void take_in(JobPass& pass, const JobReport& report) {
+  const bool found = report.answer == JobReport::Answer::kFound;
+  // In HTTPMode the errors may be those of submitting, between which Ray answers that it has no such job.
+  if (found || pass.job.spec.mode != model::SubmissionMode::kHttp) pass.status.check_failing_since.reset();
+  if (found) {
+    mirror(pass, report);
   } else {
-    pass.status.check_failing_since.reset();
-    if (report->answer == JobReport::Answer::kFound) {
-      mirror(pass, *report);
-    } else {
-      handle_unknown_job(pass, *report);
-    }
+    handle_unknown_job(pass, report);
   }
   if (pass.status.phase == model::JobPhase::kRunning && !is_final(pass.status.ray_status))
     check_submitter(pass);
@@ -138,11 +118,11 @@ void follow_running_job(JobPass& pass) {
                 fmt::format("RayCluster {} was deleted while the job ran", pass.status.cluster_name));
       return;
     }
-    ask_ray(pass);
+    // Without an answer nothing is concluded from the submitter: the job may have succeeded.
+    if (const JobReport* report = pass.ask_ray()) take_in(pass, *report);
   }
   if (is_final(pass.status.ray_status)) conclude(pass);
-  if (is_final(pass.status.ray_status) || pass.status.phase != model::JobPhase::kRunning)
-    pass.plan.poll.reset();
+  if (is_final(pass.status.ray_status)) pass.plan.poll.reset();
 }
 
 bool is_final(std::string_view ray_status) {

@@ -105,7 +105,7 @@ Companion Companion::of(JsonView object) {
 }
 
 bool Companion::belongs_to(const ObjectMeta& owner) const {
-  return controller.uid.empty() || controller.uid == owner.ref.uid;
+  return controller.uid.empty() ? !is_stranger : controller.uid == owner.ref.uid;
 }
 
 }  // namespace helio::plan

@@ -41,6 +41,7 @@ struct Companion {
   ObjectRef ref;
   Controller controller;
   bool deleting = false;
+  bool is_stranger = false;  ///< It has the name of one of ours, but not Ray's labels.
 
   std::string cluster_ip;        ///< Of a Service.
   std::string selected_cluster;  ///< Of a Service.
@@ -50,7 +51,7 @@ struct Companion {
   std::string failure;           ///< Of a Job that failed.
 
   static Companion of(JsonView object);
-  /// False for one that some other object controls.
+  /// False for a stranger, and for one that some other object controls.
   [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
   bool operator==(const Companion&) const = default;
 };

@@ -11,6 +11,9 @@
 
 namespace helio::plan {
 
+/// For an object of somebody else's that is in the way: its going wakes nobody but its owner.
+inline constexpr Duration kLookAgainAfter = 2s;
+
 struct Settings {
   render::Settings render;
   bool delete_any_surplus_when_autoscaling = false;
@@ -50,6 +53,8 @@ struct Action {
   std::string subject = {};
   /// A failure skips the later actions of its own lane, and no others.
   std::string lane = {};
+  /// A failure skips all later actions.
+  bool is_prerequisite = false;
 };
 
 struct Event {

@@ -10,7 +10,7 @@ namespace helio::plan {
 
 struct NewWorker {
   layout::Node node;
-  std::string replica_name;  ///< Empty for the hosts of a replica that has none yet.
+  std::string replica_name;  ///< Empty for a host that is tied to no others.
 };
 
 struct Scaling {
@@ -23,7 +23,9 @@ struct ScalingPolicy {
   bool remove_any_surplus = true;
   /// Creating Pods has been failing, so a replica that lacks hosts is more likely unfinished than broken.
   bool creation_is_failing = false;
+  bool index_labels = true;
   size_t max_additions = 0;
+  std::string entropy;
 };
 
 /// Brings a group's Pods toward its spec. A replica is `hosts` Pods that come and go together; one host is

@@ -54,7 +54,7 @@ std::vector<Json> all_objects(model::RayJob job, const model::RayCluster* select
     selected = &own;
   }
   if (job.spec.mode == model::SubmissionMode::kKubernetesJob && selected != nullptr) {
-    objects.push_back(submitter_job(job, *selected, settings));
+    objects.push_back(submitter_job(job, *selected, "", settings));
   }
   return objects;
 }

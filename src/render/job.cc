@@ -10,6 +10,7 @@
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
+#include "render/services.h"
 
 namespace helio::render {
 namespace {
@@ -60,10 +61,15 @@ Json job_cluster(const model::RayJob& job) {
 }
 
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings) {
-  return fmt::format("{}:{}", head_service_host(cluster, settings), layout::dashboard_port(cluster.spec));
+  // The name of a headless Service stands for the Pod itself.
+  const bool headless = JsonView(head_service(cluster, settings))["spec"]["clusterIP"].text() == "None";
+  return fmt::format(
+      "{}:{}", head_service_host(cluster, settings),
+      headless ? layout::dashboard_port(cluster.spec) : dashboard_service_port(cluster, settings));
 }
 
-Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings) {
+Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
+                   const Settings& settings) {
   StringMap labels = origin_labels(job.meta);
   labels[label::kCreatedBy] = label::kCreatedByValue;
 
@@ -78,6 +84,7 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   add_variables(container, {{"PYTHONUNBUFFERED", "1"},
                             {"RAY_DASHBOARD_ADDRESS", dashboard_url(cluster, settings)},
                             {"RAY_JOB_SUBMISSION_ID", escape_expansion(job.status.job_id)}});
+  if (!session.empty()) add_variables(container, {{"HELIO_RAY_SESSION", escape_expansion(session)}});
   add_auth(container, pod_spec, cluster);
   array_at(pod_spec, {"containers"}).at(0) = std::move(container);
 

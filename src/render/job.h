@@ -17,6 +17,8 @@ Json job_cluster(const model::RayJob& job);
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings);
 
 /// The Kubernetes Job that submits the attempt in the job's status, and whose log is the job's output.
-Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings);
+/// Unless `session` is empty, the default command submits only to that session of Ray.
+Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
+                   const Settings& settings);
 
 }  // namespace helio::render

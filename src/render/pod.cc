@@ -74,7 +74,7 @@ class PodBuilder {
     set_labels(pod_, group_.labels);
     set_labels(
         pod_, {{label::kCluster, cluster_name}, {label::kNodeType, node_type}, {label::kGroup, group_.name}});
-    if (group_.is_head || !settings_.index_labels) return;
+    if (group_.is_head || !settings_.index_labels || (group_.hosts > 1 && replica_name.empty())) return;
     set_labels(pod_, {{label::kReplicaIndex, std::to_string(node_.replica)}});
     if (group_.hosts > 1) {
       set_labels(pod_, {{label::kReplicaName, std::string(replica_name)},

@@ -84,6 +84,17 @@ Json head_service(const model::RayCluster& cluster, const Settings& settings) {
   return service;
 }
 
+int64_t dashboard_service_port(const model::RayCluster& cluster, const Settings& settings) {
+  const int64_t target = layout::dashboard_port(cluster.spec);
+  const Json spec = head_service_spec(cluster, settings);
+  const JsonView ports = JsonView(spec)["ports"];
+  if (const auto named = ports.item_with("name", "dashboard")["port"].integer()) return *named;
+  for (const JsonView port : ports.items()) {
+    if (port["targetPort"].integer() == target) return port["port"].integer().value_or(target);
+  }
+  return target;
+}
+
 Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster,
                         const Settings& settings) {
   Json service = owned_object("v1", "Service", parent.ref.name + "-head-svc", origin_labels(parent), parent);

@@ -7,6 +7,9 @@ namespace helio::render {
 
 Json head_service(const model::RayCluster& cluster, const Settings& settings);
 
+/// The head Service's port that leads to the dashboard.
+int64_t dashboard_service_port(const model::RayCluster& cluster, const Settings& settings);
+
 /// The head Service again, under a name that stays the same whichever cluster `parent` is using.
 Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster, const Settings& settings);
 

@@ -38,9 +38,19 @@ def find_job(client: JobSubmissionClient, job_id: str) -> Any:
         raise
 
 
+def is_intended_session(client: JobSubmissionClient) -> bool:
+    """A head that has started anew since may have forgotten that it ran the job."""
+    intended = os.environ.get("HELIO_RAY_SESSION")
+    if not intended:
+        return True
+    reply = client._do_request("GET", "/api/version")
+    reply.raise_for_status()
+    return bool(reply.json().get("session_name") == intended)
+
+
 def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") -> None:
     try:
-        if find_job(client, request["submission_id"]) is None:
+        if find_job(client, request["submission_id"]) is None and is_intended_session(client):
             client.submit_job(**request)
     except RuntimeError as error:
         if "already exists" not in str(error):
@@ -79,7 +89,7 @@ def main() -> None:
     try:
         asyncio.run(copy_log(client, request["submission_id"]))
     except Exception as error:
-        # Failing now would have Kubernetes start this again, and a restarted head would run the job twice.
+        # The job may be running well, and a failed submitter would fail it.
         print("Gave up on the log:", error, file=sys.stderr)
 
 

@@ -121,6 +121,26 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     kubectl.wait_for_status("rayjob", "job", jobDeploymentStatus="Initializing")
 
 
+def test_objects_that_exist_already_are_used_or_waited_out(kubectl, start_operator):
+    kubectl("create", "serviceaccount", "c")
+    kubectl("create", "secret", "generic", "c", "--from-literal", "auth_token=mine")
+    for name in ("c-head-svc", "j-head-svc"):
+        kubectl("create", "service", "clusterip", name, "--tcp", "80")
+    kubectl.apply(ray_cluster("c", cluster_spec(enableInTreeAutoscaling=True, authOptions={"mode": "token"})))
+    kubectl.apply(ray_job("j", "true", submissionMode="InteractiveMode"))
+    start_operator()
+
+    until(lambda: kubectl.condition("c", "ReplicaFailure"), "the cluster to say what is in its way")
+    (jobs_head,) = wait_for_pods(kubectl, 1)
+    assert jobs_head.startswith("j-")
+    act_as_kubelet(kubectl, jobs_head)
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Waiting")
+
+    kubectl("delete", "service", "c-head-svc")
+    wait_for_pods(kubectl, 1, "ray.io/cluster=c")
+    until(lambda: not kubectl.condition("c", "ReplicaFailure"), "the condition to go")
+
+
 def test_only_the_named_namespaces_are_watched(control_plane, kubectl, start_operator):
     second, unwatched = (control_plane.kubectl.in_new_namespace() for _ in range(2))
     for namespace in (unwatched, second, kubectl):

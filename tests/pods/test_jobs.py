@@ -88,7 +88,8 @@ def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, start_ope
     start_operator()
     kubectl.apply(counted_job("j", tmp_path, mode))
     until((tmp_path / "j").exists, "the job to start")
-    kubectl("delete", "pods", "-l", "ray.io/node-type=head")
+    # In K8sJobMode the submitter goes too, and its successor finds a head that does not know the job.
+    kubectl("delete", "pods", "--all", "--grace-period=1")
     kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed", reason="AppFailed")
     assert (tmp_path / "j").read_text() == "ran\n"
 

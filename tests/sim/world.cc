@@ -49,7 +49,9 @@ void World::run_submitter(const Json& job) {
   if (head == heads_.end()) return;
   const std::string status = lookup(head->second.jobs, id);
   if (!JsonView(job)["status"]["active"].exists()) {
-    start_job(head->second, id);
+    if (env.item_with("name", "HELIO_RAY_SESSION")["value"].text_or(head->second.session) ==
+        head->second.session)
+      start_job(head->second, id);
     server_.edit(ObjectRef::of(job), yaml("status: {active: 1}"));
   } else if (status != "PENDING" && status != "RUNNING") {
     server_.edit(ObjectRef::of(job), yaml("status: {conditions: [{type: Complete, status: 'True', "
@@ -78,6 +80,10 @@ bool World::run_jobs() {
 }
 
 std::string World::cause_accident() {
+  for (const Json& job : server_.all("Job")) {
+    // Its Pod is lost too, and Kubernetes starts another.
+    if (dice_.percent(30)) server_.edit(ObjectRef::of(job), yaml("status: {active: null}"));
+  }
   std::vector<Json> pods = server_.all("Pod");
   std::erase_if(pods, [](const Json& pod) { return plan::PodView::of(pod).cluster.empty(); });
   if (pods.empty()) return "nothing to break";

@@ -1,4 +1,7 @@
+#include <sys/ioctl.h>
+
 #include "os/event_loop.h"
+#include "os/output.h"
 #include "os/process.h"
 #include "support/check.h"
 
@@ -49,6 +52,18 @@ TEST(Processes, AreKilledAtTheirTimeoutAndNamedWhenMissing) {
               HasSubstr("did not end"));
   EXPECT_EQ(error_of([] { os::block_on(os::capture_output({{"/absent"}, {}}, false, 60s)); }),
             "cannot run /absent: No such file or directory");
+}
+
+TEST(Output, CanBeCancelledWhileNobodyReads) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  const os::Descriptor reader(ends[0]);
+  const os::Descriptor writer(ends[1]);
+  std::string text(size_t{1} << 20U, 'x');
+  os::block_on(os::race(os::drain_to(writer.get(), text), os::sleep_for(20ms)));
+  int waiting = 0;
+  ASSERT_EQ(::ioctl(reader.get(), FIONREAD, &waiting), 0);
+  EXPECT_EQ(text.size() + static_cast<size_t>(waiting), size_t{1} << 20U);
 }
 
 }  // namespace

@@ -137,6 +137,42 @@ TEST_F(ClusterPlan, FinishesAReplicaThatWasStillBeingMade) {
   EXPECT_EQ(name_of(1), name_of(2));
 }
 
+TEST_F(ClusterPlan, CountsHostsWithoutIndexLabelsOneByOne) {
+  use_slices("{replicas: 2, numOfHosts: 2}");
+  for (const char* name : {"a", "b", "c"}) scene.add_pod(name, "g");
+  EXPECT_THAT(pass(), ElementsAre("create g"));
+  scene.add_pod("d", "g").phase = Phase::kEnded;
+  EXPECT_THAT(pass(), ElementsAre("delete d-uid"));
+}
+
+TEST_F(ClusterPlan, ReplacesReplicasWhenTheirNumberOfHostsIsEdited) {
+  use_slices("{replicas: 1, numOfHosts: 2}");
+  scene.add_pod("single", "g", 0).phase = Phase::kPending;
+  EXPECT_THAT(pass(), ElementsAre("delete single-uid"));
+
+  scene.all_pods.pop_back();
+  add_host("pair", 0, 0);
+  add_host("pair", 0, 1);
+  set_group("replicas: 1");
+  EXPECT_THAT(pass(), ElementsAre("delete pair0-uid", "delete pair1-uid"));
+}
+
+TEST_F(ClusterPlan, GivesEveryGroupATurnInAFullPass) {
+  set_group("replicas: 100");
+  JsonArray& groups = array_at(cluster, {"spec", "workerGroupSpecs"});
+  for (int i = 0; i < 9; ++i) groups.push_back(with(groups[0], fmt::format("groupName: g{}", i)));
+  EXPECT_THAT(pass(), Contains("create g8 0"));
+}
+
+TEST_F(ClusterPlan, StartsNoPodWhileItsHeadServiceIsAnothers) {
+  service.controller = {"RayJob", "c", "job-uid"};
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(status()["conditions"].item_with("type", "ReplicaFailure")["message"].text(),
+            "Service c-head-svc belongs to RayJob c; rename one of the two");
+  EXPECT_EQ(last.events.size(), 1);
+  EXPECT_EQ(last.wake_at, scene.now + 2s);
+}
+
 TEST_F(ClusterPlan, BoundsAPassHoweverMuchIsAskedFor) {
   use_slices("{replicas: 2147483647, numOfHosts: 2147483647}");
   EXPECT_EQ(pass().size(), 16);

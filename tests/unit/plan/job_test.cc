@@ -71,7 +71,11 @@ TEST_F(JobPlan, CreatesTheSubmitterOnlyForAReadyClusterAndRunsOnceItExists) {
   scene.stored_cluster = with(ready, "status: {state: null}");
   EXPECT_THAT(pass(), IsEmpty());
   scene.stored_cluster = ready;
-  EXPECT_THAT(pass(), ElementsAre("create Job j"));
+  EXPECT_THAT(ray_says(Answer::kError), IsEmpty());
+  EXPECT_THAT(status("message"), HasSubstr("Waiting for the dashboard"));
+  EXPECT_THAT(ray_says(Answer::kUnknownJob), ElementsAre("create Job j"));
+  EXPECT_THAT(to_json_text(std::get<plan::Create>(last.actions.at(0).request).object),
+              HasSubstr(R"({"name":"HELIO_RAY_SESSION","value":"first"})"));
   EXPECT_EQ(phase(), "Initializing");
   add_submitter();
   pass();
@@ -238,6 +242,47 @@ TEST_F(JobPlan, StopsAnUnfinishedJobThatIsDeletedWithoutDependingOnIt) {
       "metadata: {deletionTimestamp: '2030-01-01T00:00:00Z', finalizers: [theirs, ray.io/rayjob-finalizer]}");
   EXPECT_THAT(pass(), ElementsAre("stop id", HasSubstr(R"("finalizers":["theirs"])")));
   EXPECT_NE(last.actions.at(0).lane, last.actions.at(1).lane);
+}
+
+TEST_F(JobPlan, ConcludesNothingFromTheSubmitterWhileRayIsSilent) {
+  start_in("Running");
+  add_submitter().ended_at = scene.now;
+  scene.now += 60s;
+  ray_says(Answer::kError);
+  EXPECT_EQ(phase(), "Running");
+  ray_says(Answer::kFound, "SUCCEEDED");
+  EXPECT_EQ(phase(), "Complete");
+}
+
+TEST_F(JobPlan, FailsIfRayRunsOnLongAfterTheSubmitterEnded) {
+  start_in("Running");
+  add_submitter().ended_at = scene.now;
+  ray_says(Answer::kFound, "RUNNING");
+  EXPECT_EQ(last.wake_at, scene.now + 30s);
+  scene.now += 30s;
+  pass();
+  EXPECT_EQ(phase(), "Failed JobDeploymentStatusTransitionGracePeriodExceeded");
+}
+
+TEST_F(JobPlan, GivesUpOnASubmissionThatAlwaysErrs) {
+  start_in("Running", "{submissionMode: HTTPMode}");
+  edit("metadata: {annotations: {heliostat.dev/submitted-to: j-uid/c/first}}");
+  for (int round = 0; round < 3; ++round, scene.now += 150s) {
+    EXPECT_THAT(ray_says(Answer::kUnknownJob), ElementsAre("submit id"));
+    ray_says(Answer::kError);
+  }
+  EXPECT_EQ(phase(), "Failed JobStatusCheckTimeoutExceeded");
+}
+
+TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
+  start_in("Initializing", "{submissionMode: HTTPMode}");
+  scene.stored_cluster = with(must(scene.stored_cluster),
+                              "spec: {headGroupSpec: {headService: {spec: {ports: [{name: dashboard, port: "
+                              "80, targetPort: 8265}]}}}}");
+  pass();
+  EXPECT_EQ(status("dashboardURL"), "c-head-svc.ns.svc.cluster.local:80");
+  pass();
+  EXPECT_EQ(std::pair(must(last.poll).port, must(last.poll).service_port), std::pair(8265L, 80L));
 }
 
 }  // namespace
