@@ -1,4 +1,4 @@
-"""Checks that each folder of src/ includes only what docs/architecture.md lets it, and a rule on coroutines."""
+"""Checks what each folder of src/ includes against docs/architecture.md, and a rule on coroutines."""
 
 import re
 import sys

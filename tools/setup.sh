@@ -77,6 +77,6 @@ need_ray_wheels() {
 }
 
 need_linters() {
-  need_debian_packages git clang-format-19 clang-tidy-19 shellcheck
+  need_debian_packages git clang-format-22 clang-tidy-22 shellcheck
   need_python_tools
 }

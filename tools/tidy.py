@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-PROGRAM = "clang-tidy-19"
+PROGRAM = "clang-tidy-22"
 ROOT = Path(__file__).resolve().parent.parent
 
 

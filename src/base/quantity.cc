@@ -46,7 +46,7 @@ std::optional<Mantissa> parse_mantissa(std::string_view text) {
     if (c == '.') {
       in_fraction = true;
     } else if (mantissa.digits < kLargest) {
-      mantissa.digits = mantissa.digits * 10 + (c - '0');
+      mantissa.digits = (mantissa.digits * 10) + (c - '0');
       if (in_fraction) --mantissa.exponent;
     } else if (!in_fraction) {
       ++mantissa.exponent;
@@ -83,7 +83,7 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
 
   Quantity quantity;
   if (const auto* decimal = std::ranges::find(kDecimalSuffixes, suffix); decimal != kDecimalSuffixes.end()) {
-    mantissa->exponent += 3 * (decimal - kDecimalSuffixes.begin()) - kNanoDigits;
+    mantissa->exponent += (3 * (decimal - kDecimalSuffixes.begin())) - kNanoDigits;
   } else if (const auto* binary = std::ranges::find(kBinarySuffixes, suffix);
              binary != kBinarySuffixes.end()) {
     quantity.notation_ = Notation::kBinary;

@@ -24,7 +24,7 @@ std::string format_to_second(Time time) {
 /// In `shape`, a 0 stands for any digit.
 bool has_shape(std::string_view text, std::string_view shape) {
   return std::ranges::equal(text, shape, [](unsigned char actual, char wanted) {
-    return wanted == '0' ? std::isdigit(actual) != 0 : actual == wanted;
+    return wanted == '0' ? std::isdigit(actual) != 0 : actual == static_cast<unsigned char>(wanted);
   });
 }
 

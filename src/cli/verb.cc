@@ -97,12 +97,13 @@ int run_command_line(Strings arguments, const StringMap& environment) {
   if (arguments.empty()) arguments.emplace_back("--help");
   if (verbs.contains(arguments.front()))
     double_the_dashes(*program.get_subcommand(arguments.front()), arguments);
+  std::ranges::reverse(arguments);
   Strings reversed;
-  for (auto argument = arguments.rbegin(); argument != arguments.rend(); ++argument) {
+  for (const std::string& argument : arguments) {
     // CLI11 would give `--flag=` the next word; Helm charts mean the empty text by it.
-    const bool empty_value = argument->starts_with("--") && argument->find('=') == argument->size() - 1;
+    const bool empty_value = argument.starts_with("--") && argument.find('=') == argument.size() - 1;
     if (empty_value) reversed.emplace_back();
-    reversed.push_back(argument->substr(0, argument->size() - (empty_value ? 1 : 0)));
+    reversed.push_back(argument.substr(0, argument.size() - (empty_value ? 1 : 0)));
   }
   try {
     program.parse(reversed);

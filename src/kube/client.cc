@@ -130,7 +130,7 @@ Task<Json> Client::create(Json object) {
               to_json_text(object));
 }
 
-Task<Json> Client::replace(Json object) {
+Task<Json> Client::replace(const Json& object) {
   return call("PUT", object_path(ObjectRef::of(object)) + kFieldManager, to_json_text(object));
 }
 

@@ -32,7 +32,7 @@ class Client final : public Api {
   Task<std::string> list_into(Selection selection, std::string resource_version,
                               const ListReceiver& receiver);
   /// Holds only while the object is at the resource version in it.
-  Task<Json> replace(Json object);
+  Task<Json> replace(const Json& object);
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<std::vector<Json>> list(Selection selection) override;

@@ -19,7 +19,7 @@ Task<> LeaderElection::try_claim() {
   const Instant now = os::monotonic_now();
   std::optional<Json> lease = candidate_.claim(stored, now, os::wall_now());
   if (!lease) co_return;
-  Task<Json> write = stored ? client_.replace(std::move(*lease)) : client_.create(std::move(*lease));
+  Task<Json> write = stored ? client_.replace(*lease) : client_.create(std::move(*lease));
   co_await std::move(write);
   renewed_at_ = now;
 }

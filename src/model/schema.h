@@ -9,7 +9,17 @@
 
 namespace helio::model {
 
-struct Field;
+/// A template only so that a Schema can hold its fields before its own definition ends.
+template <class Shape>
+struct FieldOf {
+  std::string name;
+  Shape schema;
+  std::string description = {};
+  bool required = false;
+};
+
+struct Schema;
+using Field = FieldOf<Schema>;
 
 /// The shape of a value. One tree of these gives the CRDs, the defaults, the checks and the reference.
 struct Schema {
@@ -51,13 +61,6 @@ struct Schema {
   [[nodiscard]] Schema keyed_by(std::string key) const;
 
   [[nodiscard]] const Field* find_field(std::string_view name) const;
-};
-
-struct Field {
-  std::string name;
-  Schema schema;
-  std::string description = {};
-  bool required = false;
 };
 
 /// The vocabulary of the field tables.

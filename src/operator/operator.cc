@@ -54,8 +54,8 @@ class Operator {
     // Credentials that cannot even be read will not mend by retrying.
     co_await client_.token();
     os::TaskGroup tasks;
-    serve(settings_.probe_address, &Operator::answer_probe, tasks);
-    serve(settings_.metrics_address, &Operator::answer_scrape, tasks);
+    serve("health probes", settings_.probe_address, answer_probe, tasks);
+    serve("metrics", settings_.metrics_address, std::bind_front(&Operator::answer_scrape, this), tasks);
     tasks.spawn(await_stop_signal());
     Task<> leading = settings_.leader_election ? lead_when_elected() : lead();
     co_await tasks.run(std::move(leading));
@@ -63,7 +63,7 @@ class Operator {
   }
 
  private:
-  using Answer = Task<net::Response> (Operator::*)(net::Request);
+  using Answer = std::function<Task<net::Response>(net::Request)>;
 
   Ports ports() {
     return {.api = client_,
@@ -74,17 +74,15 @@ class Operator {
             .entropy = [] { return os::random_bytes(kEntropyBytes); }};
   }
 
-  void serve(const std::string& address, Answer answer, os::TaskGroup& tasks) {
+  void serve(const std::string& what, const std::string& address, Answer answer, os::TaskGroup& tasks) {
     if (address.empty() || address == "0") return;
-    net::HttpServer& server = servers_.emplace_back(address, std::bind_front(answer, this));
-    log::info(answer == &Operator::answer_probe ? "Serving health probes" : "Serving metrics",
-              {{"port", std::to_string(server.port())}});
+    net::HttpServer& server = servers_.emplace_back(address, std::move(answer));
+    log::info("Serving " + what, {{"port", std::to_string(server.port())}});
     tasks.spawn(server.run());
   }
 
   /// A standby is healthy and ready too, or a rolling update could never replace the leader.
-  Task<net::Response> answer_probe(
-      net::Request request) {  // NOLINT(readability-convert-member-functions-to-static)
+  static Task<net::Response> answer_probe(net::Request request) {
     const bool known = request.target.starts_with("/healthz") || request.target.starts_with("/readyz");
     co_return net::Response{.status = known ? 200 : 404, .body = known ? "ok" : "not found"};
   }

@@ -10,7 +10,7 @@ namespace helio::os {
 /// Catches these signals for as long as it lives. Those that arrive between waits are kept.
 class Signals {
  public:
-  explicit Signals(std::initializer_list<int> numbers);
+  Signals(std::initializer_list<int> numbers);
   Signals(const Signals&) = delete;
   Signals& operator=(const Signals&) = delete;
   ~Signals();

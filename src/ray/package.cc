@@ -102,7 +102,7 @@ std::string hash_of(const std::vector<Entry>& entries) {
     Sha1 sha;
     sha.add(entry.name);
     if (!entry.is_folder) os::read_in_pieces(entry.path, [&](std::string_view piece) { sha.add(piece); });
-    std::ranges::transform(hash, sha.digest(), hash.begin(), std::bit_xor<char>());
+    std::ranges::transform(hash, sha.digest(), hash.begin(), std::bit_xor<>());
   }
   return hash;
 }
