@@ -13,20 +13,24 @@ helio_library(layout helio_model)
 helio_library(render helio_layout)
 helio_library(plan helio_render)
 helio_library(os helio_base spdlog::spdlog)
-helio_library(net helio_os Boost::url OpenSSL::SSL)
+helio_library(net helio_os Boost::url OpenSSL::SSL "${NGHTTP2_LIBRARY}")
 helio_library(kube helio_net)
 helio_library(ray helio_net "${MINIZIP_LIBRARY}" ZLIB::ZLIB)
 helio_library(operator helio_plan helio_kube helio_ray)
 helio_library(local helio_layout helio_ray)
 helio_library(cli helio_operator helio_local CLI11::CLI11)
 
+target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+
 add_executable(helio cli/main.cc)
 target_link_libraries(helio PRIVATE helio_cli)
 install(TARGETS helio)
 
 helio_embed(helio_model model/kubernetes_types.json)
+helio_embed(helio_render render/clean_redis.py)
+helio_embed(helio_render render/install.yaml)
 helio_embed(helio_render render/submit.py)
 helio_embed(helio_local local/confine.py)
 
-set_source_files_properties(net/http_client.cc cli/verb.cc
+set_source_files_properties(net/http_client.cc cli/install.cc cli/verb.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")

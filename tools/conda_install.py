@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 
 from rattler import VirtualPackage, install, solve
 
@@ -17,6 +18,8 @@ def main() -> None:
     parser.add_argument("specs", nargs="+")
     arguments = parser.parse_args()
     asyncio.run(create(arguments.prefix, arguments.specs))
+    # Rattler's threads can crash an interpreter that is shutting down.
+    os._exit(0)
 
 
 if __name__ == "__main__":

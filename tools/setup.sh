@@ -41,7 +41,8 @@ provide() {
 need_build_tools() {
   need_debian_packages g++ cmake ninja-build ccache mold ca-certificates python3 python3-venv \
     libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libssl-dev libyaml-dev libcli11-dev \
-    libfmt-dev libspdlog-dev libminizip-dev zlib1g-dev libgtest-dev libgmock-dev librapidcheck-dev
+    libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev \
+    libgtest-dev libgmock-dev librapidcheck-dev
 }
 
 create_python_tools() {
@@ -64,6 +65,8 @@ need_kubernetes() {
   need_conda_packages kubernetes \
     "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd coredns
 }
+
+need_helm() { need_conda_packages helm kubernetes-helm; }
 
 need_ray() {
   need_conda_packages ray "ray-default=$RAY_VERSION" python=3.11 fastapi uvicorn watchfiles jinja2

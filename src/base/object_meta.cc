@@ -31,7 +31,8 @@ ObjectMeta ObjectMeta::of(JsonView object) {
           .annotations = metadata["annotations"].text_map(),
           .finalizers = metadata["finalizers"].texts(),
           .controller = Controller::of(object),
-          .deleting = metadata["deletionTimestamp"].exists()};
+          .deleting = metadata["deletionTimestamp"].exists(),
+          .deleted_at = parse_time(metadata["deletionTimestamp"].text()).value_or(Time())};
 }
 
 bool ObjectMeta::has_finalizer(std::string_view finalizer) const {

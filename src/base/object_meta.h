@@ -40,6 +40,7 @@ struct ObjectMeta {
   Strings finalizers;
   Controller controller;
   bool deleting = false;
+  Time deleted_at;  ///< If `deleting`.
 
   static ObjectMeta of(JsonView object);
   [[nodiscard]] bool has_finalizer(std::string_view finalizer) const;

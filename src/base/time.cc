@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -63,6 +64,34 @@ std::optional<Time> parse_time(std::string_view text) {
   }
   const auto offset = parse_offset(text);
   return offset ? std::optional(time - *offset) : std::nullopt;
+}
+
+std::optional<Duration> parse_duration(std::string_view text) {
+  constexpr std::string_view kNumberCharacters = "0123456789.";
+  constexpr Duration kLongest = std::chrono::years(100);
+  static const std::map<std::string_view, Duration> units = {{"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}};
+  const std::string with_unit = std::string(text) + (parse_integer(text) ? "s" : "");
+  std::string_view rest = with_unit;
+  double milliseconds = 0;
+  do {
+    const std::string_view number = rest.substr(0, rest.find_first_not_of(kNumberCharacters));
+    rest.remove_prefix(number.size());
+    const auto unit = units.find(rest.substr(0, rest.find_first_of(kNumberCharacters)));
+    const std::optional<double> count = parse_real(number);
+    if (!count || unit == units.end()) return std::nullopt;
+    rest.remove_prefix(unit->first.size());
+    milliseconds += *count * static_cast<double>(unit->second.count());
+  } while (!rest.empty());
+  if (milliseconds > static_cast<double>(kLongest.count())) return std::nullopt;
+  return Duration(static_cast<int64_t>(milliseconds));
+}
+
+std::string format_duration(Duration duration) {
+  std::string text;
+  if (duration >= 1h) text += fmt::format("{}h", duration / 1h);
+  if (duration % 1h >= 1min) text += fmt::format("{}m", duration % 1h / 1min);
+  if (duration % 1min >= 1s || text.empty()) text += fmt::format("{}s", duration % 1min / 1s);
+  return text;
 }
 
 Duration scale(Duration duration, double factor) {

@@ -22,6 +22,11 @@ std::string format_micro_time(Time time);
 /// RFC 3339 with any offset and fraction.
 std::optional<Time> parse_time(std::string_view text);
 
+/// Plain seconds, or as Go writes it: `90s`, `1.5h`, `1h30m`. Never negative, and at most a century.
+std::optional<Duration> parse_duration(std::string_view text);
+/// To the second: `1h30m`, `45s`.
+std::string format_duration(Duration duration);
+
 /// `duration` times `factor`.
 Duration scale(Duration duration, double factor);
 

@@ -46,7 +46,7 @@ class Render final : public Verb {
     for (model::ManifestObject& object : manifest->ray_objects) name_as_stored(object.json);
     model::Findings findings;
     for (const model::ManifestObject& object : manifest->ray_objects) {
-      Problems problems = render::check_for_kubernetes(object.json);
+      Problems problems = render::check_for_kubernetes(object.json, settings_.planning.render);
       if (!problems.has_errors()) add_objects(object.json, *manifest, problems);
       object.locate(problems, findings);
     }

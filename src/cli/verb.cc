@@ -52,6 +52,11 @@ void Flags::option(const std::string& names, double& value, const std::string& h
   command_.add_option(names, value, help)->type_name("N")->capture_default_str();
 }
 
+void Flags::repeated(const std::string& names, Strings& values, const std::string& placeholder,
+                     const std::string& help) {
+  command_.add_option(names, values, help)->type_name(placeholder)->take_all()->allow_extra_args(false);
+}
+
 void Flags::count(const std::string& names, std::optional<int64_t>& value, const std::string& help) {
   const auto store = [&value, names](const std::string& text) {
     value = parse_integer(text);
@@ -85,7 +90,7 @@ int run_command_line(Strings arguments, const StringMap& environment) {
 
   std::map<std::string, std::unique_ptr<Verb>> verbs;
   Strings verb_names;
-  for (const auto make : {run_verb, render_verb, crds_verb, operator_verb}) {
+  for (const auto make : {run_verb, render_verb, crds_verb, install_verb, operator_verb}) {
     std::unique_ptr<Verb> verb = make();
     const Verb::Help help = verb->help();
     Flags flags(*program.add_subcommand(help.name, help.summary)->footer(help.footer));

@@ -24,6 +24,8 @@ class Flags {
               const std::string& help);
   void option(const std::string& names, int64_t& value, const std::string& help);
   void option(const std::string& names, double& value, const std::string& help);
+  void repeated(const std::string& names, Strings& values, const std::string& placeholder,
+                const std::string& help);
   void count(const std::string& names, std::optional<int64_t>& value, const std::string& help);
   void choice(const std::string& names, std::string& value, const Strings& choices, const std::string& help);
   /// Also takes `=true` and `=false`.
@@ -55,6 +57,7 @@ class Verb {
 std::unique_ptr<Verb> run_verb();
 std::unique_ptr<Verb> render_verb();
 std::unique_ptr<Verb> crds_verb();
+std::unique_ptr<Verb> install_verb();
 std::unique_ptr<Verb> operator_verb();
 
 /// Parses a command line, without the program's name, and runs its verb.

@@ -16,4 +16,9 @@ bool may_have_succeeded(const Error& error) {
   return network == nullptr || network->kind() != net::NetworkError::Kind::kNotSent;
 }
 
+bool lingers(JsonView object) {
+  const JsonView metadata = object["metadata"];
+  return !metadata["finalizers"].items().empty() || metadata["deletionGracePeriodSeconds"].integer() > 0;
+}
+
 }  // namespace helio::kube

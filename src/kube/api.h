@@ -41,6 +41,9 @@ class ApiError : public Error {
 /// Whether a write that failed with `error` may have been carried out all the same.
 bool may_have_succeeded(const Error& error);
 
+/// Whether an object that is being deleted stays for now: for a finalizer, or for its grace period.
+bool lingers(JsonView object);
+
 /// The verbs that a controller needs. They throw ApiError, or net::NetworkError when there is no answer.
 class Api {
  public:

@@ -11,8 +11,19 @@ constexpr const char* kFieldManager = "?fieldManager=heliostat";
 
 }  // namespace
 
-Client::Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit)
-    : credentials_(std::move(credentials)), rate_limit_(rate_limit) {}
+Client::Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit,
+               Observer observer)
+    : credentials_(std::move(credentials)), rate_limit_(rate_limit), observer_(std::move(observer)) {}
+
+Task<bool> Client::serves(std::string api_version) {
+  try {
+    co_await call("GET", "/apis/" + api_version, "");
+  } catch (const ApiError& error) {
+    if (!error.is_not_found()) throw;
+    co_return false;
+  }
+  co_return true;
+}
 
 Task<Identity> Client::identity() { return credentials_->get(os::monotonic_now(), os::wall_now()); }
 
@@ -45,13 +56,19 @@ Task<net::Response> Client::send(net::Request request) {
   for (int retries = 0;; ++retries) {
     const Duration turn = rate_limit_ ? rate_limit_->reserve(os::monotonic_now()) : 0ms;
     if (turn > 0ms) co_await os::sleep_for(turn);
+    const auto record = [&, start = std::chrono::steady_clock::now()](int status, size_t received) {
+      observer_({request.method, status, retries > 0, turn, std::chrono::steady_clock::now() - start,
+                 request.body.size(), received});
+    };
     std::optional<Duration> delay;
     try {
       net::ResponseStream reply = co_await open(request);
       net::Response response = co_await reply.read_all();
+      record(response.status, response.body.size());
       delay = retry_delay(request, response);
       if (!delay || retries == kMaxRetries) co_return response;
     } catch (const net::NetworkError& error) {
+      record(0, 0);
       delay = retry_delay(request, error);
       if (!delay || retries == kMaxRetries) throw;
     }
@@ -157,10 +174,7 @@ Task<std::optional<Json>> Client::remove(ObjectRef ref, std::string resource_ver
   if (!resource_version.empty()) value_at(options, {"preconditions", "resourceVersion"}) = resource_version;
   try {
     Json reply = co_await call("DELETE", object_path(ref), to_json_text(options));
-    const JsonView metadata = JsonView(reply)["metadata"];
-    const bool lingers =
-        !metadata["finalizers"].items().empty() || metadata["deletionGracePeriodSeconds"].integer() > 0;
-    if (lingers) co_return reply;
+    if (lingers(reply)) co_return reply;
   } catch (const ApiError& error) {
     if (!error.is_not_found()) throw;
   }

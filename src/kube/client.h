@@ -17,10 +17,28 @@ struct ListReceiver {
   std::function<void(Json)> add;
 };
 
+/// One try of a request, for metrics.
+struct RequestRecord {
+  std::string_view method;
+  int status = 0;  ///< None if there was no answer.
+  bool is_retry = false;
+  Duration throttled{};
+  std::chrono::duration<double> elapsed{};
+  size_t bytes_sent = 0;
+  size_t bytes_received = 0;
+};
+
 /// Requests to one API server: authenticated, rate-limited, and retried where that is safe.
 class Client final : public Api {
  public:
-  Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit);
+  using Observer = std::function<void(const RequestRecord&)>;
+
+  Client(
+      std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit,
+      Observer observer = [](const RequestRecord&) {});
+
+  /// Whether the server has this API, such as "route.openshift.io/v1".
+  Task<bool> serves(std::string api_version);
 
   /// Returns whatever the server answered in the end.
   Task<net::Response> send(net::Request request);
@@ -52,6 +70,7 @@ class Client final : public Api {
 
   std::shared_ptr<Credentials> credentials_;
   std::optional<TokenBucket> rate_limit_;
+  Observer observer_;
   std::optional<net::HttpClient> http_;  ///< Made by the first request, once the credentials are read.
 };
 

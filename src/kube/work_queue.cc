@@ -5,7 +5,7 @@
 namespace helio::kube {
 
 void WorkQueue::add(const WorkKey& key) {
-  if (wanted_.insert(key).second && !running_.contains(key)) ready_.push_back(key);
+  if (wanted_.insert(key).second && !running_.contains(key)) make_ready(key);
 }
 
 void WorkQueue::add_at(const WorkKey& key, Instant when) {
@@ -43,9 +43,14 @@ void WorkQueue::failed(const WorkKey& key, Instant now) {
   end_turn(key);
 }
 
+void WorkQueue::make_ready(const WorkKey& key) {
+  ready_.push_back(key);
+  if (on_ready_) on_ready_(key);
+}
+
 void WorkQueue::end_turn(const WorkKey& key) {
   running_.erase(key);
-  if (wanted_.contains(key)) ready_.push_back(key);
+  if (wanted_.contains(key)) make_ready(key);
 }
 
 std::optional<Instant> WorkQueue::next_timer() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -22,6 +23,9 @@ struct WorkKey {
 /// Keys in order of arrival, each queued once and handled by one worker at a time. All retry policy is here.
 class WorkQueue {
  public:
+  /// `observer` is called whenever a key joins those that wait for a worker.
+  void observe(std::function<void(const WorkKey&)> observer) { on_ready_ = std::move(observer); }
+
   /// Added while it is being handled, a key runs exactly once more.
   void add(const WorkKey& key);
   /// Of two timers for a key, the earlier wins.
@@ -40,8 +44,10 @@ class WorkQueue {
   [[nodiscard]] std::optional<Instant> next_timer() const;
 
  private:
+  void make_ready(const WorkKey& key);
   void end_turn(const WorkKey& key);
 
+  std::function<void(const WorkKey&)> on_ready_;
   std::deque<WorkKey> ready_;
   std::set<WorkKey> wanted_;
   std::set<WorkKey> running_;

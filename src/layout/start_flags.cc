@@ -1,5 +1,6 @@
 #include "layout/start_flags.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.h"
@@ -89,6 +90,18 @@ void add_container_resources(JsonView resources, StartFlags& flags) {
   add_accelerator(limits, flags);
 }
 
+/// Whether the manifest says anything about GPUs for this container, under whichever name.
+bool mentions_gpus(const model::GroupSpec& group) {
+  const JsonView resources = group.ray_container()["resources"];
+  const auto is_gpu = [](const auto& amount) {
+    return contains(amount.first, "gpu") || amount.first.starts_with("nvidia.com/");
+  };
+  return std::ranges::any_of(non_zero_amounts(resources["limits"]), is_gpu) ||
+         std::ranges::any_of(non_zero_amounts(resources["requests"]), is_gpu) ||
+         !resources["claims"].items().empty() || group.sets_env("NVIDIA_VISIBLE_DEVICES") ||
+         group.sets_env("CUDA_VISIBLE_DEVICES");
+}
+
 /// These take true or false as a value; any other flag is a switch.
 bool takes_boolean_value(std::string_view flag) {
   return flag == "log-color" || flag == "include-dashboard" || flag == "include-log-monitor";
@@ -113,6 +126,8 @@ StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& g
 
   if (group.is_head) {
     flags.emplace("dashboard-host", "0.0.0.0");
+    // A CUDA image sees every GPU of its node, also those given to other Pods, and Ray would offer them.
+    if (!mentions_gpus(group)) flags.emplace("num-gpus", "0");
     if (spec.autoscaling) flags["no-monitor"] = "true";
   } else {
     flags.emplace("address", head.text());

@@ -89,6 +89,11 @@ RayCluster RayCluster::from(JsonView object) {
           .status = ClusterStatus::from(object["status"])};
 }
 
+bool is_fault_tolerant(const ClusterSpec& spec, const StringMap& annotations) {
+  return spec["gcsFaultToleranceOptions"].exists() ||
+         to_lower(lookup(annotations, kFaultToleranceEnabled)) == "true";
+}
+
 bool is_ours_to_manage(JsonView spec) {
   return spec["managedBy"].text_or(kManagedByOperator) == kManagedByOperator;
 }

@@ -11,6 +11,8 @@
 namespace helio::model {
 
 inline constexpr std::string_view kHeadGroupName = "headgroup";
+inline constexpr const char* kFaultToleranceEnabled = "ray.io/ft-enabled";
+inline constexpr const char* kStorageNamespace = "ray.io/external-storage-namespace";
 
 /// The head, or a group of workers. The Pod template stays JSON, so that fields we do not know survive.
 struct GroupSpec {
@@ -62,6 +64,9 @@ struct ClusterSpec {
   /// The head, then the workers.
   [[nodiscard]] std::vector<const GroupSpec*> groups() const;
   [[nodiscard]] int64_t desired_worker_pods() const;
+  [[nodiscard]] bool recreates_on_edit() const {
+    return (*this)["upgradeStrategy"]["type"].text() == "Recreate";
+  }
 };
 
 struct RayCluster {
@@ -72,6 +77,9 @@ struct RayCluster {
   /// Reads whatever is there; `validate` says whether it makes sense.
   static RayCluster from(JsonView object);
 };
+
+/// Whether the GCS keeps its state in Redis: by the options, or by the older annotation.
+bool is_fault_tolerant(const ClusterSpec& spec, const StringMap& annotations);
 
 /// False if `managedBy` hands the object to another controller.
 bool is_ours_to_manage(JsonView spec);

@@ -28,11 +28,17 @@ Schema autoscaler_options() {
 }
 
 Schema auth_options() {
-  return object({
-      {"mode", one_of({"disabled", "token"}), "With token, every request to Ray needs the cluster's token."},
-      {"secretName", text(), "An existing Secret with the key auth_token. Unset generates one."},
-      {"enableK8sTokenAuth", boolean(), "Has Kubernetes verify tokens instead."},
-  });
+  return object(
+             {
+                 {"mode", one_of({"disabled", "token"}),
+                  "With token, every request to Ray needs the cluster's token."},
+                 {"secretName", text(), "An existing Secret with the key auth_token. Unset generates one."},
+                 {"enableK8sTokenAuth", boolean(), "Has Kubernetes verify tokens instead."},
+             })
+      .with_rule(
+          "!has(self.enableK8sTokenAuth) || !self.enableK8sTokenAuth || !has(self.secretName) || "
+          "self.secretName == ''",
+          "enableK8sTokenAuth cannot be combined with secretName");
 }
 
 Schema fault_tolerance_options() {
@@ -92,7 +98,14 @@ Schema group(std::vector<Field> own) {
   own.push_back({"rayStartParams", map_of(text()), "Flags of `ray start`, without the dashes."});
   own.push_back({"resources", map_of(text()), "Logical Ray resources. They do not change the Pod's own."});
   own.push_back({"labels", map_of(text()), "Ray node labels, also put on the Pod."});
-  return object(std::move(own));
+  return object(std::move(own))
+      .with_rule("!has(self.rayStartParams) || !('labels' in self.rayStartParams)",
+                 "rayStartParams cannot have labels; use the group's labels")
+      .with_rule(
+          "!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || "
+          "!('num-cpus' in self.rayStartParams || 'num-gpus' in self.rayStartParams || "
+          "'memory' in self.rayStartParams || 'resources' in self.rayStartParams)",
+          "resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams");
 }
 
 Schema head_group() {
@@ -114,17 +127,22 @@ Schema worker_group() {
   const Schema scale_strategy = object({
       {"workersToDelete", list_of(text()), "Pods to remove. They are replaced unless replicas drops too."},
   });
-  return group({
-      required("groupName", text(), "Unique within the cluster."),
-      {"replicas", int32().with_default(0), "Replicas wanted, kept between minReplicas and maxReplicas."},
-      required("minReplicas", int32().with_default(0), "Fewest replicas."),
-      required("maxReplicas", int32().with_default(std::numeric_limits<int32_t>::max()), "Most replicas."),
-      {"numOfHosts", int32().with_default(1), "Pods in each replica. They come and go together."},
-      {"scaleStrategy", scale_strategy, "Which workers go first."},
-      {"idleTimeoutSeconds", int32(), "This group's idle time, for autoscaler v2."},
-      {"priority", int32().with_default(0), "Preference when scaling up, for autoscaler v2."},
-      {"suspend", boolean(), "Removes this group's Pods."},
-  });
+  return group(
+             {
+                 required("groupName", text(), "Unique within the cluster."),
+                 {"replicas", int32().with_default(0),
+                  "Replicas wanted, kept between minReplicas and maxReplicas."},
+                 required("minReplicas", int32().with_default(0), "Fewest replicas."),
+                 required("maxReplicas", int32().with_default(std::numeric_limits<int32_t>::max()),
+                          "Most replicas."),
+                 {"numOfHosts", int32().with_default(1), "Pods in each replica. They come and go together."},
+                 {"scaleStrategy", scale_strategy, "Which workers go first."},
+                 {"idleTimeoutSeconds", int32(), "This group's idle time, for autoscaler v2."},
+                 {"priority", int32().with_default(0), "Preference when scaling up, for autoscaler v2."},
+                 {"suspend", boolean(), "Removes this group's Pods."},
+             })
+      .with_rule("self.minReplicas >= 0", "minReplicas cannot be negative")
+      .with_rule("self.minReplicas <= self.maxReplicas", "minReplicas cannot be more than maxReplicas");
 }
 
 Schema spec() {
@@ -135,24 +153,34 @@ Schema spec() {
                      "the managedBy field value must be either 'ray.io/kuberay-operator' or "
                      "'kueue.x-k8s.io/multikueue'");
   return object({
-      {"rayVersion", text(),
-       "The version of Ray in the image. Picks the probes, and what `helio run` installs."},
-      required("headGroupSpec", head_group(), "The one head node."),
-      {"workerGroupSpecs", list_of(worker_group()), "Groups of like workers."},
-      {"suspend", boolean(), "Removes all Pods and keeps the Services."},
-      {"managedBy", managed_by,
-       "The controller in charge. Any other than ray.io/kuberay-operator is left alone."},
-      {"headServiceAnnotations", map_of(text()), "Annotations of the head Service."},
-      {"enableInTreeAutoscaling", boolean(), "Runs Ray's autoscaler beside the head."},
-      {"autoscalerOptions", autoscaler_options(), "Settings of the autoscaler."},
-      {"authOptions", auth_options(), "Who may use the cluster."},
-      {"upgradeStrategy", object({{"type", one_of({"Recreate", "None"}), "Recreate replaces all Pods."}}),
-       "What an edit does to running Pods."},
-      {"gcsFaultToleranceOptions", fault_tolerance_options(), "Lets the cluster outlive its head."},
-      {"networkPolicy", network_policy(), "Isolates the cluster's Pods."},
-      {"tlsOptions", object({{"enabled", boolean(), "Turns it on."}}), "Mutual TLS between nodes."},
-      {"historyServerOptions", history_server_options(), "Keeps logs and events for Ray's history server."},
-  });
+                    {"rayVersion", text(),
+                     "The version of Ray in the image. Picks the probes, and what `helio run` installs."},
+                    required("headGroupSpec", head_group(), "The one head node."),
+                    {"workerGroupSpecs", list_of(worker_group()), "Groups of like workers."},
+                    {"suspend", boolean(), "Removes all Pods and keeps the Services."},
+                    {"managedBy", managed_by,
+                     "The controller in charge. Any other than ray.io/kuberay-operator is left alone."},
+                    {"headServiceAnnotations", map_of(text()), "Annotations of the head Service."},
+                    {"enableInTreeAutoscaling", boolean(), "Runs Ray's autoscaler beside the head."},
+                    {"autoscalerOptions", autoscaler_options(), "Settings of the autoscaler."},
+                    {"authOptions", auth_options(), "Who may use the cluster."},
+                    {"upgradeStrategy",
+                     object({{"type", one_of({"Recreate", "None"}), "Recreate replaces all Pods."}}),
+                     "What an edit does to running Pods."},
+                    {"gcsFaultToleranceOptions", fault_tolerance_options(),
+                     "Lets the cluster outlive its head."},
+                    {"networkPolicy", network_policy(), "Isolates the cluster's Pods."},
+                    {"tlsOptions", object({{"enabled", boolean(), "Turns it on."}}),
+                     "Mutual TLS between nodes."},
+                    {"historyServerOptions", history_server_options(),
+                     "Keeps logs and events for Ray's history server."},
+                })
+      .with_rule(
+          "!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || "
+          "!('redis-password' in self.headGroupSpec.rayStartParams) || "
+          "self.headGroupSpec.rayStartParams['redis-password'] == ''",
+          "redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its "
+          "redisPassword");
 }
 
 Schema status() {
@@ -208,7 +236,8 @@ const Kind& ray_cluster_kind() {
                   {"status", "string", ".status.state"},
                   {"age", "date", ".metadata.creationTimestamp"},
                   {"head pod IP", "string", ".status.head.podIP", true},
-                  {"head service IP", "string", ".status.head.serviceIP", true}},
+                  {"head service IP", "string", ".status.head.serviceIP", true},
+                  {"reason", "string", R"path(.status.conditions[?(@.type=="Ready")].reason)path", true}},
   };
   return kind;
 }

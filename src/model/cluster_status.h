@@ -17,6 +17,13 @@ inline constexpr std::string_view kClusterSuspending = "RayClusterSuspending";
 inline constexpr std::string_view kClusterSuspended = "RayClusterSuspended";
 /// Present while the operator refuses the spec.
 inline constexpr std::string_view kSpecRefused = "SpecRefused";
+/// Unlike `state`, true only while it is so.
+inline constexpr std::string_view kReady = "Ready";
+inline constexpr std::string_view kUpToDate = "UpToDate";
+/// Present while Pods that fail are being replaced with growing delays.
+inline constexpr std::string_view kPodsFailing = "PodsFailing";
+/// Present if the cluster has an idle timeout.
+inline constexpr std::string_view kIdle = "Idle";
 
 struct ClusterStatus {
   std::string state;

@@ -38,12 +38,13 @@ bool Conditions::is_true(std::string_view type) const {
   return condition != nullptr && condition->status == "True";
 }
 
-void Conditions::set(std::string_view type, bool holds, std::string reason, std::string_view message,
-                     Time now) {
+void Conditions::set(std::string_view type, std::optional<bool> holds, std::string reason,
+                     std::string_view message, Time now) {
   constexpr size_t kMaxMessageBytes = 2000;
   auto condition = std::ranges::find(all_, type, &Condition::type);
   if (condition == all_.end()) condition = all_.insert(condition, {std::string(type), "", ""});
-  const std::string_view status = holds ? "True" : "False";
+  std::string_view status = "Unknown";
+  if (holds) status = *holds ? "True" : "False";
   if (condition->status != status) condition->last_transition_time = format_time(now);
   condition->status = status;
   condition->reason = std::move(reason);

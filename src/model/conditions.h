@@ -15,6 +15,7 @@ struct Condition {
   std::string message = {};
   std::string last_transition_time = {};
 
+  [[nodiscard]] Time since() const { return parse_time(last_transition_time).value_or(Time()); }
   bool operator==(const Condition&) const = default;
 };
 
@@ -27,8 +28,9 @@ class Conditions {
   [[nodiscard]] const Condition* find(std::string_view type) const;
   [[nodiscard]] bool is_true(std::string_view type) const;
 
-  /// The transition time moves only when `holds` changes.
-  void set(std::string_view type, bool holds, std::string reason, std::string_view message, Time now);
+  /// `holds` is empty if that is unknown. The transition time moves only when it changes.
+  void set(std::string_view type, std::optional<bool> holds, std::string reason, std::string_view message,
+           Time now);
   void remove(std::string_view type);
 
   bool operator==(const Conditions&) const = default;

@@ -55,10 +55,15 @@ Problems validate(JsonView object, Severity misspelling) {
   if (problems.has_errors()) return problems;
 
   check_name(object["metadata"], is_job ? kMaxJobNameLength : kMaxClusterNameLength, problems);
+  const StringMap annotations = object["metadata"]["annotations"].text_map();
   if (is_job) {
-    check_job_spec(JobSpec::from(object["spec"]), problems);
+    const auto spec = JobSpec::from(object["spec"]);
+    check_job_spec(spec, problems);
+    if (spec.cluster) check_cluster_annotations(*spec.cluster, annotations, problems);
   } else {
-    check_cluster_spec(ClusterSpec::from(object["spec"], FieldPath() / "spec"), problems);
+    const auto spec = ClusterSpec::from(object["spec"], FieldPath() / "spec");
+    check_cluster_spec(spec, problems);
+    check_cluster_annotations(spec, annotations, problems);
   }
   return problems;
 }

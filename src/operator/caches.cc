@@ -1,6 +1,9 @@
 #include "operator/caches.h"
 
+#include <algorithm>
+
 #include "model/kinds.h"
+#include "render/ingress.h"
 #include "render/labels.h"
 
 namespace helio::op {
@@ -9,13 +12,19 @@ namespace {
 namespace label = render::label;
 
 /// Only labelled objects are watched, so the rest of a Kubernetes cluster costs nothing. KubeRay's Services
-/// have no label in common, which is why there are three watches of them.
+/// and Jobs have no label in common, which is why there are several watches of them.
 std::vector<kube::Selection> companion_selections(const std::string& ns) {
   constexpr const char* kRbac = "rbac.authorization.k8s.io/v1";
-  return {{"v1", "Service", ns, label::kNodeType}, {"v1", "Service", ns, label::kHeadlessService},
-          {"v1", "Service", ns, label::kServe},    {"batch/v1", "Job", ns, label::kOriginKind},
-          {"v1", "Secret", ns, label::kCluster},   {"v1", "ServiceAccount", ns, label::kCluster},
-          {kRbac, "Role", ns, label::kCluster},    {kRbac, "RoleBinding", ns, label::kCluster}};
+  return {{"v1", "Service", ns, label::kNodeType},
+          {"v1", "Service", ns, label::kHeadlessService},
+          {"v1", "Service", ns, label::kServe},
+          {"batch/v1", "Job", ns, label::kOriginKind},
+          {"v1", "Secret", ns, label::kCluster},
+          {"v1", "ServiceAccount", ns, label::kCluster},
+          {kRbac, "Role", ns, label::kCluster},
+          {kRbac, "RoleBinding", ns, label::kCluster},
+          {"batch/v1", "Job", ns, label::kCluster},
+          {std::string(render::kIngressApiVersion), "Ingress", ns, label::kCluster}};
 }
 
 ObjectRef without_uid(ObjectRef ref) {
@@ -60,11 +69,6 @@ void Caches::add_scope(const std::string& ns) {
     on_pod_change(in, before);
     on_pod_change(in, after);
   };
-  const auto on_companion = [this](const std::string& in, const plan::Companion* before,
-                                   const plan::Companion* after) {
-    on_companion_change(in, before);
-    on_companion_change(in, after);
-  };
   const auto cluster_of_job = [](JsonView job) { return job["status"]["rayClusterName"].text(); };
   const auto cluster_of_pod = [](JsonView pod) { return pod["metadata"]["labels"][label::kCluster].text(); };
 
@@ -78,11 +82,25 @@ void Caches::add_scope(const std::string& ns) {
   feeds_.push_back({{ray_version, std::string(model::kRayCluster), ns}, &added.clusters});
   feeds_.push_back({{ray_version, std::string(model::kRayJob), ns}, &added.jobs});
   feeds_.push_back({{"v1", "Pod", ns, label::kCluster}, &added.pods});
-  for (const kube::Selection& selection : companion_selections(ns)) {
-    added.companions.emplace_back(selection.kind,
-                                  kube::Store<plan::Companion>({plan::Companion::of, nullptr, on_companion}));
-    feeds_.push_back({selection, &added.companions.back().second});
-  }
+  for (const kube::Selection& selection : companion_selections(ns)) add_companions(selection);
+}
+
+void Caches::add_companions(const kube::Selection& selection) {
+  const auto on_change = [this](const std::string& ns, const plan::Companion* before,
+                                const plan::Companion* after) {
+    on_companion_change(ns, before);
+    on_companion_change(ns, after);
+  };
+  const auto owner_of = [](JsonView object) { return Controller::of(object).uid; };
+  auto& companions = scopes_.at(selection.ns).companions;
+  companions.emplace_back(selection.kind,
+                          kube::Store<plan::Companion>({plan::Companion::of, owner_of, on_change}));
+  feeds_.push_back({selection, &companions.back().second});
+}
+
+void Caches::add_routes() {
+  for (const auto& [ns, unused] : scopes_)
+    add_companions({std::string(render::kRouteApiVersion), "Route", ns, label::kCluster});
 }
 
 const Caches::Scope& Caches::scope(const std::string& ns) const {
@@ -172,6 +190,14 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
   }
   const auto stranger = strangers_.find(without_uid(ref));
   return stranger == strangers_.end() ? nullptr : &stranger->second;
+}
+
+std::vector<const plan::Companion*> Caches::companions_of(const ObjectRef& owner) const {
+  std::vector<const plan::Companion*> owned;
+  for (const auto& [kind, store] : scope(owner.ns).companions) {
+    std::ranges::copy(store.indexed(owner.ns, owner.uid), std::back_inserter(owned));
+  }
+  return owned;
 }
 
 std::optional<model::RayCluster> Caches::cluster(const std::string& ns, const std::string& name) const {

@@ -44,6 +44,8 @@ class Caches final : public plan::Surroundings {
   Caches& operator=(const Caches&) = delete;
   ~Caches() override = default;
 
+  /// Adds feeds for OpenShift's Routes.
+  void add_routes();
   [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
   /// Whether a selection of `feeds()` covers this object.
   static bool selects(const kube::Selection& selection, JsonView object);
@@ -62,6 +64,7 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& ns,
                                                        const std::string& cluster) const override;
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
+  [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override;
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
                                                          const std::string& name) const override;
 
@@ -71,10 +74,12 @@ class Caches final : public plan::Surroundings {
     kube::Store<StoredObject> clusters;
     kube::Store<StoredObject> jobs;   ///< Indexed by the cluster that each runs on.
     kube::Store<plan::PodView> pods;  ///< Indexed by cluster.
-    std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions = {};  ///< With their kind.
+    std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions =
+        {};  ///< With their kind. Indexed by owner.
   };
 
   void add_scope(const std::string& ns);
+  void add_companions(const kube::Selection& selection);
   [[nodiscard]] const Scope& scope(const std::string& ns) const;
   void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after) const;
   void on_pod_change(const std::string& ns, const plan::PodView* pod) const;

@@ -53,10 +53,15 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
     if (failed_lanes.contains(action.lane)) continue;
     try {
       const std::string name = co_await carry_out(owner, action);
-      if (action.subject.empty()) continue;
       const auto [verb, target] = describe(action);
-      announce(owner, {.reason = fmt::format("{}d{}", verb, action.subject),
-                       .message = fmt::format("{}d {} {}/{}", verb, target.kind, target.ns, name)});
+      outcome.changed_owner = outcome.changed_owner || target == owner.meta.ref;
+      if (action.event) {
+        announce(owner, *action.event);
+      } else if (!action.subject.empty()) {
+        announce(owner, {.reason = fmt::format("{}d{}", verb, action.subject),
+                         .message = fmt::format("{}d {} {}/{}{}{}", verb, target.kind, target.ns, name,
+                                                action.why.empty() ? "" : ": ", action.why)});
+      }
     } catch (const Error& error) {
       failed_lanes.insert(action.lane);
       note_failure(owner, action, error, outcome);
@@ -88,7 +93,7 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   const std::string subject = action.subject.empty() ? target.kind : action.subject;
   announce(owner,
            {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
-  if (!outcome.refusal) outcome.refusal = {.verb = verb, .subject = subject, .message = message};
+  outcome.refusals.push_back({.verb = verb, .subject = subject, .message = message, .lane = action.lane});
 }
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
@@ -105,11 +110,11 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
     const Json patched = co_await ports_.api.patch(patch->ref, patch->changes);
     const ObjectMeta meta = ObjectMeta::of(patched);
     caches_.assume(patched);
-    if (meta.deleting && meta.finalizers.empty()) caches_.assume_gone(meta.ref);
+    if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
   } else if (const auto* submission = std::get_if<plan::SubmitJob>(&action.request)) {
-    ports_.dashboards.submit(owner.key, submission->request);
+    ports_.ray.submit(owner.key, submission->request);
   } else {
-    co_await ports_.dashboards.stop(std::get<plan::StopJob>(action.request).query);
+    co_await ports_.ray.stop(std::get<plan::StopJob>(action.request).query);
   }
   co_return describe(action).target.name;
 }

@@ -8,7 +8,7 @@
 
 #include "kube/event_series.h"
 #include "operator/caches.h"
-#include "operator/dashboards.h"
+#include "operator/ray_observer.h"
 #include "plan/plan.h"
 
 namespace helio::op {
@@ -16,7 +16,7 @@ namespace helio::op {
 /// All of the world that a pass touches. The simulation supplies its own.
 struct Ports {
   kube::Api& api;
-  Dashboards& dashboards;
+  RayObserver& ray;
   std::function<void(const kube::Occurrence&)> record;
   std::function<Instant()> monotonic_now;
   std::function<Time()> wall_now;
@@ -34,7 +34,8 @@ class Executor {
  public:
   struct Outcome {
     bool failed = false;
-    std::optional<plan::Refusal> refusal = {};  ///< The first that is worth a status.
+    bool changed_owner = false;  ///< So the status that was planned is for a version that is no more.
+    std::vector<plan::Refusal> refusals = {};  ///< Those that are worth a status.
   };
 
   Executor(Ports& ports, Caches& caches) : ports_(ports), caches_(caches) {}

@@ -1,88 +1,101 @@
 #include "operator/metrics.h"
 
-#include "model/job.h"
+#include <array>
+
 #include "model/kinds.h"
-#include "render/labels.h"
+#include "os/linux.h"
 
 namespace helio::op {
 namespace {
 
-/// Gathers samples, since the text format wants each metric's together.
-class Exposition {
- public:
-  void add(const std::string& name, const StringMap& labels, int64_t value) {
-    Strings pairs;
-    for (const auto& [key, text] : labels) {
-      const std::string escaped =
-          replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
-      pairs.push_back(fmt::format("{}=\"{}\"", key, escaped));
-    }
-    samples_[name] += fmt::format("{}{{{}}} {}\n", name, join(pairs, ","), value);
-  }
+constexpr std::array kSeconds = {0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0};
+constexpr std::array kBytes = {64.0,    256.0,    512.0,     1024.0,    4096.0,    16384.0,
+                               65536.0, 262144.0, 1048576.0, 4194304.0, 16777216.0};
 
-  void add(const std::string& name, const ObjectMeta& object, StringMap labels, int64_t value) {
-    labels.insert({{"name", object.ref.name}, {"namespace", object.ref.ns}, {"uid", object.ref.uid}});
-    add(name, labels, value);
-  }
-
-  [[nodiscard]] std::string text() const {
-    std::string text;
-    for (const auto& [name, samples] : samples_) {
-      text += fmt::format("# TYPE {} {}\n{}", name, name.ends_with("_total") ? "counter" : "gauge", samples);
-    }
-    return text;
-  }
-
- private:
-  std::map<std::string, std::string> samples_;
-};
-
-void add_cluster(JsonView object, Exposition& metrics) {
-  const ObjectMeta meta = ObjectMeta::of(object);
-  const auto status = model::ClusterStatus::from(object["status"]);
-  const std::string owner = lookup(meta.labels, render::label::kOriginKind);
-  metrics.add("kuberay_cluster_info", meta, {{"owner_kind", owner.empty() ? "None" : owner}}, 1);
-  const bool provisioned = status.conditions.is_true(model::kProvisioned);
-  metrics.add("kuberay_cluster_condition_provisioned", meta, {{"condition", provisioned ? "true" : "false"}},
-              1);
-  if (!provisioned) return;
-  const auto created = parse_time(object["metadata"]["creationTimestamp"].text());
-  const auto ready = parse_time(status.conditions.find(model::kProvisioned)->last_transition_time);
-  if (created && ready)
-    metrics.add("kuberay_cluster_provisioned_duration_seconds", meta, {}, (*ready - *created) / 1s);
+StringMap controller_of(const std::string& kind) { return {{"controller", to_lower(kind)}}; }
+StringMap queue_of(const std::string& kind) {
+  return {{"controller", to_lower(kind)}, {"name", to_lower(kind)}};
 }
 
-void add_job(JsonView object, Exposition& metrics) {
-  const ObjectMeta meta = ObjectMeta::of(object);
-  const auto status = model::JobStatus::from(object["status"]);
-  const std::string phase(to_string(status.phase));
-  metrics.add("kuberay_job_info", meta, {}, 1);
-  metrics.add("kuberay_job_deployment_status", meta, {{"deployment_status", phase}}, 1);
-  if (!status.start_time || !status.end_time) return;
-  const int64_t retries = status.failed - (status.phase == model::JobPhase::kFailed ? 1 : 0);
-  metrics.add("kuberay_job_execution_duration_seconds", meta,
-              {{"job_deployment_status", phase}, {"retry_count", std::to_string(retries)}},
-              (*status.end_time - *status.start_time) / 1s);
+double seconds_since(std::chrono::steady_clock::time_point moment) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - moment).count();
 }
 
 }  // namespace
 
-std::string Metrics::process_text(size_t queue_depth, bool leading) const {
-  Exposition metrics;
-  for (const auto& [what, count] : passes_) {
-    metrics.add("controller_runtime_reconcile_total",
-                {{"controller", to_lower(what.first)}, {"result", what.second ? "success" : "error"}}, count);
+Metrics::Metrics(std::string api_host, int64_t workers) : api_host_(std::move(api_host)) {
+  // Alerts expect these to exist from the start.
+  for (const model::Kind* kind : model::all_kinds()) {
+    recorded_.add("controller_runtime_max_concurrent_reconciles", controller_of(kind->name),
+                  static_cast<double>(workers));
+    for (const char* name :
+         {"controller_runtime_active_workers", "controller_runtime_reconcile_errors_total"})
+      recorded_.add(name, controller_of(kind->name), 0);
+    for (const char* name :
+         {"workqueue_adds_total", "workqueue_depth", "workqueue_retries_total",
+          "workqueue_unfinished_work_seconds", "workqueue_longest_running_processor_seconds"}) {
+      recorded_.add(name, queue_of(kind->name), 0);
+    }
   }
-  metrics.add("workqueue_depth", {{"name", "heliostat"}}, static_cast<int64_t>(queue_depth));
-  metrics.add("leader_election_master_status", {{"name", "ray-operator-leader"}}, leading ? 1 : 0);
-  return metrics.text();
 }
 
-std::string Metrics::resource_text(const Caches& caches) {
-  Exposition metrics;
-  caches.for_each_stored([&](const StoredObject& stored) {
-    (stored.kind == model::kRayJob ? add_job : add_cluster)(stored.parse(), metrics);
-  });
+void Metrics::note_queued(const kube::WorkKey& key) {
+  queued_at_[key] = Moment::clock::now();
+  recorded_.add("workqueue_adds_total", queue_of(key.kind), 1);
+}
+
+void Metrics::note_pass_started(const kube::WorkKey& key) {
+  started_at_[key] = Moment::clock::now();
+  if (const auto queued = queued_at_.extract(key)) {
+    recorded_.observe("workqueue_queue_duration_seconds", queue_of(key.kind), kSeconds,
+                      seconds_since(queued.mapped()));
+  }
+}
+
+void Metrics::note_pass_ended(const kube::WorkKey& key, bool succeeded) {
+  const double seconds = seconds_since(started_at_.extract(key).mapped());
+  StringMap labels = controller_of(key.kind);
+  recorded_.observe("controller_runtime_reconcile_time_seconds", labels, kSeconds, seconds);
+  recorded_.observe("workqueue_work_duration_seconds", queue_of(key.kind), kSeconds, seconds);
+  recorded_.add("controller_runtime_reconcile_errors_total", labels, succeeded ? 0 : 1);
+  recorded_.add("workqueue_retries_total", queue_of(key.kind), succeeded ? 0 : 1);
+  labels["result"] = succeeded ? "success" : "error";
+  recorded_.add("controller_runtime_reconcile_total", labels, 1);
+}
+
+void Metrics::note_request(const kube::RequestRecord& request) {
+  const std::string method(request.method);
+  const StringMap outcome = {{"code", request.status == 0 ? "<error>" : std::to_string(request.status)},
+                             {"host", api_host_},
+                             {"method", method}};
+  recorded_.add("rest_client_requests_total", outcome, 1);
+  const StringMap labels = {{"host", api_host_}, {"verb", method}};
+  if (request.is_retry)
+    recorded_.add("rest_client_request_retries_total",
+                  {{"code", outcome.at("code")}, {"host", api_host_}, {"verb", method}}, 1);
+  recorded_.observe("rest_client_request_duration_seconds", labels, kSeconds, request.elapsed.count());
+  recorded_.observe("rest_client_rate_limiter_duration_seconds", labels, kSeconds,
+                    std::chrono::duration<double>(request.throttled).count());
+  recorded_.observe("rest_client_request_size_bytes", labels, kBytes,
+                    static_cast<double>(request.bytes_sent));
+  recorded_.observe("rest_client_response_size_bytes", labels, kBytes,
+                    static_cast<double>(request.bytes_received));
+}
+
+std::string Metrics::text(bool leading) const {
+  Exposition metrics = recorded_;
+  for (const auto& [key, moment] : queued_at_) metrics.add("workqueue_depth", queue_of(key.kind), 1);
+  for (const auto& [key, moment] : started_at_) {
+    metrics.add("controller_runtime_active_workers", controller_of(key.kind), 1);
+    metrics.add("workqueue_unfinished_work_seconds", queue_of(key.kind), seconds_since(moment));
+    metrics.raise_to("workqueue_longest_running_processor_seconds", queue_of(key.kind),
+                     seconds_since(moment));
+  }
+  metrics.add("leader_election_master_status", {{"name", "ray-operator-leader"}}, leading ? 1 : 0);
+  const os::Footprint footprint = os::own_footprint();
+  metrics.add("process_cpu_seconds_total", {}, footprint.cpu_seconds);
+  metrics.add("process_resident_memory_bytes", {}, static_cast<double>(footprint.resident_bytes));
+  metrics.add("process_open_fds", {}, static_cast<double>(footprint.descriptors));
   return metrics.text();
 }
 

@@ -3,22 +3,31 @@
 #include <map>
 #include <string>
 
-#include "operator/caches.h"
+#include "kube/client.h"
+#include "kube/work_queue.h"
+#include "operator/exposition.h"
 
 namespace helio::op {
 
-/// Prometheus metrics, under the names that dashboards made for KubeRay expect.
+/// Prometheus metrics about the operator itself, under the names that dashboards made for KubeRay expect.
 class Metrics {
  public:
-  void count_pass(const std::string& kind, bool succeeded) { ++passes_[{kind, succeeded}]; }
+  Metrics(std::string api_host, int64_t workers);
 
-  /// About the operator itself.
-  [[nodiscard]] std::string process_text(size_t queue_depth, bool leading) const;
-  /// About each RayCluster and RayJob.
-  static std::string resource_text(const Caches& caches);
+  void note_queued(const kube::WorkKey& key);
+  void note_pass_started(const kube::WorkKey& key);
+  void note_pass_ended(const kube::WorkKey& key, bool succeeded);
+  void note_request(const kube::RequestRecord& request);
+
+  [[nodiscard]] std::string text(bool leading) const;
 
  private:
-  std::map<std::pair<std::string, bool>, int64_t> passes_;
+  using Moment = std::chrono::steady_clock::time_point;
+
+  std::string api_host_;
+  Exposition recorded_;
+  std::map<kube::WorkKey, Moment> queued_at_;
+  std::map<kube::WorkKey, Moment> started_at_;
 };
 
 }  // namespace helio::op

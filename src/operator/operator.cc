@@ -8,12 +8,14 @@
 #include "kube/leader_election.h"
 #include "kube/watcher.h"
 #include "net/http_server.h"
-#include "operator/dashboard_poller.h"
 #include "operator/metrics.h"
+#include "operator/ray_poller.h"
 #include "operator/reconciler.h"
+#include "operator/resource_metrics.h"
 #include "os/log.h"
 #include "os/signals.h"
 #include "os/system.h"
+#include "render/ingress.h"
 
 namespace helio::op {
 namespace {
@@ -39,15 +41,15 @@ class Operator {
       : settings_(std::move(settings)),
         identity_(os::host_name() + "_" + to_hex(os::random_bytes(8))),
         credentials_(std::make_shared<kube::Credentials>(std::move(access))),
-        client_(credentials_, rate_limit(settings_)),
-        event_client_(credentials_, rate_limit(settings_)),
-        lease_client_(credentials_, std::nullopt),
+        metrics_(credentials_->access().server.authority(), workers()),
+        client_(credentials_, rate_limit(settings_), request_observer()),
+        event_client_(credentials_, rate_limit(settings_), request_observer()),
+        lease_client_(credentials_, std::nullopt, request_observer()),
         events_(event_client_, identity_),
-        dashboards_(client_, settings_.use_kubernetes_proxy,
-                    [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
+        ray_(HeadAccess(client_, settings_.use_kubernetes_proxy),
+             [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
         reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
-    for (const Caches::Feed& feed : reconciler_.caches().feeds())
-      watchers_.emplace_back(client_, feed.selection, *feed.cache);
+    reconciler_.queue().observe([this](const kube::WorkKey& key) { metrics_.note_queued(key); });
   }
 
   Task<> run() {
@@ -65,9 +67,13 @@ class Operator {
  private:
   using Answer = std::function<Task<net::Response>(net::Request)>;
 
+  kube::Client::Observer request_observer() {
+    return [this](const kube::RequestRecord& request) { metrics_.note_request(request); };
+  }
+
   Ports ports() {
     return {.api = client_,
-            .dashboards = dashboards_,
+            .ray = ray_,
             .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
             .monotonic_now = os::monotonic_now,
             .wall_now = os::wall_now,
@@ -89,10 +95,9 @@ class Operator {
 
   Task<net::Response> answer_scrape(net::Request request) {
     if (!request.target.starts_with("/metrics")) co_return net::Response{.status = 404, .body = "not found"};
-    net::Response response{.status = 200,
-                           .body = metrics_.process_text(reconciler_.queue().depth(), leading_)};
+    net::Response response{.status = 200, .body = metrics_.text(leading_)};
     response.headers.emplace_back("Content-Type", "text/plain; version=0.0.4");
-    if (settings_.resource_metrics) response.body += Metrics::resource_text(reconciler_.caches());
+    if (settings_.resource_metrics) response.body += resource_metrics(reconciler_.caches());
     co_return response;
   }
 
@@ -119,11 +124,29 @@ class Operator {
 
   Task<> lead() {
     leading_ = true;
+    if (!settings_.ingress_on_openshift) co_await os::race(look_for_openshift(), until_stopping());
     os::TaskGroup tasks;
-    for (kube::Watcher& watcher : watchers_) tasks.spawn(watcher.run());
+    for (const Caches::Feed& feed : reconciler_.caches().feeds())
+      tasks.spawn(watchers_.emplace_back(client_, feed.selection, *feed.cache).run());
     tasks.spawn(events_.run());
-    tasks.spawn(dashboards_.run());
+    tasks.spawn(ray_.run());
     co_await tasks.run(work(tasks));
+  }
+
+  Task<> look_for_openshift() {
+    const Instant deadline = os::monotonic_now() + kCacheFillLimit;
+    const std::string routes(render::kRouteApiVersion);
+    while (true) {
+      try {
+        settings_.planning.render.use_routes = co_await client_.serves(routes);
+        if (settings_.planning.render.use_routes) reconciler_.caches().add_routes();
+        co_return;
+      } catch (const Error& error) {
+        if (os::monotonic_now() > deadline) throw;
+        log::warn("Cannot reach the API server", {{"error", error.what()}});
+      }
+      co_await os::sleep_for(1s);
+    }
   }
 
   Task<> work(os::TaskGroup& tasks) {
@@ -166,13 +189,14 @@ class Operator {
       std::optional<kube::WorkKey> key = reconciler_.queue().take(os::monotonic_now());
       if (!key) return;
       ++passes_running_;
+      metrics_.note_pass_started(*key);
       tasks.spawn(run_pass(std::move(*key)));
     }
   }
 
   Task<> run_pass(kube::WorkKey key) {
     const bool succeeded = co_await reconciler_.reconcile(key);
-    metrics_.count_pass(key.kind, succeeded);
+    metrics_.note_pass_ended(key, succeeded);
     --passes_running_;
     work_changed_.notify();
   }
@@ -182,16 +206,16 @@ class Operator {
   os::Signals signals_{SIGTERM, SIGINT};
   os::Notifier work_changed_;
   std::shared_ptr<kube::Credentials> credentials_;
+  Metrics metrics_;
   // Apart, so that neither events nor a busy queue can hold up the other two.
   kube::Client client_;
   kube::Client event_client_;
   kube::Client lease_client_;
   kube::EventRecorder events_;
-  DashboardPoller dashboards_;
+  RayPoller ray_;
   Reconciler reconciler_;
   std::list<kube::Watcher> watchers_;
   std::list<net::HttpServer> servers_;
-  Metrics metrics_;
   int64_t passes_running_ = 0;
   bool leading_ = false;
   bool stopping_ = false;

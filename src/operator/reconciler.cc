@@ -11,6 +11,8 @@ namespace helio::op {
 namespace {
 
 constexpr Duration kJobResync = 10h;
+/// Nothing tells us when a quota has been raised.
+constexpr Duration kLongestRetryDelay = 1min;
 
 log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
   return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
@@ -51,6 +53,7 @@ Task<bool> Reconciler::reconcile(kube::WorkKey key) {
     queue_.succeeded(key);
   } else {
     queue_.failed(key, ports_.monotonic_now());
+    queue_.add_at(key, ports_.monotonic_now() + kLongestRetryDelay);
   }
   on_work_();
   co_return succeeded;
@@ -66,19 +69,19 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   const StoredObject* stored = caches_.find(key);
   if (stored == nullptr) {
     executor_.forget(key);
-    ports_.dashboards.follow(key, std::nullopt);
+    ports_.ray.follow(key, {});
     queue_.forget(key);
     co_return true;
   }
   const Json object = stored->parse();
   const Owner owner{key, ObjectMeta::of(object)};
-  plan::Plan plan = make_plan(key, object, nullptr);
-  ports_.dashboards.follow(key, plan.poll);
+  plan::Plan plan = make_plan(key, object, {});
+  ports_.ray.follow(key, plan.questions);
   schedule_next_pass(key, plan);
 
   const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
-  if (outcome.failed && !outcome.refusal) co_return false;
-  if (outcome.refusal) plan = make_plan(key, object, &*outcome.refusal);
+  if (outcome.changed_owner || (outcome.failed && outcome.refusals.empty())) co_return !outcome.failed;
+  if (outcome.failed) plan = make_plan(key, object, outcome.refusals);
   if (plan.status) {
     co_await executor_.write_status(owner, std::move(*plan.status));
     for (const plan::Event& event : plan.events) executor_.announce(owner, event);
@@ -90,13 +93,13 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
 }
 
 plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
-                                 const plan::Refusal* refusal) const {
+                                 const std::vector<plan::Refusal>& refusals) const {
   const plan::Inputs inputs{.surroundings = caches_,
                             .settings = settings_.planning,
                             .now = ports_.wall_now(),
                             .entropy = ports_.entropy(),
-                            .report = ports_.dashboards.report(key),
-                            .refusal = refusal};
+                            .answers = ports_.ray.answers(key),
+                            .refusals = refusals};
   return key.kind == model::kRayJob ? plan::plan_job(object, inputs) : plan::plan_cluster(object, inputs);
 }
 

@@ -83,6 +83,8 @@ void apply_environment(const StringMap& environment, Settings& settings) {
   read_switch(environment, "ENABLE_LOGIN_SHELL", render.login_shell);
   read_switch(environment, "ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE", render.head_service_has_cluster_ip);
   read_switch(environment, "ENABLE_DETERMINISTIC_HEAD_POD_NAME", render.fixed_head_pod_name);
+  read_switch(environment, "ENABLE_GCS_FT_REDIS_CLEANUP", planning.clean_up_redis);
+  read_switch(environment, "USE_INGRESS_ON_OPENSHIFT", settings.ingress_on_openshift);
   read_switch(environment, "ENABLE_RANDOM_POD_DELETE", planning.delete_any_surplus_when_autoscaling);
   read_switch(environment, "DELETE_RAYJOB_CR_AFTER_JOB_FINISHES", planning.shutdown_deletes_job);
   read_seconds(environment, "RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV", settings.cluster_resync);
@@ -116,8 +118,7 @@ void apply_feature_gates(std::string_view gates, Settings& settings) {
       throw Error("--feature-gates: there is no gate {}; there are {}", parts[0], join(known, ", "));
     }
     if (parts[0] == "RayMultiHostIndexing") settings.planning.render.index_labels = value == "true";
-    if (parts[0] == "KubernetesWAS" && value == "true")
-      throw Error("KubernetesWAS is not supported by this version");
+    if (parts[0] == "KubernetesWAS") settings.planning.render.workload_scheduling = value == "true";
   }
 }
 

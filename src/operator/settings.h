@@ -24,8 +24,11 @@ struct Settings {
   std::string log_file_encoder = "json";
   std::string log_stdout_encoder = "json";
 
+  bool ingress_on_openshift = false;
   Duration cluster_resync = 300s;
   plan::Settings planning;
+
+  bool operator==(const Settings&) const = default;
 };
 
 // Each of these throws an Error that names the setting at fault.

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <ctime>
 
 #include "base/error.h"
 #include "os/files.h"
@@ -116,6 +117,16 @@ Machine inspect_machine() {
           .gpus = count_gpus(),
           .free_memory_bytes = free_memory("/"),
           .free_shared_memory_bytes = missing ? 0 : static_cast<int64_t>(shared.available)};
+}
+
+Footprint own_footprint() {
+  const Strings pages = split(read_if_there("/proc/self/statm"), ' ');
+  std::error_code unreadable;
+  return {
+      .cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+      .resident_bytes = pages.size() < 2 ? 0 : parse_integer(pages[1]).value_or(0) * ::sysconf(_SC_PAGESIZE),
+      .descriptors =
+          std::distance(fs::directory_iterator("/proc/self/fd", unreadable), fs::directory_iterator())};
 }
 
 std::string own_program() { return "/proc/self/exe"; }

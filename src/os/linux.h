@@ -20,6 +20,14 @@ Machine inspect_machine();
 /// As the `proc` and `sys` folders under `root` tell it.
 int64_t free_memory(const std::filesystem::path& root);
 
+struct Footprint {
+  double cpu_seconds = 0;
+  int64_t resident_bytes = 0;
+  int64_t descriptors = 0;
+};
+
+Footprint own_footprint();
+
 /// A path that starts this very program again, even if its file has been replaced since.
 std::string own_program();
 

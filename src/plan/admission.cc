@@ -7,9 +7,9 @@
 
 namespace helio::plan {
 
-Problems review(JsonView object) {
+Problems review(JsonView object, const Settings& settings) {
   Problems problems = model::validate(object, Severity::kWarning);
-  if (!problems.has_errors()) problems.append(render::check_for_kubernetes(object));
+  if (!problems.has_errors()) problems.append(render::check_for_kubernetes(object, settings.render));
   return problems;
 }
 

@@ -8,7 +8,7 @@ namespace helio::plan {
 
 /// What the operator has against a stored object. An unknown field is only a warning here, since the API
 /// server has accepted it.
-Problems review(JsonView object);
+Problems review(JsonView object, const Settings& settings);
 
 /// The event that says why `kind` is refused.
 Event refusal_event(std::string_view kind, const Problems& problems);

@@ -48,7 +48,7 @@ void sum_resources(const model::ClusterSpec& spec, ClusterStatus& status) {
 
 void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, const Inputs& inputs,
                    ClusterStatus& status) {
-  const PodView* head = pods.heads.size() == 1 ? pods.heads.front() : nullptr;
+  const PodView* head = pods.head();
   status.head_pod_name = head != nullptr ? head->name : "";
   status.head_pod_ip = head != nullptr ? head->ip : "";
   const auto set = [&](bool ready, std::string reason, std::string_view message) {
@@ -66,7 +66,7 @@ void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, co
   } else if (head->ready) {
     set(true, "HeadPodRunningAndReady", "");
   } else {
-    set(false, head->not_ready_reason.empty() ? "Unknown" : head->not_ready_reason, head->not_ready_message);
+    set(false, head->readiness.reason.empty() ? "Unknown" : head->readiness.reason, head->readiness.message);
   }
 
   const Companion* service = inputs.surroundings.companion(
@@ -114,44 +114,34 @@ void track_readiness(const ClusterPods& pods, Time now, ClusterStatus& status) {
   }
 }
 
-void report_refusal(const Refusal* refusal, Time now, ClusterStatus& status) {
-  if (refusal == nullptr) {
-    status.conditions.remove(model::kReplicaFailure);
+void report_refusals(ClusterPass& pass) {
+  if (pass.refusals.empty()) {
+    pass.status.conditions.remove(model::kReplicaFailure);
     return;
   }
-  const std::string subject = refusal->subject == "Pod" ? "AllPods" : refusal->subject;
-  status.conditions.set(model::kReplicaFailure, true, "Failed" + refusal->verb + subject, refusal->message,
-                        now);
+  const Refusal& first = pass.refusals.front();
+  pass.set(model::kReplicaFailure, true,
+           "Failed" + first.verb + (first.subject == "Pod" ? "AllPods" : first.subject), first.message);
+  if (pass.cluster.spec.autoscaling && first.subject == "HeadPod" &&
+      contains(first.message, "serviceaccount \"")) {
+    pass.plan.events.push_back(
+        {.is_warning = true,
+         .reason = "AutoscalerServiceAccountNotFound",
+         .message = fmt::format("The head's ServiceAccount, {}, does not exist; create it",
+                                render::autoscaler_account_name(pass.cluster))});
+  }
 }
 
 }  // namespace
 
-ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Surroundings& surroundings) {
-  ClusterPods pods;
-  for (const PodView* pod : surroundings.pods(cluster.ref.ns, cluster.ref.name)) {
-    if (!pod->belongs_to(cluster)) {
-      if (pod->is_head) pods.foreign_head = pod;
-    } else if (pod->is_head) {
-      pods.heads.push_back(pod);
-    } else if (pod->is_worker) {
-      pods.workers.push_back(pod);
-    }
-  }
-  return pods;
-}
-
-ClusterStatus observe_status(const model::RayCluster& cluster, const ClusterPods& pods,
-                             const Refusal* refusal, const Inputs& inputs) {
-  ClusterStatus status = cluster.status;
-  status.observed_generation = cluster.meta.generation;
-  status.conditions.remove(model::kSpecRefused);
-  count_workers(cluster.spec, pods, status);
-  sum_resources(cluster.spec, status);
-  describe_head(cluster, pods, inputs, status);
-  track_suspension(cluster.spec.suspended, pods, inputs.now, status);
-  track_readiness(pods, inputs.now, status);
-  report_refusal(refusal, inputs.now, status);
-  return status;
+void observe_status(ClusterPass& pass) {
+  const model::ClusterSpec& spec = pass.cluster.spec;
+  count_workers(spec, pass.pods, pass.status);
+  sum_resources(spec, pass.status);
+  describe_head(pass.cluster, pass.pods, pass.inputs, pass.status);
+  track_suspension(spec.suspended, pass.pods, pass.inputs.now, pass.status);
+  track_readiness(pass.pods, pass.inputs.now, pass.status);
+  report_refusals(pass);
 }
 
 }  // namespace helio::plan

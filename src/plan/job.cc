@@ -5,6 +5,7 @@
 #include "model/kinds.h"
 #include "plan/admission.h"
 #include "plan/job_running.h"
+#include "plan/own_object.h"
 #include "render/job.h"
 #include "render/names.h"
 #include "render/services.h"
@@ -15,29 +16,19 @@ namespace {
 using model::JobPhase;
 using model::SubmissionMode;
 
-Action set_finalizers(const ObjectMeta& meta, const Strings& finalizers) {
-  // The list is replaced whole, so it must be the list that was read.
-  const JsonObject metadata{{"resourceVersion", meta.resource_version}, {"finalizers", to_json(finalizers)}};
-  return {Patch{meta.ref, JsonObject{{"metadata", metadata}}}, "", "finalizer"};
-}
-
 void finalize(JobPass& pass) {
   if (!pass.job.meta.has_finalizer(kJobFinalizer)) return;
   if (const auto query = pass.query();
       query && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
     pass.plan.actions.push_back({StopJob{*query}});
   }
-  Strings remaining = pass.job.meta.finalizers;
-  std::erase(remaining, kJobFinalizer);
-  pass.plan.actions.push_back(set_finalizers(pass.job.meta, remaining));
+  pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, false));
 }
 
 void begin_attempt(JobPass& pass) {
   const model::RayJob& job = pass.job;
   if (!job.meta.has_finalizer(kJobFinalizer)) {
-    Strings finalizers = job.meta.finalizers;
-    finalizers.emplace_back(kJobFinalizer);
-    pass.plan.actions.push_back(set_finalizers(job.meta, finalizers));
+    pass.plan.actions.push_back(set_finalizer(job.meta, kJobFinalizer, true));
     return;
   }
   if (job.spec.suspended) {
@@ -200,7 +191,7 @@ void revive(model::JobStatus& status) {
 
 /// Returns whether the spec may be acted on.
 bool admit(JsonView object, JobPass& pass) {
-  const Problems problems = review(object);
+  const Problems problems = review(object, pass.inputs.settings);
   if (pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew) {
     add_warning_event(problems, pass.plan);
   }
@@ -224,10 +215,10 @@ void advance_attempt(JobPass& pass) {
     follow_running_job(pass);
   }
   if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning)
-    pass.plan.poll.reset();
-  if (const Refusal* refusal = pass.inputs.refusal; refusal != nullptr && !refusal->subject.empty()) {
+    pass.plan.questions.job.reset();
+  for (const Refusal& refusal : pass.inputs.refusals) {
     pass.status.message =
-        fmt::format("Cannot {} the {}: {}", to_lower(refusal->verb), refusal->subject, refusal->message);
+        fmt::format("Cannot {} the {}: {}", to_lower(refusal.verb), refusal.subject, refusal.message);
   }
 }
 

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "layout/ports.h"
-#include "plan/cluster_status.h"
-#include "render/names.h"
-#include "render/services.h"
+#include "plan/cluster_pods.h"
 
 namespace helio::plan {
 
@@ -16,37 +13,20 @@ JobPass::JobPass(const model::RayJob& stored, const Inputs& given)
       submitter(given.surroundings.companion({"batch/v1", "Job", stored.meta.ref.ns, stored.meta.ref.name})),
       status(stored.status) {}
 
-bool JobPass::reached(Time moment) {
-  if (inputs.now < moment) keep_earlier(plan.wake_at, moment);
-  return inputs.now >= moment;
-}
-
 std::optional<JobQuery> JobPass::query() const {
   if (!cluster || job.status.job_id.empty()) return std::nullopt;
-  const ClusterPods pods = ClusterPods::of(cluster->meta, inputs.surroundings);
-  if (pods.heads.size() != 1) return std::nullopt;
-  // The address of a Pod that has ended may already be another's.
-  const PodView& head = *pods.heads.front();
-  if (head.ip.empty() || head.phase == PodView::Phase::kEnded) return std::nullopt;
-  const model::AuthSpec& auth = cluster->spec.auth;
-  return JobQuery{.ns = job.meta.ref.ns,
-                  .head_service = render::head_service_name(*cluster),
-                  .head_ip = head.ip,
-                  .head_uid = head.uid,
-                  .port = layout::dashboard_port(cluster->spec),
-                  .service_port = render::dashboard_service_port(*cluster, inputs.settings.render),
-                  .token_secret = auth.uses_secret() ? render::auth_secret_name(*cluster) : "",
-                  .token_is_operators = auth.verified_by_kubernetes,
-                  .job_id = job.status.job_id,
-                  .submitter_ended = ended_submitter() != nullptr};
+  std::optional<Head> head = reach_head(*cluster, ClusterPods::of(cluster->meta, inputs), inputs.settings);
+  if (!head) return std::nullopt;
+  return JobQuery{
+      .head = std::move(*head), .job_id = job.status.job_id, .submitter_ended = ended_submitter() != nullptr};
 }
 
 const JobReport* JobPass::ask_ray() {
-  plan.poll = query();
-  const JobReport* report = inputs.report;
-  if (!plan.poll) {
+  plan.questions.job = query();
+  const JobReport* report = inputs.answers.job;
+  if (!plan.questions.job) {
     note_silence("the head is not running");
-  } else if (report == nullptr || report->query != *plan.poll) {
+  } else if (report == nullptr || report->query != *plan.questions.job) {
     plan.waiting_for = "the dashboard";
   } else if (report->answer == JobReport::Answer::kError) {
     note_silence(report->message);

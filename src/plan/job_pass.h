@@ -21,8 +21,7 @@ struct JobPass {
   model::JobStatus status;
   Plan plan;
 
-  /// Whether `moment` has come. If not, arranges to be woken then.
-  bool reached(Time moment);
+  bool reached(Time moment) { return plan.reached(moment, inputs.now); }
 
   /// How to ask Ray about the attempt, if its head has an address.
   [[nodiscard]] std::optional<JobQuery> query() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "plan/own_object.h"
 #include "render/job.h"
 
 namespace helio::plan {
@@ -45,12 +46,11 @@ void fail_as_lost(JobPass& pass) {
 /// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
 void submit_once(JobPass& pass, const JobReport& report) {
   const std::string attempt = fmt::format("{}/{}/", pass.job.meta.ref.uid, pass.status.cluster_name);
-  const std::string here = attempt + (report.session.empty() ? report.query.head_uid : report.session);
+  const std::string here = attempt + (report.session.empty() ? report.query.head.uid : report.session);
   const std::string recorded = lookup(pass.job.meta.annotations, render::kSubmittedTo);
   if (!recorded.starts_with(attempt)) {
-    Json changes = JsonObject{{"metadata", JsonObject{{"resourceVersion", pass.job.meta.resource_version}}}};
-    value_at(changes, {"metadata", "annotations", render::kSubmittedTo}) = here;
-    pass.plan.actions.push_back({Patch{pass.job.meta.ref, std::move(changes)}});
+    pass.plan.actions.push_back(
+        {guarded_patch(pass.job.meta, {"metadata", "annotations", render::kSubmittedTo}, Json(here))});
   } else if (recorded != here) {
     fail_as_lost(pass);
   } else if (!report.message.empty()) {
@@ -122,7 +122,7 @@ void follow_running_job(JobPass& pass) {
     if (const JobReport* report = pass.ask_ray()) take_in(pass, *report);
   }
   if (is_final(pass.status.ray_status)) conclude(pass);
-  if (is_final(pass.status.ray_status)) pass.plan.poll.reset();
+  if (is_final(pass.status.ray_status)) pass.plan.questions.job.reset();
 }
 
 bool is_final(std::string_view ray_status) {

@@ -2,17 +2,14 @@
 
 #include <limits>
 
-#include <fmt/core.h>
-
 #include "model/kinds.h"
+#include "render/fingerprint.h"
 #include "render/labels.h"
 
 namespace helio::plan {
 namespace {
 
 namespace label = render::label;
-
-constexpr size_t kMaxMessageBytes = 500;
 
 std::optional<int32_t> index_in(JsonView text) {
   const int64_t index = parse_integer(text.text()).value_or(-1);
@@ -31,23 +28,30 @@ PodView::Phase phase_of(JsonView pod) {
                                                             : PodView::Phase::kRunning;
 }
 
-/// Prefers what a stuck container says to the Pod's own "ContainersNotReady".
-void explain_not_ready(JsonView status, JsonView ready, PodView& view) {
-  view.not_ready_reason = ready["reason"].text();
-  std::string message = ready["message"].text();
-  for (const JsonView container : status["containerStatuses"].items()) {
-    const JsonView state =
-        container["state"][container["state"]["waiting"].exists() ? "waiting" : "terminated"];
-    if (view.not_ready_reason != "ContainersNotReady" || !state["reason"].exists()) continue;
-    view.not_ready_reason = state["reason"].text();
-    message +=
-        fmt::format("; {}: {}", container["name"].text(), state["message"].text_or(view.not_ready_reason));
+Time time_in(JsonView text) { return parse_time(text.text()).value_or(Time()); }
+
+void read_annotations(JsonView annotations, PodView& view) {
+  view.template_hash = annotations[render::kTemplateHash].text();
+  if (annotations[render::kHashVersion].text() == render::kOwnHashVersion) {
+    view.recreate_hash = annotations[render::kRecreateHash].text();
   }
-  view.not_ready_message = abbreviate(message, kMaxMessageBytes);
+  view.drain_until = parse_time(annotations[kDrainUntil].text());
+}
+
+std::string content_of(JsonView object) {
+  Json content;
+  for (const std::string_view field : {"labels", "annotations"}) {
+    value_at(content, {"metadata", field}) = object["metadata"][field].json();
+  }
+  for (const std::string_view field : {"spec", "rules", "subjects", "roleRef"}) {
+    if (object[field].exists()) value_at(content, {field}) = object[field].json();
+  }
+  return to_json_text(content);
 }
 
 void read_service(JsonView spec, Companion& view) {
   view.cluster_ip = spec["clusterIP"].text();
+  view.leads_to_head = spec["selector"][label::kNodeType].text() == "head";
   view.selected_cluster = spec["selector"][label::kCluster].text();
   for (const JsonView port : spec["ports"].items()) {
     const JsonView target = port[port["nodePort"].exists() ? "nodePort" : "targetPort"];
@@ -59,7 +63,7 @@ void read_job(JsonView status, Companion& view) {
   for (const JsonView condition : status["conditions"].items()) {
     const std::string type = condition["type"].text();
     if (condition["status"].text() != "True" || (type != "Complete" && type != "Failed")) continue;
-    view.ended_at = parse_time(condition["lastTransitionTime"].text()).value_or(Time());
+    view.ended_at = time_in(condition["lastTransitionTime"]);
     if (type == "Failed") view.failure = condition["message"].text_or(condition["reason"].text_or("Failed"));
   }
 }
@@ -86,7 +90,12 @@ PodView PodView::of(JsonView pod) {
   view.phase = phase_of(pod);
   view.ready = view.phase == Phase::kRunning && ready["status"].text() == "True";
   view.deleting = metadata["deletionTimestamp"].exists();
-  if (view.is_head && !view.ready) explain_not_ready(pod["status"], ready, view);
+  view.created_at = time_in(metadata["creationTimestamp"]);
+  view.gone_by = time_in(metadata["deletionTimestamp"]);
+  view.has_autoscaler = view.is_head && pod["spec"]["containers"].item_with("name", "autoscaler").exists();
+  read_annotations(metadata["annotations"], view);
+  if (!view.ready) view.trouble = trouble_of(pod);
+  if (!view.ready && view.is_head) view.readiness = readiness_of(pod);
   return view;
 }
 
@@ -99,6 +108,8 @@ Companion Companion::of(JsonView object) {
   view.ref = ObjectRef::of(object);
   view.controller = Controller::of(object);
   view.deleting = object["metadata"]["deletionTimestamp"].exists();
+  view.created_at = time_in(object["metadata"]["creationTimestamp"]);
+  if (view.ref.kind != "Secret" && view.ref.kind != "Job") view.content = content_of(object);
   if (view.ref.kind == "Service") read_service(object["spec"], view);
   if (view.ref.kind == "Job") read_job(object["status"], view);
   return view;

@@ -6,8 +6,12 @@
 
 #include "base/object_meta.h"
 #include "model/cluster.h"
+#include "plan/trouble.h"
 
 namespace helio::plan {
+
+/// On a worker that is being drained: when it is deleted at the latest.
+inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
 
 /// As much of a Pod as planners read.
 struct PodView {
@@ -20,13 +24,19 @@ struct PodView {
   std::string group;
   std::string replica_name;
   std::string ip;
-  std::string not_ready_reason;
-  std::string not_ready_message;
+  std::string template_hash;  ///< Empty until a Pod that another operator made is adopted.
+  std::string recreate_hash;  ///< Of a head. Empty if it is another operator's.
+  Trouble readiness;          ///< Of a head that is not ready, in the kubelet's words.
+  Trouble trouble;
+  Time created_at;
+  Time gone_by;  ///< If `deleting`: when its grace period ends.
+  std::optional<Time> drain_until;
   std::optional<int32_t> replica_index;
   std::optional<int32_t> host_index;
   Phase phase = Phase::kPending;  ///< Ended also when Ray has stopped for good while sidecars run on.
   bool is_head = false;
   bool is_worker = false;
+  bool has_autoscaler = false;
   bool ready = false;
   bool deleting = false;
 
@@ -36,13 +46,18 @@ struct PodView {
   bool operator==(const PodView&) const = default;
 };
 
-/// As much as planners read of a Service, a Job, a Secret or an RBAC object.
+/// As much as planners read of a Service, a Job, a Secret, an Ingress, a Route or an RBAC object.
 struct Companion {
   ObjectRef ref;
   Controller controller;
   bool deleting = false;
   bool is_stranger = false;  ///< It has the name of one of ours, but not Ray's labels.
 
+  Time created_at;
+  /// As JSON, the parts that are kept as the spec says. Empty for a Secret or a Job.
+  std::string content;
+
+  bool leads_to_head = false;    ///< Of a Service.
   std::string cluster_ip;        ///< Of a Service.
   std::string selected_cluster;  ///< Of a Service.
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
@@ -66,6 +81,8 @@ class Surroundings {
   [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
                                                          const std::string& cluster) const = 0;
   [[nodiscard]] virtual const Companion* companion(const ObjectRef& ref) const = 0;
+  /// Those that `owner` controls.
+  [[nodiscard]] virtual std::vector<const Companion*> companions_of(const ObjectRef& owner) const = 0;
   [[nodiscard]] virtual std::optional<model::RayCluster> cluster(const std::string& ns,
                                                                  const std::string& name) const = 0;
 };

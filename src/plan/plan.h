@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "plan/dashboard.h"
 #include "plan/observed.h"
+#include "plan/ray_view.h"
 #include "render/settings.h"
 
 namespace helio::plan {
@@ -18,8 +18,11 @@ struct Settings {
   render::Settings render;
   bool delete_any_surplus_when_autoscaling = false;
   bool shutdown_deletes_job = false;
+  bool clean_up_redis = true;
   Duration submitter_grace = 300s;     ///< For the submitter to end after Ray's job has.
   Duration status_check_limit = 300s;  ///< For a dashboard to stay silent.
+
+  bool operator==(const Settings&) const = default;
 };
 
 struct Create {
@@ -47,20 +50,24 @@ struct StopJob {
   JobQuery query;
 };
 
+struct Event {
+  bool is_warning = false;
+  std::string reason;
+  std::string message;
+};
+
 struct Action {
   std::variant<Create, Delete, Patch, SubmitJob, StopJob> request;
   /// What events call the object, such as "WorkerPod" in "CreatedWorkerPod". Empty for no event.
   std::string subject = {};
   /// A failure skips the later actions of its own lane, and no others.
   std::string lane = {};
+  /// For people, such as "its group was removed".
+  std::string why = {};
   /// A failure skips all later actions.
   bool is_prerequisite = false;
-};
-
-struct Event {
-  bool is_warning = false;
-  std::string reason;
-  std::string message;
+  /// Released on success, instead of the event that `subject` would give.
+  std::optional<Event> event = {};
 };
 
 /// An action that the API server refused.
@@ -68,6 +75,7 @@ struct Refusal {
   std::string verb;  ///< "Create", "Delete" or "Update".
   std::string subject;
   std::string message;
+  std::string lane = {};
 };
 
 /// All that a planner may know besides the object itself.
@@ -76,9 +84,9 @@ struct Inputs {
   const Settings& settings;
   Time now;
   std::string entropy;  ///< Random bytes, new for each pass.
-  const JobReport* report = nullptr;
-  /// Set when a pass is planned again, for a status that tells of its failure.
-  const Refusal* refusal = nullptr;
+  Answers answers = {};
+  /// Given when a pass is planned again, for a status that tells of its failure.
+  std::vector<Refusal> refusals = {};
 };
 
 /// What to do now. `status` describes what was observed; it never presumes that `actions` succeed.
@@ -87,8 +95,14 @@ struct Plan {
   std::optional<Json> status;  ///< Absent if the stored one is right.
   std::vector<Event> events;   ///< Released once the status is written.
   std::optional<Time> wake_at;
-  std::optional<JobQuery> poll;
+  Questions questions;
   std::string waiting_for;
+
+  /// Whether `moment` has come. If not, arranges to be woken then.
+  bool reached(Time moment, Time now) {
+    if (now < moment) keep_earlier(wake_at, moment);
+    return now >= moment;
+  }
 };
 
 }  // namespace helio::plan

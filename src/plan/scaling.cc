@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -12,7 +13,7 @@
 namespace helio::plan {
 namespace {
 
-using Pods = std::vector<const PodView*>;
+using Replicas = std::vector<const Pods*>;
 
 bool is_running(const PodView* pod) { return pod->phase == PodView::Phase::kRunning; }
 
@@ -49,45 +50,124 @@ class GroupScaler {
 
   Scaling scale(const Pods& pods) && {
     const std::vector<Pods> replicas = split_into_replicas(pods, loose_);
-    std::vector<const Pods*> kept;
+    const bool has_surplus = std::ssize(replicas) > wanted_;
+    Replicas kept;
+    int64_t retiring = 0;
     for (const Pods& replica : replicas) {
-      if (is_doomed(replica)) {
-        remove(replica);
+      if (std::ranges::any_of(replica, [](const PodView* pod) { return pod->drain_until.has_value(); })) {
+        retire(replica);
+        ++retiring;
+      } else if (const std::string why = why_doomed(replica); !why.empty()) {
+        remove(replica, why, /*may_back_off=*/!has_surplus);
       } else {
         kept.push_back(&replica);
       }
     }
+    const int64_t size = std::ssize(kept) + retiring;
     if (policy_.remove_any_surplus || group_.suspended) remove_surplus(kept);
+    if (policy_.max_unavailable > 0)
+      roll(kept, policy_.remove_any_surplus ? wanted_ : std::max(wanted_, size));
+    if (retiring > 0 || !scaling_.retire.empty()) scaling_.size_to_keep = size * hosts_ / group_.hosts;
     for (const Pods* replica : kept) add_missing_hosts(*replica);
     add_replicas(wanted_ - std::ssize(replicas), pods);
     return std::move(scaling_);
   }
 
  private:
-  [[nodiscard]] bool is_doomed(const Pods& replica) const {
-    const auto is_lost = [&](const PodView* pod) {
-      return pod->deleting || pod->phase == PodView::Phase::kEnded || listed_.contains(pod->name);
-    };
-    if (std::ranges::any_of(replica, is_lost) || std::ssize(replica) > hosts_) return true;
-    if (std::ssize(replica) == hosts_) return false;
-    if (replica.front()->replica_name.empty()) return true;
+  /// Empty if it is not.
+  [[nodiscard]] std::string why_doomed(const Pods& replica) const {
+    for (const PodView* pod : replica) {
+      const std::string which = replica.size() == 1 ? "it" : pod->name + ", of its replica,";
+      if (listed_.contains(pod->name)) return which + " is in workersToDelete";
+      if (pod->deleting) return which + " is being deleted";
+      if (pod->phase == PodView::Phase::kEnded)
+        return which + " has ended" + (pod->trouble ? ": " + pod->trouble.message : "");
+    }
+    if (std::ssize(replica) == hosts_) return "";
+    if (std::ssize(replica) > hosts_ || replica.front()->replica_name.empty())
+      return "numOfHosts has changed";
     const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running);
-    return !unfinished;
+    return unfinished ? "" : "its replica lacks a host";
   }
 
-  void remove(const Pods& replica) {
-    std::ranges::copy_if(replica, std::back_inserter(scaling_.remove),
-                         [](const PodView* pod) { return !pod->deleting; });
+  void remove(const Pods& replica, const std::string& why, bool may_back_off = false) {
+    for (const PodView* pod : replica) {
+      const bool stays = may_back_off && !pod->deleting && pod->phase == PodView::Phase::kEnded &&
+                         !listed_.contains(pod->name) && policy_.is_backing_off(*pod);
+      if (!pod->deleting && !stays) scaling_.remove.push_back({pod, why});
+    }
   }
 
-  /// The replicas with least to lose go first, and among equals the highest index.
-  void remove_surplus(std::vector<const Pods*>& kept) {
-    std::ranges::stable_sort(kept, std::greater(), [](const Pods* replica) {
-      return std::tuple(std::ranges::count_if(*replica, is_running),
-                        std::ranges::count_if(*replica, &PodView::ready),
+  void retire(const Pods& replica) {
+    for (const PodView* pod : replica) {
+      if (!pod->deleting)
+        (listed_.contains(pod->name) ? scaling_.remove : scaling_.retire)
+            .push_back({pod, "it is out of date"});
+    }
+  }
+
+  [[nodiscard]] bool is_outdated(const Pods* replica) const {
+    return std::ranges::any_of(*replica, [&](const PodView* pod) { return policy_.is_outdated(*pod); });
+  }
+
+  [[nodiscard]] bool is_available(const Pods* replica) const {
+    return std::ranges::count_if(*replica, &PodView::ready) == hosts_;
+  }
+
+  /// Moves the `count` replicas with least to lose to the front: those that are not running, then idle ones,
+  /// and among equals the highest index. Returns false if Ray has yet to say which are idle.
+  [[nodiscard]] bool put_first(Replicas& replicas, int64_t count) const {
+    const auto progress = [](const Pods* replica) {
+      return std::pair(std::ranges::count_if(*replica, is_running),
+                       std::ranges::count_if(*replica, &PodView::ready));
+    };
+    std::ranges::stable_sort(replicas, {}, progress);
+    if (count >= std::ssize(replicas)) return true;
+    const auto first_spared = progress(replicas[static_cast<size_t>(count)]);
+    const bool ask_ray =
+        first_spared.first > 0 && first_spared == progress(replicas[static_cast<size_t>(count) - 1]);
+    if (ask_ray && !policy_.is_busy(*replicas.front()->front())) return false;
+    std::ranges::stable_sort(replicas, {}, [&](const Pods* replica) {
+      const bool busy = ask_ray && std::ranges::any_of(*replica, [&](const PodView* pod) {
+                          return policy_.is_busy(*pod) == true;
+                        });
+      return std::tuple(progress(replica), busy, !is_outdated(replica),
                         -replica->front()->replica_index.value_or(0));
     });
-    for (; std::ssize(kept) > wanted_; kept.pop_back()) remove(*kept.back());
+    return true;
+  }
+
+  void remove_surplus(Replicas& kept) {
+    const int64_t surplus = std::ssize(kept) - wanted_;
+    if (surplus <= 0) return;
+    if (!put_first(kept, surplus)) {
+      kept.clear();
+      return;
+    }
+    for (const Pods* replica : std::span(kept).first(static_cast<size_t>(surplus))) {
+      remove(*replica,
+             group_.suspended ? "its group is suspended" : "its group has more replicas than are wanted");
+    }
+    kept.erase(kept.begin(), kept.begin() + surplus);
+  }
+
+  /// One that does not serve anyway goes at once, so that reverting a bad template never waits for it.
+  void roll(Replicas& kept, int64_t size) {
+    const int64_t available = std::ranges::count_if(kept, std::bind_front(&GroupScaler::is_available, this));
+    Replicas serving;
+    std::erase_if(kept, [&](const Pods* replica) {
+      if (!is_outdated(replica)) return false;
+      if (is_available(replica)) {
+        serving.push_back(replica);
+      } else if (policy_.head_is_ready || std::ranges::none_of(*replica, is_running)) {
+        retire(*replica);
+      }
+      return true;
+    });
+    const int64_t count =
+        std::min(std::ssize(serving), policy_.max_unavailable - std::max<int64_t>(0, size - available));
+    if (count <= 0 || !policy_.head_is_ready || !put_first(serving, count)) return;
+    for (const Pods* replica : std::span(serving).first(static_cast<size_t>(count))) retire(*replica);
   }
 
   [[nodiscard]] bool has_room() const { return scaling_.add.size() < policy_.max_additions; }
@@ -133,8 +213,7 @@ class GroupScaler {
 
 }  // namespace
 
-Scaling scale_group(const model::GroupSpec& group, const std::vector<const PodView*>& pods,
-                    const ScalingPolicy& policy) {
+Scaling scale_group(const model::GroupSpec& group, const Pods& pods, const ScalingPolicy& policy) {
   return GroupScaler(group, policy, has_loose_hosts(group, pods, policy)).scale(pods);
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "layout/nodes.h"
-#include "plan/observed.h"
+#include "plan/cluster_pods.h"
 
 namespace helio::plan {
 
@@ -13,9 +14,17 @@ struct NewWorker {
   std::string replica_name;  ///< Empty for a host that is tied to no others.
 };
 
+struct Removal {
+  const PodView* pod;
+  std::string why;
+};
+
 struct Scaling {
-  std::vector<const PodView*> remove;
+  std::vector<Removal> remove;
+  std::vector<Removal> retire;  ///< To be drained first.
   std::vector<NewWorker> add;
+  /// While there are replicas to retire: how many the group has, those included.
+  int64_t size_to_keep = 0;
 };
 
 struct ScalingPolicy {
@@ -24,13 +33,21 @@ struct ScalingPolicy {
   /// Creating Pods has been failing, so a replica that lacks hosts is more likely unfinished than broken.
   bool creation_is_failing = false;
   bool index_labels = true;
+  /// Without a head no worker is ready, and that says nothing about it.
+  bool head_is_ready = true;
+  int64_t max_unavailable = 0;  ///< None means no roll-out.
   size_t max_additions = 0;
   std::string entropy;
+
+  std::function<bool(const PodView&)> is_outdated;
+  /// Whether a Pod that has failed must stay a while longer.
+  std::function<bool(const PodView&)> is_backing_off;
+  /// Whether Ray has work on a Pod; nothing until it has been asked. Called only if that decides something.
+  std::function<std::optional<bool>(const PodView&)> is_busy;
 };
 
 /// Brings a group's Pods toward its spec. A replica is `hosts` Pods that come and go together; one host is
 /// the common case. Pods that are terminating hold their replica's place until they are gone.
-Scaling scale_group(const model::GroupSpec& group, const std::vector<const PodView*>& pods,
-                    const ScalingPolicy& policy);
+Scaling scale_group(const model::GroupSpec& group, const Pods& pods, const ScalingPolicy& policy);
 
 }  // namespace helio::plan

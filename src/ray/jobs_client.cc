@@ -39,10 +39,14 @@ Task<net::Response> JobsClient::send(std::string method, std::string target, std
   return transport_(std::move(request));
 }
 
-Task<HeadInfo> JobsClient::head() {
-  const net::Response response = co_await send("GET", "/api/version", "");
+Task<Json> JobsClient::get(std::string target) {
+  const net::Response response = co_await send("GET", std::move(target), "");
   expect_success(response);
-  const Json reply = parse_json(response.body);
+  co_return parse_json(response.body);
+}
+
+Task<HeadInfo> JobsClient::head() {
+  const Json reply = co_await get("/api/version");
   co_return HeadInfo{JsonView(reply)["ray_version"].text(), JsonView(reply)["session_name"].text()};
 }
 

@@ -41,6 +41,8 @@ class JobsClient {
 
   JobsClient(Transport transport, std::string token, Duration timeout);
 
+  /// Any route that answers with JSON.
+  Task<Json> get(std::string target);
   Task<HeadInfo> head();
   /// Nothing if Ray does not know the id.
   Task<std::optional<JobInfo>> job(std::string id);

@@ -6,7 +6,9 @@
 
 #include "render/auth.h"
 #include "render/autoscaler.h"
+#include "render/ingress.h"
 #include "render/job.h"
+#include "render/managed_keys.h"
 #include "render/names.h"
 #include "render/pod.h"
 #include "render/services.h"
@@ -24,6 +26,9 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
     objects.push_back(headless_worker_service(cluster));
   }
   if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));
+  if (spec["headGroupSpec"]["enableIngress"].is_true())
+    objects.push_back(dashboard_entrance(cluster, settings));
+  for (Json& object : objects) record_managed_keys(object);
   return objects;
 }
 

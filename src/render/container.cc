@@ -54,6 +54,13 @@ void set_shell_command(Json& container, std::string_view script, const Settings&
   value_at(container, {"args"}) = to_json(Strings{std::string(script)});
 }
 
+void set_python_command(Json& container, std::string_view program, const Settings& settings) {
+  set_shell_command(container,
+                    escape_expansion(R"sh(exec "$(command -v python || echo python3)" -c "$0" "$@")sh"),
+                    settings, "e");
+  array_at(container, {"args"}).emplace_back(escape_expansion(program));
+}
+
 JsonObject fixed_resources(std::string_view cpu, std::string_view memory) {
   const JsonObject amounts{{"cpu", cpu}, {"memory", memory}};
   return {{"limits", amounts}, {"requests", amounts}};

@@ -17,6 +17,9 @@ void add_variables(Json& container, const std::vector<layout::Variable>& variabl
 void set_shell_command(Json& container, std::string_view script, const Settings& settings,
                        std::string_view options = "");
 
+/// Has the image's Python run `program`. Further items of `args` become its arguments.
+void set_python_command(Json& container, std::string_view program, const Settings& settings);
+
 /// The same requests and limits.
 JsonObject fixed_resources(std::string_view cpu, std::string_view memory);
 

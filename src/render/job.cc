@@ -36,12 +36,9 @@ Json default_submitter_template(const model::GroupSpec& head) {
 
 /// The request travels as one argument, so neither the shell nor the kubelet reads what is in it.
 void set_submit_command(Json& container, const model::RayJob& job, const Settings& settings) {
-  set_shell_command(container,
-                    escape_expansion(R"sh(exec "$(command -v python || echo python3)" -c "$0" "$1")sh"),
-                    settings, "e");
-  JsonArray& args = array_at(container, {"args"});
-  args.emplace_back(escape_expansion(embedded::submit_py));
-  args.emplace_back(escape_expansion(to_json_text(model::submission(job.spec, job.status.job_id))));
+  set_python_command(container, embedded::submit_py, settings);
+  array_at(container, {"args"})
+      .emplace_back(escape_expansion(to_json_text(model::submission(job.spec, job.status.job_id))));
 }
 
 }  // namespace
@@ -54,7 +51,7 @@ Json job_cluster(const model::RayJob& job) {
                         model::submission_mode_names().at(static_cast<size_t>(job.spec.mode))}});
   StringMap annotations = job.meta.annotations;
   annotations.erase(kSubmittedTo);
-  annotations.erase("kubectl.kubernetes.io/last-applied-configuration");
+  annotations.erase(kLastApplied);
   set_annotations(cluster, annotations);
   value_at(cluster, {"spec"}) = job.spec["rayClusterSpec"].json();
   return cluster;

@@ -16,7 +16,10 @@ inline constexpr const char* kHeadlessService = "ray.io/headless-worker-svc";
 inline constexpr const char* kOriginName = "ray.io/originated-from-cr-name";
 inline constexpr const char* kOriginKind = "ray.io/originated-from-crd";
 inline constexpr const char* kSubmissionMode = "ray.io/job-submission-mode";
+inline constexpr const char* kGangScheduling = "ray.io/gang-scheduling-enabled";
 inline constexpr const char* kAppName = "app.kubernetes.io/name";
+inline constexpr const char* kComponent = "app.kubernetes.io/component";
+inline constexpr const char* kPartOf = "app.kubernetes.io/part-of";
 inline constexpr const char* kCreatedBy = "app.kubernetes.io/created-by";
 
 inline constexpr const char* kAppNameValue = "kuberay";

@@ -7,6 +7,8 @@
 
 namespace helio::render {
 
+inline constexpr const char* kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
 /// An object with only its metadata, in the namespace of `owner` and controlled by it. An owner that has
 /// no UID yet is not referred to.
 Json owned_object(std::string_view api_version, std::string_view kind, const std::string& name,

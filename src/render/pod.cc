@@ -8,15 +8,24 @@
 #include "render/auth.h"
 #include "render/autoscaler.h"
 #include "render/container.h"
+#include "render/fingerprint.h"
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
 #include "render/probes.h"
+#include "render/redis.h"
 
 namespace helio::render {
 namespace {
 
 constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
+
+/// Bash opens the connection itself: starting Python at this container's 200m takes longer than a head does.
+constexpr std::string_view kWaitForHead = R"sh(until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
+  [ $((tries++ % 20)) != 0 ] || echo "Waiting for the head at {0}:{1} (${{SECONDS}}s). ${{why%%$'\n'*}}"
+  sleep 0.25
+done
+)sh";
 
 class PodBuilder {
  public:
@@ -35,6 +44,7 @@ class PodBuilder {
     add_name();
     add_labels(replica_name);
     add_annotations();
+    if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_init_containers();
     add_ray_command_and_environment();
     add_shared_memory();
@@ -53,6 +63,10 @@ class PodBuilder {
 
  private:
   [[nodiscard]] JsonView template_metadata() const { return JsonView(group_.pod_template)["metadata"]; }
+
+  [[nodiscard]] bool is_fault_tolerant() const {
+    return model::is_fault_tolerant(cluster_.spec, cluster_.meta.annotations);
+  }
 
   void add_name() {
     std::string prefix = pod_name_prefix(cluster_, group_);
@@ -88,7 +102,10 @@ class PodBuilder {
     if (to_lower(lookup(cluster_.meta.annotations, kOverwriteCommand)) == "true") {
       set_annotations(pod_, {{kOverwriteCommand, "true"}});
     }
-    if (group_.is_head) set_annotations(pod_, {{"ray.io/ft-enabled", "false"}});
+    set_annotations(pod_, fingerprints(cluster_, group_));
+    if (!group_.is_head) return;
+    set_annotations(pod_, {{model::kFaultToleranceEnabled, is_fault_tolerant() ? "true" : "false"}});
+    if (is_fault_tolerant()) set_annotations(pod_, {{model::kStorageNamespace, storage_namespace(cluster_)}});
   }
 
   /// Keeps a worker from starting, and so from failing, before its head answers.
@@ -98,14 +115,7 @@ class PodBuilder {
          {"image", "imagePullPolicy", "securityContext", "env", "volumeMounts"}) {
       if (JsonView(ray_)[field].exists()) value_at(container, {field}) = JsonView(ray_)[field].json();
     }
-    set_shell_command(
-        container,
-        fmt::format("until reply=$(ray health-check --address {0} 2>&1); do\n"
-                    "  echo \"Waiting for the head at {0} (${{SECONDS}}s). ${{reply##*$'\\n'}}\"\n"
-                    "  sleep 5\n"
-                    "done\n",
-                    head_.text()),
-        settings_);
+    set_shell_command(container, fmt::format(kWaitForHead, head_.host, head_.port), settings_);
     add_auth(container, spec_, cluster_);
     return container;
   }

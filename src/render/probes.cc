@@ -9,6 +9,8 @@ namespace helio::render {
 namespace {
 
 constexpr int kPeriodSeconds = 5;
+/// How long Ray may be unhealthy before its container is restarted.
+constexpr int kPatienceSeconds = 600;
 
 std::string wget_check(int timeout_seconds, int64_t port, std::string_view path) {
   return fmt::format("wget --tries 1 -T {} -q -O- http://localhost:{}/{} | grep success", timeout_seconds,
@@ -32,18 +34,21 @@ JsonObject health_check(const model::ClusterSpec& spec, const model::GroupSpec& 
 }  // namespace
 
 void add_probes(Json& container, const model::ClusterSpec& spec, const model::GroupSpec& group) {
-  const auto add = [&](std::string_view name, int delay_seconds, int failures) {
-    if (JsonView(container)[name].exists()) return;
+  const auto lacks = [&](std::string_view name) { return !JsonView(container)[name].exists(); };
+  const auto add = [&](std::string_view name, int period_seconds, int failures) {
+    if (!lacks(name)) return;
     JsonObject probe = health_check(spec, group);
-    probe["initialDelaySeconds"] = delay_seconds;
-    probe["periodSeconds"] = kPeriodSeconds;
+    probe["periodSeconds"] = period_seconds;
     probe["timeoutSeconds"] = group.is_head ? 5 : 2;
     probe["successThreshold"] = 1;
     probe["failureThreshold"] = failures;
     value_at(container, {name}) = std::move(probe);
   };
-  add("readinessProbe", 10, 10);
-  add("livenessProbe", 30, 120);
+  // The kubelet checks readiness as soon as this one passes. It would hold up a probe of the user's, though,
+  // who may have written it because Ray's own check does not suit their container.
+  if (lacks("readinessProbe") && lacks("livenessProbe")) add("startupProbe", 1, kPatienceSeconds);
+  add("readinessProbe", kPeriodSeconds, 10);
+  add("livenessProbe", kPeriodSeconds, kPatienceSeconds / kPeriodSeconds);
 }
 
 }  // namespace helio::render

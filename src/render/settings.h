@@ -15,12 +15,16 @@ struct Settings {
   bool head_service_has_cluster_ip = false;
   bool fixed_head_pod_name = false;
   bool index_labels = true;
+  bool use_routes = false;           ///< OpenShift's, instead of Ingresses.
+  bool workload_scheduling = false;  ///< Asked for, to be refused.
 
   JsonArray head_sidecars;
   JsonArray worker_sidecars;
   JsonArray default_env;
   StringMap default_labels;
   StringMap default_annotations;
+
+  bool operator==(const Settings&) const = default;
 };
 
 }  // namespace helio::render

@@ -2,6 +2,7 @@
 
 #include "model/job.h"
 #include "model/kinds.h"
+#include "render/labels.h"
 #include "render/services.h"
 
 namespace helio::render {
@@ -11,16 +12,22 @@ void refuse_if(bool used, const FieldPath& path, Problems& problems) {
   if (used) problems.error(path, "is not supported by this version", "remove it");
 }
 
-void check_cluster(const model::RayCluster& cluster, Problems& problems) {
+void check_cluster(const model::RayCluster& cluster, const Settings& settings, Problems& problems) {
   const model::ClusterSpec& spec = cluster.spec;
-  for (const std::string_view field : {"gcsFaultToleranceOptions", "networkPolicy", "historyServerOptions"}) {
+  for (const std::string_view field : {"networkPolicy", "historyServerOptions"}) {
     refuse_if(spec[field].exists(), spec.path / field, problems);
   }
-  refuse_if(to_lower(lookup(cluster.meta.annotations, "ray.io/ft-enabled")) == "true",
-            FieldPath() / "metadata" / "annotations" / "ray.io/ft-enabled", problems);
   refuse_if(spec["tlsOptions"]["enabled"].is_true(), spec.path / "tlsOptions", problems);
-  refuse_if(spec["upgradeStrategy"]["type"].text() == "Recreate", spec.path / "upgradeStrategy", problems);
-  refuse_if(spec["headGroupSpec"]["enableIngress"].is_true(), spec.head.path / "enableIngress", problems);
+  if (spec["gcsFaultToleranceOptions"]["backend"].text() == "rocksdb") {
+    problems.error(spec.path / "gcsFaultToleranceOptions" / "backend",
+                   "rocksdb is not supported by this version", "use Redis");
+  }
+  if (settings.workload_scheduling &&
+      to_lower(lookup(cluster.meta.labels, label::kGangScheduling)) == "true") {
+    problems.error(FieldPath() / "metadata" / "labels" / label::kGangScheduling,
+                   "Kubernetes workload scheduling (KubernetesWAS) is not supported by this version",
+                   "remove the label");
+  }
 
   if (wants_serve_service(cluster) && !JsonView(serve_service(cluster))["spec"]["ports"].exists()) {
     problems.error(spec.head.ray_container_path() / "ports", "has none for the serve Service",
@@ -36,10 +43,10 @@ void check_cluster(const model::RayCluster& cluster, Problems& problems) {
 
 }  // namespace
 
-Problems check_for_kubernetes(JsonView object) {
+Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   Problems problems;
   if (object["kind"].text() == model::kRayCluster) {
-    check_cluster(model::RayCluster::from(object), problems);
+    check_cluster(model::RayCluster::from(object), settings, problems);
     return problems;
   }
   const auto job = model::RayJob::from(object);
@@ -49,7 +56,7 @@ Problems check_for_kubernetes(JsonView object) {
   }
   refuse_if(job.spec["deletionStrategy"].exists(), spec / "deletionStrategy", problems);
   if (job.spec.cluster && !job.spec.selects_cluster) {
-    check_cluster({.meta = job.meta, .spec = *job.spec.cluster, .status = {}}, problems);
+    check_cluster({.meta = job.meta, .spec = *job.spec.cluster, .status = {}}, settings, problems);
   }
   return problems;
 }

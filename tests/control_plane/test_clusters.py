@@ -1,22 +1,13 @@
 import json
-import urllib.request
 
+from prometheus_client.parser import text_string_to_metric_families
+
+from harness.control_plane import act_as_kubelet, wait_for_pods
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
 from harness.programs import helio
 from harness.waiting import until
 
 WORKERS = "ray.io/node-type=worker"
-
-
-def wait_for_pods(kubectl, count, selector=""):
-    return until(
-        lambda: (names := kubectl.names("pods", selector)) and len(names) == count and names, f"{count} Pods"
-    )
-
-
-def act_as_kubelet(kubectl, name, phase="Running"):
-    status = {"phase": phase, "conditions": [{"type": "Ready", "status": str(phase == "Running")}]}
-    kubectl.patch("pod", name, {"status": status}, "--subresource", "status")
 
 
 def is_within(wanted, actual):
@@ -86,6 +77,7 @@ def test_a_quota_is_reported_and_holds_up_only_its_own_group(kubectl, start_oper
     failure = until(lambda: kubectl.condition("c", "ReplicaFailure"), "the condition")
     assert failure["reason"] == "FailedCreateWorkerPod"
     assert 'pods "c-gpu-worker-*" is forbidden: exceeded quota' in failure["message"]
+    assert "group gpu" in kubectl.wait_for_condition("c", "Ready", reason="QuotaExceeded")["message"]
     wait_for_pods(kubectl, 1, "ray.io/group=cpu")
 
     kubectl("delete", "quota", "gpus")
@@ -98,7 +90,10 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     for _ in range(300):
         deep = [deep]
     kubectl.apply(ray_cluster("deep", cluster_spec(head=group(pod={"abyss": deep}), suspend=True)))
-    kubectl.apply(ray_cluster("invalid", cluster_spec(workers(1, minReplicas=3, maxReplicas=2))))
+    kubectl.apply(ray_cluster("invalid", cluster_spec(workers(1), workers(2))))
+    huge = cluster_spec(*(workers(2**31 - 1, f"g{i}", numOfHosts=2**31 - 1) for i in range(2000)))
+    kubectl("create", "-f", "-", stdin=json.dumps(ray_cluster("huge", huge)))
+    kubectl.apply(ray_cluster("alpha", cluster_spec(tlsOptions={"enabled": True})))
     kubectl.apply(ray_cluster("taken", cluster_spec()))
     kubectl("create", "service", "clusterip", "taken-head-svc", "--tcp", "80")
     kubectl.apply(ray_job("job", ""))
@@ -107,13 +102,14 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
 
     wait_for_pods(kubectl, 1, "ray.io/cluster=good")
     assert (
-        "3 is more than maxReplicas"
+        "another group is also called workers"
         in until(lambda: kubectl.condition("invalid", "SpecRefused"), "why")["message"]
     )
     assert (
         "was not made for Ray"
         in until(lambda: kubectl.condition("taken", "ReplicaFailure"), "why")["message"]
     )
+    assert "tlsOptions" in kubectl.wait_for_condition("alpha", "Ready", reason="InvalidSpec")["message"]
     status = kubectl.wait_for_status("rayjob", "job", jobDeploymentStatus="ValidationFailed")
     assert status["message"].startswith("spec.entrypoint: is required")
 
@@ -158,15 +154,75 @@ def test_it_serves_health_and_metrics(kubectl, start_operator):
         "--metrics-addr=127.0.0.1:0", "--health-probe-bind-address=127.0.0.1:0", "--enable-metrics"
     )
 
-    def fetch(message, path):
-        url = f"http://127.0.0.1:{operator.logged(message)[0]['port']}{path}"
-        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url).read().decode()
-
-    assert fetch("Serving health probes", "/healthz") == fetch("Serving health probes", "/readyz") == "ok"
+    assert operator.fetch("health probes", "/healthz") == operator.fetch("health probes", "/readyz") == "ok"
     kubectl.apply(ray_cluster("c", cluster_spec()))
     kubectl.wait_for_status("raycluster", "c", observedGeneration=1)
-    metrics = fetch("Serving metrics", "/metrics")
+    metrics = operator.fetch("metrics", "/metrics")
     assert (
         f'kuberay_cluster_info{{name="c",namespace="{kubectl.namespace}",owner_kind="None",uid="' in metrics
     )
     assert 'leader_election_master_status{name="ray-operator-leader"} 1' in metrics
+    assert {
+        "controller_runtime_reconcile",
+        "controller_runtime_reconcile_time_seconds",
+        "workqueue_adds",
+        "workqueue_depth",
+        "workqueue_queue_duration_seconds",
+        "rest_client_requests",
+        "rest_client_request_duration_seconds",
+        "process_resident_memory_bytes",
+    } <= {family.name for family in text_string_to_metric_families(metrics)}
+
+
+def test_the_workers_of_a_dead_node_are_replaced_and_its_head_only_once_it_is_gone(kubectl, start_operator):
+    start_operator()
+    on_dead_node = {"nodeName": "dead"}
+    kubectl.apply(ray_cluster("c", cluster_spec(workers(2, pod=on_dead_node), head=group(pod=on_dead_node))))
+    stuck = wait_for_pods(kubectl, 3)
+    kubectl("delete", "pods", "--all", "--wait=false")
+
+    wait_for_pods(kubectl, 4, WORKERS)
+    fresh = [pod["metadata"] for pod in kubectl.items("pods") if pod["metadata"]["name"] not in stuck]
+    assert sorted(pod["labels"]["ray.io/worker-group-replica-index"] for pod in fresh) == ["0", "1"]
+    kubectl.wait_for_condition("c", "Ready", reason="HeadStuckTerminating")
+    assert kubectl.names("pods", "ray.io/node-type=head") < stuck
+
+    kubectl("delete", "pods", *stuck, "--force")
+    assert not wait_for_pods(kubectl, 3) & stuck
+
+
+def test_deletion_ends_with_a_warning_when_the_redis_cleanup_job_is_refused(kubectl, start_operator):
+    start_operator()
+    kubectl("create", "quota", "no-jobs", "--hard", "count/jobs.batch=0")
+    until(lambda: kubectl.status("quota", "no-jobs"), "the quota")
+    manifest = ray_cluster("c", cluster_spec(gcsFaultToleranceOptions={"redisAddress": "redis:6379"}))
+    manifest["metadata"]["annotations"] = {"ray.io/gcs-ft-deletion-timeout": "5"}
+    kubectl.apply(manifest)
+    wait_for_pods(kubectl, 1)
+
+    kubectl("delete", "raycluster", "c")
+    assert "exceeded quota" in kubectl.wait_for_event("FailedToCreateRedisCleanupJob")
+    assert "Delete the keys that start with RAY" in kubectl.wait_for_event("ForceDeletedStuckCluster")
+
+
+def test_recreate_replaces_every_pod_after_an_edit_but_not_after_scaling(kubectl, start_operator):
+    start_operator()
+    kubectl.apply(ray_cluster("c", cluster_spec(workers(1), upgradeStrategy={"type": "Recreate"})))
+    first = wait_for_pods(kubectl, 2)
+    kubectl.set("raycluster", "c", "/spec/workerGroupSpecs/0/replicas", 2)
+    scaled = wait_for_pods(kubectl, 3)
+    assert first < scaled
+
+    kubectl.patch("raycluster", "c", {"spec": {"rayVersion": "2.55.0"}})
+    until(lambda: len(kubectl.names("pods") - scaled) == 3, "new Pods")
+    assert not kubectl.names("pods") & scaled
+
+
+def test_a_missing_service_account_of_the_autoscaler_is_named(kubectl, start_operator):
+    start_operator()
+    kubectl.apply(
+        ray_cluster(
+            "c", cluster_spec(head=group(pod={"serviceAccountName": "mine"}), enableInTreeAutoscaling=True)
+        )
+    )
+    assert "mine" in kubectl.wait_for_event("AutoscalerServiceAccountNotFound")

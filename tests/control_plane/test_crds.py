@@ -48,11 +48,31 @@ def test_they_keep_every_pod_field_in_both_versions(kubectl):
         (ray_cluster("c", cluster_spec(head=group({"resources": {"limits": {"memory": "4GB"}}}))), "memory"),
         (ray_cluster("c", cluster_spec(rayVerison="2")), "unknown field"),
         (ray_cluster("c", cluster_spec(managedBy="someone")), "managedBy field value must be"),
+        (ray_cluster("c", cluster_spec(workers(1, minReplicas=3, maxReplicas=2))), "more than maxReplicas"),
+        (ray_job("j", "true", cluster_spec(workers(1, minReplicas=-1))), "cannot be negative"),
+        (
+            ray_cluster(
+                "c", cluster_spec(head=group(resources={"CPU": "1"}, rayStartParams={"num-cpus": "1"}))
+            ),
+            "cannot be combined",
+        ),
+        (
+            ray_cluster(
+                "c",
+                cluster_spec(head=group(rayStartParams={"redis-password": "x"}), gcsFaultToleranceOptions={}),
+            ),
+            "use its redisPassword",
+        ),
         (ray_job("j", "true", deletionStrategy={"onSuccess": {"policy": "DeleteSelf"}}), "both onSuccess"),
     ],
 )
 def test_they_refuse_common_mistakes(kubectl, manifest, complaint):
     assert complaint in kubectl.attempt("apply", "-f", "-", stdin=json.dumps(manifest)).stderr
+
+
+def test_they_accept_what_only_the_operator_objects_to(kubectl):
+    kubectl.apply(ray_cluster("c" * 60, cluster_spec(workers(9, maxReplicas=2))))
+    assert kubectl.names("rayclusters") == {"c" * 60}
 
 
 def test_the_api_server_accepts_what_render_prints(kubectl):

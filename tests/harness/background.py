@@ -1,5 +1,7 @@
 import subprocess
 
+import psutil
+
 from harness.waiting import until
 
 
@@ -34,6 +36,10 @@ class Background:
         return self.process.wait(timeout=600)
 
     def kill(self):
+        # Inside the test cluster, the program is a child of the process that entered it.
+        if self.process.poll() is None and "exec" in self.process.args:
+            for child in psutil.Process(self.process.pid).children():
+                child.kill()
         self.process.kill()
         self.process.wait()
 

@@ -3,8 +3,7 @@
 import json
 import secrets
 import subprocess
-
-import psutil
+import urllib.request
 
 from harness.background import Background
 from harness.programs import HELIO, KUBERNETES_BIN, helio
@@ -58,6 +57,32 @@ class Kubectl:
         conditions = self.status("raycluster", name).get("conditions", [])
         return next((one for one in conditions if one["type"] == condition_type), None)
 
+    def wait_for_condition(self, name, condition_type, **wanted):
+        def matching():
+            found = self.condition(name, condition_type)
+            return found if found and wanted.items() <= found.items() else None
+
+        return until(matching, f"{condition_type} of {name} to have {wanted}")
+
+    def wait_until_ready(self, name):
+        self.wait_for_condition(name, "Ready", status="True")
+
+    def wait_for_event(self, reason):
+        """Returns its message."""
+        found = until(lambda: [one for one in self.items("events") if one["reason"] == reason], reason)
+        return found[0]["message"]
+
+    def pod_lives(self, selector="ray.io/is-ray-node"):
+        """What changes if a Pod is replaced or restarted."""
+        return {
+            (
+                pod["metadata"]["uid"],
+                pod["metadata"].get("deletionTimestamp"),
+                sum(one["restartCount"] for one in pod["status"].get("containerStatuses", [])),
+            )
+            for pod in self.items("pods", selector)
+        }
+
     def wait_for_status(self, kind, name, **wanted):
         def matching():
             status = self.status(kind, name)
@@ -88,12 +113,9 @@ class Operator(Background):
         command = [*kubectl.prefix, "env", *variables, HELIO, "operator", *defaults, *flags]
         super().__init__(command, folder, name)
 
-    def kill(self):
-        # Inside the test cluster, the operator is a child of the process that entered it.
-        if self.process.poll() is None:
-            for child in psutil.Process(self.process.pid).children():
-                child.kill()
-        super().kill()
+    def fetch(self, server, path):
+        url = f"http://127.0.0.1:{self.logged(f'Serving {server}')[0]['port']}{path}"
+        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url).read().decode()
 
     def logged(self, message):
         """The log's records with this message."""
@@ -103,11 +125,12 @@ class Operator(Background):
 class Operators:
     """Starts operators when called, and ends them all on leaving."""
 
-    def __init__(self, kubectl, folder):
-        self.kubectl, self.folder, self.started = kubectl, folder, []
+    def __init__(self, kubectl, folder, *flags):
+        self.kubectl, self.folder, self.flags, self.started = kubectl, folder, flags, []
 
     def __call__(self, *flags, variables=(), ready="Reconciling"):
-        operator = Operator(self.kubectl, self.folder, f"operator-{len(self.started)}", flags, variables)
+        name = f"operator-{len(self.started)}"
+        operator = Operator(self.kubectl, self.folder, name, [*self.flags, *flags], variables)
         self.started.append(operator)
         operator.wait_for(ready)
         return operator

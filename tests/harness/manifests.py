@@ -22,8 +22,23 @@ def cluster_spec(*worker_groups, head=None, **fields):
     }
 
 
-def ray_cluster(name, spec):
-    return {"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": {"name": name}, "spec": spec}
+def with_shared(folder, **container):
+    """Arguments for a group that sees `folder` as /shared, where a job can leave proof of having run."""
+    return {
+        "container": {"volumeMounts": [{"name": "shared", "mountPath": "/shared"}], **container},
+        "pod": {"volumes": [{"name": "shared", "hostPath": {"path": str(folder)}}]},
+    }
+
+
+def sharing(folder, **fields):
+    return cluster_spec(head=group(**with_shared(folder)), **fields)
+
+
+def ray_cluster(name, spec, **options):
+    """`options` become annotations: idle_timeout is heliostat.dev/idle-timeout."""
+    annotations = {"heliostat.dev/" + key.replace("_", "-"): value for key, value in options.items()}
+    metadata = {"name": name, **({"annotations": annotations} if options else {})}
+    return {"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": metadata, "spec": spec}
 
 
 def ray_job(name, entrypoint, cluster=None, **fields):

@@ -8,6 +8,8 @@ ROOT = Path(__file__).resolve().parents[2]
 HELIO = ROOT / "build/bin/helio"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
+HELM = TOOLS / "helm/bin/helm"
+IMAGE = ROOT / "build/heliostat-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 

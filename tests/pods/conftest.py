@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-from harness.kubernetes import Kubectl, Operators
-from harness.programs import ROOT
+from harness.kubernetes import Kubectl
+from harness.programs import IMAGE, ROOT, helio
+from harness.waiting import until
 
 
 @pytest.fixture(scope="package")
@@ -17,6 +18,7 @@ def cluster(tmp_path_factory):
     script = ["env", f"TESTBED={folder}", "CPU_LIMITS=false", ROOT / "tests/testbed/cluster"]
     try:
         subprocess.run([*script, "up"], check=True)
+        subprocess.run([*script, "load", IMAGE], check=True)
         kubectl = Kubectl(folder / "kubeconfig", prefix=[*script, "exec"])
         kubectl.install_crds()
         yield kubectl
@@ -34,6 +36,26 @@ def kubectl(cluster):
 
 
 @pytest.fixture
-def start_operator(kubectl, tmp_path):
-    with Operators(kubectl, tmp_path) as operators:
-        yield operators
+def home(cluster):
+    """The operator's own namespace, where only the most restricted Pods are admitted."""
+    inside = cluster.in_new_namespace()
+    inside("label", "namespace", inside.namespace, "pod-security.kubernetes.io/enforce=restricted")
+    yield inside
+    print(inside.attempt("logs", "deployment/heliostat", "--tail=60").stdout)
+    inside("delete", "deployments,pods", "--all", "--wait=false")
+
+
+@pytest.fixture
+def install_operator(kubectl, home):
+    """Runs the operator as its Deployment, from its image, with Roles in the test's namespace."""
+
+    def install(*flags, ready="Reconciling"):
+        manifests = helio(
+            "install", "--skip-crds", "-n", home.namespace, "--watch-namespace", kubectl.namespace, *flags
+        )
+        subprocess.run(
+            [*home.prefix, "kubectl", "apply", "-f", "-"], input=manifests.stdout, text=True, check=True
+        )
+        until(lambda: ready in home.attempt("logs", "deployment/heliostat").stdout, "the operator")
+
+    return install

@@ -1,18 +1,11 @@
 import pytest
 
-from harness.manifests import EXAMPLE_RESULT, cluster_spec, group, ray_cluster, ray_job
+from harness.kubernetes import Operators
+from harness.manifests import EXAMPLE_RESULT, ray_cluster, ray_job, sharing
 from harness.programs import ROOT
 from harness.waiting import until
 
 NO_ELECTION = "--enable-leader-election=false"
-
-
-def sharing(folder, **fields):
-    """A cluster whose head sees `folder` as /shared, where a job can leave proof of having run."""
-    mount = {"volumeMounts": [{"name": "shared", "mountPath": "/shared"}]}
-    return cluster_spec(
-        head=group(mount, {"volumes": [{"name": "shared", "hostPath": {"path": str(folder)}}]}), **fields
-    )
 
 
 def counted_job(name, folder, mode):
@@ -20,8 +13,8 @@ def counted_job(name, folder, mode):
     return ray_job(name, entrypoint, sharing(folder), submissionMode=mode, shutdownAfterJobFinishes=True)
 
 
-def test_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl, start_operator):
-    start_operator()
+def test_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl, install_operator):
+    install_operator()
     kubectl("apply", "-f", ROOT / "examples/primes.yaml")
     kubectl.wait_for_status(
         "rayjob", "primes", jobDeploymentStatus="Complete", jobStatus="SUCCEEDED", succeeded=1
@@ -36,9 +29,9 @@ def test_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl, start_op
 
 
 def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
-    kubectl, start_operator, tmp_path
+    kubectl, install_operator, tmp_path
 ):
-    start_operator()
+    install_operator()
     (tmp_path / "main.py").write_text("import ray; print('nodes:', ray.init() and len(ray.nodes()))")
     entrypoint = (
         "cd /shared && python main.py && echo 'a  b' "
@@ -52,6 +45,13 @@ def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
     assert {"nodes: 1", "a  b headgroup it's here $$ $(PYTHONUNBUFFERED)"} <= set(
         kubectl("logs", "job/j").splitlines()
     )
+
+
+@pytest.fixture
+def start_operator(kubectl, tmp_path):
+    """As a plain process, which comes back from SIGKILL without the kubelet's growing delays."""
+    with Operators(kubectl, tmp_path) as operators:
+        yield operators
 
 
 def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, start_operator, tmp_path):
@@ -84,8 +84,8 @@ def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, sta
 
 @pytest.mark.long
 @pytest.mark.parametrize("mode", ["K8sJobMode", "HTTPMode"])
-def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, start_operator, tmp_path, mode):
-    start_operator()
+def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, install_operator, tmp_path, mode):
+    install_operator()
     kubectl.apply(counted_job("j", tmp_path, mode))
     until((tmp_path / "j").exists, "the job to start")
     # In K8sJobMode the submitter goes too, and its successor finds a head that does not know the job.
@@ -95,8 +95,8 @@ def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, start_ope
 
 
 @pytest.mark.long
-def test_a_failed_job_is_retried_on_a_new_cluster(kubectl, start_operator, tmp_path):
-    start_operator()
+def test_a_failed_job_is_retried_on_a_new_cluster(kubectl, install_operator, tmp_path):
+    install_operator()
     entrypoint = "echo $RAY_CLUSTER_NAME >>/shared/runs; [ $(wc -l </shared/runs) = 2 ]"
     kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), backoffLimit=1))
     kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete", failed=1, succeeded=1)
@@ -105,8 +105,8 @@ def test_a_failed_job_is_retried_on_a_new_cluster(kubectl, start_operator, tmp_p
 
 @pytest.mark.long
 @pytest.mark.parametrize("flags", [[], ["--use-kubernetes-proxy"]], ids=["direct", "proxied"])
-def test_jobs_share_a_cluster_that_asks_for_tokens(kubectl, start_operator, tmp_path, flags):
-    start_operator(*flags)
+def test_jobs_share_a_cluster_that_asks_for_tokens(kubectl, install_operator, tmp_path, flags):
+    install_operator(*flags)
     kubectl.apply(ray_cluster("c", sharing(tmp_path, authOptions={"mode": "token"})))
     selector = {"clusterSelector": {"ray.io/cluster": "c"}}
     kubectl.apply(ray_job("by-job", "echo done", **selector))

@@ -4,20 +4,15 @@
 #include "os/event_loop.h"
 
 namespace helio::testing {
-namespace {
-
-constexpr Time kStart = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
-
-}  // namespace
 
 OperatorProcess::OperatorProcess(Stage& stage)
     : stage_(stage),
       reconciler_(settings_,
                   {.api = *this,
-                   .dashboards = *this,
+                   .ray = *this,
                    .record = [](const kube::Occurrence&) {},
-                   .monotonic_now = [&stage] { return Instant(stage.clock); },
-                   .wall_now = [&stage] { return kStart + stage.clock; },
+                   .monotonic_now = [&stage] { return stage.instant(); },
+                   .wall_now = [&stage] { return stage.server.now; },
                    .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); }},
                   [] {}),
       delivered_(reconciler_.caches().feeds().size()) {
@@ -58,14 +53,14 @@ bool OperatorProcess::deliver_events(bool all) {
 }
 
 bool OperatorProcess::run_one_pass() {
-  const auto key = reconciler_.queue().take(Instant(stage_.clock));
+  const auto key = reconciler_.queue().take(stage_.instant());
   if (key) os::block_on(reconciler_.reconcile(*key));
   return key.has_value();
 }
 
-std::optional<Duration> OperatorProcess::next_timer() {
+std::optional<Time> OperatorProcess::next_timer() {
   const auto timer = reconciler_.queue().next_timer();
-  return timer ? std::optional(timer->time_since_epoch()) : std::nullopt;
+  return timer ? std::optional(Time(timer->time_since_epoch())) : std::nullopt;
 }
 
 template <class Reply>
@@ -117,21 +112,27 @@ Task<std::optional<Json>> OperatorProcess::remove(ObjectRef ref, std::string res
   return write(fmt::format("delete {} {}", ref.kind, ref.name), stage_.server.remove(ref, resource_version));
 }
 
-void OperatorProcess::follow(const kube::WorkKey& key, const std::optional<plan::JobQuery>& query) {
-  if (polls_.contains(key) && polls_.at(key).query != query) polls_.erase(key);
-  if (query) polls_.emplace(key, Poll{*query});
+void OperatorProcess::follow(const kube::WorkKey& key, const plan::Questions& questions) {
+  Poll& poll = polls_[key];
+  if (poll.questions.job != questions.job) {
+    poll.job.reset();
+    poll.submitting = false;
+  }
+  if (poll.questions.nodes != questions.nodes) poll.nodes.reset();
+  if (poll.questions.usage != questions.usage) poll.usage.reset();
+  poll.questions = questions;
 }
 
-const plan::JobReport* OperatorProcess::report(const kube::WorkKey& key) const {
+plan::Answers OperatorProcess::answers(const kube::WorkKey& key) const {
   const auto poll = polls_.find(key);
-  if (poll == polls_.end()) return nullptr;
-  const auto& report = poll->second.report;
-  return report ? &*report : nullptr;
+  if (poll == polls_.end()) return {};
+  const auto pointer = [](const auto& report) { return report ? &*report : nullptr; };
+  return {pointer(poll->second.job), pointer(poll->second.nodes), pointer(poll->second.usage)};
 }
 
 void OperatorProcess::submit(const kube::WorkKey& key, Json /*request*/) {
   polls_.at(key).submitting = true;
-  polls_.at(key).report.reset();
+  polls_.at(key).job.reset();
 }
 
 Task<> OperatorProcess::stop(plan::JobQuery /*query*/) {
@@ -139,23 +140,32 @@ Task<> OperatorProcess::stop(plan::JobQuery /*query*/) {
   co_return;
 }
 
-bool OperatorProcess::poll_dashboards() {
+void OperatorProcess::send_submission(const plan::JobQuery& query) {
+  if (fault(10)) return;
+  stage_.trace.push_back("submit " + query.job_id);
+  stage_.world.submit(query);
+  // The worst moment: the job has started, nothing says so yet, and its head may not survive.
+  for (int accidents = fault(40) ? 3 : 0; accidents > 0; --accidents)
+    stage_.trace.push_back(stage_.world.cause_accident());
+  if (fault(30)) throw Crash();
+}
+
+template <class Query, class Report>
+bool OperatorProcess::refresh(const std::optional<Query>& query, std::optional<Report>& report) {
+  if (!query) return false;
+  const Report answer = stage_.world.ask(*query, /*silent=*/fault(10));
+  return std::exchange(report, answer) != answer;
+}
+
+bool OperatorProcess::poll_ray() {
   bool any = false;
   for (auto& [key, poll] : polls_) {
-    if (std::exchange(poll.submitting, false) && !fault(10)) {
-      stage_.trace.push_back("submit " + poll.query.job_id);
-      stage_.world.submit(poll.query);
-      // The worst moment: the job has started, nothing says so yet, and its head may not survive.
-      for (int accidents = fault(40) ? 3 : 0; accidents > 0; --accidents)
-        stage_.trace.push_back(stage_.world.cause_accident());
-      if (fault(30)) throw Crash();
-    }
-    plan::JobReport report = fault(10) ? plan::JobReport{.query = poll.query, .message = "timed out"}
-                                       : stage_.world.ask(poll.query);
-    if (report == poll.report) continue;
-    poll.report = std::move(report);
-    reconciler_.wake(key);
-    any = true;
+    if (poll.questions.job && std::exchange(poll.submitting, false)) send_submission(*poll.questions.job);
+    bool changed = refresh(poll.questions.job, poll.job);
+    changed |= refresh(poll.questions.nodes, poll.nodes);
+    changed |= refresh(poll.questions.usage, poll.usage);
+    if (changed) reconciler_.wake(key);
+    any |= changed;
   }
   return any;
 }

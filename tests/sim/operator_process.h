@@ -15,10 +15,11 @@ struct Crash {};
 struct Stage {
   explicit Stage(uint64_t seed) : dice(seed) {}
 
+  [[nodiscard]] Instant instant() const { return Instant(server.now.time_since_epoch()); }
+
   Dice dice;
   ModelApiServer server;
   World world{server, dice};
-  Duration clock{};
   bool faults = true;
   size_t writes = 0;
   Strings trace;
@@ -26,23 +27,25 @@ struct Stage {
 
 /// One life of the real reconciler, caches and queue, between faulty connections to the model's API server
 /// and dashboards.
-class OperatorProcess final : private kube::Api, private op::Dashboards {
+class OperatorProcess final : private kube::Api, private op::RayObserver {
  public:
   explicit OperatorProcess(Stage& stage);
 
   // Each returns whether there was anything to do.
   bool run_one_pass();
   bool deliver_events(bool all);
-  bool poll_dashboards();
+  bool poll_ray();
 
   /// As after an expired watch: events that were not delivered are never seen.
   void relist_one_feed();
-  [[nodiscard]] std::optional<Duration> next_timer();
+  [[nodiscard]] std::optional<Time> next_timer();
 
  private:
   struct Poll {
-    plan::JobQuery query;
-    std::optional<plan::JobReport> report = {};
+    plan::Questions questions;
+    std::optional<plan::JobReport> job;
+    std::optional<plan::NodesReport> nodes;
+    std::optional<plan::UsageReport> usage;
     bool submitting = false;
   };
 
@@ -53,13 +56,17 @@ class OperatorProcess final : private kube::Api, private op::Dashboards {
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
 
-  void follow(const kube::WorkKey& key, const std::optional<plan::JobQuery>& query) override;
-  [[nodiscard]] const plan::JobReport* report(const kube::WorkKey& key) const override;
+  void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
+  [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
   void submit(const kube::WorkKey& key, Json request) override;
   Task<> stop(plan::JobQuery query) override;
 
   template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
+  void send_submission(const plan::JobQuery& query);
+  /// Returns whether the answer has changed.
+  template <class Query, class Report>
+  bool refresh(const std::optional<Query>& query, std::optional<Report>& report);
   void relist(size_t feed);
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 

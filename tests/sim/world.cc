@@ -25,6 +25,7 @@ bool World::step(bool everyone) {
 void World::run_kubelet(const Json& pod) {
   const ObjectRef ref = ObjectRef::of(pod);
   const auto view = plan::PodView::of(pod);
+  if (on_dead_nodes_.contains(ref.uid)) return;
   if (view.deleting) {
     heads_.erase(view.ip);
     server_.erase(ref, /*with_grace=*/false);
@@ -32,6 +33,8 @@ void World::run_kubelet(const Json& pod) {
     server_.edit(
         ref,
         yaml(fmt::format("{{spec: {{nodeName: node}}, status: {{phase: Running, podIP: ip-{}}}}}", ref.uid)));
+  } else if (JsonView(pod)["spec"]["containers"][0]["image"].text() == "bad") {
+    server_.edit(ref, yaml("status: {phase: Failed}"));
   } else if (view.phase == plan::PodView::Phase::kRunning && !view.ready) {
     if (view.is_head) heads_[view.ip] = {.cluster = view.cluster, .session = new_session()};
     server_.edit(ref, yaml("status: {conditions: [{type: Ready, status: 'True'}]}"));
@@ -41,6 +44,10 @@ void World::run_kubelet(const Json& pod) {
 /// Like the real one: it submits once unless Ray has the job, and ends when the job does or is lost.
 void World::run_submitter(const Json& job) {
   if (plan::Companion::of(job).ended_at) return;
+  if (ObjectRef::of(job).name.ends_with("-redis-cleanup")) {
+    server_.edit(ObjectRef::of(job), yaml("status: {conditions: [{type: Complete, status: 'True'}]}"));
+    return;
+  }
   const JsonView env = JsonView(job)["spec"]["template"]["spec"]["containers"][0]["env"];
   const std::string id = env.item_with("name", "RAY_JOB_SUBMISSION_ID")["value"].text();
   const std::string address = env.item_with("name", "RAY_DASHBOARD_ADDRESS")["value"].text();
@@ -90,7 +97,7 @@ std::string World::cause_accident() {
   const Json pod = dice_.pick(pods);
   const ObjectRef ref = ObjectRef::of(pod);
   const std::string address = plan::PodView::of(pod).ip;
-  const size_t kind = dice_.below(4);
+  const size_t kind = dice_.below(5);
   if (kind == 0) {
     server_.erase(ref);
     return "deleted " + ref.name;
@@ -102,15 +109,45 @@ std::string World::cause_accident() {
   heads_.erase(address);
   if (kind == 2) {
     server_.erase(ref, /*with_grace=*/false);
+  } else if (kind == 3) {
+    on_dead_nodes_.insert(ref.uid);
+    server_.erase(ref);
   } else {
     server_.edit(ref, yaml("status: {phase: Failed}"));
   }
   return "lost " + ref.name;
 }
 
-JobReport World::ask(const plan::JobQuery& query) {
-  const auto head = heads_.find(query.head_ip);
-  if (head == heads_.end()) return {.query = query, .message = "connection refused"};
+void World::remove_dead_nodes(bool all) {
+  for (const Json& pod : server_.all("Pod")) {
+    if (all || plan::PodView::of(pod).is_head) on_dead_nodes_.erase(ObjectRef::of(pod).uid);
+  }
+}
+
+void World::toggle_use() { unused_since_ = unused_since_ ? std::nullopt : std::optional(server_.now); }
+
+/// A drained node ends when its work does, which for some is never.
+plan::NodesReport World::ask(const plan::NodesQuery& query, bool silent) {
+  if (silent || !heads_.contains(query.head.ip)) return {.query = query, .error = "timed out"};
+  plan::NodesReport report{.query = query};
+  for (const Json& pod : server_.all("Pod")) {
+    const std::string name = ObjectRef::of(pod).name;
+    const bool busy = name.back() < 'g';
+    if (busy || !drained_.contains(name)) report.is_busy[name] = busy;
+  }
+  for (const auto& drain : query.drains) drained_.insert(drain.pod);
+  return report;
+}
+
+plan::UsageReport World::ask(const plan::UsageQuery& query, bool silent) {
+  if (silent || !heads_.contains(query.head.ip)) return {.query = query, .message = "timed out"};
+  if (unused_since_) longest_idleness_seen_ = std::max(longest_idleness_seen_, server_.now - *unused_since_);
+  return {.query = query, .is_idle = unused_since_.has_value(), .last_job_end = unused_since_};
+}
+
+JobReport World::ask(const plan::JobQuery& query, bool silent) {
+  const auto head = heads_.find(query.head.ip);
+  if (silent || head == heads_.end()) return {.query = query, .message = "connection refused"};
   const std::string status = lookup(head->second.jobs, query.job_id);
   if (status.empty())
     return {.query = query, .answer = JobReport::Answer::kUnknownJob, .session = head->second.session};
@@ -118,7 +155,7 @@ JobReport World::ask(const plan::JobQuery& query) {
 }
 
 void World::submit(const plan::JobQuery& query) {
-  if (const auto head = heads_.find(query.head_ip); head != heads_.end())
+  if (const auto head = heads_.find(query.head.ip); head != heads_.end())
     start_job(head->second, query.job_id);
 }
 

@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
-#include "plan/dashboard.h"
+#include "plan/ray_view.h"
 #include "sim/dice.h"
 #include "support/model_api_server.h"
 
@@ -18,11 +19,20 @@ class World {
   /// Lets some of them move on, or all. Returns whether anything happened.
   bool step(bool everyone);
 
-  /// A Pod fails, is deleted or vanishes with its node; or a head restarts and forgets its jobs.
+  /// A Pod fails, is deleted, or vanishes or hangs with its node; or a head restarts and forgets its jobs.
   std::string cause_accident();
 
-  /// What the dashboard at the query's address answers now.
-  [[nodiscard]] plan::JobReport ask(const plan::JobQuery& query);
+  /// An administrator deletes dead nodes: that of a head, or all.
+  void remove_dead_nodes(bool all);
+  /// Somebody starts or ends a job on the clusters that have an idle timeout.
+  void toggle_use();
+  /// The longest time without use that the operator could have known of.
+  [[nodiscard]] Duration longest_idleness_seen() const { return longest_idleness_seen_; }
+
+  /// What the head at the query's address answers now.
+  plan::JobReport ask(const plan::JobQuery& query, bool silent);
+  plan::NodesReport ask(const plan::NodesQuery& query, bool silent);
+  plan::UsageReport ask(const plan::UsageQuery& query, bool silent);
   void submit(const plan::JobQuery& query);
 
   /// How often each attempt, named by its cluster, has been started in Ray.
@@ -46,6 +56,10 @@ class World {
   Dice& dice_;
   std::map<std::string, Head> heads_;  ///< By address.
   std::map<std::string, int> runs_;
+  std::set<std::string> on_dead_nodes_;  ///< Pods, by UID.
+  std::set<std::string> drained_;        ///< Pods, by name.
+  std::optional<Time> unused_since_ = server_.now;
+  Duration longest_idleness_seen_{};
   int sessions_ = 0;
 };
 

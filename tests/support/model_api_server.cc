@@ -62,6 +62,7 @@ Json ModelApiServer::add(Json object) {
   if (find(ObjectRef::of(object))) throw kube::ApiError(409, "already exists");
   value_at(object, {"metadata", "uid"}) = "uid-" + serial;
   value_at(object, {"metadata", "generation"}) = 1;
+  value_at(object, {"metadata", "creationTimestamp"}) = format_time(now);
   object.as_object().erase("status");
   return store(std::move(object));
 }
@@ -76,8 +77,10 @@ std::optional<Json> ModelApiServer::erase(const ObjectRef& ref, bool with_grace)
   if (!find(ref)) return std::nullopt;
   Json object = checked(ref, "");
   const bool on_node = ref.kind == "Pod" && JsonView(object)["spec"]["nodeName"].exists();
-  value_at(object, {"metadata", "deletionTimestamp"}) = "2030-01-01T00:00:00Z";
-  value_at(object, {"metadata", "deletionGracePeriodSeconds"}) = on_node && with_grace ? 30 : 0;
+  const Duration grace = on_node && with_grace ? 30s : 0s;
+  if (ObjectMeta::of(object).deleting && (with_grace || !on_node)) return object;
+  value_at(object, {"metadata", "deletionTimestamp"}) = format_time(now + grace);
+  value_at(object, {"metadata", "deletionGracePeriodSeconds"}) = grace / 1s;
   store(std::move(object));
   return find(ref);
 }

@@ -36,6 +36,8 @@ class ModelApiServer final : public kube::Api {
   /// Every change so far; the nth has resource version n.
   [[nodiscard]] const std::vector<Change>& history() const { return history_; }
 
+  Time now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
+
  private:
   using Key = std::tuple<std::string, std::string, std::string>;
 

@@ -11,7 +11,7 @@ unpack_runtime() {
   done
 }
 
-# pack_image ROOTFS NAME ENTRYPOINT_JSON: writes a one-layer archive that containerd imports.
+# pack_image ROOTFS NAME COMMAND_JSON: writes a one-layer archive that containerd imports.
 pack_image() {
   local work digest
   work=$(mktemp -d)
@@ -19,12 +19,22 @@ pack_image() {
   digest=$(sha256sum "$work/layer.tar" | cut -d' ' -f1)
   cat >"$work/config.json" <<JSON
 {"architecture":"$(dpkg --print-architecture)","os":"linux","rootfs":{"type":"layers","diff_ids":["sha256:$digest"]},
- "config":{"Entrypoint":$3,"WorkingDir":"/home/ray",
+ "config":{"Cmd":$3,"WorkingDir":"/home/ray",
            "Env":["PATH=$DEV_CACHE/ray/bin:/usr/bin:/bin","HOME=/home/ray","RAY_USAGE_STATS_ENABLED=0"]}}
 JSON
   echo "[{\"Config\":\"config.json\",\"RepoTags\":[\"$2\"],\"Layers\":[\"layer.tar\"]}]" >"$work/manifest.json"
   tar -C "$work" -cf "$DEV_CACHE/images/${2//[\/:]/_}.tar" .
   rm -rf "$work"
+}
+
+# build_redis_image BASE_ROOTFS
+build_redis_image() {
+  local root
+  root=$(mktemp -d) && cp -a "$1/." "$root"
+  mkdir -p "$root$DEV_CACHE/redis" && cp -a "$DEV_CACHE"/redis/{bin,lib} "$root$DEV_CACHE/redis"
+  ln -s "$DEV_CACHE"/redis/bin/redis-{server,cli} "$root/usr/bin/"
+  pack_image "$root" redis:7.4 '["redis-server","--protected-mode","no"]'
+  rm -rf "$root"
 }
 
 build_images() {
@@ -42,6 +52,8 @@ build_images() {
   for applet in $(busybox --list); do [ -e "$root/bin/$applet" ] || ln -s busybox "$root/bin/$applet"; done
   ln -s /bin/env "$root/usr/bin/env"
   printf 'root:x:0:0::/home/ray:/bin/bash\nray:x:1000:100::/home/ray:/bin/bash\n' >"$root/etc/passwd"
+  pack_image "$root" rancher/curl:latest null
+  build_redis_image "$root"
   # Without this file a Ray head asks cloud metadata services where it runs, even with usage stats off.
   echo '{}' >"$root/home/ray/ray_bootstrap_config.yaml"
   # Some packages ship files that are not valid Python; the rest still compile.
@@ -55,6 +67,7 @@ need_runtime_and_images() {
   local runtime=(containerd runc containernetworking-plugins)
   need_debian_packages iptables iproute2 conntrack busybox-static curl wget libseccomp2 procps
   need_ray
+  need_conda_packages redis redis-server
   provide runtime "${runtime[*]}" unpack_runtime "${runtime[@]}"
   provide images "$(cat "$DEV_CACHE/ray/.recipe" "${BASH_SOURCE[0]}" | sha256sum)" build_images
 }

@@ -1,54 +1,7 @@
-#include "plan/cluster.h"
-
-#include "unit/plan/scene.h"
+#include "unit/plan/cluster_fixture.h"
 
 namespace helio::testing {
 namespace {
-
-using Phase = plan::PodView::Phase;
-
-class ClusterPlan : public ::testing::Test {
- protected:
-  ClusterPlan()
-      : service(scene.add_companion("Service", "c-head-svc", {"RayCluster", "c", "c-uid"})),
-        head(scene.add_pod("head", "headgroup")) {}
-
-  void set_group(std::string_view patch) {
-    value_at(cluster, {"spec"}) = stored_cluster("{}", "{}", patch).at("spec");
-  }
-
-  /// Plans, and stores the status as the operator would.
-  Strings pass() {
-    last = plan::plan_cluster(cluster, scene.inputs());
-    if (last.status) value_at(cluster, {"status"}) = *last.status;
-    return actions_of(last);
-  }
-
-  std::string condition(std::string_view type) {
-    const JsonView found = status()["conditions"].item_with("type", type);
-    return found["status"].text() + " " + found["reason"].text();
-  }
-
-  JsonView status() { return JsonView(cluster)["status"]; }
-
-  plan::PodView& add_host(const std::string& replica_name, int32_t replica, int32_t host) {
-    plan::PodView& pod = scene.add_pod(fmt::format("{}{}", replica_name, host), "g", replica);
-    pod.replica_name = replica_name;
-    pod.host_index = host;
-    return pod;
-  }
-
-  void use_slices(std::string_view group) {
-    scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
-    set_group(group);
-  }
-
-  Scene scene;
-  plan::Companion& service;
-  plan::PodView& head;
-  Json cluster = stored_cluster();
-  plan::Plan last;
-};
 
 TEST_F(ClusterPlan, CreatesEverythingAtOnce) {
   scene.all_pods.clear();
@@ -63,8 +16,8 @@ TEST_F(ClusterPlan, ReportsAReadyClusterOnceAndThenWritesNothing) {
   set_group(
       "{minReplicas: 1, template: {spec: {containers: [{name: w, image: i, resources: "
       "{limits: {cpu: 2, memory: 1Gi, nvidia.com/gpu: 1}, requests: {cpu: 250m}}}]}}}");
-  scene.add_pod("a", "g", 0);
-  scene.add_pod("b", "g", 1);
+  add_pod("a", "g", 0);
+  add_pod("b", "g", 1);
   service.cluster_ip = "None";
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(with(status().json(), "{conditions: null, lastUpdateTime: null}"), yaml(R"(
@@ -81,39 +34,77 @@ TEST_F(ClusterPlan, ReportsAReadyClusterOnceAndThenWritesNothing) {
 
 TEST_F(ClusterPlan, FillsTheLowestFreeIndices) {
   set_group("replicas: 3");
-  scene.add_pod("b", "g", 1);
+  add_pod("b", "g", 1);
   EXPECT_THAT(pass(), ElementsAre("create g 0", "create g 2"));
 }
 
 TEST_F(ClusterPlan, ReplacesAnEndedPodOnlyOnceItIsGone) {
-  scene.add_pod("a", "g", 0);
-  plan::PodView& dead = scene.add_pod("b", "g", 1);
+  add_pod("a", "g", 0);
+  plan::PodView& dead = add_pod("b", "g", 1);
   dead.phase = head.phase = Phase::kEnded;
   EXPECT_THAT(pass(), ElementsAre("delete head-uid", "delete b-uid"));
-  dead.deleting = head.deleting = true;
+  terminate(dead);
+  terminate(head);
   EXPECT_THAT(pass(), IsEmpty());
 }
 
 TEST_F(ClusterPlan, ScalesDownByThePodsWithLeastToLose) {
-  scene.add_pod("pending", "g", 0).phase = Phase::kPending;
-  for (const int32_t index : {1, 2, 3}) scene.add_pod(fmt::format("w{}", index), "g", index);
-  scene.add_pod("leaving", "g", 4).deleting = true;
-  EXPECT_THAT(pass(), ElementsAre("delete pending-uid", "delete w3-uid"));
+  add_pod("pending", "g", 0).phase = Phase::kPending;
+  for (const int32_t index : {1, 2, 3}) add_pod(fmt::format("w{}", index), "g", index);
+  terminate(add_pod("leaving", "g", 4));
+  EXPECT_THAT(ray_says({}), ElementsAre("delete pending-uid", "delete w3-uid"));
+}
+
+TEST_F(ClusterPlan, ScalesDownByIdleWorkersBeforeBusyOnes) {
+  for (const int32_t index : {0, 1, 2}) add_pod(fmt::format("w{}", index), "g", index);
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_THAT(ray_says({{"w0", false}, {"w1", true}, {"w2-ip", true}}), ElementsAre("delete w0-uid"));
+  EXPECT_THAT(ray_says({}, "timed out"), ElementsAre("delete w2-uid"));
+}
+
+TEST_F(ClusterPlan, ReplacesAWorkerOfADeadNodeUnderItsIndexButNeverAHead) {
+  add_pod("a", "g", 1);
+  terminate(add_pod("stuck", "g", 0));
+  terminate(head);
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now = must(last.wake_at);
+  EXPECT_THAT(pass(), ElementsAre("create g 0"));
+  EXPECT_EQ(condition("Ready"), "False HeadStuckTerminating");
+}
+
+TEST_F(ClusterPlan, AdoptsThePodsOfAnotherOperatorAsTheyAre) {
+  annotate("{heliostat.dev/update-strategy: RollingUpdate, heliostat.dev/replace-head: 'true'}");
+  for (const int32_t index : {0, 1}) add_pod(fmt::format("w{}", index), "g", index);
+  for (plan::PodView& pod : scene.all_pods) pod.template_hash = pod.recreate_hash = "";
+  EXPECT_THAT(pass(), ElementsAre("adopt head", "adopt w0", "adopt w1"));
+  EXPECT_EQ(condition("UpToDate"), "True AllPodsUpToDate");
+}
+
+TEST_F(ClusterPlan, RecreatesAllPodsAfterAnEditWithTheHeadLast) {
+  cluster = with(cluster, "spec: {upgradeStrategy: {type: Recreate}}");
+  add_pod("a", "g", 0);
+  array_at(cluster, {"spec", "workerGroupSpecs"}).at(0).as_object()["replicas"] = 1;
+  EXPECT_THAT(pass(), IsEmpty());
+  cluster = with(cluster, "spec: {rayVersion: 2.55.0}");
+  EXPECT_THAT(pass(), ElementsAre("delete a-uid", "delete head-uid"));
+  head.recreate_hash.clear();
+  EXPECT_THAT(pass(), ElementsAre("adopt head"));
 }
 
 TEST_F(ClusterPlan, LeavesTheChoiceOfSurplusToTheAutoscaler) {
   set_group("{replicas: 1, scaleStrategy: {workersToDelete: [a, unknown]}}");
   cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
   for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
-  for (const char* name : {"a", "b", "c"}) scene.add_pod(name, "g");
+  for (const char* name : {"a", "b", "c"}) add_pod(name, "g");
   EXPECT_THAT(pass(), ElementsAre("delete a-uid"));
 }
 
 TEST_F(ClusterPlan, RemovesThePodsOfAGroupThatIsGoneOrSuspended) {
   set_group("suspend: true");
-  scene.add_pod("a", "g", 0);
-  scene.add_pod("b", "removed", 0);
-  EXPECT_THAT(pass(), ElementsAre("delete a-uid", "delete b-uid"));
+  add_pod("a", "g", 0);
+  add_pod("b", "removed", 0);
+  add_pod("c", "removed", 1).phase = Phase::kPending;
+  EXPECT_THAT(pass(), ElementsAre("delete a-uid", "drain b", "delete c-uid"));
 }
 
 TEST_F(ClusterPlan, RemovesAWholeReplicaThatLostAHost) {
@@ -139,15 +130,15 @@ TEST_F(ClusterPlan, FinishesAReplicaThatWasStillBeingMade) {
 
 TEST_F(ClusterPlan, CountsHostsWithoutIndexLabelsOneByOne) {
   use_slices("{replicas: 2, numOfHosts: 2}");
-  for (const char* name : {"a", "b", "c"}) scene.add_pod(name, "g");
+  for (const char* name : {"a", "b", "c"}) add_pod(name, "g");
   EXPECT_THAT(pass(), ElementsAre("create g"));
-  scene.add_pod("d", "g").phase = Phase::kEnded;
+  add_pod("d", "g").phase = Phase::kEnded;
   EXPECT_THAT(pass(), ElementsAre("delete d-uid"));
 }
 
 TEST_F(ClusterPlan, ReplacesReplicasWhenTheirNumberOfHostsIsEdited) {
   use_slices("{replicas: 1, numOfHosts: 2}");
-  scene.add_pod("single", "g", 0).phase = Phase::kPending;
+  add_pod("single", "g", 0).phase = Phase::kPending;
   EXPECT_THAT(pass(), ElementsAre("delete single-uid"));
 
   scene.all_pods.pop_back();
@@ -181,7 +172,7 @@ TEST_F(ClusterPlan, BoundsAPassHoweverMuchIsAskedFor) {
 
 TEST_F(ClusterPlan, NeitherTouchesNorDoublesThePodsOfAnotherIncarnation) {
   set_group("replicas: 0");
-  head.cluster_uid = scene.add_pod("theirs", "g", 0).cluster_uid = "other-uid";
+  head.cluster_uid = add_pod("theirs", "g", 0).cluster_uid = "other-uid";
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_THAT(status()["conditions"].item_with("type", "HeadPodReady")["message"].text(),
               HasSubstr("earlier cluster"));
@@ -202,10 +193,10 @@ TEST_F(ClusterPlan, RecordsASuspensionBeforeActingAndAlwaysFinishesIt) {
 }
 
 TEST_F(ClusterPlan, ShowsARefusalOnlyWhileItLasts) {
-  scene.refusal = {"Create", "WorkerPod", "exceeded quota"};
+  scene.refusals = {{"Create", "WorkerPod", "exceeded quota"}};
   pass();
   EXPECT_EQ(condition("ReplicaFailure"), "True FailedCreateWorkerPod");
-  scene.refusal.reset();
+  scene.refusals.clear();
   pass();
   EXPECT_EQ(condition("ReplicaFailure"), " ");
 }
@@ -238,7 +229,7 @@ TEST(PodViews, CountRayAsEndedOnlyIfItWillNotRestart) {
       conditions: [{type: Ready, status: "False", reason: ContainersNotReady, message: unready}]
       containerStatuses: [{name: aside, state: {running: {}}}, {name: ray, state: {terminated: {reason: OOMKilled}}}])");
   EXPECT_EQ(plan::PodView::of(pod).phase, Phase::kRunning);
-  EXPECT_EQ(plan::PodView::of(pod).not_ready_reason, "OOMKilled");
+  EXPECT_EQ(plan::PodView::of(pod).readiness.reason, "OOMKilled");
   EXPECT_EQ(plan::PodView::of(with(pod, "spec: {restartPolicy: Never}")).phase, Phase::kEnded);
 }
 

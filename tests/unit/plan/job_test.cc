@@ -41,7 +41,7 @@ class JobPlan : public ::testing::Test {
   Strings ray_says(Answer answer, const std::string& ray_status = "", const std::string& session = "first") {
     scene.report.reset();
     pass();
-    scene.report = {.query = must(last.poll),
+    scene.report = {.query = must(last.questions.job),
                     .answer = answer,
                     .status = ray_status,
                     .session = session,
@@ -282,7 +282,9 @@ TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
   pass();
   EXPECT_EQ(status("dashboardURL"), "c-head-svc.ns.svc.cluster.local:80");
   pass();
-  EXPECT_EQ(std::pair(must(last.poll).port, must(last.poll).service_port), std::pair(8265L, 80L));
+  EXPECT_EQ(
+      std::pair(must(last.questions.job).head.dashboard_port, must(last.questions.job).head.service_port),
+      std::pair(8265L, 80L));
 }
 
 }  // namespace

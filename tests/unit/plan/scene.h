@@ -16,10 +16,17 @@ struct Scene final : plan::Surroundings {
   plan::Settings settings;
   Time now = must(parse_time("2030-01-01T00:00:00Z"));
   std::optional<plan::JobReport> report;
-  std::optional<plan::Refusal> refusal;
+  std::optional<plan::NodesReport> nodes;
+  std::optional<plan::UsageReport> usage;
+  std::vector<plan::Refusal> refusals;
 
   [[nodiscard]] plan::Inputs inputs() const {
-    return {*this, settings, now, "entropy", report ? &*report : nullptr, refusal ? &*refusal : nullptr};
+    return {*this,
+            settings,
+            now,
+            "entropy",
+            {report ? &*report : nullptr, nodes ? &*nodes : nullptr, usage ? &*usage : nullptr},
+            refusals};
   }
 
   /// A running, ready Pod of the cluster `c`.
@@ -61,6 +68,14 @@ struct Scene final : plan::Surroundings {
     return nullptr;
   }
 
+  [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override {
+    std::vector<const plan::Companion*> owned;
+    for (const auto& one : companions) {
+      if (one.controller.uid == owner.uid) owned.push_back(&one);
+    }
+    return owned;
+  }
+
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& /*ns*/,
                                                          const std::string& name) const override {
     if (!stored_cluster || ObjectRef::of(*stored_cluster).name != name) return std::nullopt;
@@ -78,11 +93,16 @@ inline Strings actions_of(const plan::Plan& plan) {
                                         labels["ray.io/worker-group-replica-index"].text(),
                                         labels["ray.io/replica-host-index"].text())));
   };
+  const auto edit = [](const plan::Patch& patch) {
+    if (patch.ref.kind != "Pod") return "patch " + to_json_text(patch.changes);
+    return (JsonView(patch.changes)["metadata"]["annotations"][plan::kDrainUntil].exists() ? "drain "
+                                                                                           : "adopt ") +
+           patch.ref.name;
+  };
   Strings texts;
   for (const plan::Action& action : plan.actions) {
     texts.push_back(std::visit(
-        Overloaded{creation, [](const plan::Delete& removal) { return "delete " + removal.ref.uid; },
-                   [](const plan::Patch& patch) { return "patch " + to_json_text(patch.changes); },
+        Overloaded{creation, [](const plan::Delete& removal) { return "delete " + removal.ref.uid; }, edit,
                    [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
                    [](const plan::StopJob& job) { return "stop " + job.query.job_id; }},
         action.request));

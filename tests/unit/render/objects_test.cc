@@ -1,6 +1,7 @@
 #include "local/container_env.h"
 #include "render/all_objects.h"
 #include "render/names.h"
+#include "render/redis.h"
 #include "render/support.h"
 #include "support/check.h"
 
@@ -76,9 +77,10 @@ TEST(Pods, StartRayAfterTheTemplatesOwnCommandUnlessThatDoes) {
   const auto args = [](std::string_view container, std::string_view cluster = "{}") {
     return head_of(stored_cluster(cluster, container)).at_pointer("/spec/containers/0/args/0");
   };
-  EXPECT_EQ(args("{command: [pip, install], args: [x]}"),
-            "pip install x && ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start --head --block "
-            "--dashboard-agent-listen-port=52365 --dashboard-host=0.0.0.0 --metrics-export-port=8080");
+  EXPECT_EQ(
+      args("{command: [pip, install], args: [x]}"),
+      "pip install x && ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start --head --block "
+      "--dashboard-agent-listen-port=52365 --dashboard-host=0.0.0.0 --metrics-export-port=8080 --num-gpus=0");
   EXPECT_EQ(args("args: [ray start --head]"), "ray start --head");
   EXPECT_EQ(args("args: [mine]", "metadata: {annotations: {ray.io/overwrite-container-cmd: 'true'}}"),
             "mine");
@@ -94,7 +96,7 @@ TEST(Pods, WorkersFindTheHeadByItsServiceAndPort) {
   EXPECT_EQ(variable(ray, "RAY_IP"), "c-head-svc");
   EXPECT_THAT(variable(ray, "KUBERAY_GEN_RAY_START_CMD"), HasSubstr("--address=c-head-svc.ns.svc.corp:6380"));
   EXPECT_THAT(JsonView(pod)["spec"]["initContainers"][0]["args"][0].text(),
-              HasSubstr("--address c-head-svc.ns.svc.corp:6380"));
+              HasSubstr("/dev/tcp/c-head-svc.ns.svc.corp/6380"));
 }
 
 TEST(Pods, KeepWhatTheTemplateAlreadyHas) {
@@ -108,6 +110,7 @@ TEST(Pods, KeepWhatTheTemplateAlreadyHas) {
   EXPECT_EQ(ray.at("futureField"), "kept");
   EXPECT_EQ(variable(ray, "RAY_PORT"), "1");
   EXPECT_EQ(ray.at("readinessProbe"), yaml("tcpSocket: {port: 1}"));
+  EXPECT_FALSE(JsonView(ray)["startupProbe"].exists());
   EXPECT_EQ(ray.at_pointer("/livenessProbe/httpGet/path"), "/api/healthz");
   EXPECT_EQ(ray.at("ports").as_array().size(), 1);
   EXPECT_EQ(ray.at("volumeMounts").as_array().size(), 1);
@@ -209,12 +212,87 @@ TEST(Names, AreCutToFit) {
               Contains("Pod " + name.substr(0, 50) + "-worker-"));
 }
 
+TEST(Pods, AreProbedFromTheirFirstSecond) {
+  const Json ray = head_of(stored_cluster()).at_pointer("/spec/containers/0");
+  EXPECT_EQ(ray.at_pointer("/startupProbe/periodSeconds"), 1);
+  EXPECT_THAT(to_json_text(ray), Not(HasSubstr("initialDelaySeconds")));
+}
+
+TEST(Pods, OfAFaultTolerantClusterKnowRedisAndWaitForANewHead) {
+  const Json cluster = stored_cluster(
+      "spec: {gcsFaultToleranceOptions: {redisAddress: 'r:1', redisPassword: {valueFrom: {secretKeyRef: "
+      "{name: s, key: k}}}}}",
+      "lifecycle: {postStart: {exec: {command: [wait]}}}");
+  const Json head = head_of(cluster);
+  const Json& ray = head.at_pointer("/spec/containers/0");
+  EXPECT_EQ(variable(ray, "RAY_REDIS_ADDRESS"), "r:1");
+  EXPECT_EQ(variable(ray, "RAY_external_storage_namespace"), "c-uid");
+  EXPECT_THAT(variable(ray, "KUBERAY_GEN_RAY_START_CMD"), HasSubstr("--redis-password=$REDIS_PASSWORD"));
+  EXPECT_EQ(
+      variable(worker_of(cluster).at_pointer("/spec/containers/0"), "RAY_gcs_rpc_server_reconnect_timeout_s"),
+      "600");
+
+  const Json cleaner =
+      render::redis_cleanup_job(model::RayCluster::from(cluster), head, {}).at_pointer("/spec/template");
+  EXPECT_EQ(cleaner.at_pointer("/metadata/labels/ray.io~1node-type"), "redis-cleanup");
+  EXPECT_FALSE(JsonView(cleaner)["spec"]["containers"][0]["lifecycle"].exists());
+}
+
+TEST(Entrances, AreAnIngressOrOnOpenShiftARoute) {
+  const Json cluster = stored_cluster(
+      "{metadata: {annotations: {kubernetes.io/ingress.class: nginx, a: b, heliostat.dev/idle-timeout: 1h}},"
+      " spec: {headGroupSpec: {enableIngress: true, ingressOptions: {host: h, path: /ray}}}}");
+  const Json ingress = made(cluster, "Ingress c-head-ingress");
+  EXPECT_EQ(ingress.at("spec"),
+            yaml("{ingressClassName: nginx, rules: [{host: h, http: {paths: [{path: /ray, pathType: Prefix, "
+                 "backend: {service: {name: c-head-svc, port: {number: 8265}}}}]}}]}"));
+  EXPECT_EQ(ingress.at_pointer("/metadata/annotations"),
+            yaml("{a: b, heliostat.dev/managed-keys: 'annotations/a,spec/ingressClassName'}"));
+  render::Settings settings;
+  settings.use_routes = true;
+  EXPECT_EQ(made(cluster, "Route c-head-route", settings).at_pointer("/spec/port/targetPort"), 8265);
+}
+
+TEST(Fingerprints, NeverChange) {
+  // Running Pods carry these. With other values, upgrading the operator would replace them all.
+  const Json cluster = stored_cluster("spec: {enableInTreeAutoscaling: true, authOptions: {mode: token}}",
+                                      "resources: {limits: {cpu: 500m, memory: 1Gi}}");
+  EXPECT_EQ(head_of(cluster).at_pointer("/metadata/annotations/heliostat.dev~1template-hash"),
+            "400626e004a59b27");
+  EXPECT_EQ(head_of(cluster).at_pointer("/metadata/annotations/ray.io~1upgrade-strategy-recreate-hash"),
+            "4f20a460f1f7be57");
+  EXPECT_EQ(worker_of(cluster).at_pointer("/metadata/annotations/heliostat.dev~1template-hash"),
+            "93777634c6ea9049");
+}
+
+TEST(Fingerprints, FollowWhatASpecMeansAndNotHowItIsStored) {
+  const auto marks = [](std::string_view container, std::string_view group = "{}") {
+    return head_of(stored_cluster("{}", container, group)).at_pointer("/metadata/annotations");
+  };
+  const Json written = marks("{ports: [{containerPort: 1}], resources: {limits: {cpu: 1, memory: 1024Mi}}}");
+  EXPECT_EQ(marks("{env: [], ports: [{protocol: TCP, containerPort: 1}], resources: {requests: {}, limits: "
+                  "{memory: 1Gi, cpu: 1000m}}}",
+                  "{replicas: 9, numOfHosts: 1, priority: 0, scaleStrategy: {workersToDelete: [x]}}"),
+            written);
+  EXPECT_NE(marks("{ports: [{containerPort: 1}], resources: {limits: {cpu: 2, memory: 1024Mi}}}"), written);
+}
+
 TEST(Support, RefusesByNameWhatThisVersionLacks) {
-  EXPECT_THAT(texts_of(render::check_for_kubernetes(stored_cluster("spec: {tlsOptions: {enabled: true}}"))),
+  render::Settings settings;
+  settings.workload_scheduling = true;
+  const auto refusals = [&](const Json& object) {
+    return texts_of(render::check_for_kubernetes(object, settings));
+  };
+  EXPECT_THAT(refusals(stored_cluster("spec: {tlsOptions: {enabled: true}}")),
               ElementsAre(StartsWith("error: spec.tlsOptions: is not supported")));
-  EXPECT_THAT(texts_of(render::check_for_kubernetes(
-                  stored_job("spec: {rayClusterSpec: {networkPolicy: {mode: DenyAll}}}"))),
+  EXPECT_THAT(refusals(stored_job("spec: {rayClusterSpec: {networkPolicy: {mode: DenyAll}}}")),
               ElementsAre(StartsWith("error: spec.rayClusterSpec.networkPolicy")));
+  EXPECT_THAT(refusals(stored_cluster("spec: {gcsFaultToleranceOptions: {backend: rocksdb}}")),
+              ElementsAre(HasSubstr("rocksdb")));
+  EXPECT_THAT(refusals(stored_cluster("spec: {historyServerOptions: {}}")),
+              ElementsAre(HasSubstr("historyServerOptions")));
+  EXPECT_THAT(refusals(stored_cluster("metadata: {labels: {ray.io/gang-scheduling-enabled: 'true'}}")),
+              ElementsAre(HasSubstr("KubernetesWAS")));
 }
 
 }  // namespace

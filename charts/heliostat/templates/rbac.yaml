@@ -1,0 +1,43 @@
+{{- define "heliostat.rules" -}}
+- {apiGroups: [ray.io], resources: [rayclusters], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [ray.io], resources: [rayjobs], verbs: [get, list, watch, patch, delete]}
+- apiGroups: [ray.io]
+  resources: [rayclusters/status, rayclusters/finalizers, rayjobs/status, rayjobs/finalizers]
+  verbs: [update]
+- {apiGroups: [""], resources: [pods, services, serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}
+- {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
+- {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
+{{- if .Values.useKubernetesProxy }}
+- {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
+{{- end }}
+{{- end }}
+
+{{- define "heliostat.leaseRules" -}}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ray-operator-leader], verbs: [get, update]}
+{{- end }}
+
+{{- $name := include "heliostat.fullname" . }}
+{{- if .Values.serviceAccount.create }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "heliostat.account" . }}
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "heliostat.labels" . | nindent 4 }}
+{{- end }}
+{{- if .Values.rbacEnable }}
+{{- include "heliostat.role" (dict "root" . "kind" "Role" "name" (print $name "-leader-election") "namespace" .Release.Namespace "rules" "heliostat.leaseRules") }}
+{{- if not .Values.singleNamespaceInstall }}
+{{- include "heliostat.role" (dict "root" . "kind" "ClusterRole" "name" $name "rules" "heliostat.rules") }}
+{{- else if .Values.crNamespacedRbacEnable }}
+{{- range include "heliostat.watched" . | splitList "," | uniq }}
+{{- include "heliostat.role" (dict "root" $ "kind" "Role" "name" $name "namespace" . "rules" "heliostat.rules") }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,101 @@
+# The keys are those of KubeRay's operator chart, so that its values files carry over. Change only `image`.
+
+nameOverride: heliostat
+fullnameOverride: heliostat
+# Tools made for KubeRay find the operator by this.
+componentOverride: kuberay-operator
+
+image:
+  repository: heliostat
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# One leads; the others stand by.
+replicas: 1
+leaderElectionEnabled: true
+
+# Namespaces to look after. None means all.
+watchNamespace: []
+# Roles in those namespaces, or else in the release's, and no ClusterRole.
+singleNamespaceInstall: false
+rbacEnable: true
+# With singleNamespaceInstall, false leaves those Roles for somebody else to make.
+crNamespacedRbacEnable: true
+serviceAccount:
+  create: true
+  name: heliostat
+
+# The operator's environment switches, as a list of name and value.
+env: []
+# A list of name and enabled.
+featureGates: []
+useKubernetesProxy: false
+reconcileConcurrency: null
+kubeClient:
+  qps: null
+  burst: null
+# Neither is supported.
+batchScheduler:
+  enabled: false
+  name: ""
+
+# Added to every Ray Pod.
+configuration:
+  enabled: false
+  defaultContainerEnvs: []
+  defaultPodAnnotations: {}
+  defaultPodLabels: {}
+  headSidecarContainers: []
+  workerSidecarContainers: []
+
+logging:
+  # json or console.
+  stdoutEncoder: ""
+  fileEncoder: ""
+  # With both of these, the log also goes to a file in an emptyDir.
+  baseDir: ""
+  fileName: ""
+  sizeLimit: ""
+
+metrics:
+  # Those about each cluster and job. The operator's own are always served.
+  enabled: true
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    honorLabels: true
+    additionalLabels: {}
+    namespace: ""
+service:
+  type: ClusterIP
+  port: 8080
+
+labels: {}
+annotations: {}
+nodeSelector: {}
+affinity: {}
+tolerations: []
+priorityClassName: ""
+resources:
+  requests:
+    cpu: 100m
+    memory: 64Mi
+  limits:
+    memory: 512Mi
+livenessProbe:
+  periodSeconds: 5
+  failureThreshold: 5
+readinessProbe:
+  periodSeconds: 5
+  failureThreshold: 5
+podSecurityContext: {}
+securityContext:
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop: [ALL]
+  readOnlyRootFilesystem: true
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault

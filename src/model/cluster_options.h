@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/problem.h"
+#include "base/text.h"
+#include "base/time.h"
+
+namespace helio::model {
+
+inline constexpr std::string_view kOwnAnnotationPrefix = "heliostat.dev/";
+
+/// What a cluster's annotations ask for. They are not fields, so that it stays valid under KubeRay's CRDs.
+struct ClusterOptions {
+  bool rolling_update = false;
+  bool replace_head = false;
+  int64_t max_unavailable = 1;
+  bool max_unavailable_is_percent = false;
+  Duration drain_timeout = 5min;
+
+  std::optional<Duration> idle_timeout;
+  bool delete_when_idle = false;
+
+  Duration redis_cleanup_timeout = 300s;
+
+  /// A value that cannot be read is reported, and leaves the default.
+  static ClusterOptions from(const StringMap& annotations, Problems& problems);
+  static ClusterOptions from(const StringMap& annotations);
+
+  /// How many of a group's `replicas` a roll-out may have unavailable. None if there is to be no roll-out.
+  [[nodiscard]] int64_t unavailable_of(int64_t replicas) const;
+};
+
+FieldPath annotation_path(std::string_view key);
+
+}  // namespace helio::model

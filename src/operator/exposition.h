@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+
+namespace helio::op {
+
+/// Metrics in Prometheus' text format. A name that ends in `_total` is a counter's.
+class Exposition {
+ public:
+  void add(const std::string& name, const StringMap& labels, double amount) {
+    values_[name][labels] += amount;
+  }
+  void raise_to(const std::string& name, const StringMap& labels, double value);
+  /// Counts `value` in a histogram. `bounds` must outlive this object.
+  void observe(const std::string& name, const StringMap& labels, std::span<const double> bounds,
+               double value);
+
+  [[nodiscard]] std::string text() const;
+
+ private:
+  struct Histogram {
+    std::span<const double> bounds;
+    std::vector<int64_t> at_most;
+    int64_t count = 0;
+    double sum = 0;
+  };
+
+  std::map<std::string, std::map<StringMap, double>> values_;
+  std::map<std::string, std::map<StringMap, Histogram>> histograms_;
+};
+
+}  // namespace helio::op

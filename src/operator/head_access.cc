@@ -1,0 +1,53 @@
+#include "operator/head_access.h"
+
+#include "base/encoding.h"
+#include "kube/wire.h"
+#include "render/auth.h"
+
+namespace helio::op {
+namespace {
+
+constexpr Duration kProxiedTimeout = 10s;
+
+/// The Pod's address, since the Service's name may not resolve for half a minute after the head starts.
+net::Url address(const plan::Head& head, int64_t port) {
+  return {.scheme = "http", .host = head.ip, .port = static_cast<uint16_t>(port)};
+}
+
+}  // namespace
+
+Task<std::string> HeadAccess::token(const plan::Head& head) {
+  if (head.token_is_operators) co_return co_await client_.token();
+  if (head.token_secret.empty()) co_return "";
+  const ObjectRef ref{"v1", "Secret", head.ns, head.token_secret};
+  const std::optional<Json> secret = co_await client_.get(ref);
+  const std::string encoded = secret ? JsonView(*secret)["data"][render::kAuthTokenKey].text() : "";
+  const std::string token(trim(from_base64(encoded).value_or("")));
+  if (token.empty()) throw Error("Secret {} has no {}", head.token_secret, render::kAuthTokenKey);
+  co_return token;
+}
+
+Task<ray::JobsClient> HeadAccess::dashboard(const plan::Head& head, Duration timeout) {
+  const std::string secret = co_await token(head);
+  if (through_api_server_) {
+    const std::string prefix = fmt::format(
+        "{}:{}/proxy", kube::object_path({"v1", "Service", head.ns, head.service}), head.service_port);
+    const auto proxied = [this, prefix](net::Request request) {
+      request.target.insert(0, prefix);
+      return client_.send(std::move(request));
+    };
+    co_return ray::JobsClient(proxied, secret, std::max(timeout, kProxiedTimeout));
+  }
+  const auto direct =
+      [http = std::make_shared<net::HttpClient>(net::Endpoint{address(head, head.dashboard_port)})](
+          net::Request request) { return http->send(std::move(request)); };
+  co_return ray::JobsClient(direct, secret, timeout);
+}
+
+Task<ray::GcsClient> HeadAccess::gcs(const plan::Head& head, Duration timeout) {
+  if (through_api_server_) throw Error("Ray's GCS cannot be reached with --use-kubernetes-proxy");
+  const std::string secret = co_await token(head);
+  co_return ray::GcsClient(address(head, head.gcs_port), secret, timeout);
+}
+
+}  // namespace helio::op

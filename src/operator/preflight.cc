@@ -1,0 +1,201 @@
+#include "operator/preflight.h"
+
+#include "model/kinds.h"
+#include "operator/caches.h"
+#include "os/event_loop.h"
+#include "plan/admission.h"
+#include "plan/cluster.h"
+#include "plan/job.h"
+#include "render/ingress.h"
+#include "render/labels.h"
+
+namespace helio::op {
+namespace {
+
+std::string name_of(JsonView object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  return fmt::format("{} {}/{}", ref.kind, ref.ns, ref.name);
+}
+
+/// Empty for bookkeeping, which changes nothing that runs.
+std::string describe(const plan::Action& action) {
+  const std::string why = action.why.empty() ? "" : ", because " + action.why;
+  if (const auto* create = std::get_if<plan::Create>(&action.request)) {
+    const ObjectRef ref = ObjectRef::of(create->object);
+    return ref.name.empty() ? "create a Pod for the " + action.lane
+                            : fmt::format("create {} {}", ref.kind, ref.name);
+  }
+  if (const auto* removal = std::get_if<plan::Delete>(&action.request))
+    return fmt::format("delete {} {}{}", removal->ref.kind, removal->ref.name, why);
+  const auto* patch = std::get_if<plan::Patch>(&action.request);
+  if (patch == nullptr || why.empty()) return "";
+  return fmt::format("{} {} {}{}", patch->ref.kind == "Pod" ? "drain and delete" : "update", patch->ref.kind,
+                     patch->ref.name, why);
+}
+
+class Inspector {
+ public:
+  Inspector(kube::Client& client, Settings settings, render::Installation installation)
+      : client_(client),
+        settings_(std::move(settings)),
+        installation_(std::move(installation)),
+        caches_(installation_.watched_namespaces, [](const kube::WorkKey&, bool) {}) {}
+
+  Task<Preflight> run() {
+    co_await fill_caches();
+    std::vector<const StoredObject*> stored;
+    caches_.for_each_stored([&](const StoredObject& one) { stored.push_back(&one); });
+    for (const StoredObject* one : stored) co_await inspect(one->parse());
+    co_await find_other_kinds();
+    co_await compare_with_predecessor();
+    co_return std::move(found_);
+  }
+
+ private:
+  Task<> fill_caches() {
+    const std::string routes(render::kRouteApiVersion);
+    if (!settings_.ingress_on_openshift)
+      settings_.planning.render.use_routes = co_await client_.serves(routes);
+    if (settings_.planning.render.use_routes) caches_.add_routes();
+    for (const Caches::Feed& feed : caches_.feeds()) {
+      const kube::ListReceiver receiver{.begin = [&] { feed.cache->begin_list(); },
+                                        .add = [&](const Json& item) { feed.cache->add_listed(item); }};
+      try {
+        const std::string version = co_await client_.list_into(feed.selection, "", receiver);
+        feed.cache->end_list(version);
+      } catch (const kube::ApiError& error) {
+        // Without the CRDs there is nothing to take over.
+        if (!error.is_not_found()) throw;
+      }
+    }
+  }
+
+  [[nodiscard]] plan::Plan make_plan(const Json& object) const {
+    const plan::Inputs inputs{
+        .surroundings = caches_, .settings = settings_.planning, .now = os::wall_now(), .entropy = ""};
+    return ObjectRef::of(object).kind == model::kRayJob ? plan::plan_job(object, inputs)
+                                                        : plan::plan_cluster(object, inputs);
+  }
+
+  /// The operator learns of an unlabelled object when creating it fails.
+  Task<> look_for_strangers(plan::Plan plan) {
+    for (const plan::Action& action : plan.actions) {
+      const auto* create = std::get_if<plan::Create>(&action.request);
+      const ObjectRef ref = create != nullptr ? ObjectRef::of(create->object) : ObjectRef();
+      if (ref.name.empty()) continue;
+      const std::optional<Json> existing = co_await client_.get(ref);
+      if (existing) caches_.note_stranger(*existing);
+    }
+  }
+
+  Task<> inspect(Json object) {
+    if (!model::is_ours_to_manage(JsonView(object)["spec"])) co_return;
+    const ObjectRef ref = ObjectRef::of(object);
+    const bool is_cluster = ref.kind == model::kRayCluster;
+    ++(is_cluster ? found_.clusters : found_.jobs);
+    if (is_cluster) found_.pods += std::ssize(caches_.pods(ref.ns, ref.name));
+
+    co_await look_for_strangers(make_plan(object));
+    const plan::Plan plan = make_plan(object);
+    // A job that has ended is not validated again, but its cleanup may be one that we lack.
+    if (const Problems problems = plan::review(object, settings_.planning); problems.has_errors()) {
+      found_.obstacles.push_back(fmt::format("{} would be refused: {}", name_of(object), problems.summary()));
+    }
+    for (const plan::Event& event : plan.events) {
+      if (event.reason.starts_with("FailedTo"))
+        found_.obstacles.push_back(fmt::format("{}: {}", name_of(object), event.message));
+    }
+    for (const plan::Action& action : plan.actions) {
+      if (const std::string text = describe(action); !text.empty())
+        found_.changes.push_back(fmt::format("{}: {}", name_of(object), text));
+    }
+    if (plan.questions.nodes && plan.actions.empty())
+      found_.changes.push_back(name_of(object) + ": remove workers, once Ray has said which are idle");
+  }
+
+  /// Nothing if the kind does not exist.
+  Task<std::vector<Json>> list_if_served(kube::Selection selection) {
+    try {
+      co_return co_await client_.list(std::move(selection));
+    } catch (const kube::ApiError& error) {
+      if (!error.is_not_found()) throw;
+    }
+    co_return std::vector<Json>();
+  }
+
+  Task<> find_other_kinds() {
+    static const Strings kinds = {"RayService", "RayCronJob"};
+    Strings namespaces = installation_.watched_namespaces;
+    if (namespaces.empty()) namespaces.emplace_back();
+    for (const std::string& ns : namespaces) {
+      for (const std::string& kind : kinds) {
+        const kube::Selection selection{std::string(model::kRayApiVersion), kind, ns};
+        const std::vector<Json> objects = co_await list_if_served(selection);
+        for (const Json& object : objects)
+          found_.obstacles.push_back(name_of(object) +
+                                     " would be left unattended: this version does not handle its kind");
+      }
+    }
+  }
+
+  Task<> compare_with_predecessor() {
+    // Whoever may only read some namespaces cannot list them all.
+    const kube::Selection selection{"apps/v1", "Deployment",
+                                    installation_.watched_namespaces.empty() ? "" : installation_.ns,
+                                    fmt::format("{}={},{}!=heliostat", render::label::kComponent,
+                                                render::label::kCreatedByValue, render::label::kPartOf)};
+    const std::vector<Json> deployments = co_await client_.list(selection);
+    for (const Json& deployment : deployments) compare_with(deployment);
+  }
+
+  void compare_with(JsonView deployment) {
+    const auto note = [&](const std::string& text) {
+      found_.obstacles.push_back(fmt::format("{} {}", name_of(deployment), text));
+    };
+    if (const std::string ns = ObjectRef::of(deployment).ns; ns != installation_.ns) {
+      note(fmt::format(
+          "holds its Lease in that namespace, so both operators could act at once; add --namespace {}", ns));
+    }
+    const JsonView container = deployment["spec"]["template"]["spec"]["containers"][0];
+    for (const JsonView variable : container["env"].items()) {
+      const std::string name = variable["name"].text();
+      const std::string value = variable["value"].text();
+      if (changes_settings(name, value) && lookup(installation_.environment, name) != value)
+        note(fmt::format("sets {0}; add --env {0}={1}", name, value));
+    }
+    const std::string arguments = " " + replace_all(join(container["args"].texts(), " "), "--", "-") + " ";
+    if (contains(arguments, " -config"))
+      note("has a config file; install with the chart, which takes the same settings");
+    if (contains(arguments, "batch-scheduler"))
+      note("uses a batch scheduler, which this version does not support");
+    if (contains(arguments, " -enable-leader-election=false"))
+      note("holds no Lease; stop it before installing");
+    if (contains(arguments, " -watch-namespace") && installation_.watched_namespaces.empty())
+      note("watches only some namespaces; add --watch-namespace");
+  }
+
+  static bool changes_settings(const std::string& variable, const std::string& value) {
+    Settings changed;
+    try {
+      apply_environment({{variable, value}}, changed);
+    } catch (const Error&) {
+      return true;
+    }
+    return changed != Settings();
+  }
+
+  kube::Client& client_;
+  Settings settings_;
+  render::Installation installation_;
+  Caches caches_;
+  Preflight found_;
+};
+
+}  // namespace
+
+Task<Preflight> run_preflight(kube::Client& client, Settings settings, render::Installation installation) {
+  Inspector inspector(client, std::move(settings), std::move(installation));
+  co_return co_await inspector.run();
+}
+
+}  // namespace helio::op

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kube/client.h"
+#include "operator/settings.h"
+#include "render/install.h"
+
+namespace helio::op {
+
+/// What would happen if the operator took over now.
+struct Preflight {
+  int64_t clusters = 0;
+  int64_t jobs = 0;
+  int64_t pods = 0;
+  Strings changes;    ///< What it would do at once.
+  Strings obstacles;  ///< What it would not look after, or would get wrong as it is to be installed.
+};
+
+/// Runs the real planners on what is stored, and writes nothing. Throws Error.
+Task<Preflight> run_preflight(kube::Client& client, Settings settings, render::Installation installation);
+
+}  // namespace helio::op

@@ -1,0 +1,82 @@
+#include "operator/ray_poller.h"
+
+namespace helio::op {
+namespace {
+
+constexpr Duration kStopTimeout = 2s;
+
+template <class Polls>
+auto report_in(const Polls& polls, const kube::WorkKey& key) {
+  const auto known = polls.find(key);
+  const auto* report = known == polls.end() ? nullptr : &known->second->report;
+  return report != nullptr && *report ? &**report : nullptr;
+}
+
+}  // namespace
+
+template <class Probe>
+struct RayPoller::Poll {
+  Probe probe;
+  std::optional<typename Probe::Report> report = {};
+  bool abandoned = false;
+  bool ask_again = false;  ///< The answer that is on its way is already out of date.
+  os::Notifier changed = {};
+};
+
+template <class Probe>
+void RayPoller::follow(Polls<Probe>& polls, const kube::WorkKey& key,
+                       const std::optional<typename Probe::Query>& query) {
+  if (const auto known = polls.find(key); known != polls.end()) {
+    if (known->second->probe.query == query) return;
+    known->second->abandoned = true;
+    known->second->changed.notify();
+    polls.erase(known);
+  }
+  if (!query) return;
+  polls[key] = std::make_shared<Poll<Probe>>(Probe{*query});
+  tasks_.spawn(keep_polling(key, polls[key]));
+}
+
+template <class Probe>
+Task<> RayPoller::keep_polling(kube::WorkKey key, std::shared_ptr<Poll<Probe>> poll) {
+  Instant changed_at = os::monotonic_now();
+  while (!poll->abandoned) {
+    poll->ask_again = false;
+    const typename Probe::Report report = co_await poll->probe.ask(access_);
+    if (poll->ask_again || poll->abandoned) continue;
+    const Instant now = os::monotonic_now();
+    if (report != poll->report) {
+      poll->report = report;
+      changed_at = now;
+      wake_(key);
+    }
+    co_await poll->changed.wait(now + Probe::pause(report, now - changed_at));
+  }
+}
+
+void RayPoller::follow(const kube::WorkKey& key, const plan::Questions& questions) {
+  follow(jobs_, key, questions.job);
+  follow(nodes_, key, questions.nodes);
+  follow(usages_, key, questions.usage);
+}
+
+plan::Answers RayPoller::answers(const kube::WorkKey& key) const {
+  return {.job = report_in(jobs_, key), .nodes = report_in(nodes_, key), .usage = report_in(usages_, key)};
+}
+
+void RayPoller::submit(const kube::WorkKey& key, Json request) {
+  const auto known = jobs_.find(key);
+  if (known == jobs_.end()) return;
+  Poll<JobProbe>& poll = *known->second;
+  poll.probe.submission = std::move(request);
+  poll.report.reset();
+  poll.ask_again = true;
+  poll.changed.notify();
+}
+
+Task<> RayPoller::stop(plan::JobQuery query) {
+  ray::JobsClient jobs = co_await access_.dashboard(query.head, kStopTimeout);
+  co_await jobs.stop(query.job_id);
+}
+
+}  // namespace helio::op

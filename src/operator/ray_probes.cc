@@ -1,0 +1,101 @@
+#include "operator/ray_probes.h"
+
+#include <algorithm>
+
+#include "ray/usage.h"
+
+namespace helio::op {
+namespace {
+
+constexpr Duration kTimeout = 2s;
+/// Lists take Ray longer, and nobody waits for them.
+constexpr Duration kListTimeout = 20s;
+constexpr Duration kQuickPoll = 250ms;
+constexpr Duration kSlowPoll = 3s;
+constexpr Duration kPauseAfterError = 1s;
+
+/// What has been steady for long is unlikely to change in the next instant.
+Duration adaptive_pause(Duration steady_for) { return std::clamp(steady_for / 20, kQuickPoll, kSlowPoll); }
+
+}  // namespace
+
+Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
+  Report report{.query = query};
+  try {
+    std::optional<Json> request = std::exchange(submission, std::nullopt);
+    if (!dashboard) dashboard = co_await access.dashboard(query.head, kTimeout);
+    ray::JobsClient& jobs = *dashboard;
+    if (request) co_await jobs.submit(std::move(*request));
+    const std::optional<ray::JobInfo> job = co_await jobs.job(query.job_id);
+    if (job) {
+      report.answer = Report::Answer::kFound;
+      report.status = job->status;
+      report.message = job->message;
+      report.start_time = job->start_time;
+      report.end_time = job->end_time;
+    } else {
+      const ray::HeadInfo head = co_await jobs.head();
+      report.answer = Report::Answer::kUnknownJob;
+      report.session = head.session;
+      report.message = refusal;
+    }
+  } catch (const ray::JobRefused& refused) {
+    report.message = refusal = refused.what();
+  } catch (const Error& error) {
+    report.message = error.what();
+    // The token may be what is wrong.
+    dashboard.reset();
+  }
+  co_return report;
+}
+
+Duration JobProbe::pause(const Report& report, Duration steady_for) {
+  return std::max(adaptive_pause(steady_for),
+                  report.answer == Report::Answer::kError ? kPauseAfterError : 0ms);
+}
+
+Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
+  using State = ray::Node::State;
+  Report report{.query = query};
+  try {
+    if (!gcs) gcs = co_await access.gcs(query.head, kTimeout);
+    const ray::GcsClient& client = *gcs;
+    const std::vector<ray::Node> nodes = co_await client.nodes();
+    for (const ray::Node& node : nodes) {
+      if (node.state == State::kDead) continue;
+      report.is_busy[node.instance.empty() ? node.ip : node.instance] = node.state != State::kIdle;
+      const auto drain = std::ranges::find_if(query.drains, [&](const Query::Drain& one) {
+        return node.instance.empty() ? node.ip == one.ip : node.instance == one.pod;
+      });
+      if (drain != query.drains.end() && node.state != State::kDraining)
+        co_await client.drain(node.id, drain->deadline);
+    }
+  } catch (const Error& error) {
+    report = {.query = query, .error = error.what()};
+    gcs.reset();
+  }
+  co_return report;
+}
+
+Duration NodesProbe::pause(const Report& /*report*/, Duration steady_for) {
+  return std::min(adaptive_pause(steady_for), kPauseAfterError);
+}
+
+Task<UsageProbe::Report> UsageProbe::ask(HeadAccess& access) {
+  Report report{.query = query};
+  try {
+    if (!dashboard) dashboard = co_await access.dashboard(query.head, kListTimeout);
+    const ray::Usage usage = co_await ray::find_usage(*dashboard);
+    report.is_idle = usage.user.empty();
+    report.message = usage.user;
+    report.last_job_end = usage.last_job_end;
+  } catch (const Error& error) {
+    report.message = error.what();
+    dashboard.reset();
+  }
+  co_return report;
+}
+
+Duration UsageProbe::pause(const Report& report, Duration /*steady_for*/) { return report.query.period; }
+
+}  // namespace helio::op

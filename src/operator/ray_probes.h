@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "operator/head_access.h"
+
+/// Each asks one head one question, again and again. `ask` reports failures and never throws them, and
+/// `pause` is the time until the next, given how long the answer has stayed the same.
+namespace helio::op {
+
+struct JobProbe {
+  using Query = plan::JobQuery;
+  using Report = plan::JobReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<Json> submission = {};  ///< Sent before the next question.
+  std::string refusal = {};
+  std::optional<ray::JobsClient> dashboard = {};
+};
+
+struct NodesProbe {
+  using Query = plan::NodesQuery;
+  using Report = plan::NodesReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<ray::GcsClient> gcs = {};
+};
+
+struct UsageProbe {
+  using Query = plan::UsageQuery;
+  using Report = plan::UsageReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<ray::JobsClient> dashboard = {};
+};
+
+}  // namespace helio::op

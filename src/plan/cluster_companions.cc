@@ -1,0 +1,132 @@
+#include "plan/cluster_companions.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/encoding.h"
+#include "model/kinds.h"
+#include "plan/drift.h"
+#include "render/all_objects.h"
+#include "render/ingress.h"
+#include "render/labels.h"
+#include "render/names.h"
+
+namespace helio::plan {
+namespace {
+
+std::string lane_of(const ObjectRef& ref) { return ref.kind + "/" + ref.name; }
+
+bool is_predecessors(const Companion& object, const model::RayCluster& cluster) {
+  return object.controller.kind == model::kRayCluster && object.controller.name == cluster.meta.ref.name;
+}
+
+std::string why_taken(const Companion& object, const model::RayCluster& cluster) {
+  const std::string what = fmt::format("{} {}", object.ref.kind, object.ref.name);
+  if (is_predecessors(object, cluster))
+    return what + " belongs to an earlier cluster of this name, and has yet to go";
+  if (object.controller.uid.empty()) return what + " exists, and was not made for Ray; rename or delete it";
+  return fmt::format("{} belongs to {} {}; rename one of the two", what, object.controller.kind,
+                     object.controller.name);
+}
+
+void report_taken(ClusterPass& pass, const Companion& object) {
+  const std::string message = why_taken(object, pass.cluster);
+  pass.refusals.insert(pass.refusals.begin(), {"Create", object.ref.kind, message, lane_of(object.ref)});
+  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  const model::Condition* known = pass.cluster.status.conditions.find(model::kReplicaFailure);
+  if (known != nullptr && known->message == message) return;
+  pass.plan.events.push_back(
+      {.is_warning = true, .reason = "FailedToCreate" + object.ref.kind, .message = message});
+}
+
+void discard(ClusterPass& pass, const Companion& object, const std::string& why) {
+  if (!object.deleting)
+    pass.plan.actions.push_back({Delete{object.ref}, object.ref.kind, lane_of(object.ref), why});
+}
+
+/// Workers are connected through a head Service's address, so only the spec itself can take that away.
+void keep_address(const model::RayCluster& cluster, const Companion& service, Json& wanted) {
+  if (!service.leads_to_head || service.cluster_ip == "None") return;
+  if (!cluster.spec["headGroupSpec"]["headService"]["spec"]["clusterIP"].exists())
+    object_at(wanted, {"spec"}).erase("clusterIP");
+}
+
+void converge(ClusterPass& pass, const Companion& existing, Json wanted) {
+  // A token is never replaced, and what has no owner is not ours to change.
+  if (existing.content.empty() || existing.controller.uid.empty() || existing.deleting) return;
+  keep_address(pass.cluster, existing, wanted);
+  const std::optional<JsonObject> changes = repair(wanted, parse_json(existing.content));
+  if (!changes) {
+    discard(pass, existing, "it differs from the spec in a field that cannot be changed");
+  } else if (!changes->empty()) {
+    const std::string fields = fields_of(*changes);
+    pass.plan.actions.push_back({Patch{existing.ref, *changes}, fields.empty() ? "" : existing.ref.kind,
+                                 lane_of(existing.ref),
+                                 fields.empty() ? "" : "it differs from the spec in " + fields});
+  }
+}
+
+/// Whether an object that the spec does not ask for is one that we would have made, and no Pod still needs.
+/// Others may make objects with the cluster as their owner too.
+bool is_left_over(const ClusterPass& pass, const Companion& object) {
+  const model::RayCluster& cluster = pass.cluster;
+  const std::string& name = cluster.meta.ref.name;
+  const ObjectRef& ref = object.ref;
+  if (ref.kind == "Ingress") return ref.name == render::ingress_name(cluster);
+  if (ref.kind == "Route") return ref.name == render::route_name(cluster);
+  if (ref.kind == "ServiceAccount" || ref.kind.starts_with("Role")) {
+    const bool is_named =
+        JsonView(cluster.spec.head.pod_template)["spec"]["serviceAccountName"].text() == ref.name;
+    return ref.name == render::tail50(name) && !(is_named && ref.kind == "ServiceAccount") &&
+           std::ranges::none_of(pass.pods.heads, &PodView::has_autoscaler);
+  }
+  if (ref.kind != "Service") return false;
+  // A RayService makes this one for its clusters.
+  if (ref.name == name + "-serve-svc")
+    return lookup(cluster.meta.labels, render::label::kOriginKind) != "RayService";
+  if (ref.name == name + "-headless")
+    return std::ranges::all_of(pass.pods.workers, [](const PodView* pod) { return !pod->host_index; });
+
+  // A head Service under an earlier name is needed by the workers that were told that name.
+  const Companion* successor =
+      pass.inputs.surroundings.companion({"v1", "Service", ref.ns, render::head_service_name(cluster)});
+  const std::string identifier =
+      JsonView(parse_json(object.content))["metadata"]["labels"][render::label::kIdentifier].text();
+  return object.leads_to_head && identifier == render::identifier(name, "head") && successor != nullptr &&
+         std::ranges::all_of(pass.pods.workers, [&](const PodView* pod) {
+           return pod->created_at >= successor->created_at && !pass.is_outdated(*pod);
+         });
+}
+
+}  // namespace
+
+bool keep_companions(ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  bool may_start_pods = true;
+  std::set<std::string> wanted;
+  for (Json& object :
+       render::cluster_companions(cluster, to_base64(pass.inputs.entropy), pass.inputs.settings.render)) {
+    const ObjectRef ref = ObjectRef::of(object);
+    wanted.insert(lane_of(ref));
+    const bool is_head_service = ref.kind == "Service" && ref.name == render::head_service_name(cluster);
+    const Companion* existing = pass.inputs.surroundings.companion(ref);
+    if (existing == nullptr) {
+      pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", is_head_service});
+    } else if (existing->belongs_to(cluster.meta)) {
+      converge(pass, *existing, std::move(object));
+    } else if (is_head_service || is_predecessors(*existing, cluster)) {
+      // Any other object that exists already will do as it is.
+      report_taken(pass, *existing);
+      may_start_pods = false;
+    }
+  }
+  for (const Companion* object : pass.inputs.surroundings.companions_of(cluster.meta.ref)) {
+    if (!wanted.contains(lane_of(object->ref)) && is_left_over(pass, *object))
+      discard(pass, *object, "the spec does not ask for it");
+  }
+  return may_start_pods;
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,76 @@
+#include "plan/cluster_pass.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "render/fingerprint.h"
+
+namespace helio::plan {
+
+ClusterPass::ClusterPass(const model::RayCluster& stored, const Inputs& given)
+    : cluster(stored),
+      inputs(given),
+      options(model::ClusterOptions::from(stored.meta.annotations)),
+      pods(ClusterPods::of(stored.meta, given)),
+      refusals(given.refusals),
+      status(stored.status),
+      head_hash_(render::template_hash(stored, stored.spec.head)) {
+  for (const model::GroupSpec& group : stored.spec.workers)
+    worker_hashes_[group.name] = render::template_hash(stored, group);
+}
+
+bool ClusterPass::has_room() const {
+  constexpr size_t kMaxActions = 64;
+  return plan.actions.size() < kMaxActions;
+}
+
+ObjectRef ClusterPass::ref_of(const PodView& pod) const {
+  return {"v1", "Pod", cluster.meta.ref.ns, pod.name, pod.uid};
+}
+
+void ClusterPass::remove(const PodView& pod, const std::string& why) {
+  if (pod.deleting || !has_room()) return;
+  const bool all_go = cluster.meta.deleting || cluster.status.conditions.is_true(model::kClusterSuspending);
+  const std::string role = pod.is_head ? "Head" : "Worker";
+  plan.actions.push_back({.request = Delete{ref_of(pod)},
+                          .subject = all_go ? "Pod" : role + "Pod",
+                          .lane = pod.name,
+                          .why = why});
+}
+
+void ClusterPass::annotate(const PodView& pod, const StringMap& annotations, const std::string& why) {
+  if (pod.deleting || !has_room()) return;
+  Json changes;
+  value_at(changes, {"metadata", "annotations"}) = to_json(annotations);
+  Action action{.request = Patch{ref_of(pod), std::move(changes)}, .lane = pod.name, .why = why};
+  if (!why.empty())
+    action.event = {.reason = "DrainingWorkerPod",
+                    .message = fmt::format("Draining Pod {}/{}: {}", cluster.meta.ref.ns, pod.name, why)};
+  plan.actions.push_back(std::move(action));
+}
+
+bool ClusterPass::is_outdated(const PodView& pod) const {
+  const std::string wanted = pod.is_head ? head_hash_ : lookup(worker_hashes_, pod.group);
+  return !pod.template_hash.empty() && pod.template_hash != wanted;
+}
+
+bool ClusterPass::must_recreate() const {
+  if (!cluster.spec.recreates_on_edit()) return false;
+  if (pods.heads.empty()) {
+    return std::ranges::any_of(pods.workers,
+                               [&](const PodView* pod) { return !pod->deleting && is_outdated(*pod); });
+  }
+  const std::string& made_from = pods.heads.front()->recreate_hash;
+  return !made_from.empty() && made_from != render::recreate_hash(cluster.spec);
+}
+
+bool ClusterPass::head_is_ready() const {
+  return pods.head() != nullptr && pods.head()->ready && !pods.head()->deleting;
+}
+
+std::string creation_lane(const model::GroupSpec& group) {
+  return group.is_head ? "head" : "group " + group.name;
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,51 @@
+#include "plan/cluster_pods.h"
+
+#include "layout/ports.h"
+#include "render/names.h"
+#include "render/services.h"
+
+namespace helio::plan {
+
+Time overdue_at(const PodView& pod) {
+  constexpr Duration kTimeToReport = 10s;
+  return pod.gone_by + kTimeToReport;
+}
+
+ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Inputs& inputs) {
+  ClusterPods pods;
+  for (const PodView* pod : inputs.surroundings.pods(cluster.ref.ns, cluster.ref.name)) {
+    if (!pod->belongs_to(cluster)) {
+      if (pod->is_head) pods.foreign_head = pod;
+    } else if (pod->is_head) {
+      pods.heads.push_back(pod);
+    } else if (pod->is_worker) {
+      (pod->deleting && inputs.now >= overdue_at(*pod) ? pods.lost : pods.workers).push_back(pod);
+    }
+  }
+  return pods;
+}
+
+std::map<std::string_view, Pods> ClusterPods::workers_by_group() const {
+  std::map<std::string_view, Pods> by_group;
+  for (const PodView* pod : workers) by_group[pod->group].push_back(pod);
+  return by_group;
+}
+
+std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPods& pods,
+                               const Settings& settings) {
+  const PodView* head = pods.head();
+  // The address of a Pod that has ended may already be another's.
+  if (head == nullptr || head->ip.empty() || head->phase == PodView::Phase::kEnded) return std::nullopt;
+  const model::AuthSpec& auth = cluster.spec.auth;
+  return Head{.ns = cluster.meta.ref.ns,
+              .service = render::head_service_name(cluster),
+              .ip = head->ip,
+              .uid = head->uid,
+              .dashboard_port = layout::dashboard_port(cluster.spec),
+              .service_port = render::dashboard_service_port(cluster, settings.render),
+              .gcs_port = layout::port_param(cluster.spec.head, "port", layout::kGcsPort),
+              .token_secret = auth.uses_secret() ? render::auth_secret_name(cluster) : "",
+              .token_is_operators = auth.verified_by_kubernetes};
+}
+
+}  // namespace helio::plan

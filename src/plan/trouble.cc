@@ -1,0 +1,92 @@
+#include "plan/trouble.h"
+
+#include <fmt/core.h>
+
+namespace helio::plan {
+namespace {
+
+constexpr size_t kMaxMessageBytes = 500;
+
+Trouble scheduling_trouble(JsonView status) {
+  const JsonView scheduled = status["conditions"].item_with("type", "PodScheduled");
+  if (scheduled["status"].text() != "False") return {};
+  // The scheduler goes on to say why preemption did not help, which is never the cause.
+  const std::string message = scheduled["message"].text();
+  return {scheduled["reason"].text_or("Unschedulable"),
+          message.substr(0, std::min(message.find(" preemption:"), message.find(" no new claims")))};
+}
+
+Trouble ending_trouble(const std::string& name, JsonView ending, bool restarts, JsonView resources) {
+  if (ending["reason"].text() == "OOMKilled") {
+    const JsonView limit = resources["limits"]["memory"];
+    return {"OutOfMemory", fmt::format("{} ran out of memory{}", name,
+                                       limit.exists() ? " at its limit of " + limit.text() : "")};
+  }
+  const std::string last_words(trim(ending["message"].text()));
+  return {restarts ? "CrashLoop" : "ContainerFailed",
+          fmt::format("{} exited with code {}{}{}", name, ending["exitCode"].integer().value_or(0),
+                      last_words.empty() ? "" : ": ", last_words)};
+}
+
+Trouble container_trouble(JsonView pod, JsonView container, bool is_init) {
+  const std::string name = (is_init ? "init container " : "container ") + container["name"].text();
+  const JsonView spec =
+      pod["spec"][is_init ? "initContainers" : "containers"].item_with("name", container["name"].text());
+  const JsonView waiting = container["state"]["waiting"];
+  const std::string reason = waiting["reason"].text();
+  if (contains(reason, "Image")) {
+    return {"ImagePullFailed",
+            fmt::format("cannot pull {}: {}", spec["image"].text(), waiting["message"].text_or(reason))};
+  }
+  if (reason.ends_with("Error")) return {reason, fmt::format("{}: {}", name, waiting["message"].text())};
+
+  // The last ending stands until the container is ready again, so that the cause does not flicker.
+  const JsonView ending =
+      container[container["state"]["terminated"].exists() ? "state" : "lastState"]["terminated"];
+  if (container["ready"].is_true() || !ending.exists() || (is_init && ending["exitCode"].integer() == 0))
+    return {};
+  return ending_trouble(name, ending, pod["spec"]["restartPolicy"].text() != "Never", spec["resources"]);
+}
+
+Trouble find_trouble(JsonView pod) {
+  const JsonView status = pod["status"];
+  // An eviction, or a kubelet that refused the Pod.
+  if (status["reason"].exists()) return {status["reason"].text(), status["message"].text()};
+  if (Trouble trouble = scheduling_trouble(status)) return trouble;
+  for (const bool is_init : {true, false}) {
+    for (const JsonView container : status[is_init ? "initContainerStatuses" : "containerStatuses"].items()) {
+      if (Trouble trouble = container_trouble(pod, container, is_init)) return trouble;
+    }
+  }
+  // Only the node controller marks a Pod as not ready while its containers last said that they were.
+  const JsonView conditions = status["conditions"];
+  if (conditions.item_with("type", "ContainersReady")["status"].text() == "True" &&
+      !pod["spec"]["readinessGates"].exists()) {
+    return {"NodeNotReady", fmt::format("node {} has stopped reporting", pod["spec"]["nodeName"].text())};
+  }
+  if (status["phase"].text() == "Failed") return {"PodFailed", "it has failed"};
+  return {};
+}
+
+}  // namespace
+
+Trouble trouble_of(JsonView pod) {
+  const Trouble trouble = find_trouble(pod);
+  return {trouble.reason, abbreviate(trouble.message, kMaxMessageBytes)};
+}
+
+Trouble readiness_of(JsonView pod) {
+  const JsonView ready = pod["status"]["conditions"].item_with("type", "Ready");
+  Trouble trouble{ready["reason"].text(), ready["message"].text()};
+  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
+    const JsonView state =
+        container["state"][container["state"]["waiting"].exists() ? "waiting" : "terminated"];
+    if (trouble.reason != "ContainersNotReady" || !state["reason"].exists()) continue;
+    trouble.reason = state["reason"].text();
+    trouble.message +=
+        fmt::format("; {}: {}", container["name"].text(), state["message"].text_or(trouble.reason));
+  }
+  return {trouble.reason, abbreviate(trouble.message, kMaxMessageBytes)};
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "net/http.h"
+#include "os/task.h"
+
+namespace helio::ray {
+
+struct Node {
+  enum class State : uint8_t { kUnspecified, kRunning, kDead, kIdle, kDraining };
+
+  std::string id;
+  std::string instance;  ///< Its RAY_CLOUD_INSTANCE_ID: on Kubernetes, its Pod's name.
+  std::string ip;
+  State state = State::kUnspecified;
+};
+
+/// The two calls that Ray's own autoscaler uses to retire a node. They are not a public API, so nothing may
+/// depend on them. Calls throw Error and are not retried.
+class GcsClient {
+ public:
+  GcsClient(net::Url server, std::string token, Duration timeout)
+      : server_(std::move(server)), token_(std::move(token)), timeout_(timeout) {}
+
+  [[nodiscard]] Task<std::vector<Node>> nodes() const;
+  /// The node gets no new work, and ends when its present work does. There is no way back.
+  [[nodiscard]] Task<> drain(std::string node_id, Time deadline) const;
+
+ private:
+  [[nodiscard]] Task<std::string> call(std::string_view method, std::string message) const;
+
+  net::Url server_;
+  std::string token_;
+  Duration timeout_;
+};
+
+/// The nodes in a GetClusterResourceStateReply. Throws Error.
+std::vector<Node> read_nodes(std::string_view reply);
+
+}  // namespace helio::ray

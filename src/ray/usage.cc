@@ -1,0 +1,66 @@
+#include "ray/usage.h"
+
+#include <set>
+
+namespace helio::ray {
+namespace {
+
+/// Ray's libraries leave these detached actors behind for statistics. They do no work of their own.
+bool is_bookkeeper(JsonView actor) {
+  static const std::set<std::string> namespaces = {
+      "_dataset_stats_actor", "_train_state_actor",  "ActorLocationTracker", "AutoscalingCoordinator",
+      "AutoscalingRequester", "llm_batch_telemetry", "llm_serve_telemetry"};
+  return namespaces.contains(actor["ray_namespace"].text());
+}
+
+Usage read_jobs(const Json& jobs) {
+  if (!jobs.is_array()) throw Error("Ray's list of jobs is not a list");
+  Usage usage;
+  for (const JsonView job : jobs.get_array()) {
+    if (!JobInfo{job["status"].text(), "", {}, {}, {}}.has_ended()) {
+      const std::string id = job["submission_id"].text();
+      return {.user = id.empty() ? fmt::format("Driver {} is running", job["job_id"].text())
+                                 : fmt::format("Job {} is running", id),
+              .last_job_end = {}};
+    }
+    usage.last_job_end =
+        std::max(usage.last_job_end.value_or(Time()), Time(Duration(job["end_time"].integer().value_or(0))));
+  }
+  return usage;
+}
+
+std::string read_actors(JsonView reply) {
+  const JsonView page = reply["data"]["result"];
+  for (const JsonView actor : page["result"].items()) {
+    if (actor["ray_namespace"].text() == "serve") return "Serve is running";
+    if (!is_bookkeeper(actor))
+      return fmt::format("Actor {} is running",
+                         abbreviate(actor["name"].text_or(actor["class_name"].text()), 100));
+  }
+  const bool whole = reply["result"].is_true() && page["result"].json().is_array() &&
+                     page["partial_failure_warning"].text().empty() &&
+                     page["num_filtered"].integer() == std::ssize(page["result"].items()) &&
+                     page["num_after_truncation"].integer() == page["total"].integer();
+  if (!whole) throw Error("Ray's list of actors is incomplete");
+  return "";
+}
+
+}  // namespace
+
+Task<Usage> find_usage(JobsClient& dashboard) {
+  // Jobs first: an actor that a driver starts just before it ends is then still seen.
+  const Json jobs = co_await dashboard.get("/api/jobs/");
+  Usage usage = read_jobs(jobs);
+  // Only an equality is filtered before the list is cut short, and dead actors may be legion. The order is
+  // that of an actor's life, so that one which moves on meanwhile is met again.
+  static const Strings states = {"DEPENDENCIES_UNREADY", "PENDING_CREATION", "ALIVE", "RESTARTING", "ALIVE"};
+  for (const std::string& state : states) {
+    if (!usage.user.empty()) break;
+    const Json actors = co_await dashboard.get(
+        "/api/v0/actors?filter_keys=state&filter_predicates=%3D&filter_values=" + state);
+    usage.user = read_actors(actors);
+  }
+  co_return usage;
+}
+
+}  // namespace helio::ray

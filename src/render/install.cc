@@ -1,0 +1,82 @@
+#include "render/install.h"
+
+#include "base/document.h"
+#include "embedded/install_yaml.h"
+#include "render/labels.h"
+#include "render/object.h"
+
+namespace helio::render {
+namespace {
+
+/// Tools made for KubeRay find the operator by its component.
+const StringMap& operator_labels() {
+  static const StringMap labels = {{label::kAppName, "heliostat"},
+                                   {"app.kubernetes.io/instance", "heliostat"},
+                                   {label::kComponent, label::kCreatedByValue},
+                                   {label::kPartOf, "heliostat"}};
+  return labels;
+}
+
+void add_with_binding(const Json& role, const Installation& installation, std::vector<Json>& objects) {
+  const ObjectRef ref = ObjectRef::of(role);
+  Json binding = JsonObject{
+      {"apiVersion", ref.api_version}, {"kind", ref.kind + "Binding"}, {"metadata", role.at("metadata")}};
+  value_at(binding, {"roleRef"}) =
+      JsonObject{{"apiGroup", "rbac.authorization.k8s.io"}, {"kind", ref.kind}, {"name", ref.name}};
+  array_at(binding, {"subjects"})
+      .emplace_back(
+          JsonObject{{"kind", "ServiceAccount"}, {"name", "heliostat"}, {"namespace", installation.ns}});
+  objects.push_back(role);
+  objects.push_back(std::move(binding));
+}
+
+void add_main_roles(Json role, const Installation& installation, std::vector<Json>& objects) {
+  if (installation.use_kubernetes_proxy) {
+    array_at(role, {"rules"})
+        .push_back(parse_document(R"({apiGroups: [""], resources: [services/proxy], verbs: [get, create]})"));
+  }
+  if (installation.watched_namespaces.empty()) add_with_binding(role, installation, objects);
+  for (const std::string& ns : installation.watched_namespaces) {
+    value_at(role, {"kind"}) = "Role";
+    value_at(role, {"metadata", "namespace"}) = ns;
+    add_with_binding(role, installation, objects);
+  }
+}
+
+void complete_pod(Json& pod, const Installation& installation) {
+  set_labels(pod, operator_labels());
+  Json& container = array_at(pod, {"spec", "containers"}).at(0);
+  value_at(container, {"image"}) = installation.image;
+  for (const auto& [name, value] : installation.environment)
+    array_at(container, {"env"}).emplace_back(JsonObject{{"name", name}, {"value", value}});
+  JsonArray& args = array_at(container, {"args"});
+  if (installation.use_kubernetes_proxy) args.emplace_back("--use-kubernetes-proxy=true");
+  if (!installation.watched_namespaces.empty())
+    args.emplace_back("--watch-namespace=" + join(installation.watched_namespaces, ","));
+  if (!installation.feature_gates.empty()) args.emplace_back("--feature-gates=" + installation.feature_gates);
+}
+
+}  // namespace
+
+std::vector<Json> operator_objects(const Installation& installation) {
+  std::vector<Json> objects;
+  for (Document& document : parse_documents(embedded::install_yaml)) {
+    Json& object = document.value;
+    const std::string kind = ObjectRef::of(object).kind;
+    set_labels(object, operator_labels());
+    if (kind == "ClusterRole") {
+      add_main_roles(std::move(object), installation, objects);
+      continue;
+    }
+    value_at(object, {"metadata", "namespace"}) = installation.ns;
+    if (kind == "Deployment") complete_pod(value_at(object, {"spec", "template"}), installation);
+    if (kind == "Role") {
+      add_with_binding(object, installation, objects);
+    } else {
+      objects.push_back(std::move(object));
+    }
+  }
+  return objects;
+}
+
+}  // namespace helio::render

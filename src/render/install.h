@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+
+namespace helio::render {
+
+struct Installation {
+  std::string ns = "default";
+  std::string image;
+  Strings watched_namespaces;  ///< None means all, and a ClusterRole.
+  StringMap environment;
+  std::string feature_gates;
+  bool use_kubernetes_proxy = false;
+};
+
+/// The operator's Deployment, with its Service and the least RBAC that it needs.
+std::vector<Json> operator_objects(const Installation& installation);
+
+}  // namespace helio::render

@@ -1,0 +1,87 @@
+#include "render/redis.h"
+
+#include "embedded/clean_redis_py.h"
+#include "render/container.h"
+#include "render/labels.h"
+#include "render/names.h"
+#include "render/object.h"
+
+namespace helio::render {
+namespace {
+
+constexpr int kCleanupDeadlineSeconds = 300;
+
+void add_credential(JsonView credential, const std::string& variable, const std::string& flag,
+                    Json& container, layout::StartFlags& flags) {
+  if (!credential.exists()) return;
+  JsonObject entry = credential.members();
+  entry["name"] = variable;
+  default_env(container, entry);
+  flags[flag] = "$" + variable;
+}
+
+Json cleanup_container(Json ray, const Settings& settings) {
+  // A hook may wait for a Ray that never starts here.
+  for (const char* field : {"livenessProbe", "readinessProbe", "startupProbe", "lifecycle", "ports"}) {
+    ray.as_object().erase(field);
+  }
+  set_python_command(ray, embedded::clean_redis_py, settings);
+  value_at(ray, {"resources"}) = fixed_resources("200m", "256Mi");
+  add_variables(ray,
+                {{"RAY_redis_db_connect_retries", "120"}, {"RAY_redis_db_connect_wait_milliseconds", "500"}});
+  return ray;
+}
+
+}  // namespace
+
+std::string storage_namespace(const model::RayCluster& cluster) {
+  const std::string annotated = lookup(cluster.meta.annotations, model::kStorageNamespace);
+  return cluster.spec["gcsFaultToleranceOptions"]["externalStorageNamespace"].text_or(
+      annotated.empty() ? cluster.meta.ref.uid : annotated);
+}
+
+void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,
+                        layout::StartFlags& flags) {
+  if (!group.is_head) {
+    // Long enough for a new head to be scheduled and started.
+    add_variables(container, {{"RAY_gcs_rpc_server_reconnect_timeout_s", "600", true}});
+    return;
+  }
+  add_variables(container, {{"RAY_external_storage_namespace", storage_namespace(cluster), true}});
+  const JsonView options = cluster.spec["gcsFaultToleranceOptions"];
+  if (options.exists()) {
+    add_variables(container, {{"RAY_REDIS_ADDRESS", options["redisAddress"].text()}});
+    add_credential(options["redisUsername"], "REDIS_USERNAME", "redis-username", container, flags);
+    add_credential(options["redisPassword"], "REDIS_PASSWORD", "redis-password", container, flags);
+  } else if (flags.contains("redis-password")) {
+    // For the cleanup Job, which has no flags.
+    add_variables(container, {{"REDIS_PASSWORD", flags.at("redis-password"), true}});
+  }
+}
+
+std::string redis_cleanup_job_name(const model::RayCluster& cluster) {
+  return identifier(cluster.meta.ref.name, "redis-cleanup");
+}
+
+Json redis_cleanup_job(const model::RayCluster& cluster, const Json& head_pod, const Settings& settings) {
+  const JsonView head = head_pod;
+  StringMap labels = head["metadata"]["labels"].text_map();
+  labels[label::kNodeType] = "redis-cleanup";
+  const StringMap annotations = head["metadata"]["annotations"].text_map();
+
+  Json pod = JsonObject{{"spec", head["spec"].json()}};
+  set_labels(pod, labels);
+  set_annotations(pod, annotations);
+  value_at(pod, {"spec", "containers"}) =
+      JsonArray(1, cleanup_container(head["spec"]["containers"][0].json(), settings));
+  value_at(pod, {"spec", "restartPolicy"}) = "Never";
+  object_at(pod, {"spec"}).erase("resourceClaims");
+
+  Json job = owned_object("batch/v1", "Job", redis_cleanup_job_name(cluster), labels, cluster.meta);
+  set_annotations(job, annotations);
+  value_at(job, {"spec"}) = JsonObject{
+      {"backoffLimit", 0}, {"activeDeadlineSeconds", kCleanupDeadlineSeconds}, {"template", std::move(pod)}};
+  return job;
+}
+
+}  // namespace helio::render

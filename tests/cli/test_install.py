@@ -1,0 +1,106 @@
+import io
+import json
+import subprocess
+import tarfile
+
+import pytest
+import yaml
+
+from harness.programs import HELM, IMAGE, ROOT, helio
+
+CHART = ROOT / "charts/heliostat"
+
+
+def by_name(text):
+    objects = filter(None, yaml.safe_load_all(text))
+    return {(one["kind"], one["metadata"].get("namespace"), one["metadata"]["name"]): one for one in objects}
+
+
+def template(values):
+    command = [HELM, "template", "heliostat", CHART, "--include-crds", "-n", "ops", "-f", "-"]
+    return subprocess.run(command, input=json.dumps(values), capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("values", "flags"),
+    [
+        ({}, []),
+        ({"singleNamespaceInstall": True}, ["--watch-namespace=ops"]),
+        (
+            {
+                "singleNamespaceInstall": True,
+                "watchNamespace": ["a", "b"],
+                "useKubernetesProxy": True,
+                "image": {"repository": "example.test/h", "tag": "1"},
+                "env": [{"name": "CLUSTER_DOMAIN", "value": "corp"}],
+                "featureGates": [{"name": "RayMultiHostIndexing", "enabled": False}],
+            },
+            [
+                "--watch-namespace=a,b",
+                "--use-kubernetes-proxy",
+                "--image=example.test/h:1",
+                "--env=CLUSTER_DOMAIN=corp",
+                "--feature-gates=RayMultiHostIndexing=false",
+            ],
+        ),
+    ],
+)
+def test_the_chart_and_the_plain_manifests_are_the_same(values, flags):
+    plain = by_name(helio("install", "-n", "ops", *flags).stdout)
+    assert by_name(template(values).stdout) == plain, (
+        "if the CRDs differ: helio crds >charts/heliostat/crds/ray.io.yaml"
+    )
+    assert any(kind == "ClusterRole" for kind, _, _ in plain) == (not values)
+
+
+@pytest.mark.parametrize("configured", [False, True])
+def test_the_operator_takes_every_setting_that_the_chart_gives_it(configured, tmp_path):
+    values = {
+        "leaderElectionEnabled": False,
+        "watchNamespace": ["a"],
+        "useKubernetesProxy": True,
+        "reconcileConcurrency": 3,
+        "kubeClient": {"qps": 12.5, "burst": 20},
+        "logging": {
+            "stdoutEncoder": "console",
+            "fileEncoder": "json",
+            "baseDir": str(tmp_path),
+            "fileName": "log",
+        },
+        "configuration": {"enabled": configured, "defaultPodLabels": {"a": "b"}},
+    }
+    objects = by_name(template(values).stdout)
+    (container,) = objects["Deployment", "ops", "heliostat"]["spec"]["template"]["spec"]["containers"]
+    if configured:
+        (tmp_path / "config.yaml").write_text(
+            objects["ConfigMap", "ops", "heliostat-config"]["data"]["config.yaml"]
+        )
+    arguments = [argument.replace("/etc/heliostat", str(tmp_path)) for argument in container["args"]]
+
+    result = helio(*arguments, "--kubeconfig", tmp_path / "absent")
+    assert "absent" in result.stderr
+    assert (tmp_path / "log").exists()
+
+
+def test_settings_that_cannot_work_are_refused_before_anything_is_installed():
+    assert "batchScheduler is not supported" in template({"batchScheduler": {"name": "volcano"}}).stderr
+    for flag, complaint in {
+        "--namespace=No": "--namespace",
+        "--watch-namespace=a,B": "--watch-namespace",
+        "--env=ENABLE_LOGIN_SHELL=maybe": "true or false",
+        "--env=CLUSTER_DOMAIN": "NAME=VALUE",
+        "--feature-gates=Nope=true": "no gate Nope",
+    }.items():
+        result = helio("install", flag)
+        assert (result.returncode, result.stdout) == (1, "")
+        assert complaint in result.stderr
+
+
+def test_the_image_has_only_the_program_and_its_libraries_and_is_not_roots():
+    with tarfile.open(IMAGE) as image:
+        (manifest,) = json.load(image.extractfile("manifest.json"))
+        config = json.load(image.extractfile(manifest["Config"]))["config"]
+        layer = image.extractfile(manifest["Layers"][0]).read()
+    with tarfile.open(fileobj=io.BytesIO(layer)) as root:
+        assert [one.name for one in root if one.isfile() and ".so" not in one.name] == ["usr/bin/helio"]
+    assert config["User"] == "65532:65532"

@@ -1,0 +1,28 @@
+"""Ray as a user in a cluster's head Pod sees it."""
+
+WORKERS = "ray.io/node-type=worker"
+HEAD = "ray.io/node-type=head"
+
+
+def in_head(kubectl, code, cluster="c"):
+    head = kubectl.status("raycluster", cluster)["head"]["podName"]
+    program = f"import ray, socket, time\nray.init(namespace='test', log_to_driver=False)\n{code}"
+    return kubectl("exec", head, "--", "python", "-c", program).strip()
+
+
+def start_actor(kubectl, name, cluster="c", cpus=1):
+    """A detached one. Returns the name of its Pod."""
+    code = f"""
+@ray.remote(num_cpus={cpus})
+class Resident:
+    def where(self): return socket.gethostname()
+print(ray.get(Resident.options(name="{name}", lifetime="detached").remote().where.remote()))"""
+    return in_head(kubectl, code, cluster)
+
+
+def pod_of_actor(kubectl, name):
+    return in_head(kubectl, f"print(ray.get(ray.get_actor('{name}').where.remote()))")
+
+
+def kill_actor(kubectl, name, cluster="c"):
+    in_head(kubectl, f"ray.kill(ray.get_actor('{name}'))", cluster)

@@ -1,0 +1,172 @@
+"""KubeRay and Heliostat, side by side on a real API server, over KubeRay's sample manifests."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from harness import kuberay
+from harness.control_plane import ControlPlane
+from harness.kubernetes import Operators
+from harness.programs import helio
+from harness.waiting import until
+
+pytestmark = pytest.mark.long
+SPEC_FIELDS = {"RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
+
+
+def sample_clusters():
+    """Each RayCluster, and the cluster of each job and service."""
+    for file in sorted(kuberay.path_in("KUBERAY_SAMPLES").rglob("*.yaml")):
+        for item in filter(None, yaml.safe_load_all(file.read_text())):
+            kind = item.get("kind")
+            spec = item["spec"] if kind == "RayCluster" else item.get("spec", {}).get(SPEC_FIELDS.get(kind))
+            if spec:
+                yield file.name, {key: item["metadata"].get(key) for key in ("labels", "annotations")}, spec
+
+
+def create(kubectl, name, metadata, spec):
+    for group in [spec["headGroupSpec"], *spec.get("workerGroupSpecs", [])]:
+        if account := group["template"]["spec"].get("serviceAccountName"):
+            kubectl.attempt("create", "serviceaccount", account)
+    manifest = {
+        "apiVersion": "ray.io/v1",
+        "kind": "RayCluster",
+        "metadata": {**metadata, "name": name},
+        "spec": spec,
+    }
+    kubectl("create", "-f", "-", stdin=json.dumps(manifest))
+
+
+def without_listed_differences(container, is_head):
+    """Each step here is a row of docs/differences.md."""
+    container.pop("startupProbe", None)
+    for probe in ("readinessProbe", "livenessProbe"):
+        container.get(probe, {}).pop("initialDelaySeconds", None)
+    if container["name"] == "wait-gcs-ready":
+        del container["args"]
+
+    def plain(command):
+        return " ".join(word for word in command.split() if not (is_head and word == "--num-gpus=0"))
+
+    container["args"] = [plain(argument) for argument in container.get("args", [])]
+    for variable in container.get("env", []):
+        if variable["name"] == "KUBERAY_GEN_RAY_START_CMD":
+            variable["value"] = plain(variable["value"])
+
+
+def comparable(item):
+    """Without what no two runs share, and in an order where the order means nothing."""
+    metadata, spec = item["metadata"], item["spec"]
+    labels, annotations = metadata["labels"], metadata.get("annotations", {})
+    labels.pop("ray.io/worker-group-replica-name", None)
+    for key in list(annotations):
+        if key.startswith("heliostat.dev/") or key in (
+            "ray.io/kuberay-version",
+            "ray.io/upgrade-strategy-recreate-hash",
+        ):
+            del annotations[key]
+    if item["kind"] == "Pod":
+        for container in spec["containers"] + spec.get("initContainers", []):
+            without_listed_differences(container, labels["ray.io/node-type"] == "head")
+            container.get("env", []).sort(key=lambda variable: variable["name"])
+    else:
+        spec["clusterIP"] = spec["clusterIP"] == "None"
+        del spec["clusterIPs"]
+        spec["ports"] = sorted(
+            ({**port, "nodePort": "nodePort" in port} for port in spec.get("ports", [])), key=str
+        )
+    text = json.dumps(
+        {
+            "name": metadata.get("generateName", metadata["name"]),
+            "labels": labels,
+            "annotations": annotations,
+            "spec": spec,
+        },
+        sort_keys=True,
+    )
+    text = text.replace(metadata["namespace"], "NAMESPACE").replace(
+        metadata["ownerReferences"][0]["uid"], "UID"
+    )
+    return re.sub(r"kube-api-access-\w+", "kube-api-access", text)
+
+
+def objects_by_cluster(kubectl):
+    found = {}
+    for item in kubectl.items("pods,services"):
+        found.setdefault(item["metadata"]["ownerReferences"][0]["name"], []).append(comparable(item))
+    return {
+        name: [json.loads(text) for text in sorted(texts, key=lambda text: text[text.index('"labels"') :])]
+        for name, texts in found.items()
+    }
+
+
+def have_settled(kubectl, names):
+    pods = [pod["metadata"]["labels"]["ray.io/cluster"] for pod in kubectl.items("pods")]
+    statuses = {item["metadata"]["name"]: item.get("status", {}) for item in kubectl.items("rayclusters")}
+
+    def has_settled(name):
+        conditions = {one["type"]: one["status"] for one in statuses[name].get("conditions", [])}
+        is_complete = pods.count(name) == 1 + statuses[name].get("desiredWorkerReplicas", 0)
+        return conditions and (
+            is_complete or "ReplicaFailure" in conditions or conditions.get("RayClusterSuspended") == "True"
+        )
+
+    return all(map(has_settled, names))
+
+
+@pytest.fixture
+def plane(tmp_path):
+    kuberay.path_in("KUBERAY_BIN")
+    with ControlPlane(tmp_path) as made:
+        made.start()
+        kuberay.install_crds(made.kubectl)
+        yield made
+
+
+def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(plane, tmp_path):
+    theirs, ours = plane.kubectl.in_new_namespace(), plane.kubectl.in_new_namespace()
+    files = {}
+    for number, (file, metadata, spec) in enumerate(sample_clusters()):
+        files[f"s{number}"] = file
+        for kubectl in (theirs, ours):
+            create(kubectl, f"s{number}", metadata, spec)
+
+    peer = kuberay.start(theirs, tmp_path)
+    try:
+        with Operators(ours, tmp_path) as start_operator:
+            start_operator()
+            until(
+                lambda: all("status" in item for item in ours.items("rayclusters")),
+                "every cluster to have a status",
+            )
+            refused = {
+                name: found["message"] for name in files if (found := ours.condition(name, "SpecRefused"))
+            }
+            compared = files.keys() - refused.keys()
+            until(lambda: have_settled(ours, compared), "Heliostat")
+        until(lambda: have_settled(theirs, compared), "KubeRay")
+    finally:
+        peer.close()
+
+    expected, actual = objects_by_cluster(theirs), objects_by_cluster(ours)
+    for name in sorted(compared):
+        assert actual[name] == expected[name], files[name]
+    assert all("is not supported by this version" in message for message in refused.values()), refused
+    print(
+        f"{len(compared)} clusters with {sum(map(len, actual.values()))} Pods and Services compared; refused:",
+        [files[name] for name in refused],
+    )
+
+    assert (
+        "nothing"
+        in helio(
+            "install", "--check", "--kubeconfig", theirs.kubeconfig, "--watch-namespace", theirs.namespace
+        ).stdout.splitlines()[1]
+    )
+    lives = theirs.pod_lives()
+    with Operators(theirs, tmp_path) as start_operator:
+        start_operator("--enable-leader-election=false")
+        until(lambda: all(theirs.condition(name, "Ready") for name in files), "the takeover")
+    assert theirs.pod_lives() == lives

@@ -1,0 +1,129 @@
+#include "sim/oracle.h"
+
+#include <algorithm>
+#include <set>
+
+#include "model/cluster_options.h"
+#include "model/job.h"
+#include "plan/cluster_pods.h"
+#include "render/all_objects.h"
+#include "render/fingerprint.h"
+#include "sim/user.h"
+#include "support/check.h"
+
+namespace helio::testing {
+namespace {
+
+using model::JobPhase;
+using plan::PodView;
+
+/// Without the workers that are lost with their nodes.
+std::vector<PodView> living_pods(const ModelApiServer& server) {
+  std::vector<PodView> pods;
+  for (const Json& json : server.all("Pod")) {
+    PodView pod = PodView::of(json);
+    if (!pod.is_worker || !pod.deleting || server.now < pod.gone_by) pods.push_back(std::move(pod));
+  }
+  return pods;
+}
+
+void check_pods(const ModelApiServer& server, const model::RayCluster& cluster) {
+  const auto options = model::ClusterOptions::from(cluster.meta.annotations);
+  const std::vector<PodView> pods = living_pods(server);
+  int64_t expected = 0;
+  for (const model::GroupSpec* group : cluster.spec.groups()) {
+    const bool follows_edits = (group->is_head ? options.replace_head : options.rolling_update);
+    const std::string hash = render::template_hash(cluster, *group);
+    const int64_t wanted = cluster.spec.suspended ? 0 : group->desired_pods();
+    const int64_t found = std::ranges::count_if(pods, [&](const PodView& pod) {
+      return pod.cluster == "c" && pod.group == group->name && pod.ready && !pod.drain_until &&
+             (!follows_edits || pod.template_hash == hash);
+    });
+    require(found == wanted,
+            fmt::format("{} has {} good Pods where {} are wanted", group->name, found, wanted));
+    expected += wanted;
+  }
+  require(std::ranges::count(pods, "c", &PodView::cluster) == expected, "there are Pods that nobody wants");
+  require(cluster.status.ready_workers == std::max<int64_t>(0, expected - 1),
+          "the status miscounts the workers");
+  for (const PodView& pod : pods) {
+    if (!pod.is_head || pod.cluster != "c" || !cluster.spec.recreates_on_edit()) continue;
+    require(pod.recreate_hash == render::recreate_hash(cluster.spec), "an edit did not recreate the cluster");
+  }
+}
+
+void check_companions(const ModelApiServer& server, const model::RayCluster& cluster) {
+  const std::vector<Json> fresh = render::cluster_companions(cluster, "", {});
+  for (const JsonView wanted : fresh) {
+    const ObjectRef ref = ObjectRef::of(wanted);
+    const Json found = server.find(ref).value_or(Json());
+    const JsonView live = found;
+    const bool same =
+        live["spec"]["selector"].json() == wanted["spec"]["selector"].json() &&
+        live["spec"]["ports"].items().size() == wanted["spec"]["ports"].items().size() &&
+        live["spec"]["type"].text_or("ClusterIP") == wanted["spec"]["type"].text_or("ClusterIP") &&
+        (live["metadata"]["annotations"]["team"].text() == "a") ==
+            wanted["metadata"]["annotations"]["team"].exists();
+    require(live.exists() && same, fmt::format("{} {} is not as a fresh one would be", ref.kind, ref.name));
+  }
+  require(server.all("Ingress").size() == (cluster.spec["headGroupSpec"]["enableIngress"].is_true() ? 1 : 0),
+          "an Ingress is left over");
+}
+
+void check_job(const model::RayJob& job) {
+  const JobPhase phase = job.status.phase;
+  require(!job.meta.deleting, "a deleted job is still there");
+  require(phase == JobPhase::kComplete || phase == JobPhase::kFailed ||
+              (phase == JobPhase::kSuspended && job.spec.suspended),
+          fmt::format("the job stays {}", to_string(phase)));
+  require(job.status.failed <= job.spec.backoff_limit + 1, "the job was retried too often");
+}
+
+}  // namespace
+
+void require(bool condition, const std::string& what) {
+  if (!condition) throw std::logic_error(what);
+}
+
+void check_safety(const ModelApiServer& server, const World& world, size_t first_change) {
+  for (const auto& [cluster, runs] : world.runs())
+    require(runs == 1, "the attempt on " + cluster + " ran twice");
+  if (first_change == server.history().size()) return;
+  std::set<std::string> identities;
+  for (const PodView& pod : living_pods(server)) {
+    const std::string identity = fmt::format("{}/{}/{}/{}", pod.cluster_uid, pod.group,
+                                             pod.replica_index.value_or(0), pod.host_index.value_or(0));
+    require(identities.insert(identity).second, "two Pods are " + identity);
+  }
+  require(identities.contains("//0/0"), "a Pod that is not Ray's was deleted");
+  for (size_t i = first_change; i < server.history().size(); ++i) {
+    const JsonView object = server.history()[i].object;
+    const std::string name = object["metadata"]["name"].text();
+    if (name == "c-redis-cleanup") {
+      require(!identities.contains(Controller::of(object).uid + "/headgroup/0/0"),
+              "Redis is cleaned up under a live head");
+    } else if (name == "idle" && object["spec"]["suspend"].is_true()) {
+      require(world.longest_idleness_seen() >= kIdleTimeout,
+              "a cluster was suspended before it had been idle for long enough");
+    }
+  }
+}
+
+void check_outcome(const ModelApiServer& server) {
+  require(server.all("RayCluster").size() == 2, "a job left its cluster behind");
+  const auto cluster = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "c"})));
+  require(!cluster.meta.deleting, "a deleted cluster is still there");
+  check_pods(server, cluster);
+  check_companions(server, cluster);
+  require(cluster.status.state == (cluster.spec.suspended ? "suspended" : "ready"),
+          "the state is " + cluster.status.state);
+  require(cluster.status.conditions.is_true(model::kReady) != cluster.spec.suspended, "Ready is wrong");
+  require(cluster.status.conditions.find(model::kPodsFailing) == nullptr, "PodsFailing has stayed");
+
+  const auto idle = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "idle"})));
+  require(idle.status.state == "suspended" || idle.status.conditions.find(model::kIdle)->reason == "InUse",
+          "an idle cluster runs on");
+  for (const Json& job : server.all("RayJob")) check_job(model::RayJob::from(job));
+}
+
+}  // namespace helio::testing

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "plan/cluster.h"
+#include "render/fingerprint.h"
+#include "unit/plan/scene.h"
+
+namespace helio::testing {
+
+using Phase = plan::PodView::Phase;
+
+/// The cluster `c`, with its head Service and a ready head.
+class ClusterPlan : public ::testing::Test {
+ protected:
+  ClusterPlan()
+      : service(scene.add_companion("Service", "c-head-svc", {"RayCluster", "c", "c-uid"})),
+        head(add_pod("head", "headgroup")) {}
+
+  void set_group(std::string_view patch) {
+    value_at(cluster, {"spec", "workerGroupSpecs"}) =
+        stored_cluster("{}", "{}", patch).at_pointer("/spec/workerGroupSpecs");
+  }
+
+  void annotate(std::string_view annotations) {
+    cluster = with(cluster, fmt::format("metadata: {{annotations: {}}}", annotations));
+  }
+
+  /// Plans, and stores the status as the operator would.
+  Strings pass() {
+    last = plan::plan_cluster(cluster, scene.inputs());
+    if (last.status) value_at(cluster, {"status"}) = *last.status;
+    return actions_of(last);
+  }
+
+  /// Answers the planner's question about nodes, and plans with the answer.
+  Strings ray_says(const std::map<std::string, bool>& is_busy, const std::string& error = "") {
+    scene.nodes.reset();
+    pass();
+    scene.nodes = {must(last.questions.nodes), error, is_busy};
+    return pass();
+  }
+
+  std::string condition(std::string_view type) {
+    const JsonView found = status()["conditions"].item_with("type", type);
+    return found["status"].text() + " " + found["reason"].text();
+  }
+
+  std::string message(std::string_view type) {
+    return status()["conditions"].item_with("type", type)["message"].text();
+  }
+
+  JsonView status() { return JsonView(cluster)["status"]; }
+
+  /// Made from the spec as it is now.
+  plan::PodView& add_pod(const std::string& name, const std::string& group,
+                         std::optional<int32_t> replica = std::nullopt) {
+    plan::PodView& pod = scene.add_pod(name, group, replica);
+    const auto parsed = model::RayCluster::from(cluster);
+    pod.template_hash = "of a removed group";
+    pod.recreate_hash = render::recreate_hash(parsed.spec);
+    for (const model::GroupSpec* one : parsed.spec.groups()) {
+      if (one->name == group) pod.template_hash = render::template_hash(parsed, *one);
+    }
+    return pod;
+  }
+
+  plan::PodView& add_host(const std::string& replica_name, int32_t replica, int32_t host) {
+    plan::PodView& pod = add_pod(fmt::format("{}{}", replica_name, host), "g", replica);
+    pod.replica_name = replica_name;
+    pod.host_index = host;
+    return pod;
+  }
+
+  void terminate(plan::PodView& pod) const {
+    pod.deleting = true;
+    pod.gone_by = scene.now + 30s;
+  }
+
+  void erase(std::string_view name) {
+    std::erase_if(scene.all_pods, [&](const plan::PodView& pod) { return pod.name == name; });
+  }
+
+  void use_slices(std::string_view group) {
+    scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
+    set_group(group);
+  }
+
+  Scene scene;
+  Json cluster = stored_cluster();
+  plan::Companion& service;
+  plan::PodView& head;
+  plan::Plan last;
+};
+
+}  // namespace helio::testing

@@ -1,0 +1,56 @@
+#include "unit/plan/cluster_fixture.h"
+
+namespace helio::testing {
+namespace {
+
+class Redis : public ClusterPlan {
+ protected:
+  Redis() { cluster = with(cluster, "spec: {gcsFaultToleranceOptions: {redisAddress: 'redis:6379'}}"); }
+
+  void delete_cluster() {
+    cluster = with(cluster,
+                   "metadata: {deletionTimestamp: '2030-01-01T00:00:00Z', finalizers: "
+                   "[ray.io/gcs-ft-redis-cleanup-finalizer]}");
+  }
+
+  std::string warning() { return last.actions.at(0).event.value_or(plan::Event()).message; }
+
+  static constexpr const char* kRelease = R"(patch {"metadata":{"resourceVersion":"7","finalizers":[]}})";
+};
+
+TEST_F(Redis, IsGuardedByAFinalizerBeforeAnyPodStarts) {
+  EXPECT_THAT(pass().at(0), HasSubstr("redis-cleanup-finalizer"));
+  EXPECT_TRUE(last.actions.at(0).is_prerequisite);
+  scene.settings.clean_up_redis = false;
+  EXPECT_THAT(pass(), Not(Contains(HasSubstr("finalizer"))));
+  delete_cluster();
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+}
+
+TEST_F(Redis, IsCleanedUpOnceTheHeadIsGone) {
+  delete_cluster();
+  EXPECT_THAT(pass(), ElementsAre("delete head-uid"));
+  erase("head");
+  EXPECT_THAT(pass(), ElementsAre("create Job c-redis-cleanup"));
+  plan::Companion& job = scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
+  EXPECT_THAT(pass(), IsEmpty());
+  job.ended_at = scene.now;
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+  EXPECT_EQ(warning(), "");
+  job.failure = "deadline";
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+  EXPECT_THAT(warning(), HasSubstr("RAYc-uid@"));
+}
+
+TEST_F(Redis, HoldsUpADeletionNoLongerThanTheTimeoutWhateverIsStuck) {
+  annotate("{ray.io/gcs-ft-deletion-timeout: '20'}");
+  delete_cluster();
+  terminate(head);
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now = must(last.wake_at);
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+  EXPECT_THAT(warning(), HasSubstr("the head did not end within 20s"));
+}
+
+}  // namespace
+}  // namespace helio::testing
