@@ -9,7 +9,7 @@ Schema = dict[str, Any]
 COMMAND = "helio crds -o json | python3 tools/field_reference.py > docs/fields.md"
 HEADING = f"""# Fields
 
-Every field that the CRDs accept. The operator [refuses some](kubernetes.md#not-supported).
+Every field that the CRDs accept. The operator [refuses some](install.md#not-supported).
 
 <!-- Generated: {COMMAND} -->
 """

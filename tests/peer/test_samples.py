@@ -30,6 +30,10 @@ def create(kubectl, name, metadata, spec):
     for group in [spec["headGroupSpec"], *spec.get("workerGroupSpecs", [])]:
         if account := group["template"]["spec"].get("serviceAccountName"):
             kubectl.attempt("create", "serviceaccount", account)
+    # The samples share a namespace here.
+    service = spec["headGroupSpec"].get("headService", {}).get("metadata", {})
+    if "name" in service:
+        service["name"] = f"{name}-named"
     manifest = {
         "apiVersion": "ray.io/v1",
         "kind": "RayCluster",
