@@ -1,6 +1,7 @@
 #include "model/conditions.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace helio::model {
 
@@ -40,6 +41,7 @@ bool Conditions::is_true(std::string_view type) const {
 
 void Conditions::set(std::string_view type, std::optional<bool> holds, std::string reason,
                      std::string_view message, Time now) {
+  constexpr size_t kMaxReasonBytes = 200;
   constexpr size_t kMaxMessageBytes = 2000;
   auto condition = std::ranges::find(all_, type, &Condition::type);
   if (condition == all_.end()) condition = all_.insert(condition, {std::string(type), "", ""});
@@ -47,7 +49,10 @@ void Conditions::set(std::string_view type, std::optional<bool> holds, std::stri
   if (holds) status = *holds ? "True" : "False";
   if (condition->status != status) condition->last_transition_time = format_time(now);
   condition->status = status;
-  condition->reason = std::move(reason);
+  // Some come from a kubelet, such as "OutOfnvidia.com/gpu", and an API server would refuse the whole status.
+  std::erase_if(reason, [](unsigned char c) { return std::isalnum(c) == 0; });
+  const bool is_word = !reason.empty() && std::isalpha(static_cast<unsigned char>(reason.front())) != 0;
+  condition->reason = is_word ? reason.substr(0, kMaxReasonBytes) : "Unknown";
   condition->message = abbreviate(message, kMaxMessageBytes);
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 /// A flag for compression, and the length in four bytes.
 constexpr size_t kPrefixBytes = 5;
-constexpr size_t kMaxReplyBytes = size_t{64} << 20U;
+constexpr size_t kMaxReplyBytes = size_t{16} << 20U;
 
 std::string with_prefix(const std::string& message) {
   std::string framed(1, '\0');

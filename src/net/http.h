@@ -22,6 +22,7 @@ struct Request {
   Headers headers = {};
   std::string body = {};
   Duration timeout = 60s;  ///< For the whole exchange, connecting included.
+  size_t max_reply_bytes = size_t{512} << 20U;
 };
 
 struct Response {

@@ -14,7 +14,6 @@ namespace {
 
 namespace http = boost::beast::http;
 
-constexpr size_t kMaxReplyBytes = size_t{512} << 20U;
 constexpr uint32_t kMaxHeaderBytes = 64U << 10U;
 constexpr size_t kReadBytes = size_t{16} << 10U;
 
@@ -45,6 +44,7 @@ struct ResponseStream::Exchange {
   boost::beast::flat_buffer buffer;
   http::response_parser<http::string_body> parser;
   Response head;
+  size_t max_bytes = 0;
 
   void check(const ErrorCode& error) const {
     if (error) deadline->check(error, "no reply from " + pool->endpoint().url.authority(), true);
@@ -81,7 +81,7 @@ Task<Response> ResponseStream::read_all() {
   Response response = exchange_->head;
   for (bool more = true; more;) {
     more = co_await read_some(response.body);
-    if (response.body.size() > kMaxReplyBytes) exchange_->check(http::error::body_limit);
+    if (response.body.size() > exchange_->max_bytes) exchange_->check(http::error::body_limit);
   }
   co_return response;
 }
@@ -115,7 +115,8 @@ Task<ResponseStream> HttpClient::open(Request request) {
   auto& parser = exchange->parser;
   exchange->buffer.reserve(kReadBytes);
   parser.header_limit(kMaxHeaderBytes);
-  parser.body_limit(kMaxReplyBytes);
+  exchange->max_bytes = request.max_reply_bytes;
+  parser.body_limit(exchange->max_bytes);
   while (!parser.is_header_done()) co_await exchange->advance();
   // A declared length has been checked by now. A stream may go on for ever, as its reader drains it.
   parser.body_limit(boost::none);

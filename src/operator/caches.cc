@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/job_status.h"
 #include "model/kinds.h"
 #include "render/ingress.h"
 #include "render/labels.h"
@@ -117,7 +118,14 @@ void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
   const StoredObject& object = after != nullptr ? *after : *before;
   wake_({object.kind, ns, object.name},
         before != nullptr && after != nullptr && before->without_status == after->without_status);
-  if (object.kind == model::kRayCluster) wake_jobs_on(ns, object.name);
+  if (object.kind == model::kRayCluster) {
+    wake_jobs_on(ns, object.name);
+  } else if (contains(object.without_status, "clusterSelector")) {
+    // The cluster may have an idle timeout.
+    wake_(
+        {std::string(model::kRayCluster), ns, model::JobStatus::from(parse_json(object.status)).cluster_name},
+        true);
+  }
 }
 
 void Caches::on_pod_change(const std::string& ns, const plan::PodView* pod) const {
@@ -190,6 +198,14 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
   }
   const auto stranger = strangers_.find(without_uid(ref));
   return stranger == strangers_.end() ? nullptr : &stranger->second;
+}
+
+std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
+  for (const StoredObject* job : scope(cluster.ns).jobs.indexed(cluster.ns, cluster.name)) {
+    const model::JobPhase phase = model::JobStatus::from(parse_json(job->status)).phase;
+    if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kRunning) return job->name;
+  }
+  return "";
 }
 
 std::vector<const plan::Companion*> Caches::companions_of(const ObjectRef& owner) const {

@@ -64,6 +64,7 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& ns,
                                                        const std::string& cluster) const override;
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
+  [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
   [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override;
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
                                                          const std::string& name) const override;

@@ -17,7 +17,9 @@ net::Url address(const plan::Head& head, int64_t port) {
 }  // namespace
 
 Task<std::string> HeadAccess::token(const plan::Head& head) {
-  if (head.token_is_operators) co_return co_await client_.token();
+  // Whoever made the cluster chose its image, and the operator's token would give them all of its rights.
+  if (head.wants_kubernetes_token)
+    throw Error("the operator has no token for a cluster with enableK8sTokenAuth");
   if (head.token_secret.empty()) co_return "";
   const ObjectRef ref{"v1", "Secret", head.ns, head.token_secret};
   const std::optional<Json> secret = co_await client_.get(ref);

@@ -2,12 +2,12 @@
 
 #include "model/kinds.h"
 #include "operator/caches.h"
+#include "operator/predecessor.h"
 #include "os/event_loop.h"
 #include "plan/admission.h"
 #include "plan/cluster.h"
 #include "plan/job.h"
 #include "render/ingress.h"
-#include "render/labels.h"
 
 namespace helio::op {
 namespace {
@@ -33,6 +33,19 @@ std::string describe(const plan::Action& action) {
                      patch->ref.name, why);
 }
 
+Strings changes_in(const plan::Plan& plan) {
+  Strings changes;
+  for (const plan::Action& action : plan.actions) {
+    if (std::string text = describe(action); !text.empty()) changes.push_back(std::move(text));
+  }
+  if (plan.actions.size() >= plan::kMaxActionsPerPass && !describe(plan.actions.back()).empty())
+    changes.emplace_back("and more of the same");
+  if (plan.questions.nodes)
+    changes.emplace_back("remove or replace workers, once Ray has said which are idle");
+  if (plan.questions.usage) changes.emplace_back("end it once it has been idle for its idle-timeout");
+  return changes;
+}
+
 class Inspector {
  public:
   Inspector(kube::Client& client, Settings settings, render::Installation installation)
@@ -47,7 +60,7 @@ class Inspector {
     caches_.for_each_stored([&](const StoredObject& one) { stored.push_back(&one); });
     for (const StoredObject* one : stored) co_await inspect(one->parse());
     co_await find_other_kinds();
-    co_await compare_with_predecessor();
+    co_await find_predecessors();
     co_return std::move(found_);
   }
 
@@ -105,12 +118,8 @@ class Inspector {
       if (event.reason.starts_with("FailedTo"))
         found_.obstacles.push_back(fmt::format("{}: {}", name_of(object), event.message));
     }
-    for (const plan::Action& action : plan.actions) {
-      if (const std::string text = describe(action); !text.empty())
-        found_.changes.push_back(fmt::format("{}: {}", name_of(object), text));
-    }
-    if (plan.questions.nodes && plan.actions.empty())
-      found_.changes.push_back(name_of(object) + ": remove workers, once Ray has said which are idle");
+    for (const std::string& change : changes_in(plan))
+      found_.changes.push_back(fmt::format("{}: {}", name_of(object), change));
   }
 
   /// Nothing if the kind does not exist.
@@ -138,50 +147,23 @@ class Inspector {
     }
   }
 
-  Task<> compare_with_predecessor() {
-    // Whoever may only read some namespaces cannot list them all.
-    const kube::Selection selection{"apps/v1", "Deployment",
-                                    installation_.watched_namespaces.empty() ? "" : installation_.ns,
-                                    fmt::format("{}={},{}!=heliostat", render::label::kComponent,
-                                                render::label::kCreatedByValue, render::label::kPartOf)};
-    const std::vector<Json> deployments = co_await client_.list(selection);
-    for (const Json& deployment : deployments) compare_with(deployment);
-  }
-
-  void compare_with(JsonView deployment) {
-    const auto note = [&](const std::string& text) {
-      found_.obstacles.push_back(fmt::format("{} {}", name_of(deployment), text));
-    };
-    if (const std::string ns = ObjectRef::of(deployment).ns; ns != installation_.ns) {
-      note(fmt::format(
-          "holds its Lease in that namespace, so both operators could act at once; add --namespace {}", ns));
-    }
-    const JsonView container = deployment["spec"]["template"]["spec"]["containers"][0];
-    for (const JsonView variable : container["env"].items()) {
-      const std::string name = variable["name"].text();
-      const std::string value = variable["value"].text();
-      if (changes_settings(name, value) && lookup(installation_.environment, name) != value)
-        note(fmt::format("sets {0}; add --env {0}={1}", name, value));
-    }
-    const std::string arguments = " " + replace_all(join(container["args"].texts(), " "), "--", "-") + " ";
-    if (contains(arguments, " -config"))
-      note("has a config file; install with the chart, which takes the same settings");
-    if (contains(arguments, "batch-scheduler"))
-      note("uses a batch scheduler, which this version does not support");
-    if (contains(arguments, " -enable-leader-election=false"))
-      note("holds no Lease; stop it before installing");
-    if (contains(arguments, " -watch-namespace") && installation_.watched_namespaces.empty())
-      note("watches only some namespaces; add --watch-namespace");
-  }
-
-  static bool changes_settings(const std::string& variable, const std::string& value) {
-    Settings changed;
+  Task<> find_predecessors() {
+    kube::Selection selection{"apps/v1", "Deployment"};
+    std::vector<Json> deployments;
     try {
-      apply_environment({{variable, value}}, changed);
-    } catch (const Error&) {
-      return true;
+      deployments = co_await client_.list(selection);
+    } catch (const kube::ApiError& error) {
+      // Whoever installs for some namespaces may not be allowed to read the others.
+      if (error.code() != 403) throw;
+      selection.ns = installation_.ns;
     }
-    return changed != Settings();
+    if (!selection.ns.empty()) deployments = co_await client_.list(selection);
+    for (const Json& deployment : deployments) {
+      if (!is_kuberay(deployment)) continue;
+      found_.has_predecessor = true;
+      for (const std::string& text : differences_from(deployment, installation_))
+        found_.obstacles.push_back(fmt::format("{} {}", name_of(deployment), text));
+    }
   }
 
   kube::Client& client_;

@@ -11,6 +11,7 @@ struct Preflight {
   int64_t clusters = 0;
   int64_t jobs = 0;
   int64_t pods = 0;
+  bool has_predecessor = false;
   Strings changes;    ///< What it would do at once.
   Strings obstacles;  ///< What it would not look after, or would get wrong as it is to be installed.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/log.h"
 #include "ray/usage.h"
 
 namespace helio::op {
@@ -13,9 +14,28 @@ constexpr Duration kListTimeout = 20s;
 constexpr Duration kQuickPoll = 250ms;
 constexpr Duration kSlowPoll = 3s;
 constexpr Duration kPauseAfterError = 1s;
+constexpr int kErrorsToSitOut = 5;
 
 /// What has been steady for long is unlikely to change in the next instant.
 Duration adaptive_pause(Duration steady_for) { return std::clamp(steady_for / 20, kQuickPoll, kSlowPoll); }
+
+using State = ray::Node::State;
+
+/// Returns false for a node that should be drained and cannot be.
+Task<bool> drain_if_asked(const ray::GcsClient& gcs, const ray::Node& node, const plan::NodesQuery& query) {
+  const auto drain = std::ranges::find_if(query.drains, [&](const plan::NodesQuery::Drain& one) {
+    return node.instance.empty() ? node.ip == one.ip : node.instance == one.pod;
+  });
+  if (drain == query.drains.end() || node.state == State::kDraining) co_return true;
+  try {
+    co_await gcs.drain(node.id, drain->deadline);
+  } catch (const Error& error) {
+    log::warn("Cannot drain a node",
+              {{"namespace", query.head.ns}, {"pod", drain->pod}, {"error", error.what()}});
+    co_return false;
+  }
+  co_return true;
+}
 
 }  // namespace
 
@@ -55,7 +75,6 @@ Duration JobProbe::pause(const Report& report, Duration steady_for) {
 }
 
 Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
-  using State = ray::Node::State;
   Report report{.query = query};
   try {
     if (!gcs) gcs = co_await access.gcs(query.head, kTimeout);
@@ -63,16 +82,17 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
     const std::vector<ray::Node> nodes = co_await client.nodes();
     for (const ray::Node& node : nodes) {
       if (node.state == State::kDead) continue;
-      report.is_busy[node.instance.empty() ? node.ip : node.instance] = node.state != State::kIdle;
-      const auto drain = std::ranges::find_if(query.drains, [&](const Query::Drain& one) {
-        return node.instance.empty() ? node.ip == one.ip : node.instance == one.pod;
-      });
-      if (drain != query.drains.end() && node.state != State::kDraining)
-        co_await client.drain(node.id, drain->deadline);
+      const bool is_worth_waiting_for = co_await drain_if_asked(client, node, query);
+      if (is_worth_waiting_for)
+        report.is_busy[node.instance.empty() ? node.ip : node.instance] = node.state != State::kIdle;
     }
+    last_answer = report;
+    errors_in_a_row = 0;
   } catch (const Error& error) {
-    report = {.query = query, .error = error.what()};
     gcs.reset();
+    // One slow moment must not cut short a drain that is under way.
+    const bool may_pass = last_answer && ++errors_in_a_row <= kErrorsToSitOut;
+    report = may_pass ? *last_answer : Report{.query = query, .error = error.what()};
   }
   co_return report;
 }

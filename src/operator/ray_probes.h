@@ -30,6 +30,8 @@ struct NodesProbe {
 
   Query query;
   std::optional<ray::GcsClient> gcs = {};
+  std::optional<Report> last_answer = {};
+  int errors_in_a_row = 0;
 };
 
 struct UsageProbe {

@@ -37,25 +37,28 @@ void converge(ClusterPass& pass) {
   }
 }
 
+void reconcile(JsonView object, ClusterPass& pass) {
+  const Problems problems = review(object, pass.inputs.settings);
+  if (pass.status.observed_generation != pass.cluster.meta.generation) add_warning_event(problems, pass.plan);
+  pass.status.observed_generation = pass.cluster.meta.generation;
+  if (problems.has_errors()) {
+    refuse(pass, problems);
+  } else {
+    converge(pass);
+  }
+}
+
 }  // namespace
 
 Plan plan_cluster(JsonView object, const Inputs& inputs) {
   if (!model::is_ours_to_manage(object["spec"])) return {};
   const auto cluster = model::RayCluster::from(object);
   ClusterPass pass(cluster, inputs);
-  // The rest of what it owns is the garbage collector's to remove.
   if (cluster.meta.deleting) {
+    // The rest of what it owns is the garbage collector's to remove.
     clean_up_redis(pass);
-    return std::move(pass.plan);
-  }
-
-  const Problems problems = review(object, inputs.settings);
-  if (cluster.status.observed_generation != cluster.meta.generation) add_warning_event(problems, pass.plan);
-  pass.status.observed_generation = cluster.meta.generation;
-  if (problems.has_errors()) {
-    refuse(pass, problems);
   } else {
-    converge(pass);
+    reconcile(object, pass);
   }
   if (pass.status != cluster.status) {
     pass.status.last_update_time = inputs.now;

@@ -53,6 +53,24 @@ void keep_address(const model::RayCluster& cluster, const Companion& service, Js
     object_at(wanted, {"spec"}).erase("clusterIP");
 }
 
+/// An edit of the head's template does not replace the head, so it must not cut it off either.
+void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted) {
+  for (const auto& [key, value] : is_head_service ? head.selected_by : StringMap()) {
+    if (value.empty()) {
+      object_at(wanted, {"spec", "selector"}).erase(key);
+    } else {
+      value_at(wanted, {"spec", "selector", key}) = value;
+    }
+  }
+  const JsonView subjects = JsonView(wanted)["subjects"];
+  if (!subjects.exists() || head.autoscaler_account.empty() ||
+      subjects.item_with("name", head.autoscaler_account).exists())
+    return;
+  Json subject = subjects[0].json();
+  value_at(subject, {"name"}) = head.autoscaler_account;
+  array_at(wanted, {"subjects"}).push_back(std::move(subject));
+}
+
 void converge(ClusterPass& pass, const Companion& existing, Json wanted) {
   // A token is never replaced, and what has no owner is not ours to change.
   if (existing.content.empty() || existing.controller.uid.empty() || existing.deleting) return;
@@ -80,7 +98,8 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
     const bool is_named =
         JsonView(cluster.spec.head.pod_template)["spec"]["serviceAccountName"].text() == ref.name;
     return ref.name == render::tail50(name) && !(is_named && ref.kind == "ServiceAccount") &&
-           std::ranges::none_of(pass.pods.heads, &PodView::has_autoscaler);
+           std::ranges::all_of(pass.pods.heads,
+                               [](const PodView* head) { return head->autoscaler_account.empty(); });
   }
   if (ref.kind != "Service") return false;
   // A RayService makes this one for its clusters.
@@ -111,6 +130,7 @@ bool keep_companions(ClusterPass& pass) {
     const ObjectRef ref = ObjectRef::of(object);
     wanted.insert(lane_of(ref));
     const bool is_head_service = ref.kind == "Service" && ref.name == render::head_service_name(cluster);
+    if (const PodView* head = pass.pods.head()) fit_to_running_head(*head, is_head_service, object);
     const Companion* existing = pass.inputs.surroundings.companion(ref);
     if (existing == nullptr) {
       pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", is_head_service});

@@ -34,6 +34,9 @@ Trouble head_trouble(ClusterPass& pass) {
     const model::Condition& said = *pass.status.conditions.find(model::kHeadPodReady);
     return {said.reason, said.message};
   }
+  if (head == nullptr && !pass.may_replace_head()) {
+    return {"HeadLost", "it is gone, and ray.io/disable-provisioned-head-restart forbids another"};
+  }
   if (head == nullptr || !head->deleting || !pass.reached(overdue_at(*head))) return {};
   return {
       "HeadStuckTerminating",
@@ -64,8 +67,11 @@ void track_failures(ClusterPass& pass) {
     pass.set(model::kPodsFailing, true, trouble.reason, trouble.message);
     return;
   }
-  const auto is_undecided = [](const PodView* pod) {
-    return pod->deleting || (!pod->ready && !pod->trouble);
+  const model::Condition* failing = pass.status.conditions.find(model::kPodsFailing);
+  if (failing == nullptr) return;
+  // A replacement has not succeeded until it is ready. Pods that were stuck already have other troubles.
+  const auto is_undecided = [since = failing->since()](const PodView* pod) {
+    return pod->deleting || (!pod->ready && pod->created_at >= since);
   };
   const bool more_to_come = std::ssize(all) <= pass.status.desired_workers && pass.refusals.empty();
   if (pass.cluster.spec.suspended || (!more_to_come && std::ranges::none_of(all, is_undecided))) {
@@ -94,7 +100,9 @@ Trouble find_causes(ClusterPass& pass, bool& all_serve) {
 bool track_ready(ClusterPass& pass) {
   const model::Conditions& conditions = pass.status.conditions;
   if (conditions.is_true(model::kClusterSuspending) || conditions.is_true(model::kClusterSuspended)) {
-    pass.set(model::kReady, false, "Suspended", "The cluster is suspended");
+    const Trouble stuck = pass.pods.heads.empty() ? Trouble() : head_trouble(pass);
+    pass.set(model::kReady, false, stuck ? stuck.reason : "Suspended",
+             stuck ? stuck.message : "The cluster is suspended");
     return false;
   }
   bool all_serve = pass.head_is_ready();
@@ -145,6 +153,10 @@ void track_updates(ClusterPass& pass, bool is_stuck) {
 }  // namespace
 
 void observe_health(ClusterPass& pass) {
+  // A worker on a dead node comes to count as lost without any event.
+  for (const PodView* pod : pass.pods.workers) {
+    if (pod->deleting) pass.reached(overdue_at(*pod));
+  }
   track_failures(pass);
   track_updates(pass, track_ready(pass));
 }

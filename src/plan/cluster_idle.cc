@@ -57,6 +57,12 @@ void watch_for_idleness(ClusterPass& pass) {
     return;
   }
 
+  // Ray does not know of it until it has been submitted.
+  if (const std::string job = pass.inputs.surroundings.unfinished_job_on(cluster.meta.ref); !job.empty()) {
+    pass.set(model::kIdle, false, "InUse", fmt::format("RayJob {} has not ended", job));
+    return;
+  }
+
   const std::optional<Time> since = idle_since(cluster.status);
   const UsageQuery query{.head = *head,
                          .period = std::clamp<Duration>(timeout / 10, 1s, 1min),

@@ -36,7 +36,7 @@ bool recreate_if_edited(ClusterPass& pass) {
 }
 
 void keep_head(ClusterPass& pass) {
-  if (pass.pods.heads.empty() && pass.pods.foreign_head == nullptr)
+  if (pass.pods.heads.empty() && pass.pods.foreign_head == nullptr && pass.may_replace_head())
     create(pass, {.group = &pass.cluster.spec.head}, "");
   for (const PodView* head : pass.pods.heads) {
     if (head->phase == PodView::Phase::kEnded) {
@@ -136,10 +136,6 @@ void adopt(ClusterPass& pass) {
 }  // namespace
 
 void keep_nodes(ClusterPass& pass) {
-  // The place of a worker on a dead node comes free without any event.
-  for (const PodView* pod : pass.pods.workers) {
-    if (pod->deleting) pass.reached(overdue_at(*pod));
-  }
   if (recreate_if_edited(pass)) return;
   keep_head(pass);
   keep_workers(pass);

@@ -16,14 +16,15 @@ ClusterPass::ClusterPass(const model::RayCluster& stored, const Inputs& given)
       refusals(given.refusals),
       status(stored.status),
       head_hash_(render::template_hash(stored, stored.spec.head)) {
+  options.replace_head = options.replace_head && may_replace_head();
+  // The first goes into ReplicaFailure, from which the next pass learns that Pods cannot be created.
+  std::ranges::stable_partition(
+      refusals, [](const Refusal& one) { return one.verb == "Create" && one.subject.ends_with("Pod"); });
   for (const model::GroupSpec& group : stored.spec.workers)
     worker_hashes_[group.name] = render::template_hash(stored, group);
 }
 
-bool ClusterPass::has_room() const {
-  constexpr size_t kMaxActions = 64;
-  return plan.actions.size() < kMaxActions;
-}
+bool ClusterPass::has_room() const { return plan.actions.size() < kMaxActionsPerPass; }
 
 ObjectRef ClusterPass::ref_of(const PodView& pod) const {
   return {"v1", "Pod", cluster.meta.ref.ns, pod.name, pod.uid};
@@ -56,13 +57,14 @@ bool ClusterPass::is_outdated(const PodView& pod) const {
 }
 
 bool ClusterPass::must_recreate() const {
-  if (!cluster.spec.recreates_on_edit()) return false;
-  if (pods.heads.empty()) {
-    return std::ranges::any_of(pods.workers,
-                               [&](const PodView* pod) { return !pod->deleting && is_outdated(*pod); });
-  }
+  if (!cluster.spec.recreates_on_edit() || pods.heads.empty()) return false;
   const std::string& made_from = pods.heads.front()->recreate_hash;
   return !made_from.empty() && made_from != render::recreate_hash(cluster.spec);
+}
+
+bool ClusterPass::may_replace_head() const {
+  return lookup(cluster.meta.annotations, "ray.io/disable-provisioned-head-restart") != "true" ||
+         !cluster.status.conditions.is_true(model::kProvisioned);
 }
 
 bool ClusterPass::head_is_ready() const {

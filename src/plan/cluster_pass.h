@@ -27,7 +27,6 @@ struct ClusterPass {
     status.conditions.set(condition, holds, std::move(reason), message, inputs.now);
   }
 
-  /// A pass is short, so that a large cluster cannot starve a small one. Its own writes start the next.
   [[nodiscard]] bool has_room() const;
   /// Unless it is terminating already, or the pass is full.
   void remove(const PodView& pod, const std::string& why);
@@ -38,6 +37,8 @@ struct ClusterPass {
   [[nodiscard]] bool is_outdated(const PodView& pod) const;
   /// Whether the upgrade strategy is Recreate, and the spec has changed since the Pods were made.
   [[nodiscard]] bool must_recreate() const;
+  /// False where a new head would run its job again.
+  [[nodiscard]] bool may_replace_head() const;
   [[nodiscard]] bool head_is_ready() const;
 
  private:

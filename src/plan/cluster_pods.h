@@ -23,7 +23,7 @@ struct ClusterPods {
   const PodView* foreign_head = nullptr;
 
   static ClusterPods of(const ObjectMeta& cluster, const Inputs& inputs);
-  [[nodiscard]] bool empty() const { return heads.empty() && workers.empty() && lost.empty(); }
+  [[nodiscard]] bool empty() const { return heads.empty() && workers.empty(); }
   /// Null unless there is exactly one.
   [[nodiscard]] const PodView* head() const { return heads.size() == 1 ? heads.front() : nullptr; }
   [[nodiscard]] std::map<std::string_view, Pods> workers_by_group() const;

@@ -69,6 +69,8 @@ void clean_up_redis(ClusterPass& pass) {
       keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
     remove_all_pods(pass, "the cluster is being deleted");
     pass.plan.waiting_for = "Redis to be cleaned up";
+    pass.set(model::kReady, false, "Deleting",
+             pass.refusals.empty() ? "Waiting for " + pass.plan.waiting_for : pass.refusals.front().message);
   }
 }
 

@@ -38,6 +38,14 @@ void read_annotations(JsonView annotations, PodView& view) {
   view.drain_until = parse_time(annotations[kDrainUntil].text());
 }
 
+void read_head(JsonView pod, PodView& view) {
+  if (!view.ready) view.readiness = readiness_of(pod);
+  for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier})
+    view.selected_by[key] = pod["metadata"]["labels"][key].text();
+  if (pod["spec"]["containers"].item_with("name", "autoscaler").exists())
+    view.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+}
+
 std::string content_of(JsonView object) {
   Json content;
   for (const std::string_view field : {"labels", "annotations"}) {
@@ -92,10 +100,9 @@ PodView PodView::of(JsonView pod) {
   view.deleting = metadata["deletionTimestamp"].exists();
   view.created_at = time_in(metadata["creationTimestamp"]);
   view.gone_by = time_in(metadata["deletionTimestamp"]);
-  view.has_autoscaler = view.is_head && pod["spec"]["containers"].item_with("name", "autoscaler").exists();
+  if (view.is_head) read_head(pod, view);
   read_annotations(metadata["annotations"], view);
   if (!view.ready) view.trouble = trouble_of(pod);
-  if (!view.ready && view.is_head) view.readiness = readiness_of(pod);
   return view;
 }
 

@@ -28,6 +28,8 @@ struct PodView {
   std::string recreate_hash;  ///< Of a head. Empty if it is another operator's.
   Trouble readiness;          ///< Of a head that is not ready, in the kubelet's words.
   Trouble trouble;
+  StringMap selected_by;  ///< Of a head: the labels in its Service's selector that a template may change.
+  std::string autoscaler_account;  ///< Of a head that runs the autoscaler.
   Time created_at;
   Time gone_by;  ///< If `deleting`: when its grace period ends.
   std::optional<Time> drain_until;
@@ -36,7 +38,6 @@ struct PodView {
   Phase phase = Phase::kPending;  ///< Ended also when Ray has stopped for good while sidecars run on.
   bool is_head = false;
   bool is_worker = false;
-  bool has_autoscaler = false;
   bool ready = false;
   bool deleting = false;
 
@@ -81,6 +82,8 @@ class Surroundings {
   [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
                                                          const std::string& cluster) const = 0;
   [[nodiscard]] virtual const Companion* companion(const ObjectRef& ref) const = 0;
+  /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.
+  [[nodiscard]] virtual std::string unfinished_job_on(const ObjectRef& cluster) const = 0;
   /// Those that `owner` controls.
   [[nodiscard]] virtual std::vector<const Companion*> companions_of(const ObjectRef& owner) const = 0;
   [[nodiscard]] virtual std::optional<model::RayCluster> cluster(const std::string& ns,

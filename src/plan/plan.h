@@ -14,6 +14,9 @@ namespace helio::plan {
 /// For an object of somebody else's that is in the way: its going wakes nobody but its owner.
 inline constexpr Duration kLookAgainAfter = 2s;
 
+/// A pass is short, so that a large cluster cannot starve a small one. Its own writes start the next.
+inline constexpr size_t kMaxActionsPerPass = 64;
+
 struct Settings {
   render::Settings render;
   bool delete_any_surplus_when_autoscaling = false;

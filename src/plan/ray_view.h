@@ -20,8 +20,8 @@ struct Head {
   int64_t dashboard_port = 0;
   int64_t service_port = 0;  ///< Of the dashboard.
   int64_t gcs_port = 0;
-  std::string token_secret;         ///< Empty unless the cluster keeps a token in one.
-  bool token_is_operators = false;  ///< The cluster has Kubernetes verify callers.
+  std::string token_secret;  ///< Empty unless the cluster keeps a token in one.
+  bool wants_kubernetes_token = false;
 
   bool operator==(const Head&) const = default;
 };

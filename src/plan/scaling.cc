@@ -83,7 +83,8 @@ class GroupScaler {
       if (pod->phase == PodView::Phase::kEnded)
         return which + " has ended" + (pod->trouble ? ": " + pod->trouble.message : "");
     }
-    if (std::ssize(replica) == hosts_) return "";
+    // After an edit of numOfHosts, a roll-out replaces it in its turn.
+    if (std::ssize(replica) == hosts_ || (policy_.max_unavailable > 0 && is_outdated(&replica))) return "";
     if (std::ssize(replica) > hosts_ || replica.front()->replica_name.empty())
       return "numOfHosts has changed";
     const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running);
@@ -111,7 +112,8 @@ class GroupScaler {
   }
 
   [[nodiscard]] bool is_available(const Pods* replica) const {
-    return std::ranges::count_if(*replica, &PodView::ready) == hosts_;
+    return std::ranges::all_of(*replica, &PodView::ready) &&
+           (std::ssize(*replica) == hosts_ || is_outdated(replica));
   }
 
   /// Moves the `count` replicas with least to lose to the front: those that are not running, then idle ones,

@@ -33,6 +33,8 @@ JobsClient::JobsClient(Transport transport, std::string token, Duration timeout)
 Task<net::Response> JobsClient::send(std::string method, std::string target, std::string body) {
   net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
   request.timeout = request.body.empty() ? timeout_ : kSlowRequestTimeout;
+  // One head must not be able to fill the memory of an operator that serves many.
+  request.max_reply_bytes = size_t{16} << 20U;
   if (request.method == "POST") request.headers.emplace_back("Content-Type", "application/json");
   // Not Authorization, which Kubernetes' proxy keeps for itself.
   if (!token_.empty()) request.headers.emplace_back("X-Ray-Authorization", "Bearer " + token_);

@@ -1,6 +1,7 @@
 #include "render/fingerprint.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -12,6 +13,29 @@ namespace helio::render {
 namespace {
 
 constexpr size_t kHashBytes = 8;
+
+/// The booleans and numbers of Pods and Services for which Go cannot tell zero from absent.
+bool is_dropped_when_zero(std::string_view key) {
+  static const std::set<std::string_view> keys = {"failureThreshold",
+                                                  "healthCheckNodePort",
+                                                  "hostIPC",
+                                                  "hostNetwork",
+                                                  "hostPID",
+                                                  "hostPort",
+                                                  "initialDelaySeconds",
+                                                  "nodePort",
+                                                  "partition",
+                                                  "periodSeconds",
+                                                  "publishNotReadyAddresses",
+                                                  "readOnly",
+                                                  "stdin",
+                                                  "stdinOnce",
+                                                  "successThreshold",
+                                                  "targetPort",
+                                                  "timeoutSeconds",
+                                                  "tty"};
+  return keys.contains(key);
+}
 
 /// One text for all the ways in which Go clients and either project's CRDs may store the same spec: they add
 /// and drop empty values, fill in the default protocol, and rewrite quantities. Empty if `value` says
@@ -37,7 +61,7 @@ std::string canonical(const Json& value, std::string_view key = "", std::string_
   // In a map, such as a node selector, the key says something even if its value is empty.
   const bool in_map = parent_key == "labels" || parent_key == "annotations" || parent_key == "nodeSelector";
   const bool is_default = (value == "" && !in_map) || (key == "protocol" && value == "TCP") ||
-                          ((key == "readOnly" || key == "hostNetwork") && value == false);
+                          ((value == false || value == 0) && is_dropped_when_zero(key));
   return value.is_null() || is_default ? "" : to_json_text(value);
 }
 
@@ -60,6 +84,7 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
                            {"faultTolerant", model::is_fault_tolerant(spec, cluster.meta.annotations)}};
   if (spec.auth.token) value_at(inputs, {"authOptions"}) = spec["authOptions"].json();
   if (!group.is_head) {
+    if (group.hosts > 1) value_at(inputs, {"numOfHosts"}) = group.hosts;
     value_at(inputs, {"headService"}) = head_service_name(cluster);
     value_at(inputs, {"headPort"}) = lookup(spec.head.ray_start_params, "port");
     return hash_of(inputs);

@@ -62,7 +62,12 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
     kubectl.set("service", "c-head-svc", "/spec/selector/edited", "by-hand")
     kubectl.apply(ray_cluster("alpha", cluster_spec(networkPolicy={})))
     kubectl("create", "deployment", "kuberay", "--image=kuberay")
-    kubectl("label", "deployment", "kuberay", "app.kubernetes.io/component=kuberay-operator")
+    kubectl.set(
+        "deployment",
+        "kuberay",
+        "/spec/template/metadata/labels/app.kubernetes.io~1component",
+        "kuberay-operator",
+    )
     kubectl("set", "env", "deployment/kuberay", "ENABLE_LOGIN_SHELL=true", "TZ=UTC")
     (doomed,) = kubectl.names("pods", "ray.io/group=removed")
     before = kubectl.items("all")
@@ -82,6 +87,7 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
         f"  Deployment {kubectl.namespace}/kuberay sets ENABLE_LOGIN_SHELL; add --env ENABLE_LOGIN_SHELL=true",
     ]
     assert "LOGIN_SHELL" not in check(kubectl, "--env", "ENABLE_LOGIN_SHELL=true").stdout
+    kubectl("delete", "deployment", "kuberay")
 
     others = kubectl.names("pods") - {doomed}
     start_operator()

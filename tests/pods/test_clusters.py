@@ -3,7 +3,7 @@ import subprocess
 import pytest
 import yaml
 
-from harness.manifests import cluster_spec, group, ray_cluster, workers
+from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
 from harness.programs import HELM, ROOT
 from harness.ray import HEAD, WORKERS, in_head, kill_actor, pod_of_actor, start_actor
 from harness.waiting import until
@@ -173,7 +173,18 @@ def test_a_cluster_is_suspended_only_once_nothing_runs_on_it(kubectl, install_op
 
     kill_actor(kubectl, "resident")
     kubectl.wait_for_condition("c", "Idle", message="Serve is running")
-    in_head(kubectl, "from ray import serve; serve.shutdown(); time.sleep(8)")
+    # A job that leaves its driver behind.
+    stray = "import ray, time; ray.init(); open('/tmp/up', 'w'); time.sleep(600)"
+    entrypoint = f'setsid python -c "{stray}" >/dev/null 2>&1 & until [ -e /tmp/up ]; do sleep 0.2; done'
+    selector = {"ray.io/cluster": "c"}
+    kubectl.apply(
+        ray_job("j", entrypoint, submissionMode="HTTPMode", clusterSelector=selector, jobId="stray")
+    )
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete")
+    in_head(kubectl, "from ray import serve; serve.shutdown()")
+    kubectl.wait_for_condition("c", "Idle", message="The driver of job stray is running")
+
+    kubectl("exec", "service/c-head-svc", "--", "pkill", "-f", "/tmp/up")
     assert "idle for 5s" in kubectl.wait_for_event("SuspendedIdleCluster")
     kubectl.wait_for_status("raycluster", "c", state="suspended")
 

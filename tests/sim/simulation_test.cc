@@ -85,16 +85,14 @@ class Simulation {
     }
   }
 
-  /// Workers stay stuck on their dead nodes, unless a suspension is waiting for them.
+  /// Workers stay stuck on their dead nodes.
   void end_faults() {
     stage_.faults = false;
     stage_.trace.emplace_back("-- faults end");
     user_.correct_templates();
-    stage_.world.remove_dead_nodes(false);
+    stage_.world.remove_dead_head_nodes();
     settle();
     user_.create_all();
-    const auto cluster = model::RayCluster::from(must(server().find({"ray.io/v1", "RayCluster", "ns", "c"})));
-    stage_.world.remove_dead_nodes(cluster.status.conditions.is_true(model::kClusterSuspending));
     settle();
   }
 

@@ -118,9 +118,9 @@ std::string World::cause_accident() {
   return "lost " + ref.name;
 }
 
-void World::remove_dead_nodes(bool all) {
+void World::remove_dead_head_nodes() {
   for (const Json& pod : server_.all("Pod")) {
-    if (all || plan::PodView::of(pod).is_head) on_dead_nodes_.erase(ObjectRef::of(pod).uid);
+    if (plan::PodView::of(pod).is_head) on_dead_nodes_.erase(ObjectRef::of(pod).uid);
   }
 }
 

@@ -22,8 +22,8 @@ class World {
   /// A Pod fails, is deleted, or vanishes or hangs with its node; or a head restarts and forgets its jobs.
   std::string cause_accident();
 
-  /// An administrator deletes dead nodes: that of a head, or all.
-  void remove_dead_nodes(bool all);
+  /// An administrator deletes the dead nodes that hold a head.
+  void remove_dead_head_nodes();
   /// Somebody starts or ends a job on the clusters that have an idle timeout.
   void toggle_use();
   /// The longest time without use that the operator could have known of.

@@ -52,9 +52,9 @@ TEST_F(ClusterPlan, RemovesOnlyItsOwnLeftoversAndNoneThatAPodStillNeeds) {
   scene.add_companion("Ingress", "made-by-a-platform", owner);
   scene.add_companion("Secret", "c", owner);
   scene.add_companion("Role", "c", owner);
-  head.has_autoscaler = true;
+  head.autoscaler_account = "c";
   EXPECT_THAT(pass(), ElementsAre("delete c-head-ingress-uid"));
-  head.has_autoscaler = false;
+  head.autoscaler_account.clear();
   EXPECT_THAT(pass(), ElementsAre("delete c-head-ingress-uid", "delete c-uid"));
 }
 
@@ -68,6 +68,23 @@ TEST_F(ClusterPlan, KeepsARenamedHeadServiceForTheWorkersThatKnowIt) {
   EXPECT_THAT(pass(), IsEmpty());
   erase("w");
   EXPECT_THAT(pass(), Contains("delete old"));
+}
+
+TEST_F(ClusterPlan, DoesNotCutOffARunningHeadWhenItsTemplateIsEdited) {
+  set_group("replicas: 0");
+  cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
+  scene.companions.clear();
+  for (const Json& object : render::cluster_companions(model::RayCluster::from(cluster), "", {}))
+    scene.companions.push_back(plan::Companion::of(object));
+  head.autoscaler_account = "c";
+  head.selected_by = {{"app.kubernetes.io/name", "kuberay"}};
+  cluster = with(cluster,
+                 "spec: {headGroupSpec: {template: {metadata: {labels: {app.kubernetes.io/name: mine}}, "
+                 "spec: {serviceAccountName: new}}}}");
+  EXPECT_THAT(pass(), ElementsAre(::testing::ContainsRegex(R"("name":"new".*"name":"c")"),
+                                  Not(HasSubstr("selector"))));
+  erase("head");
+  EXPECT_THAT(pass(), Contains(::testing::ContainsRegex(R"("selector":[^}]*"mine")")));
 }
 
 }  // namespace

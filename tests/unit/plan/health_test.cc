@@ -64,9 +64,10 @@ TEST_F(ClusterPlan, ReplacesFailingPodsEverMoreSlowlyAndKeepsSayingWhy) {
     plan::PodView& pod = add_pod("w", "g", 0);
     pod.created_at = scene.now;
     pod.ready = false;
+    // A kubelet reports the container's end before the Pod's.
+    pod.trouble = {"ContainerFailed", "exited with code 42"};
     pass();
     pod.phase = Phase::kEnded;
-    pod.trouble = {"ContainerFailed", "exited with code 42"};
     ASSERT_THAT(pass(), IsEmpty());
     scene.now = must(last.wake_at);
     ASSERT_THAT(pass(), ElementsAre("delete w-uid"));
@@ -89,6 +90,32 @@ TEST_F(ClusterPlan, DoesNotMakeAnEditWaitForABackoff) {
   pod.phase = Phase::kEnded;
   set_group("{replicas: 1, rayStartParams: {fixed: 'yes'}}");
   EXPECT_THAT(pass(), ElementsAre("delete w-uid"));
+}
+
+TEST_F(ClusterPlan, GivesOnlyReasonsThatAnApiServerAccepts) {
+  head.ready = false;
+  head.trouble = {"OutOfnvidia.com/gpu", "the node is full"};
+  pass();
+  EXPECT_EQ(condition("Ready"), "False OutOfnvidiacomgpu");
+}
+
+TEST_F(ClusterPlan, LeavesALostHeadUnreplacedOnRequest) {
+  set_group("replicas: 0");
+  annotate("{ray.io/disable-provisioned-head-restart: 'true'}");
+  pass();
+  erase("head");
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(condition("Ready"), "False HeadLost");
+}
+
+TEST_F(ClusterPlan, IsSuspendedEvenIfAWorkerHangsOnADeadNode) {
+  cluster = with(cluster, "spec: {suspend: true}");
+  erase("head");
+  terminate(add_pod("stuck", "g", 0));
+  pass();
+  scene.now = must(last.wake_at);
+  pass();
+  EXPECT_EQ(status()["state"].text(), "suspended");
 }
 
 }  // namespace

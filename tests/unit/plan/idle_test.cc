@@ -63,5 +63,13 @@ TEST_F(Idleness, IsNotJudgedWithoutAHeadNorForTheClusterOfAJob) {
   EXPECT_EQ(last.questions.usage, std::nullopt);
 }
 
+TEST_F(Idleness, EndsWithARayJobThatHasYetToSubmit) {
+  usage_is(true);
+  scene.now += 1h;
+  scene.unfinished_job = "j";
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(condition("Idle"), "False InUse");
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -30,6 +30,7 @@ TEST_F(Redis, IsGuardedByAFinalizerBeforeAnyPodStarts) {
 TEST_F(Redis, IsCleanedUpOnceTheHeadIsGone) {
   delete_cluster();
   EXPECT_THAT(pass(), ElementsAre("delete head-uid"));
+  EXPECT_EQ(condition("Ready"), "False Deleting");
   erase("head");
   EXPECT_THAT(pass(), ElementsAre("create Job c-redis-cleanup"));
   plan::Companion& job = scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});

@@ -114,5 +114,11 @@ TEST_F(Rollout, RestoresWhatTheAutoscalerTookOffForADrainedNodeAndNothingElse) {
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("replicas":2)"), "delete w0-uid", "delete w2-uid"));
 }
 
+TEST_F(Rollout, TakesAnEditOfNumOfHostsOneReplicaAtATime) {
+  scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
+  use_image("old", "replicas: 3, numOfHosts: 2");
+  EXPECT_THAT(ray_says({}), ElementsAre("drain w2"));
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -13,6 +13,7 @@ struct Scene final : plan::Surroundings {
   std::list<plan::PodView> all_pods;
   std::list<plan::Companion> companions;
   std::optional<Json> stored_cluster;
+  std::string unfinished_job;
   plan::Settings settings;
   Time now = must(parse_time("2030-01-01T00:00:00Z"));
   std::optional<plan::JobReport> report;
@@ -66,6 +67,10 @@ struct Scene final : plan::Surroundings {
       if (one.ref.kind == ref.kind && one.ref.name == ref.name) return &one;
     }
     return nullptr;
+  }
+
+  [[nodiscard]] std::string unfinished_job_on(const ObjectRef& /*cluster*/) const override {
+    return unfinished_job;
   }
 
   [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override {

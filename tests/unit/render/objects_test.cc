@@ -270,7 +270,8 @@ TEST(Fingerprints, FollowWhatASpecMeansAndNotHowItIsStored) {
     return head_of(stored_cluster("{}", container, group)).at_pointer("/metadata/annotations");
   };
   const Json written = marks("{ports: [{containerPort: 1}], resources: {limits: {cpu: 1, memory: 1024Mi}}}");
-  EXPECT_EQ(marks("{env: [], ports: [{protocol: TCP, containerPort: 1}], resources: {requests: {}, limits: "
+  EXPECT_EQ(marks("{env: [], tty: false, ports: [{protocol: TCP, hostPort: 0, containerPort: 1}], resources: "
+                  "{requests: {}, limits: "
                   "{memory: 1Gi, cpu: 1000m}}}",
                   "{replicas: 9, numOfHosts: 1, priority: 0, scaleStrategy: {workersToDelete: [x]}}"),
             written);
