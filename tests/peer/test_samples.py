@@ -9,6 +9,7 @@ import yaml
 from harness import kuberay
 from harness.control_plane import ControlPlane
 from harness.kubernetes import Operators
+from harness.manifests import cluster_spec, ray_cluster, workers
 from harness.programs import helio
 from harness.waiting import until
 
@@ -174,3 +175,18 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
         start_operator("--enable-leader-election=false")
         until(lambda: all(theirs.condition(name, "Ready") for name in files), "the takeover")
     assert theirs.pod_lives() == lives
+
+
+def test_what_only_kuberays_crds_accept_can_still_be_reported_on_and_deleted_under_ours(plane, tmp_path):
+    kubectl = plane.kubectl.in_new_namespace()
+    manifest = ray_cluster("c", cluster_spec(workers(1, minReplicas=3, maxReplicas=2)))
+    manifest["metadata"]["finalizers"] = ["ray.io/gcs-ft-redis-cleanup-finalizer"]
+    kubectl.apply(manifest)
+    kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=helio("crds").stdout)
+    probe = json.dumps({**manifest, "metadata": {"name": "probe"}})
+    until(lambda: kubectl.attempt("create", "--dry-run=server", "-f", "-", stdin=probe).returncode, "our rules")
+
+    with Operators(kubectl, tmp_path) as start_operator:
+        start_operator()
+        assert "more than maxReplicas" in kubectl.wait_for_condition("c", "SpecRefused")["message"]
+        kubectl("delete", "raycluster", "c")

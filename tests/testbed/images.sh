@@ -44,7 +44,7 @@ build_images() {
   cp /bin/busybox "$root/bin/"
   pack_image "$root" testbed/pause:1 '["/bin/busybox","sleep","2147483647"]'
 
-  for program in bash curl wget timeout sleep; do
+  for program in bash curl wget pkill timeout sleep; do
     cp "$(PATH=/usr/bin:/bin command -v $program)" "$root/bin/"
     ldd "$root/bin/$program" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$root"
   done
@@ -56,6 +56,9 @@ build_images() {
   build_redis_image "$root"
   # Without this file a Ray head asks cloud metadata services where it runs, even with usage stats off.
   echo '{}' >"$root/home/ray/ray_bootstrap_config.yaml"
+  # conda-forge's package has Serve, but not its command.
+  printf '#!/usr/bin/env python\nfrom ray.serve.scripts import cli\ncli()\n' >"$root/usr/bin/serve"
+  chmod +x "$root/usr/bin/serve"
   # Some packages ship files that are not valid Python; the rest still compile.
   "$DEV_CACHE/ray/bin/python" -m compileall -q -j0 "$DEV_CACHE/ray/lib/python3.11" &>/dev/null || true
   mkdir -p "$root$DEV_CACHE" && cp -a "$DEV_CACHE/ray" "$root$DEV_CACHE/"
