@@ -44,8 +44,8 @@ class PodBuilder {
     add_name();
     add_labels(replica_name);
     add_annotations();
-    if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_init_containers();
+    if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_ray_command_and_environment();
     add_shared_memory();
     add_metrics_port();

@@ -1,5 +1,6 @@
 """KubeRay and Heliostat, side by side on a real API server, over KubeRay's sample manifests."""
 
+import difflib
 import json
 import re
 
@@ -107,6 +108,21 @@ def objects_by_cluster(kubectl):
     }
 
 
+def diff(expected, actual):
+    texts = [json.dumps(objects, indent=1).splitlines() for objects in (expected, actual)]
+    return difflib.unified_diff(*texts, "KubeRay", "Heliostat", lineterm="")
+
+
+def with_condition(kubectl, condition_type):
+    """The condition's message, for each cluster that has it."""
+    return {
+        item["metadata"]["name"]: condition["message"]
+        for item in kubectl.items("rayclusters")
+        for condition in item.get("status", {}).get("conditions", [])
+        if condition["type"] == condition_type
+    }
+
+
 def have_settled(kubectl, names):
     pods = [pod["metadata"]["labels"]["ray.io/cluster"] for pod in kubectl.items("pods")]
     statuses = {item["metadata"]["name"]: item.get("status", {}) for item in kubectl.items("rayclusters")}
@@ -146,9 +162,7 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
                 lambda: all("status" in item for item in ours.items("rayclusters")),
                 "every cluster to have a status",
             )
-            refused = {
-                name: found["message"] for name in files if (found := ours.condition(name, "SpecRefused"))
-            }
+            refused = with_condition(ours, "SpecRefused")
             compared = files.keys() - refused.keys()
             until(lambda: have_settled(ours, compared), "Heliostat")
         until(lambda: have_settled(theirs, compared), "KubeRay")
@@ -156,24 +170,28 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
         peer.close()
 
     expected, actual = objects_by_cluster(theirs), objects_by_cluster(ours)
-    for name in sorted(compared):
-        assert actual[name] == expected[name], files[name]
+    differences = [
+        f"{files[name]}: {line}" for name in sorted(compared) for line in diff(expected[name], actual[name])
+    ]
+    assert not differences, "\n".join(differences)
     assert all("is not supported by this version" in message for message in refused.values()), refused
     print(
         f"{len(compared)} clusters with {sum(map(len, actual.values()))} Pods and Services compared; refused:",
         [files[name] for name in refused],
     )
 
-    assert (
-        "nothing"
-        in helio(
-            "install", "--check", "--kubeconfig", theirs.kubeconfig, "--watch-namespace", theirs.namespace
-        ).stdout.splitlines()[1]
+    # It would only go on trying the Pods that the API server refuses KubeRay too.
+    check = helio(
+        "install", "--check", "--kubeconfig", theirs.kubeconfig, "--watch-namespace", theirs.namespace
     )
+    changes = re.findall(r"^  RayCluster \S+/(\w+): (.*)", check.stdout, re.MULTILINE)
+    failing = with_condition(theirs, "ReplicaFailure")
+    assert all(name in failing and text.startswith("create a Pod") for name, text in changes), check.stdout
+    assert set(re.findall(r"(\w+) would be refused", check.stdout)) == refused.keys()
     lives = theirs.pod_lives()
     with Operators(theirs, tmp_path) as start_operator:
         start_operator("--enable-leader-election=false")
-        until(lambda: all(theirs.condition(name, "Ready") for name in files), "the takeover")
+        until(lambda: with_condition(theirs, "Ready").keys() == files.keys(), "the takeover")
     assert theirs.pod_lives() == lives
 
 
@@ -184,7 +202,9 @@ def test_what_only_kuberays_crds_accept_can_still_be_reported_on_and_deleted_und
     kubectl.apply(manifest)
     kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=helio("crds").stdout)
     probe = json.dumps({**manifest, "metadata": {"name": "probe"}})
-    until(lambda: kubectl.attempt("create", "--dry-run=server", "-f", "-", stdin=probe).returncode, "our rules")
+    until(
+        lambda: kubectl.attempt("create", "--dry-run=server", "-f", "-", stdin=probe).returncode, "our rules"
+    )
 
     with Operators(kubectl, tmp_path) as start_operator:
         start_operator()
