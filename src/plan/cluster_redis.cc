@@ -30,6 +30,12 @@ void release(ClusterPass& pass, const std::string& failure = "") {
   pass.plan.actions.push_back(std::move(action));
 }
 
+/// An earlier pass has stored what the API server said to the Job.
+bool namespace_is_going(const model::RayCluster& cluster) {
+  const model::Condition* ready = cluster.status.conditions.find(model::kReady);
+  return ready != nullptr && contains(ready->message, "because it is being terminated");
+}
+
 void start_job(ClusterPass& pass) {
   const render::Settings& settings = pass.inputs.settings.render;
   const Json head = render::ray_pod(pass.cluster, {.group = &pass.cluster.spec.head}, "", settings);
@@ -57,6 +63,8 @@ void clean_up_redis(ClusterPass& pass) {
     release(pass, "the head has no container to do it with");
   } else if (job != nullptr && job->belongs_to(meta) && job->ended_at) {
     release(pass, job->failure.empty() ? "" : fmt::format("Job {} failed: {}", job->ref.name, job->failure));
+  } else if (namespace_is_going(pass.cluster)) {
+    release(pass, "no Job can start in a namespace that is being deleted");
   } else if (pass.reached(meta.deleted_at + timeout)) {
     const std::string what = pass.pods.heads.empty() ? "its cleanup Job" : "the head";
     release(pass, fmt::format("{} did not {} within {}", what,

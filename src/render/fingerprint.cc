@@ -37,6 +37,18 @@ bool is_dropped_when_zero(std::string_view key) {
   return keys.contains(key);
 }
 
+std::string canonical_scalar(const Json& value, std::string_view key, std::string_view parent_key) {
+  if (parent_key == "limits" || parent_key == "requests" || key == "sizeLimit" || key == "divisor") {
+    const std::optional<Quantity> amount = Quantity::from(value);
+    if (amount) return amount->is_zero() && key == "divisor" ? "" : fmt::format("{}", amount->to_double());
+  }
+  // In a map, such as a node selector, the key says something even if its value is empty.
+  const bool in_map = parent_key == "labels" || parent_key == "annotations" || parent_key == "nodeSelector";
+  const bool is_default = (value == "" && !in_map) || (key == "protocol" && value == "TCP") ||
+                          ((value == false || value == 0) && is_dropped_when_zero(key));
+  return value.is_null() || is_default ? "" : to_json_text(value);
+}
+
 /// One text for all the ways in which Go clients and either project's CRDs may store the same spec: they add
 /// and drop empty values, fill in the default protocol, and rewrite quantities. Empty if `value` says
 /// nothing.
@@ -54,15 +66,7 @@ std::string canonical(const Json& value, std::string_view key = "", std::string_
     for (const Json& item : value.get_array()) parts.push_back(canonical(item));
     return parts.empty() ? "" : "[" + join(parts, ",") + "]";
   }
-  if (parent_key == "limits" || parent_key == "requests" || key == "sizeLimit" || key == "divisor") {
-    const std::optional<Quantity> amount = Quantity::from(value);
-    if (amount) return amount->is_zero() && key == "divisor" ? "" : fmt::format("{}", amount->to_double());
-  }
-  // In a map, such as a node selector, the key says something even if its value is empty.
-  const bool in_map = parent_key == "labels" || parent_key == "annotations" || parent_key == "nodeSelector";
-  const bool is_default = (value == "" && !in_map) || (key == "protocol" && value == "TCP") ||
-                          ((value == false || value == 0) && is_dropped_when_zero(key));
-  return value.is_null() || is_default ? "" : to_json_text(value);
+  return canonical_scalar(value, key, parent_key);
 }
 
 std::string hash_of(const Json& value) {

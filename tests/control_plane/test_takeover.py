@@ -38,7 +38,8 @@ def test_a_cluster_is_adopted_with_no_pod_replaced_and_follows_later_edits(kubec
     result = check(kubectl)
     assert (result.returncode, result.stdout) == (
         0,
-        "Found 1 RayCluster with 5 Pods, and 0 RayJobs.\nHeliostat would create, change and delete nothing.\n",
+        "Found 1 RayCluster with 5 Pods, and 0 RayJobs.\n"
+        "Heliostat would create, change and delete nothing.\n",
     )
 
     start_operator()
@@ -83,8 +84,10 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
         f"  {cluster}/c: delete Pod {doomed}, because its group, removed, is not in the spec",
         "",
         "Settle these first:",
-        f"  {cluster}/alpha would be refused: spec.networkPolicy: is not supported by this version; remove it",
-        f"  Deployment {kubectl.namespace}/kuberay sets ENABLE_LOGIN_SHELL; add --env ENABLE_LOGIN_SHELL=true",
+        f"  {cluster}/alpha would be refused: "
+        "spec.networkPolicy: is not supported by this version; remove it",
+        f"  Deployment {kubectl.namespace}/kuberay sets ENABLE_LOGIN_SHELL; "
+        "add --env ENABLE_LOGIN_SHELL=true",
     ]
     assert "LOGIN_SHELL" not in check(kubectl, "--env", "ENABLE_LOGIN_SHELL=true").stdout
     kubectl("delete", "deployment", "kuberay")

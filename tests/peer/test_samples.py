@@ -176,7 +176,7 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
     assert not differences, "\n".join(differences)
     assert all("is not supported by this version" in message for message in refused.values()), refused
     print(
-        f"{len(compared)} clusters with {sum(map(len, actual.values()))} Pods and Services compared; refused:",
+        f"{len(compared)} clusters with {sum(map(len, actual.values()))} objects compared; refused:",
         [files[name] for name in refused],
     )
 

@@ -53,5 +53,15 @@ TEST_F(Redis, HoldsUpADeletionNoLongerThanTheTimeoutWhateverIsStuck) {
   EXPECT_THAT(warning(), HasSubstr("the head did not end within 20s"));
 }
 
+TEST_F(Redis, DoesNotHoldUpTheDeletionOfItsNamespace) {
+  delete_cluster();
+  erase("head");
+  scene.refusals = {{"Create", "RedisCleanupJob",
+                     "unable to create new content in namespace ns because it is being terminated"}};
+  pass();
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+  EXPECT_THAT(warning(), HasSubstr("namespace"));
+}
+
 }  // namespace
 }  // namespace helio::testing
