@@ -193,7 +193,7 @@ TEST_F(ClusterPlan, RecordsASuspensionBeforeActingAndAlwaysFinishesIt) {
 }
 
 TEST_F(ClusterPlan, ShowsARefusalOnlyWhileItLasts) {
-  scene.refusals = {{"Create", "WorkerPod", "exceeded quota"}};
+  scene.refusals = {{"Create", "Ingress", "denied"}, {"Create", "WorkerPod", "exceeded quota"}};
   pass();
   EXPECT_EQ(condition("ReplicaFailure"), "True FailedCreateWorkerPod");
   scene.refusals.clear();

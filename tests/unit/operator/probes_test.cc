@@ -1,0 +1,49 @@
+#include "operator/ray_probes.h"
+#include "support/check.h"
+#include "support/mock_server.h"
+
+namespace helio::testing {
+namespace {
+
+/// One mock server stands for both the API server and the head.
+class Probes : public ::testing::Test {
+ protected:
+  plan::UsageReport ask_usage() {
+    op::HeadAccess access(client, /*through_api_server=*/false);
+    op::UsageProbe probe{{head, 1s}};
+    return server.serve_during(probe.ask(access));
+  }
+
+  std::string jobs = R"([{"status": "RUNNING"}])";
+  MockServer server{
+      [this](const net::Request&, size_t) { return net::Response{.status = 200, .body = jobs}; }};
+  kube::Client client{
+      std::make_shared<kube::Credentials>(kube::Access{.server = server.url(), .token = "operators"}),
+      std::nullopt};
+  plan::Head head{"ns", "service", "127.0.0.1", "uid", server.url().port, 0, 0, ""};
+};
+
+TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
+  head.wants_kubernetes_token = true;
+  EXPECT_THAT(ask_usage().message, HasSubstr("enableK8sTokenAuth"));
+  EXPECT_THAT(server.requests(), IsEmpty());
+}
+
+TEST_F(Probes, TakeNoHugeReplyFromAHead) {
+  EXPECT_EQ(ask_usage().is_idle, false);
+  jobs.append(size_t{16} << 20U, ' ');
+  EXPECT_EQ(ask_usage().is_idle, std::nullopt);
+}
+
+TEST_F(Probes, SitOutAFewErrorsOnlyAfterRayHasAnswered) {
+  op::HeadAccess unreachable(client, /*through_api_server=*/true);
+  op::NodesProbe probe{{head}};
+  const auto fails = [&] { return !os::block_on(probe.ask(unreachable)).error.empty(); };
+  EXPECT_TRUE(fails());
+  probe.last_answer = {probe.query};
+  for (int i = 0; i < 5; ++i) EXPECT_FALSE(fails());
+  EXPECT_TRUE(fails());
+}
+
+}  // namespace
+}  // namespace helio::testing
