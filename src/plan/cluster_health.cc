@@ -46,9 +46,8 @@ Trouble head_trouble(ClusterPass& pass) {
           head->name)};
 }
 
-/// Why a group has too few Pods that serve. None if it has enough, or the rest are only starting.
+/// Why a group has too few Pods that serve. None if the rest are only starting.
 Trouble group_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
-  if (std::ranges::count_if(pods, serves) >= group.desired_pods()) return {};
   if (Trouble trouble = group.is_head ? head_trouble(pass) : Trouble()) return trouble;
   const auto refusal = std::ranges::find(pass.refusals, creation_lane(group), &Refusal::lane);
   if (refusal != pass.refusals.end()) return describe(*refusal);
@@ -86,7 +85,8 @@ Trouble find_causes(ClusterPass& pass, bool& all_serve) {
   Strings causes;
   for (const model::GroupSpec* group : pass.cluster.spec.groups()) {
     const Pods& pods = group->is_head ? pass.pods.heads : workers[group->name];
-    all_serve = all_serve && std::ranges::count_if(pods, serves) >= group->desired_pods();
+    if (std::ranges::count_if(pods, serves) >= group->desired_pods()) continue;
+    all_serve = false;
     const Trouble trouble = group_trouble(pass, *group, pods);
     if (!trouble) continue;
     if (!found) found.reason = trouble.reason;

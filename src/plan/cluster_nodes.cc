@@ -51,12 +51,13 @@ void keep_head(ClusterPass& pass) {
 /// Applying a manifest resets the `replicas` that the autoscaler had raised, and the autoscaler itself lowers
 /// them when it sees a drained node. Either would leave retired replicas without successors.
 void keep_autoscaled_sizes(ClusterPass& pass, const std::vector<Scaling>& scalings) {
-  Json groups = pass.cluster.spec["workerGroupSpecs"].json();
+  Json groups;
   Strings raised;
   for (size_t i = 0; i < scalings.size(); ++i) {
     const model::GroupSpec& group = pass.cluster.spec.workers[i];
     const int64_t size = std::min(scalings[i].size_to_keep, group.max_replicas);
     if (size <= group.desired_replicas()) continue;
+    if (raised.empty()) groups = pass.cluster.spec["workerGroupSpecs"].json();
     value_at(groups.at(i), {"replicas"}) = size;
     raised.push_back(fmt::format("{} to {}", group.name, size));
   }

@@ -18,8 +18,8 @@ ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Inputs& inputs) {
       if (pod->is_head) pods.foreign_head = pod;
     } else if (pod->is_head) {
       pods.heads.push_back(pod);
-    } else if (pod->is_worker) {
-      (pod->deleting && inputs.now >= overdue_at(*pod) ? pods.lost : pods.workers).push_back(pod);
+    } else if (pod->is_worker && (!pod->deleting || inputs.now < overdue_at(*pod))) {
+      pods.workers.push_back(pod);
     }
   }
   return pods;
