@@ -7,7 +7,7 @@ function(helio_library folder)
   target_link_libraries(helio_${folder} PUBLIC ${ARGN})
 endfunction()
 
-helio_library(base Boost::json fmt::fmt OpenSSL::Crypto "${YAML_LIBRARY}")
+helio_library(base Boost::json fmt::fmt OpenSSL::Crypto "${CCTZ_LIBRARY}" "${YAML_LIBRARY}")
 helio_library(model helio_base)
 helio_library(layout helio_model)
 helio_library(render helio_layout)

@@ -13,8 +13,14 @@ Every field that the CRDs accept. The operator [refuses some](install.md#not-sup
 
 <!-- Generated: {COMMAND} -->
 """
-# These hold a RayCluster's spec and status, which have tables of their own.
-NOT_EXPANDED = {"rayClusterSpec", "rayClusterStatus"}
+# What these hold is listed elsewhere.
+NOT_EXPANDED = {
+    "rayClusterSpec",
+    "rayClusterConfig",
+    "rayClusterStatus",
+    "jobTemplate",
+    "pendingServiceStatus",
+}
 
 
 def type_of(schema: Schema) -> str:

@@ -1,4 +1,4 @@
-"""Packs a program and the libraries that it links into an image archive, without Docker.
+"""Packs a program, the libraries that it links and the time zones into an image archive, without Docker.
 
 usage: image.py PROGRAM NAME:TAG ARCHIVE
 
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 USER = "65532:65532"
+ZONES = Path("/usr/share/zoneinfo")
 OCI = "application/vnd.oci.image"
 
 
@@ -33,10 +34,18 @@ def archive(files: dict[str, bytes], mode: int) -> bytes:
     return packed.getvalue()
 
 
+def time_zones() -> dict[str, bytes]:
+    """Zones have capitals, unlike the tables and the other copies of the database beside them."""
+    paths = [
+        path for path in ZONES.rglob("*") if path.is_file() and str(path.relative_to(ZONES))[0].isupper()
+    ]
+    return {str(path).lstrip("/"): path.read_bytes() for path in paths}
+
+
 def root_files(program: Path) -> dict[str, bytes]:
     libraries = re.findall(r"(/\S+) \(0x", subprocess.check_output(["ldd", program], text=True))
     files = {library.lstrip("/"): Path(library).read_bytes() for library in libraries}
-    return {**files, f"usr/bin/{program.name}": program.read_bytes()}
+    return {**files, **time_zones(), f"usr/bin/{program.name}": program.read_bytes()}
 
 
 def digest(content: bytes) -> str:

@@ -36,7 +36,7 @@ reconcileConcurrency: null
 kubeClient:
   qps: null
   burst: null
-# Neither is supported.
+# name is volcano, yunikorn, kai-scheduler or scheduler-plugins. enabled is the older way to choose volcano.
 batchScheduler:
   enabled: false
   name: ""

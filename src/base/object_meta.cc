@@ -31,6 +31,7 @@ ObjectMeta ObjectMeta::of(JsonView object) {
           .annotations = metadata["annotations"].text_map(),
           .finalizers = metadata["finalizers"].texts(),
           .controller = Controller::of(object),
+          .created_at = parse_time(metadata["creationTimestamp"].text()).value_or(Time()),
           .deleting = metadata["deletionTimestamp"].exists(),
           .deleted_at = parse_time(metadata["deletionTimestamp"].text()).value_or(Time())};
 }

@@ -39,6 +39,7 @@ struct ObjectMeta {
   StringMap annotations;
   Strings finalizers;
   Controller controller;
+  Time created_at;
   bool deleting = false;
   Time deleted_at;  ///< If `deleting`.
 

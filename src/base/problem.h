@@ -42,6 +42,7 @@ class Problems {
  public:
   void error(FieldPath path, std::string cause, std::string fix = {});
   void warn(FieldPath path, std::string cause, std::string fix = {});
+  void add(Problem problem) { all_.push_back(std::move(problem)); }
   void append(const Problems& other);
 
   [[nodiscard]] const std::vector<Problem>& all() const { return all_; }

@@ -93,6 +93,14 @@ std::string abbreviate(std::string_view text, size_t max_bytes) {
   return std::string(text.substr(0, end)).append(kMark);
 }
 
+std::string abbreviate_middle(std::string_view text, size_t max_bytes) {
+  if (text.size() <= max_bytes) return std::string(text);
+  const std::string start = abbreviate(text.substr(0, text.find('\n')), max_bytes / 2) + "\n...";
+  text.remove_prefix(text.size() - (max_bytes - std::min(max_bytes, start.size())));
+  const auto continues_character = [](unsigned char c) { return (c & 0xC0U) == 0x80U; };
+  return start + std::string(std::ranges::find_if_not(text, continues_character), text.end());
+}
+
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

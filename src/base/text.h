@@ -27,6 +27,8 @@ bool contains(std::string_view text, std::string_view part);
 /// At most `max_bytes` of `text`, cut between UTF-8 characters and marked with "..." if shortened.
 std::string abbreviate(std::string_view text, size_t max_bytes);
 
+/// The same, but it keeps the first line and the end.
+std::string abbreviate_middle(std::string_view text, size_t max_bytes);
 /// "1 worker", "2 workers".
 std::string counted(int64_t count, std::string_view noun);
 

@@ -16,6 +16,16 @@ std::string section(std::string_view heading, const Strings& lines) {
   return lines.empty() ? "" : fmt::format("\n{}\n  {}\n", heading, join(lines, "\n  "));
 }
 
+std::string inventory(const op::Preflight& found) {
+  std::map<std::string, int64_t> counts = found.counts;
+  std::string others;
+  for (const char* kind : {"RayService", "RayCronJob"}) {
+    if (counts[kind] > 0) others += counted(counts[kind], kind) + ", ";
+  }
+  return fmt::format("Found {} with {}, {}and {}.\n", counted(counts["RayCluster"], "RayCluster"),
+                     counted(found.pods, "Pod"), others, counted(counts["RayJob"], "RayJob"));
+}
+
 class Install final : public Verb {
  public:
   Install() { installation_.image = "heliostat:" HELIO_VERSION; }
@@ -34,6 +44,8 @@ class Install final : public Verb {
     flags.option("--watch-namespace", watched_, "A,B", "Give it Roles in these, and no ClusterRole");
     flags.repeated("--env", variables_, "NAME=VALUE", "An environment switch of the operator");
     flags.option("--feature-gates", installation_.feature_gates, "A=true,B=false", "KubeRay's feature gates");
+    flags.option("--batch-scheduler", installation_.batch_scheduler, "NAME",
+                 "volcano, yunikorn, kai-scheduler or scheduler-plugins");
     flags.toggle("--use-kubernetes-proxy", installation_.use_kubernetes_proxy,
                  "Reach dashboards through the API server");
     flags.toggle("--skip-crds", skip_crds_, "Leave out the CRDs: to keep KubeRay's, or to uninstall");
@@ -79,6 +91,7 @@ class Install final : public Verb {
     }
     op::Settings settings;
     op::apply_feature_gates(installation_.feature_gates, settings);
+    op::apply_batch_scheduler(installation_.batch_scheduler, /*enabled=*/false, settings);
     op::apply_environment(installation_.environment, settings);
     return settings;
   }
@@ -88,8 +101,7 @@ class Install final : public Verb {
                             kube::find_access({.kubeconfig = kubeconfig_, .context = context_}, environment)),
                         std::nullopt);
     const op::Preflight found = os::block_on(op::run_preflight(client, settings, installation_));
-    print_result(fmt::format("Found {} with {}, and {}.\n", counted(found.clusters, "RayCluster"),
-                             counted(found.pods, "Pod"), counted(found.jobs, "RayJob")));
+    print_result(inventory(found));
     print_result(found.changes.empty() ? "Heliostat would create, change and delete nothing.\n"
                                        : section("Heliostat would:", found.changes));
     print_result(section("Settle these first:", found.obstacles));

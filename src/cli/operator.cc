@@ -23,7 +23,7 @@ log::Level level_named(const std::string& name) {
 class Operator final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"operator", "Reconcile RayClusters and RayJobs on Kubernetes",
+    return {"operator", "Run Ray's clusters, jobs and services on Kubernetes",
             "The flags, the config file and the environment switches are KubeRay's."};
   }
 
@@ -41,15 +41,16 @@ class Operator final : public Verb {
     flags.option("--metrics-addr", set.metrics_address, "ADDR", "Serves /metrics; 0 for none");
     flags.option("--health-probe-bind-address", set.probe_address, "ADDR",
                  "Serves /healthz and /readyz; 0 for none");
-    flags.toggle("--enable-metrics", set.resource_metrics, "Add metrics about each cluster and job");
+    flags.toggle("--enable-metrics", set.resource_metrics, "Add metrics about each cluster, job and service");
     flags.option("--reconcile-concurrency", set.concurrency, "Objects handled at once, if more than 8");
     flags.option("--qps", set.qps, "Requests a second to the API server; 0 for no limit");
     flags.option("--burst", set.burst, "Requests that may go at once");
     flags.toggle("--use-kubernetes-proxy", set.use_kubernetes_proxy,
                  "Reach dashboards through the API server");
     flags.option("--feature-gates", feature_gates_, "A=true,B=false", "KubeRay's feature gates");
-    flags.option("--batch-scheduler", set.batch_scheduler, "NAME", "Not supported by this version");
-    flags.toggle("--enable-batch-scheduler", set.enable_batch_scheduler, "Not supported by this version");
+    flags.option("--batch-scheduler", batch_scheduler_, "NAME",
+                 "volcano, yunikorn, kai-scheduler or scheduler-plugins");
+    flags.toggle("--enable-batch-scheduler", enable_batch_scheduler_, "The older way to choose volcano");
     flags.option("--log-file-path", set.log_file, "FILE", "Also log to this file");
     flags.choice("--log-file-encoder", set.log_file_encoder, {"json", "console"}, "Format of that file");
     flags.choice("--log-stdout-encoder,--zap-encoder", set.log_stdout_encoder, {"json", "console"},
@@ -60,6 +61,7 @@ class Operator final : public Verb {
   }
 
   int run(const StringMap& environment) override {
+    op::apply_batch_scheduler(batch_scheduler_, enable_batch_scheduler_, settings_);
     if (!config_file_.empty()) settings_ = op::read_config(os::read_file(config_file_), config_file_);
     op::apply_feature_gates(feature_gates_, settings_);
     op::apply_environment(environment, settings_);
@@ -79,6 +81,8 @@ class Operator final : public Verb {
   std::string context_;
   std::string config_file_;
   std::string feature_gates_;
+  std::string batch_scheduler_;
+  bool enable_batch_scheduler_ = false;
   std::string log_level_ = "info";
 };
 

@@ -7,6 +7,7 @@
 #include "model/name_rules.h"
 #include "operator/settings.h"
 #include "render/all_objects.h"
+#include "render/cron_job.h"
 #include "render/names.h"
 #include "render/support.h"
 
@@ -23,6 +24,10 @@ void check_size(const model::ClusterSpec& spec, Problems& problems) {
       "lower it to see the objects");
 }
 
+void warn_if_suspended(bool suspended, const FieldPath& spec, Problems& problems) {
+  if (suspended) problems.warn(spec / "suspend", "is true, so the operator creates nothing yet");
+}
+
 class Render final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
@@ -34,11 +39,13 @@ class Render final : public Verb {
     flags.argument("FILE", file_, "A manifest, or - for standard input");
     flags.choice("-o,--output", format_, {"yaml", "json"}, "Format; JSON is one List");
     flags.option("-n,--namespace", namespace_, "NAME", "For objects that name none");
+    flags.option("--batch-scheduler", batch_scheduler_, "NAME", "As the operator is given it");
   }
 
   int run(const StringMap& environment) override {
     if (!model::is_dns_label(namespace_))
       throw Error("--namespace: {:?} is not a namespace's name", namespace_);
+    op::apply_batch_scheduler(batch_scheduler_, /*enabled=*/false, settings_);
     op::apply_environment(environment, settings_);
     auto manifest = load_manifest(file_);
     if (!manifest) return 1;
@@ -71,13 +78,31 @@ class Render final : public Verb {
       problems.warn(FieldPath() / "spec" / "managedBy",
                     "names another controller, so the operator creates nothing");
     }
-    if (object["kind"].text() == model::kRayCluster) {
+    const std::string kind = object["kind"].text();
+    if (kind == model::kRayCluster) {
       const auto cluster = model::RayCluster::from(object);
       check_size(cluster.spec, problems);
       if (!problems.has_errors()) append(render::all_objects(cluster, settings));
-      return;
+    } else if (kind == model::kRayService) {
+      const auto service = model::RayService::from(object);
+      check_size(service.spec.cluster, problems);
+      warn_if_suspended(service.spec.suspended, FieldPath() / "spec", problems);
+      if (!problems.has_errors()) append(render::all_objects(service, settings));
+    } else if (kind == model::kRayCronJob) {
+      // That of the first minute of 1970 stands for them all.
+      const auto cron = model::RayCronJob::from(object);
+      warn_if_suspended(cron.suspended, FieldPath() / "spec", problems);
+      if (cron.suspended) return;
+      objects_.push_back(render::scheduled_job(cron, Time()));
+      auto job = model::RayJob::from(objects_.back());
+      job.spec = cron.job;
+      add_job(job, manifest, problems);
+    } else {
+      add_job(model::RayJob::from(object), manifest, problems);
     }
-    const auto job = model::RayJob::from(object);
+  }
+
+  void add_job(const model::RayJob& job, const model::Manifest& manifest, Problems& problems) {
     std::optional<model::RayCluster> selected;
     for (const model::ManifestObject& other : manifest.ray_objects) {
       const ObjectRef ref = ObjectRef::of(other.json);
@@ -87,13 +112,13 @@ class Render final : public Verb {
       }
     }
     if (job.spec.selects_cluster && !selected && job.spec.mode == model::SubmissionMode::kKubernetesJob) {
-      problems.warn(FieldPath() / "spec" / "clusterSelector", "names a RayCluster that is not in this file",
+      problems.warn(job.spec.path / "clusterSelector", "names a RayCluster that is not in this file",
                     "add it to see the submitter Job, which is made from its head");
     }
-    if (job.spec.suspended)
-      problems.warn(FieldPath() / "spec" / "suspend", "is true, so the operator creates nothing yet");
+    warn_if_suspended(job.spec.suspended, job.spec.path, problems);
     if (job.spec.cluster) check_size(*job.spec.cluster, problems);
-    if (!problems.has_errors()) append(render::all_objects(job, selected ? &*selected : nullptr, settings));
+    if (!problems.has_errors())
+      append(render::all_objects(job, selected ? &*selected : nullptr, settings_.planning.render));
   }
 
   void append(std::vector<Json> objects) { std::ranges::move(objects, std::back_inserter(objects_)); }
@@ -101,6 +126,7 @@ class Render final : public Verb {
   std::string file_;
   std::string format_ = "yaml";
   std::string namespace_ = "default";
+  std::string batch_scheduler_;
   op::Settings settings_;
   std::vector<Json> objects_;
 };

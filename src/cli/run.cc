@@ -9,7 +9,7 @@ namespace {
 class Run final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"run", "Run a RayJob, or keep a RayCluster up, on this machine",
+    return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, on this machine",
             "The job's output goes to standard output, and its exit code becomes this command's."};
   }
 

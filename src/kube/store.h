@@ -63,6 +63,16 @@ class Store final : public Cache {
     return views;
   }
 
+  /// In order of name.
+  [[nodiscard]] std::vector<const View*> named_like(const std::string& ns, const std::string& prefix) const {
+    std::vector<const View*> views;
+    for (auto at = entries_.lower_bound({ns, prefix});
+         at != entries_.end() && at->first.first == ns && at->first.second.starts_with(prefix); ++at) {
+      if (const View* view = at->second.visible()) views.push_back(view);
+    }
+    return views;
+  }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const auto& [key, entry] : entries_) {

@@ -37,7 +37,7 @@ Task<> Watcher::run() {
     progress_.begin(os::monotonic_now());
     const Ending ending = co_await attempt();
     const Duration delay = progress_.end(ending, os::monotonic_now(), os::random_fraction());
-    if (delay > 0ms && ending != Ending::kClosed) {
+    if (delay > 0ms && ending != Ending::kClosed && !(options_.is_optional && kind_is_missing())) {
       log::write(ending == Ending::kVersionUnavailable ? log::Level::kInfo : log::Level::kWarning,
                  "Watch interrupted",
                  {{"kind", selection_.kind}, {"namespace", selection_.ns}, {"error", last_error_}});
@@ -56,7 +56,7 @@ Task<Ending> Watcher::attempt() {
     co_return Ending::kClosed;
   } catch (const Error& error) {
     const auto* refusal = dynamic_cast<const ApiError*>(&error);
-    kind_is_missing_ = refusal != nullptr && refusal->is_not_found();
+    last_refusal_ = refusal != nullptr ? refusal->code() : 0;
     last_error_ = error.what();
     co_return classify(error);
   }

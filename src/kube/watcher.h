@@ -16,6 +16,8 @@ struct WatchOptions {
   Duration grace = 5s;
   /// How long a streamed list may stall before a plain one is tried.
   Duration streamed_list_patience = 10s;
+  /// It is no fault if the server lacks the kind. It is looked for again all the same.
+  bool is_optional = false;
 };
 
 /// Keeps a cache equal to a selection of the API server's objects.
@@ -28,7 +30,8 @@ class Watcher {
   /// What last went wrong, or nothing since the last success.
   [[nodiscard]] const std::string& last_error() const { return last_error_; }
   /// Whether the server has said that it has no such kind.
-  [[nodiscard]] bool kind_is_missing() const { return kind_is_missing_; }
+  [[nodiscard]] bool kind_is_missing() const { return last_refusal_ == 404; }
+  [[nodiscard]] bool is_forbidden() const { return last_refusal_ == 403; }
 
  private:
   Task<WatchProgress::Ending> attempt();
@@ -43,7 +46,7 @@ class Watcher {
   WatchOptions options_;
   WatchProgress progress_;
   std::string last_error_;
-  bool kind_is_missing_ = false;
+  int last_refusal_ = 0;
   Instant heard_at_;
 };
 

@@ -39,7 +39,8 @@ void WorkQueue::succeeded(const WorkKey& key) {
 }
 
 void WorkQueue::failed(const WorkKey& key, Instant now) {
-  add_at(key, now + std::max(doubled(5ms, failures_[key]++, 1000s), retries_.reserve(now)));
+  // Nothing says when a quota has been raised, so the delay stays short.
+  add_at(key, now + std::max(doubled(5ms, failures_[key]++, 1min), retries_.reserve(now)));
   end_turn(key);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/kinds.h"
+
 namespace helio::layout {
 
 std::vector<Variable> head_location_variables(const HeadAddress& head) {
@@ -25,6 +27,12 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
       {"RAY_USAGE_STATS_KUBERAY_IN_USE", "1", true},
       {"RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1", true},
   };
+  if (creator_kind == model::kRayService) {
+    // So that requests go on while the head is away.
+    variables.insert(variables.end(), {{"RAY_timeout_ms_task_wait_for_death_info", "0", true},
+                                       {"RAY_gcs_server_request_timeout_seconds", "5", true},
+                                       {"RAY_SERVE_KV_TIMEOUT_S", "5", true}});
+  }
   if (!group.is_head) {
     for (Variable& variable : head_location_variables(head)) variables.push_back(std::move(variable));
     return variables;

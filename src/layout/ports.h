@@ -26,4 +26,10 @@ inline int64_t dashboard_port(const model::ClusterSpec& spec) {
       .value_or(port_param(spec.head, "dashboard-port", kDashboardPort));
 }
 
+/// Where Serve's proxy listens on the nodes of a group.
+inline int64_t serve_port(const model::GroupSpec& group) {
+  return group.ray_container()["ports"].item_with("name", "serve")["containerPort"].integer().value_or(
+      kServePort);
+}
+
 }  // namespace helio::layout

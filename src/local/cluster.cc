@@ -50,9 +50,9 @@ Cluster::Cluster(const Workload& workload, const os::Path& ray, const StringMap&
             .claim_port = [this](uint16_t preferred) { return ports_.claim(preferred); }},
       commands_(node_commands(workload, site_)),
       token_(commands_.needs_token ? to_hex(os::random_bytes(32)) : ""),
-      dashboard_(loopback(commands_.dashboard_port)),
-      jobs_([this](net::Request request) { return dashboard_.send(std::move(request)); }, token_,
-            kRequestTimeout) {
+      http_(loopback(commands_.dashboard_port)),
+      dashboard_([this](net::Request request) { return http_.send(std::move(request)); }, token_,
+                 kRequestTimeout) {
   create_directory(site_.hook_file().parent_path());
   os::write_private_file(site_.hook_file(), embedded::confine_py);
   if (commands_.needs_token) os::write_private_file(site_.token_file(), token_);
@@ -119,7 +119,7 @@ Task<> Cluster::watch_health(const NodeCommand& node, std::string& cause) {
       was_healthy ? "stopped answering" : fmt::format("was not ready after {} minutes", kStartLimit / 1min);
 }
 
-std::string Cluster::dashboard_url() const { return "http://" + dashboard_.endpoint().url.authority(); }
+std::string Cluster::dashboard_url() const { return "http://" + http_.endpoint().url.authority(); }
 
 std::string Cluster::client_exports() const {
   // The last keeps a driver from replacing 127.0.0.1 with an address on which nothing listens.

@@ -7,7 +7,7 @@
 #include "local/ports.h"
 #include "net/http_client.h"
 #include "os/event_loop.h"
-#include "ray/jobs_client.h"
+#include "ray/dashboard_client.h"
 
 namespace helio::local {
 
@@ -21,7 +21,8 @@ class Cluster {
   /// every process is gone. Throws Error if the head dies or a node cannot start.
   Task<> run(Task<> user);
 
-  [[nodiscard]] ray::JobsClient& jobs() { return jobs_; }
+  [[nodiscard]] ray::DashboardClient& dashboard() { return dashboard_; }
+  uint16_t claim_port(uint16_t preferred) { return ports_.claim(preferred); }
   [[nodiscard]] std::string dashboard_url() const;
   /// Shell lines that point Ray's own commands and `ray.init()` at this cluster.
   [[nodiscard]] std::string client_exports() const;
@@ -41,8 +42,8 @@ class Cluster {
   Site site_;
   ClusterCommands commands_;
   std::string token_;
-  net::HttpClient dashboard_;
-  ray::JobsClient jobs_;
+  net::HttpClient http_;
+  ray::DashboardClient dashboard_;
   std::set<std::string> started_;
   os::Notifier node_started_;
 };

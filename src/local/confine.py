@@ -66,6 +66,9 @@ def before_start(params: Any, is_head: bool) -> None:
         sys.exit(
             f'This Ray has no dashboard, which jobs need. Run: {sys.executable} -m pip install "ray[default]"'
         )
+    serves = "RayService" in os.environ.get("RAY_USAGE_STATS_EXTRA_TAGS", "")
+    if serves and importlib.util.find_spec("fastapi") is None:
+        sys.exit(f'This Ray has no Serve. Run: {sys.executable} -m pip install "ray[serve]"')
     allow_workers_on_loopback()
     keep_apart_from_other_nodes(params, is_head)
     put_own_python_first()

@@ -24,8 +24,8 @@ Task<> JobRun::run() {
 
 Task<> JobRun::stop() {
   if (!may_be_submitted_) co_return;
-  co_await cluster_.jobs().stop(id_);
-  info_ = co_await cluster_.jobs().job(id_);
+  co_await cluster_.dashboard().stop(id_);
+  info_ = co_await cluster_.dashboard().job(id_);
   if (info_) co_await follow();
 }
 
@@ -34,11 +34,11 @@ Task<> JobRun::submit() {
   while (true) {
     try {
       for (const ray::Package& package : job_.packages)
-        co_await cluster_.jobs().upload(package.name, package.content);
+        co_await cluster_.dashboard().upload(package.name, package.content);
       may_be_submitted_ = true;
-      co_await cluster_.jobs().submit(job_.request);
+      co_await cluster_.dashboard().submit(job_.request);
       co_return;
-    } catch (const ray::JobRefused& refusal) {
+    } catch (const ray::RequestRefused& refusal) {
       throw Error("Ray refused the job: {}", refusal.what());
     } catch (const Error& error) {
       if (os::monotonic_now() > give_up_at) throw Error("cannot submit the job: {}", error.what());
@@ -51,7 +51,7 @@ Task<> JobRun::follow() {
   std::optional<Instant> give_up_at;
   while (true) {
     try {
-      info_ = co_await cluster_.jobs().job(id_);
+      info_ = co_await cluster_.dashboard().job(id_);
       if (!info_) throw Error("Ray does not know it");
       give_up_at.reset();
     } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include "layout/ports.h"
 #include "local/container_env.h"
 #include "local/fitness.h"
+#include "model/kinds.h"
 
 namespace helio::local {
 namespace {
@@ -155,6 +156,9 @@ class Builder {
     if (is_head) {
       variables["AUTOSCALER_METRIC_PORT"] = free_port();
       variables["DASHBOARD_METRIC_PORT"] = free_port();
+      // Serve may need uploaded code again at any time, such as for a deployment that had scaled to zero.
+      if (workload_.creator_kind == model::kRayService)
+        variables["RAY_RUNTIME_ENV_TEMPORARY_REFERENCE_EXPIRATION_S"] = "31536000";
     }
     if (cluster_.needs_token) {
       variables["RAY_AUTH_MODE"] = "token";

@@ -29,23 +29,28 @@ Task<> run_visibly(const os::Command& command, std::string if_it_fails) {
   if (exit_code != 0) throw Error("{}, or {}", if_it_fails, kWayOut);
 }
 
-Task<> install(const os::Path& folder, const std::string& version, const StringMap& environment) {
+Task<> install(const os::Path& folder, const std::string& version, const std::string& extra,
+               const StringMap& environment) {
   const auto python = os::find_program("python3", lookup(environment, "PATH"));
   if (!python) throw Error("neither ray nor python3 is on PATH; install Python, or {}", kWayOut);
   fs::remove_all(folder);
   os::Command command{.argv = {*python, "-m", "venv", folder}, .environment = environment};
   co_await run_visibly(command,
                        python->string() + " cannot make a virtual environment; install python3-venv");
-  command.argv = {folder / "bin" / "python", "-m", "pip", "install", "--disable-pip-version-check",
-                  "ray[default]==" + version};
+  command.argv = {folder / "bin" / "python",
+                  "-m",
+                  "pip",
+                  "install",
+                  "--disable-pip-version-check",
+                  fmt::format("ray[{}]=={}", extra, version)};
   co_await run_visibly(command,
                        "pip could not install Ray " + version + ", for the reason above; correct rayVersion");
 }
 
 }  // namespace
 
-Task<os::Path> find_or_install_ray(std::string named, std::string version, const StringMap& environment,
-                                   const Console& console) {
+Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
+                                   const StringMap& environment, const Console& console) {
   if (const auto found = os::find_program(named.empty() ? "ray" : named, lookup(environment, "PATH")))
     co_return *found;
   if (!named.empty()) throw Error("--ray: {} is not a program; name Ray's own, such as venv/bin/ray", named);
@@ -55,7 +60,8 @@ Task<os::Path> find_or_install_ray(std::string named, std::string version, const
   if (!std::ranges::all_of(version, is_plain) || version.find_first_of("0123456789") != 0) {
     throw Error("rayVersion {:?} is not a release that pip can install; correct it, or {}", version, kWayOut);
   }
-  const os::Path folder = cache_folder(environment) / ("ray-" + version);
+  const os::Path folder =
+      cache_folder(environment) / fmt::format("ray-{}{}", extra == "default" ? "" : extra + "-", version);
   // Written last, so that an interrupted installation is done again.
   const os::Path finished = folder / "installed";
   const os::Path program = folder / "bin" / "ray";
@@ -69,7 +75,7 @@ Task<os::Path> find_or_install_ray(std::string named, std::string version, const
   for (; !lock; lock = os::try_lock(lock_file)) co_await os::sleep_for(200ms);
   if (!is_usable()) {
     console.note(fmt::format("Installing Ray {} into {}, once", version, folder.string()));
-    co_await install(folder, version, environment);
+    co_await install(folder, version, extra, environment);
     os::write_private_file(finished, "");
   }
   co_return program;

@@ -13,8 +13,8 @@ namespace helio::local {
 inline constexpr std::string_view kDefaultRayVersion = "2.54.0";
 
 /// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
-/// which is installed if need be. Throws Error.
-Task<os::Path> find_or_install_ray(std::string named, std::string version, const StringMap& environment,
-                                   const Console& console);
+/// which is installed if need be, with pip's `extra`. Throws Error.
+Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
+                                   const StringMap& environment, const Console& console);
 
 }  // namespace helio::local

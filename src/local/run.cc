@@ -31,8 +31,8 @@ class Runner {
 
  private:
   Task<> find_ray() {
-    ray_ = co_await find_or_install_ray(run_.ray_program, run_.workload.spec.ray_version, environment_,
-                                        console_);
+    ray_ = co_await find_or_install_ray(run_.ray_program, run_.workload.spec.ray_version,
+                                        run_.service ? "serve" : "default", environment_, console_);
   }
 
   Task<> run_on_new_cluster() {
@@ -54,7 +54,7 @@ class Runner {
     console_.note("Ready; the dashboard is at " + cluster.dashboard_url());
     const std::string& wanted = run_.workload.spec.ray_version;
     try {
-      const ray::HeadInfo head = co_await cluster.jobs().head();
+      const ray::HeadInfo head = co_await cluster.dashboard().head();
       if (!wanted.empty() && head.ray_version != wanted) {
         console_.note(fmt::format("This is Ray {}, and the manifest is for {}", head.ray_version, wanted));
       }
@@ -65,6 +65,7 @@ class Runner {
 
   Task<> keep_up(Cluster& cluster) {
     co_await announce(cluster);
+    if (run_.service) co_await serve(*run_.service, cluster, console_);
     console_.note("To use it from another shell, run the lines below. Ctrl-C stops it.");
     std::string exports = cluster.client_exports();
     co_await os::drain_to(console_.output, exports);

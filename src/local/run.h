@@ -4,6 +4,7 @@
 #include <string>
 
 #include "local/job_run.h"
+#include "local/service_run.h"
 
 namespace helio::local {
 
@@ -14,6 +15,7 @@ inline constexpr int kDeadlineExceeded = 124;
 struct Run {
   Workload workload;
   std::optional<PreparedJob> job = {};  ///< Without one, the cluster is kept up.
+  std::optional<PreparedService> service = {};
   int64_t retries = 0;
   std::optional<Duration> deadline = {};
   std::string ray_program = {};  ///< As the user named it, if at all.

@@ -238,6 +238,7 @@ const Kind& ray_cluster_kind() {
                   {"head pod IP", "string", ".status.head.podIP", true},
                   {"head service IP", "string", ".status.head.serviceIP", true},
                   {"reason", "string", R"path(.status.conditions[?(@.type=="Ready")].reason)path", true}},
+      .max_name_length = 53,
   };
   return kind;
 }

@@ -6,12 +6,11 @@
 #include "base/problem.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "model/annotation_reader.h"
 
 namespace helio::model {
 
-inline constexpr std::string_view kOwnAnnotationPrefix = "heliostat.dev/";
-
-/// What a cluster's annotations ask for. They are not fields, so that it stays valid under KubeRay's CRDs.
+/// What a cluster's annotations ask for.
 struct ClusterOptions {
   bool rolling_update = false;
   bool replace_head = false;
@@ -31,7 +30,5 @@ struct ClusterOptions {
   /// How many of a group's `replicas` a roll-out may have unavailable. None if there is to be no roll-out.
   [[nodiscard]] int64_t unavailable_of(int64_t replicas) const;
 };
-
-FieldPath annotation_path(std::string_view key);
 
 }  // namespace helio::model

@@ -180,4 +180,13 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   check_auth(spec, problems);
 }
 
+void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems) {
+  check_cluster_spec(spec, problems);
+  const std::string cause = fmt::format("cannot be used under a {}", parent_kind);
+  if (spec.auth.verified_by_kubernetes)
+    problems.error(spec.path / "authOptions" / "enableK8sTokenAuth", cause);
+  if (spec["upgradeStrategy"]["type"].text_or("None") != "None")
+    problems.error(spec.path / "upgradeStrategy", cause, "remove it");
+}
+
 }  // namespace helio::model

@@ -12,7 +12,8 @@ Conditions Conditions::from(JsonView list) {
                                .status = item["status"].text(),
                                .reason = item["reason"].text(),
                                .message = item["message"].text(),
-                               .last_transition_time = item["lastTransitionTime"].text()});
+                               .last_transition_time = item["lastTransitionTime"].text(),
+                               .observed_generation = item["observedGeneration"].integer().value_or(0)});
   }
   return conditions;
 }
@@ -25,6 +26,8 @@ JsonArray Conditions::to_json() const {
                                  {"reason", condition.reason},
                                  {"message", condition.message},
                                  {"lastTransitionTime", condition.last_transition_time}});
+    if (condition.observed_generation != 0)
+      value_at(list.back(), {"observedGeneration"}) = condition.observed_generation;
   }
   return list;
 }
@@ -40,7 +43,7 @@ bool Conditions::is_true(std::string_view type) const {
 }
 
 void Conditions::set(std::string_view type, std::optional<bool> holds, std::string reason,
-                     std::string_view message, Time now) {
+                     std::string_view message, Time now, int64_t generation) {
   constexpr size_t kMaxReasonBytes = 200;
   constexpr size_t kMaxMessageBytes = 2000;
   auto condition = std::ranges::find(all_, type, &Condition::type);
@@ -49,6 +52,7 @@ void Conditions::set(std::string_view type, std::optional<bool> holds, std::stri
   if (holds) status = *holds ? "True" : "False";
   if (condition->status != status) condition->last_transition_time = format_time(now);
   condition->status = status;
+  condition->observed_generation = generation;
   // Some come from a kubelet, such as "OutOfnvidia.com/gpu", and an API server would refuse the whole status.
   std::erase_if(reason, [](unsigned char c) { return std::isalnum(c) == 0; });
   const bool is_word = !reason.empty() && std::isalpha(static_cast<unsigned char>(reason.front())) != 0;

@@ -14,6 +14,7 @@ struct Condition {
   std::string reason;
   std::string message = {};
   std::string last_transition_time = {};
+  int64_t observed_generation = 0;  ///< Left out if 0.
 
   [[nodiscard]] Time since() const { return parse_time(last_transition_time).value_or(Time()); }
   bool operator==(const Condition&) const = default;
@@ -30,7 +31,7 @@ class Conditions {
 
   /// `holds` is empty if that is unknown. The transition time moves only when it changes.
   void set(std::string_view type, std::optional<bool> holds, std::string reason, std::string_view message,
-           Time now);
+           Time now, int64_t generation = 0);
   void remove(std::string_view type);
 
   bool operator==(const Conditions&) const = default;

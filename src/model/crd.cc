@@ -142,10 +142,10 @@ Json custom_resource_definition(const Kind& kind) {
                          {"plural", singular + "s"},
                          {"categories", to_json(Strings{"all"})}};
   // Both versions have the one schema, so that a write through the old one loses no field.
-  const JsonObject spec{{"group", "ray.io"},
-                        {"scope", "Namespaced"},
-                        {"names", names},
-                        {"versions", JsonArray{version(kind, "v1"), version(kind, "v1alpha1")}}};
+  JsonArray versions(1, version(kind, "v1"));
+  if (kind.has_alpha_version) versions.emplace_back(version(kind, "v1alpha1"));
+  const JsonObject spec{
+      {"group", "ray.io"}, {"scope", "Namespaced"}, {"names", names}, {"versions", versions}};
   return JsonObject{{"apiVersion", "apiextensions.k8s.io/v1"},
                     {"kind", "CustomResourceDefinition"},
                     {"metadata", JsonObject{{"name", singular + "s.ray.io"}}},

@@ -12,7 +12,29 @@ enum class SubmissionMode : uint8_t { kKubernetesJob, kHttp, kInteractive, kSide
 
 const Strings& submission_mode_names();
 
+/// In order of how much is deleted.
+enum class DeletionPolicy : uint8_t { kNone, kWorkers, kCluster, kSelf };
+
+/// What to delete, and when. The older pair of `onSuccess` and `onFailure` is read as two rules.
+struct DeletionRule {
+  FieldPath path;
+  DeletionPolicy policy = DeletionPolicy::kNone;
+  std::string ray_status;  ///< To match. Empty for any failure of the RayJob.
+  Duration delay{};
+};
+
+/// What a job's annotations ask for.
+struct JobOptions {
+  Duration first_retry_delay = 5s;
+  int64_t disruption_retries = 0;
+
+  static JobOptions from(const StringMap& annotations, Problems& problems);
+};
+
+inline constexpr const char* kDisruptionRetries = "heliostat.dev/disruption-retries";
+
 struct JobSpec {
+  FieldPath path;
   Json json;  ///< As written, for the fields that are only passed on.
   std::string entrypoint;
   std::string job_id;
@@ -25,9 +47,10 @@ struct JobSpec {
   std::optional<Duration> pre_running_deadline;
   bool shutdown_after_finish = false;
   Duration ttl_after_finish{};
+  std::vector<DeletionRule> deletion_rules;
   bool suspended = false;
 
-  static JobSpec from(JsonView spec);
+  static JobSpec from(JsonView spec, const FieldPath& path = FieldPath() / "spec");
 
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   /// Whether the submitter Pod runs a command of the user's instead of the entrypoint.
@@ -37,6 +60,7 @@ struct JobSpec {
 struct RayJob {
   ObjectMeta meta;
   JobSpec spec;
+  JobOptions options;
   JobStatus status;
 
   /// Reads whatever is there; `validate` says whether it makes sense.

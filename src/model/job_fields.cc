@@ -100,6 +100,7 @@ const Kind& ray_job_kind() {
                   {"start time", "string", ".status.startTime"},
                   {"end time", "string", ".status.endTime"},
                   {"age", "date", ".metadata.creationTimestamp"}},
+      .max_name_length = 47,
   };
   return kind;
 }

@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include "base/document.h"
+#include "model/annotation_reader.h"
+#include "model/kinds.h"
 #include "model/validate.h"
 
 namespace helio::model {
 namespace {
 
-FieldPath field(std::string_view name) { return FieldPath() / "spec" / name; }
-
 void check_runtime_env(const JobSpec& spec, Problems& problems) {
-  const FieldPath path = field("runtimeEnvYAML");
+  const FieldPath path = spec.path / "runtimeEnvYAML";
   Json runtime_env;
   try {
     runtime_env = parse_document(spec["runtimeEnvYAML"].text());
@@ -41,77 +41,94 @@ bool is_map_of_numbers(std::string_view text) {
   }
 }
 
-void check_submission(const JobSpec& spec, Problems& problems) {
+void check_submission(const JobSpec& spec, Severity slip, Problems& problems) {
   if (spec.mode == SubmissionMode::kUnknown) {
     const std::string mode = spec["submissionMode"].text();
     const auto guess = closest_word(mode, submission_mode_names());
-    problems.error(field("submissionMode"),
+    problems.error(spec.path / "submissionMode",
                    fmt::format("{:?} is not one of {}", mode, join(submission_mode_names(), ", ")),
                    guess ? fmt::format("did you mean {}?", *guess) : "");
   }
   if (trim(spec.entrypoint).empty() && spec.mode != SubmissionMode::kInteractive &&
       !spec.has_own_submitter_command()) {
-    problems.error(field("entrypoint"), "is required", "add the command to run, such as \"python main.py\"");
+    problems.add({spec.path / "entrypoint", "is required",
+                  "add the command to run, such as \"python main.py\"", slip});
   }
   if (!is_map_of_numbers(spec["entrypointResources"].text_or("{}"))) {
-    problems.error(field("entrypointResources"), "is not a JSON object of numbers",
+    problems.error(spec.path / "entrypointResources", "is not a JSON object of numbers",
                    R"(write it as '{"TPU": 4}')");
   }
   for (const std::string_view name : {"entrypointNumCpus", "entrypointNumGpus"}) {
-    if (spec[name].number().value_or(0) < 0) problems.error(field(name), "is negative");
+    if (spec[name].number().value_or(0) < 0) problems.error(spec.path / name, "is negative");
   }
   if (spec["submitterPodTemplate"].exists() &&
       !spec["submitterPodTemplate"]["spec"]["containers"][0].exists()) {
-    problems.error(field("submitterPodTemplate") / "spec" / "containers", "needs a container", "add one");
+    problems.error(spec.path / "submitterPodTemplate" / "spec" / "containers", "needs a container",
+                   "add one");
   }
   check_runtime_env(spec, problems);
 }
 
 void check_cluster_source(const JobSpec& spec, Problems& problems) {
   if (spec.selects_cluster && spec.selected_cluster.empty()) {
-    problems.error(field("clusterSelector"), "names no cluster",
+    problems.error(spec.path / "clusterSelector", "names no cluster",
                    "give its name under the key ray.io/cluster");
   }
   if (!spec.cluster) {
     if (!spec.selects_cluster)
-      problems.error(field("rayClusterSpec"), "is required", "add it, or clusterSelector");
+      problems.error(spec.path / "rayClusterSpec", "is required", "add it, or clusterSelector");
     return;
   }
-  check_cluster_spec(*spec.cluster, problems);
-  if (spec.cluster->auth.verified_by_kubernetes) {
-    problems.error(spec.cluster->path / "authOptions" / "enableK8sTokenAuth",
-                   "cannot be used under a RayJob");
+  check_child_cluster_spec(*spec.cluster, kRayJob, problems);
+}
+
+void check_sidecar_mode(const JobSpec& spec, Problems& problems) {
+  if (spec.mode != SubmissionMode::kSidecar) return;
+  for (const std::string_view name : {"clusterSelector", "submitterPodTemplate", "submitterConfig"}) {
+    if (!spec[name].members().empty())
+      problems.error(spec.path / name, "cannot be combined with SidecarMode", "remove it");
   }
-  if ((*spec.cluster)["upgradeStrategy"]["type"].text_or("None") != "None") {
-    problems.error(spec.cluster->path / "upgradeStrategy", "cannot be used under a RayJob", "remove it");
+  if (!spec.cluster) return;
+  const GroupSpec& head = spec.cluster->head;
+  if (JsonView(head.pod_template)["spec"]["restartPolicy"].text_or("Never") != "Never") {
+    problems.error(head.path / "template" / "spec" / "restartPolicy", "must be Never in SidecarMode",
+                   "remove it");
   }
 }
 
 void check_lifetime(const JobSpec& spec, Problems& problems) {
   if (spec.suspended && spec.selects_cluster) {
-    problems.error(field("suspend"), "cannot be combined with clusterSelector");
+    problems.error(spec.path / "suspend", "cannot be combined with clusterSelector");
   } else if (spec.suspended && !spec.shutdown_after_finish) {
-    problems.error(field("suspend"), "needs shutdownAfterJobFinishes", "set that to true");
+    problems.error(spec.path / "suspend", "needs shutdownAfterJobFinishes", "set that to true");
   }
-  if (spec.backoff_limit < 0) problems.error(field("backoffLimit"), "is negative");
+  if (spec.backoff_limit < 0) problems.error(spec.path / "backoffLimit", "is negative");
   if (spec.backoff_limit > 0 && (spec.selects_cluster || spec.mode == SubmissionMode::kInteractive)) {
-    problems.error(field("backoffLimit"), "must be 0 with clusterSelector or InteractiveMode");
+    problems.error(spec.path / "backoffLimit", "must be 0 with clusterSelector or InteractiveMode");
   }
   if (spec.active_deadline && *spec.active_deadline <= 0s) {
-    problems.error(field("activeDeadlineSeconds"), "must be at least 1");
+    problems.error(spec.path / "activeDeadlineSeconds", "must be at least 1");
   }
-  if (spec.ttl_after_finish < 0s) problems.error(field("ttlSecondsAfterFinished"), "is negative");
+  if (spec.ttl_after_finish < 0s) problems.error(spec.path / "ttlSecondsAfterFinished", "is negative");
   if (spec.ttl_after_finish > 0s && !spec.shutdown_after_finish) {
-    problems.error(field("ttlSecondsAfterFinished"), "needs shutdownAfterJobFinishes", "set that to true");
+    problems.error(spec.path / "ttlSecondsAfterFinished", "needs shutdownAfterJobFinishes",
+                   "set that to true");
   }
 }
 
 }  // namespace
 
-void check_job_spec(const JobSpec& spec, Problems& problems) {
-  check_submission(spec, problems);
+void check_job(const JobSpec& spec, const StringMap& annotations, Severity slip, Problems& problems) {
+  check_submission(spec, slip, problems);
+  check_sidecar_mode(spec, problems);
   check_cluster_source(spec, problems);
   check_lifetime(spec, problems);
+  check_deletion_strategy(spec, problems);
+  if (spec.cluster) check_cluster_annotations(*spec.cluster, annotations, problems);
+  if (JobOptions::from(annotations, problems).disruption_retries > 0 &&
+      (spec.selects_cluster || spec.mode == SubmissionMode::kInteractive)) {
+    problems.error(annotation_path(kDisruptionRetries), "must be 0 with clusterSelector or InteractiveMode");
+  }
 }
 
 }  // namespace helio::model

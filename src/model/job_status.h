@@ -23,6 +23,7 @@ enum class JobPhase : uint8_t {
 };
 
 std::string_view to_string(JobPhase phase);
+inline bool has_ended(JobPhase phase) { return phase == JobPhase::kComplete || phase == JobPhase::kFailed; }
 
 struct JobStatus {
   JobPhase phase = JobPhase::kNew;

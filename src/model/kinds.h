@@ -11,6 +11,8 @@ namespace helio::model {
 inline constexpr std::string_view kRayApiVersion = "ray.io/v1";
 inline constexpr std::string_view kRayCluster = "RayCluster";
 inline constexpr std::string_view kRayJob = "RayJob";
+inline constexpr std::string_view kRayService = "RayService";
+inline constexpr std::string_view kRayCronJob = "RayCronJob";
 
 /// The value of `managedBy` that means this operator, whichever it is called.
 inline constexpr std::string_view kManagedByOperator = "ray.io/kuberay-operator";
@@ -30,11 +32,26 @@ struct Kind {
   Schema spec;
   Schema status;
   std::vector<Column> columns;
+  size_t max_name_length;  ///< What is left of a Service's 63 characters after the suffixes that it is given.
+  bool has_alpha_version = true;
 };
 
 const Kind& ray_cluster_kind();
 const Kind& ray_job_kind();
 
-inline std::vector<const Kind*> all_kinds() { return {&ray_cluster_kind(), &ray_job_kind()}; }
+const Kind& ray_service_kind();
+const Kind& ray_cron_job_kind();
+
+inline std::vector<const Kind*> all_kinds() {
+  return {&ray_cluster_kind(), &ray_job_kind(), &ray_service_kind(), &ray_cron_job_kind()};
+}
+
+/// Null if there is none of that name.
+inline const Kind* find_kind(std::string_view name) {
+  for (const Kind* kind : all_kinds()) {
+    if (kind->name == name) return kind;
+  }
+  return nullptr;
+}
 
 }  // namespace helio::model

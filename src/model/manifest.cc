@@ -8,18 +8,12 @@
 namespace helio::model {
 namespace {
 
-const Kind* find_kind(std::string_view name) {
-  for (const Kind* kind : all_kinds()) {
-    if (kind->name == name) return kind;
-  }
-  return nullptr;
-}
-
 /// Reports a wrong `apiVersion` or `kind`, so that a Ray object is never passed over for a typing mistake.
 void check_type(const ManifestObject& object, Problems& problems) {
   const std::string api_version = object["apiVersion"].text();
   const std::string kind = object["kind"].text();
-  const bool known = find_kind(kind) != nullptr;
+  const Kind* const found = find_kind(kind);
+  const bool known = found != nullptr;
   if (!object.json.is_object()) {
     problems.error({}, "this is not a Kubernetes object", "it needs apiVersion, kind, metadata and spec");
   } else if (kind.empty()) {
@@ -27,15 +21,16 @@ void check_type(const ManifestObject& object, Problems& problems) {
   } else if (api_version.empty()) {
     problems.error(FieldPath() / "apiVersion", "is required",
                    known ? "add \"apiVersion: ray.io/v1\"" : "add it");
-  } else if (known && api_version != kRayApiVersion && api_version != "ray.io/v1alpha1") {
+  } else if (known && api_version != kRayApiVersion &&
+             (api_version != "ray.io/v1alpha1" || !found->has_alpha_version)) {
     problems.error(FieldPath() / "apiVersion", fmt::format("{:?} has no {}", api_version, kind),
                    "use ray.io/v1");
-  } else if (kind == "RayService" || kind == "RayCronJob") {
-    problems.error(FieldPath() / "kind", fmt::format("{} is not supported by this version", kind));
   } else if (!known && api_version.starts_with("ray.io/")) {
-    const auto guess = closest_word(kind, {std::string(kRayCluster), std::string(kRayJob)});
+    Strings names;
+    for (const Kind* one : all_kinds()) names.push_back(one->name);
+    const auto guess = closest_word(kind, names);
     problems.error(FieldPath() / "kind", fmt::format("ray.io has no kind {:?}", kind),
-                   guess ? fmt::format("did you mean {}?", *guess) : "use RayCluster or RayJob");
+                   guess ? fmt::format("did you mean {}?", *guess) : "use one of " + join(names, ", "));
   }
 }
 

@@ -34,7 +34,7 @@ struct ManifestObject {
 
 /// The objects of a file, with Lists unpacked.
 struct Manifest {
-  /// The RayClusters and RayJobs: at `ray.io/v1`, defaulted and validated.
+  /// Those of Ray's kinds: at `ray.io/v1`, defaulted and validated.
   std::vector<ManifestObject> ray_objects;
   std::vector<ManifestObject> other_objects;
   Findings findings;

@@ -16,6 +16,7 @@ class StatusReader {
 
   void operator()(JsonPath path, std::string& field) const { field = at(path).text(); }
   void operator()(JsonPath path, int64_t& field) const { field = at(path).integer().value_or(0); }
+  void operator()(JsonPath path, std::optional<int64_t>& field) const { field = at(path).integer(); }
   void operator()(JsonPath path, StringMap& field) const { field = at(path).text_map(); }
   void operator()(JsonPath path, std::optional<Time>& field) const { field = parse_time(at(path).text()); }
 
@@ -38,6 +39,9 @@ class StatusWriter {
   }
   void operator()(JsonPath path, int64_t field) const {
     if (field != 0) value_at(status_, path) = field;
+  }
+  void operator()(JsonPath path, const std::optional<int64_t>& field) const {
+    if (field) value_at(status_, path) = *field;
   }
   void operator()(JsonPath path, const StringMap& field) const {
     if (!field.empty()) value_at(status_, path) = to_json(field);

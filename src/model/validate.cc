@@ -9,17 +9,18 @@
 namespace helio::model {
 namespace {
 
-// What is left of a Service's 63 characters after the suffixes that are added to these names.
-constexpr size_t kMaxClusterNameLength = 53;
-constexpr size_t kMaxJobNameLength = 47;
 constexpr size_t kGeneratedSuffixLength = 5;
 
-Schema whole_object(const Kind& kind) {
-  return shape::object({{"apiVersion", shape::text()},
-                        {"kind", shape::text()},
-                        shape::required("metadata", shape::kubernetes("ObjectMeta"), {}),
-                        shape::required("spec", kind.spec, {}),
-                        {"status", Schema()}});
+std::map<std::string, Schema> whole_objects() {
+  std::map<std::string, Schema> schemas;
+  for (const Kind* kind : all_kinds()) {
+    schemas[kind->name] = shape::object({{"apiVersion", shape::text()},
+                                         {"kind", shape::text()},
+                                         shape::required("metadata", shape::kubernetes("ObjectMeta"), {}),
+                                         shape::required("spec", kind->spec, {}),
+                                         {"status", Schema()}});
+  }
+  return schemas;
 }
 
 void check_name(JsonView metadata, size_t max_length, Problems& problems) {
@@ -45,21 +46,21 @@ void check_name(JsonView metadata, size_t max_length, Problems& problems) {
 
 }  // namespace
 
-Problems validate(JsonView object, Severity misspelling) {
-  static const Schema cluster_schema = whole_object(ray_cluster_kind());
-  static const Schema job_schema = whole_object(ray_job_kind());
-  const bool is_job = object["kind"].text() == kRayJob;
-
+Problems validate(JsonView object, Severity slip) {
+  static const std::map<std::string, Schema> schemas = whole_objects();
+  const std::string kind = object["kind"].text();
   Problems problems;
-  check_shape(is_job ? job_schema : cluster_schema, object, {}, misspelling, problems);
+  check_shape(schemas.at(kind), object, {}, slip, problems);
   if (problems.has_errors()) return problems;
 
-  check_name(object["metadata"], is_job ? kMaxJobNameLength : kMaxClusterNameLength, problems);
+  check_name(object["metadata"], find_kind(kind)->max_name_length, problems);
   const StringMap annotations = object["metadata"]["annotations"].text_map();
-  if (is_job) {
-    const auto spec = JobSpec::from(object["spec"]);
-    check_job_spec(spec, problems);
-    if (spec.cluster) check_cluster_annotations(*spec.cluster, annotations, problems);
+  if (kind == kRayJob) {
+    check_job(JobSpec::from(object["spec"]), annotations, slip, problems);
+  } else if (kind == kRayService) {
+    check_service(RayService::from(object), problems);
+  } else if (kind == kRayCronJob) {
+    check_cron_job(RayCronJob::from(object), slip, problems);
   } else {
     const auto spec = ClusterSpec::from(object["spec"], FieldPath() / "spec");
     check_cluster_spec(spec, problems);

@@ -1,18 +1,25 @@
 #pragma once
 
 #include "base/problem.h"
+#include "model/cron_job.h"
 #include "model/job.h"
+#include "model/service.h"
 
 namespace helio::model {
 
-/// Everything wrong with a RayCluster or RayJob, whatever it is to run on: its shape first and, if that is
-/// sound, its meaning. `misspelling` is the severity of unknown fields.
-Problems validate(JsonView object, Severity misspelling);
+/// Everything wrong with an object of one of Ray's kinds, whatever it is to run on: its shape first and, if
+/// that is sound, its meaning. `slip` is the severity of sure mistakes that KubeRay lets pass, such as a
+/// misspelt field.
+Problems validate(JsonView object, Severity slip);
 
 /// The rules about meaning. They expect a sound shape.
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems);
-/// Those that also depend on the annotations of the cluster, or of the job that passes them on to it.
+void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems);
+/// Those that also depend on the annotations of the cluster, or of the parent that passes them on to it.
 void check_cluster_annotations(const ClusterSpec& spec, const StringMap& annotations, Problems& problems);
-void check_job_spec(const JobSpec& spec, Problems& problems);
+void check_job(const JobSpec& spec, const StringMap& annotations, Severity slip, Problems& problems);
+void check_deletion_strategy(const JobSpec& spec, Problems& problems);
+void check_service(const RayService& service, Problems& problems);
+void check_cron_job(const RayCronJob& cron, Severity slip, Problems& problems);
 
 }  // namespace helio::model

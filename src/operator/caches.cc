@@ -4,8 +4,10 @@
 
 #include "model/job_status.h"
 #include "model/kinds.h"
+#include "render/gateway.h"
 #include "render/ingress.h"
 #include "render/labels.h"
+#include "render/scheduler.h"
 
 namespace helio::op {
 namespace {
@@ -28,6 +30,20 @@ std::vector<kube::Selection> companion_selections(const std::string& ns) {
           {std::string(render::kIngressApiVersion), "Ingress", ns, label::kCluster}};
 }
 
+std::string service_of(JsonView cluster) {
+  const JsonView labels = cluster["metadata"]["labels"];
+  return labels[label::kOriginKind].text() == model::kRayService ? labels[label::kOriginName].text() : "";
+}
+
+std::string index_key_of(JsonView object) {
+  return object["kind"].text() == model::kRayJob ? object["status"]["rayClusterName"].text()
+                                                 : service_of(object);
+}
+
+model::JobPhase phase_of(const StoredObject& job) {
+  return model::JobStatus::from(parse_json(job.status)).phase;
+}
+
 ObjectRef without_uid(ObjectRef ref) {
   ref.uid.clear();
   return ref;
@@ -42,6 +58,10 @@ StoredObject StoredObject::of(JsonView object) {
     object_at(rest, {"metadata"}).stable_erase(unread);
   return {.kind = object["kind"].text(),
           .name = object["metadata"]["name"].text(),
+          .uid = object["metadata"]["uid"].text(),
+          .controller = Controller::of(object),
+          .deleting = object["metadata"]["deletionTimestamp"].exists(),
+          .service = service_of(object),
           .without_status = to_json_text(rest),
           .status = to_json_text(object["status"].json()),
           .resource_version = object["metadata"]["resourceVersion"].text()};
@@ -65,28 +85,26 @@ Caches::Caches(const Strings& namespaces, Wake wake) : wake_(std::move(wake)) {
 }
 
 void Caches::add_scope(const std::string& ns) {
-  const auto on_stored = std::bind_front(&Caches::on_stored_change, this);
-  const auto on_pod = [this](const std::string& in, const plan::PodView* before, const plan::PodView* after) {
-    on_pod_change(in, before);
-    on_pod_change(in, after);
-  };
-  const auto cluster_of_job = [](JsonView job) { return job["status"]["rayClusterName"].text(); };
   const auto cluster_of_pod = [](JsonView pod) { return pod["metadata"]["labels"][label::kCluster].text(); };
-
-  Scope& added =
-      scopes_
-          .emplace(ns, Scope{.clusters = kube::Store<StoredObject>({StoredObject::of, nullptr, on_stored}),
-                             .jobs = kube::Store<StoredObject>({StoredObject::of, cluster_of_job, on_stored}),
-                             .pods = kube::Store<plan::PodView>({plan::PodView::of, cluster_of_pod, on_pod})})
-          .first->second;
-  const std::string ray_version(model::kRayApiVersion);
-  feeds_.push_back({{ray_version, std::string(model::kRayCluster), ns}, &added.clusters});
-  feeds_.push_back({{ray_version, std::string(model::kRayJob), ns}, &added.jobs});
+  kube::Store<plan::PodView> pods(
+      {plan::PodView::of, cluster_of_pod, std::bind_front(&Caches::on_pod_change, this)});
+  Scope& added = scopes_.emplace(ns, Scope{.stored = {}, .pods = std::move(pods)}).first->second;
+  for (const model::Kind* kind : model::all_kinds()) {
+    kube::Store<StoredObject> store(
+        {StoredObject::of, index_key_of, std::bind_front(&Caches::on_stored_change, this)});
+    const bool is_optional = kind->name == model::kRayService || kind->name == model::kRayCronJob;
+    feeds_.push_back({{std::string(model::kRayApiVersion), kind->name, ns},
+                      &added.stored.emplace(kind->name, std::move(store)).first->second,
+                      is_optional});
+  }
   feeds_.push_back({{"v1", "Pod", ns, label::kCluster}, &added.pods});
   for (const kube::Selection& selection : companion_selections(ns)) add_companions(selection);
+  for (const char* kind : {"Gateway", "HTTPRoute"})
+    add_companions({std::string(render::kGatewayApiVersion), kind, ns, label::kOriginKind},
+                   /*is_optional=*/true);
 }
 
-void Caches::add_companions(const kube::Selection& selection) {
+void Caches::add_companions(const kube::Selection& selection, bool is_optional) {
   const auto on_change = [this](const std::string& ns, const plan::Companion* before,
                                 const plan::Companion* after) {
     on_companion_change(ns, before);
@@ -96,31 +114,50 @@ void Caches::add_companions(const kube::Selection& selection) {
   auto& companions = scopes_.at(selection.ns).companions;
   companions.emplace_back(selection.kind,
                           kube::Store<plan::Companion>({plan::Companion::of, owner_of, on_change}));
-  feeds_.push_back({selection, &companions.back().second});
+  feeds_.push_back({selection, &companions.back().second, is_optional});
 }
 
-void Caches::add_routes() {
-  for (const auto& [ns, unused] : scopes_)
-    add_companions({std::string(render::kRouteApiVersion), "Route", ns, label::kCluster});
+void Caches::add_feeds_for(const render::Settings& settings) {
+  const std::string pod_groups(render::scheduler_named(settings.batch_scheduler).pod_group_api_version());
+  for (const auto& [ns, unused] : scopes_) {
+    if (settings.use_routes)
+      add_companions({std::string(render::kRouteApiVersion), "Route", ns, label::kCluster});
+    if (!pod_groups.empty()) add_companions({pod_groups, "PodGroup", ns, label::kOriginKind});
+  }
 }
 
 const Caches::Scope& Caches::scope(const std::string& ns) const {
   return scopes_.at(scopes_.contains("") ? "" : ns);
 }
 
+const kube::Store<StoredObject>& Caches::stored(std::string_view kind, const std::string& ns) const {
+  return scope(ns).stored.find(kind)->second;
+}
+
 void Caches::wake_jobs_on(const std::string& ns, const std::string& cluster) const {
-  for (const StoredObject* job : scope(ns).jobs.indexed(ns, cluster))
+  for (const StoredObject* job : stored(model::kRayJob, ns).indexed(ns, cluster))
     wake_({job->kind, ns, job->name}, false);
 }
 
-void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
-                              const StoredObject* after) const {
+void Caches::wake_service_of(const std::string& ns, const StoredObject* cluster) const {
+  if (cluster != nullptr && !cluster->service.empty())
+    wake_({std::string(model::kRayService), ns, cluster->service}, false);
+}
+
+void Caches::on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after) {
   const StoredObject& object = after != nullptr ? *after : *before;
-  wake_({object.kind, ns, object.name},
-        before != nullptr && after != nullptr && before->without_status == after->without_status);
+  const bool is_edit = before != nullptr && after != nullptr;
+  wake_({object.kind, ns, object.name}, is_edit && before->without_status == after->without_status);
   if (object.kind == model::kRayCluster) {
     wake_jobs_on(ns, object.name);
-  } else if (contains(object.without_status, "clusterSelector")) {
+    wake_service_of(ns, &object);
+    if (after == nullptr) past_deaths_.erase(object.uid);
+  }
+  if (object.kind != model::kRayJob) return;
+  if (object.controller.kind == model::kRayCronJob && (!is_edit || phase_of(*before) != phase_of(*after))) {
+    wake_({object.controller.kind, ns, object.controller.name}, false);
+  }
+  if (contains(object.without_status, "clusterSelector")) {
     // The cluster may have an idle timeout.
     wake_(
         {std::string(model::kRayCluster), ns, model::JobStatus::from(parse_json(object.status)).cluster_name},
@@ -128,20 +165,40 @@ void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
   }
 }
 
-void Caches::on_pod_change(const std::string& ns, const plan::PodView* pod) const {
-  if (pod == nullptr) return;
-  wake_({std::string(model::kRayCluster), ns, pod->cluster}, false);
-  if (pod->is_head) wake_jobs_on(ns, pod->cluster);
+void Caches::on_pod_change(const std::string& ns, const plan::PodView* before, const plan::PodView* after) {
+  const plan::PodView& pod = after != nullptr ? *after : *before;
+  const bool is_edit = before != nullptr && after != nullptr;
+  if (is_edit && before->cluster != after->cluster) on_pod_change(ns, before, nullptr);
+  const bool death_differs = !is_edit || before->death != after->death;
+  if (death_differs && before != nullptr && before->death) remember_death(ns, *before, *before->death);
+
+  wake_({std::string(model::kRayCluster), ns, pod.cluster}, false);
+  const StoredObject* cluster = stored(model::kRayCluster, ns).find(ns, pod.cluster);
+  if (pod.is_head || pod.takes_requests) wake_service_of(ns, cluster);
+  // Once the cluster is gone, a job may be waiting for its last Pods.
+  if (pod.is_head || cluster == nullptr || (death_differs && pod.death)) wake_jobs_on(ns, pod.cluster);
+}
+
+/// A Pod can die and go between two passes of its job.
+void Caches::remember_death(const std::string& ns, const plan::PodView& pod, const plan::Death& death) {
+  constexpr size_t kMaxRemembered = 8;
+  const StoredObject* cluster = stored(model::kRayCluster, ns).find(ns, pod.cluster);
+  if (cluster == nullptr || cluster->uid != pod.cluster_uid ||
+      stored(model::kRayJob, ns).indexed(ns, pod.cluster).empty())
+    return;
+  std::vector<plan::Death>& deaths = past_deaths_[cluster->uid];
+  if (deaths.size() == kMaxRemembered) deaths.erase(deaths.begin());
+  deaths.push_back(death);
 }
 
 void Caches::on_companion_change(const std::string& ns, const plan::Companion* companion) const {
   if (companion == nullptr) return;
   const Controller& controller = companion->controller;
-  if (controller.kind == model::kRayCluster || controller.kind == model::kRayJob) {
-    wake_({controller.kind, ns, controller.name}, false);
-  }
+  if (model::find_kind(controller.kind) != nullptr) wake_({controller.kind, ns, controller.name}, false);
   // A submitter has its job's name, with or without an owner.
   if (companion->ref.kind == "Job") wake_({std::string(model::kRayJob), ns, companion->ref.name}, false);
+  if (companion->ref.kind == "Service")
+    wake_service_of(ns, stored(model::kRayCluster, ns).find(ns, companion->selected_cluster));
 }
 
 bool Caches::selects(const kube::Selection& selection, JsonView object) {
@@ -176,14 +233,12 @@ void Caches::note_stranger(JsonView object) {
 void Caches::forget_stranger(const ObjectRef& ref) { strangers_.erase(without_uid(ref)); }
 
 const StoredObject* Caches::find(const kube::WorkKey& key) const {
-  const Scope& in = scope(key.ns);
-  return (key.kind == model::kRayJob ? in.jobs : in.clusters).find(key.ns, key.name);
+  return stored(key.kind, key.ns).find(key.ns, key.name);
 }
 
 void Caches::for_each_stored(const std::function<void(const StoredObject&)>& visit) const {
   for (const auto& [ns, in] : scopes_) {
-    in.clusters.for_each(visit);
-    in.jobs.for_each(visit);
+    for (const auto& [kind, store] : in.stored) store.for_each(visit);
   }
 }
 
@@ -201,8 +256,8 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
 }
 
 std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
-  for (const StoredObject* job : scope(cluster.ns).jobs.indexed(cluster.ns, cluster.name)) {
-    const model::JobPhase phase = model::JobStatus::from(parse_json(job->status)).phase;
+  for (const StoredObject* job : stored(model::kRayJob, cluster.ns).indexed(cluster.ns, cluster.name)) {
+    const model::JobPhase phase = phase_of(*job);
     if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kRunning) return job->name;
   }
   return "";
@@ -217,9 +272,33 @@ std::vector<const plan::Companion*> Caches::companions_of(const ObjectRef& owner
 }
 
 std::optional<model::RayCluster> Caches::cluster(const std::string& ns, const std::string& name) const {
-  const StoredObject* stored = scope(ns).clusters.find(ns, name);
-  if (stored == nullptr) return std::nullopt;
-  return model::RayCluster::from(stored->parse());
+  const StoredObject* found = stored(model::kRayCluster, ns).find(ns, name);
+  if (found == nullptr) return std::nullopt;
+  return model::RayCluster::from(found->parse());
+}
+
+std::vector<plan::Death> Caches::past_deaths(const ObjectRef& cluster) const {
+  const auto found = past_deaths_.find(cluster.uid);
+  return found == past_deaths_.end() ? std::vector<plan::Death>() : found->second;
+}
+
+std::vector<model::RayCluster> Caches::clusters_of(const ObjectRef& service) const {
+  std::vector<model::RayCluster> clusters;
+  for (const StoredObject* one : stored(model::kRayCluster, service.ns).indexed(service.ns, service.name))
+    clusters.push_back(model::RayCluster::from(one->parse()));
+  return clusters;
+}
+
+std::vector<plan::ScheduledJob> Caches::jobs_of(const ObjectRef& cron_job) const {
+  std::vector<plan::ScheduledJob> jobs;
+  for (const StoredObject* job :
+       stored(model::kRayJob, cron_job.ns).named_like(cron_job.ns, cron_job.name + "-")) {
+    if (job->controller.uid == cron_job.uid)
+      jobs.push_back({{cron_job.api_version, job->kind, cron_job.ns, job->name, job->uid},
+                      phase_of(*job),
+                      job->deleting});
+  }
+  return jobs;
 }
 
 }  // namespace helio::op

@@ -9,13 +9,19 @@
 #include "kube/store.h"
 #include "kube/work_queue.h"
 #include "plan/observed.h"
+#include "render/settings.h"
 
 namespace helio::op {
 
-/// A RayCluster or a RayJob, kept as text: a fraction of the size of its tree, and parsed only for a pass.
+/// An object of one of Ray's kinds, kept as text: a fraction of the size of its tree, and parsed only for a
+/// pass.
 struct StoredObject {
   std::string kind;
   std::string name;
+  std::string uid;
+  Controller controller;
+  bool deleting = false;
+  std::string service;  ///< Of a cluster that was made for one.
   std::string without_status;
   std::string status;
   std::string resource_version;
@@ -36,6 +42,7 @@ class Caches final : public plan::Surroundings {
   struct Feed {
     kube::Selection selection;
     kube::Cache* cache;
+    bool is_optional = false;  ///< The operator runs without it, for those who do not use its kind.
   };
 
   /// No namespaces means all.
@@ -44,8 +51,8 @@ class Caches final : public plan::Surroundings {
   Caches& operator=(const Caches&) = delete;
   ~Caches() override = default;
 
-  /// Adds feeds for OpenShift's Routes.
-  void add_routes();
+  /// Adds feeds for OpenShift's Routes and a scheduler's PodGroups, if `settings` call for them.
+  void add_feeds_for(const render::Settings& settings);
   [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
   /// Whether a selection of `feeds()` covers this object.
   static bool selects(const kube::Selection& selection, JsonView object);
@@ -65,6 +72,9 @@ class Caches final : public plan::Surroundings {
                                                        const std::string& cluster) const override;
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
+  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& cluster) const override;
+  [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const override;
+  [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& cron_job) const override;
   [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override;
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
                                                          const std::string& name) const override;
@@ -72,25 +82,29 @@ class Caches final : public plan::Surroundings {
  private:
   /// Resource versions only order the events of one watch, so each watch has a store of its own.
   struct Scope {
-    kube::Store<StoredObject> clusters;
-    kube::Store<StoredObject> jobs;   ///< Indexed by the cluster that each runs on.
+    /// By kind. Jobs are indexed by the cluster that each runs on, and clusters by their service.
+    std::map<std::string, kube::Store<StoredObject>, std::less<>> stored;
     kube::Store<plan::PodView> pods;  ///< Indexed by cluster.
     std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions =
         {};  ///< With their kind. Indexed by owner.
   };
 
   void add_scope(const std::string& ns);
-  void add_companions(const kube::Selection& selection);
+  void add_companions(const kube::Selection& selection, bool is_optional = false);
   [[nodiscard]] const Scope& scope(const std::string& ns) const;
-  void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after) const;
-  void on_pod_change(const std::string& ns, const plan::PodView* pod) const;
+  [[nodiscard]] const kube::Store<StoredObject>& stored(std::string_view kind, const std::string& ns) const;
+  void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after);
+  void on_pod_change(const std::string& ns, const plan::PodView* before, const plan::PodView* after);
   void on_companion_change(const std::string& ns, const plan::Companion* companion) const;
+  void remember_death(const std::string& ns, const plan::PodView& pod, const plan::Death& death);
   void wake_jobs_on(const std::string& ns, const std::string& cluster) const;
+  void wake_service_of(const std::string& ns, const StoredObject* cluster) const;
 
   Wake wake_;
   std::map<std::string, Scope> scopes_;
   std::vector<Feed> feeds_;
-  std::map<ObjectRef, plan::Companion> strangers_;  ///< Without UIDs in the keys.
+  std::map<std::string, std::vector<plan::Death>> past_deaths_;  ///< By the UID of the cluster.
+  std::map<ObjectRef, plan::Companion> strangers_;               ///< Without UIDs in the keys.
 };
 
 }  // namespace helio::op

@@ -21,8 +21,7 @@ Description describe(const plan::Action& action) {
                                },
                                [](const plan::Delete& removal) { return Description{"Delete", removal.ref}; },
                                [](const plan::Patch& patch) { return Description{"Update", patch.ref}; },
-                               [](const plan::SubmitJob&) { return Description{"Submit"}; },
-                               [](const plan::StopJob&) { return Description{"Stop"}; }},
+                               [](const plan::SubmitJob&) { return Description{"Submit"}; }},
                     action.request);
 }
 
@@ -76,11 +75,6 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
                             Outcome& outcome) {
   const auto [verb, target] = describe(action);
   const std::string message = without_generated_name(error.what(), action);
-  if (target.kind.empty()) {
-    // Stopping is a courtesy: the RayJob goes even if its head is dead.
-    announce(owner, {.is_warning = true, .reason = "FailedToStopRayJob", .message = message});
-    return;
-  }
   outcome.failed = true;
   if (kube::may_have_succeeded(error)) {
     doubts_[owner.key].ask_at = ports_.monotonic_now() + kTimeForAWriteToLand;
@@ -111,10 +105,8 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
     const ObjectMeta meta = ObjectMeta::of(patched);
     caches_.assume(patched);
     if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
-  } else if (const auto* submission = std::get_if<plan::SubmitJob>(&action.request)) {
-    ports_.ray.submit(owner.key, submission->request);
   } else {
-    co_await ports_.ray.stop(std::get<plan::StopJob>(action.request).query);
+    ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request).request);
   }
   co_return describe(action).target.name;
 }

@@ -29,21 +29,26 @@ Task<std::string> HeadAccess::token(const plan::Head& head) {
   co_return token;
 }
 
-Task<ray::JobsClient> HeadAccess::dashboard(const plan::Head& head, Duration timeout) {
+HeadAccess::Transport HeadAccess::proxied(const ObjectRef& target, int64_t port) {
+  return [this, prefix = fmt::format("{}:{}/proxy", kube::object_path(target), port)](net::Request request) {
+    request.target.insert(0, prefix);
+    request.timeout = std::max(request.timeout, kProxiedTimeout);
+    return client_.send(std::move(request));
+  };
+}
+
+HeadAccess::Transport HeadAccess::pod_port(const plan::Head& head, int64_t port) {
+  if (through_api_server_) return proxied({"v1", "Pod", head.ns, head.pod}, port);
+  return [http = std::make_shared<net::HttpClient>(net::Endpoint{address(head, port)})](
+             net::Request request) { return http->send(std::move(request)); };
+}
+
+Task<ray::DashboardClient> HeadAccess::dashboard(const plan::Head& head, Duration timeout) {
   const std::string secret = co_await token(head);
-  if (through_api_server_) {
-    const std::string prefix = fmt::format(
-        "{}:{}/proxy", kube::object_path({"v1", "Service", head.ns, head.service}), head.service_port);
-    const auto proxied = [this, prefix](net::Request request) {
-      request.target.insert(0, prefix);
-      return client_.send(std::move(request));
-    };
-    co_return ray::JobsClient(proxied, secret, std::max(timeout, kProxiedTimeout));
-  }
-  const auto direct =
-      [http = std::make_shared<net::HttpClient>(net::Endpoint{address(head, head.dashboard_port)})](
-          net::Request request) { return http->send(std::move(request)); };
-  co_return ray::JobsClient(direct, secret, timeout);
+  const ObjectRef service{"v1", "Service", head.ns, head.service};
+  co_return ray::DashboardClient(
+      through_api_server_ ? proxied(service, head.service_port) : pod_port(head, head.dashboard_port), secret,
+      timeout);
 }
 
 Task<ray::GcsClient> HeadAccess::gcs(const plan::Head& head, Duration timeout) {

@@ -44,9 +44,10 @@ class Operator {
         metrics_(credentials_->access().server.authority(), workers()),
         client_(credentials_, rate_limit(settings_), request_observer()),
         event_client_(credentials_, rate_limit(settings_), request_observer()),
+        head_client_(credentials_, rate_limit(settings_), request_observer()),
         lease_client_(credentials_, std::nullopt, request_observer()),
         events_(event_client_, identity_),
-        ray_(HeadAccess(client_, settings_.use_kubernetes_proxy),
+        ray_(HeadAccess(head_client_, settings_.use_kubernetes_proxy),
              [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
         reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
     reconciler_.queue().observe([this](const kube::WorkKey& key) { metrics_.note_queued(key); });
@@ -125,9 +126,13 @@ class Operator {
   Task<> lead() {
     leading_ = true;
     if (!settings_.ingress_on_openshift) co_await os::race(look_for_openshift(), until_stopping());
+    reconciler_.caches().add_feeds_for(settings_.planning.render);
     os::TaskGroup tasks;
     for (const Caches::Feed& feed : reconciler_.caches().feeds())
-      tasks.spawn(watchers_.emplace_back(client_, feed.selection, *feed.cache).run());
+      tasks.spawn(watchers_
+                      .emplace_back(client_, feed.selection, *feed.cache,
+                                    kube::WatchOptions{.is_optional = feed.is_optional})
+                      .run());
     tasks.spawn(events_.run());
     tasks.spawn(ray_.run());
     co_await tasks.run(work(tasks));
@@ -139,7 +144,7 @@ class Operator {
     while (true) {
       try {
         settings_.planning.render.use_routes = co_await client_.serves(routes);
-        if (settings_.planning.render.use_routes) reconciler_.caches().add_routes();
+
         co_return;
       } catch (const Error& error) {
         if (os::monotonic_now() > deadline) throw;
@@ -168,6 +173,11 @@ class Operator {
     for (const Caches::Feed& feed : reconciler_.caches().feeds()) {
       bool hinted = false;
       while (!feed.cache->has_listed() && !stopping_) {
+        if (feed.is_optional && (watcher->kind_is_missing() || watcher->is_forbidden())) {
+          log::info("Running without a kind until it can be watched",
+                    {{"kind", feed.selection.kind}, {"error", watcher->last_error()}});
+          break;
+        }
         const std::string& error = watcher->last_error();
         if (os::monotonic_now() > deadline) throw Error("cannot list {}s: {}", feed.selection.kind, error);
         if (feed.selection.api_version.starts_with("ray.io") && watcher->kind_is_missing() &&
@@ -207,9 +217,10 @@ class Operator {
   os::Notifier work_changed_;
   std::shared_ptr<kube::Credentials> credentials_;
   Metrics metrics_;
-  // Apart, so that neither events nor a busy queue can hold up the other two.
+  // Apart, so that neither events, dead heads nor a busy queue can hold up the others.
   kube::Client client_;
   kube::Client event_client_;
+  kube::Client head_client_;
   kube::Client lease_client_;
   kube::EventRecorder events_;
   RayPoller ray_;

@@ -42,9 +42,10 @@ bool changes_settings(const Apply& apply) {
 void compare_flags(const StringMap& flags, const render::Installation& installation, Strings& notes) {
   if (flags.contains("config"))
     notes.emplace_back("has a config file; install with the chart, which takes the same settings");
-  if (!lookup(flags, "batch-scheduler").empty() || lookup(flags, "enable-batch-scheduler") == "true") {
-    notes.emplace_back("uses a batch scheduler, which this version does not support");
-  }
+  const std::string scheduler =
+      lookup(flags, "enable-batch-scheduler") == "true" ? "volcano" : lookup(flags, "batch-scheduler");
+  if (!scheduler.empty() && scheduler != installation.batch_scheduler)
+    notes.push_back("uses a batch scheduler; add --batch-scheduler " + scheduler);
   if (lookup(flags, "enable-leader-election") == "false")
     notes.emplace_back("holds no Lease; stop it before installing");
   if (lookup(flags, "use-kubernetes-proxy") == "true" && !installation.use_kubernetes_proxy) {

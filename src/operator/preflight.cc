@@ -5,12 +5,14 @@
 #include "operator/predecessor.h"
 #include "os/event_loop.h"
 #include "plan/admission.h"
-#include "plan/cluster.h"
-#include "plan/job.h"
+#include "plan/planner.h"
+#include "plan/service.h"
 #include "render/ingress.h"
 
 namespace helio::op {
 namespace {
+
+constexpr int kMaxRounds = 3;
 
 std::string name_of(JsonView object) {
   const ObjectRef ref = ObjectRef::of(object);
@@ -29,17 +31,27 @@ std::string describe(const plan::Action& action) {
     return fmt::format("delete {} {}{}", removal->ref.kind, removal->ref.name, why);
   const auto* patch = std::get_if<plan::Patch>(&action.request);
   if (patch == nullptr || why.empty()) return "";
-  return fmt::format("{} {} {}{}", patch->ref.kind == "Pod" ? "drain and delete" : "update", patch->ref.kind,
-                     patch->ref.name, why);
+  return fmt::format("{} {} {}{}",
+                     JsonView(patch->changes)["metadata"]["annotations"][plan::kDrainUntil].exists()
+                         ? "drain and delete"
+                         : "update",
+                     patch->ref.kind, patch->ref.name, why);
 }
 
-Strings changes_in(const plan::Plan& plan) {
+bool has_new_pending_cluster(JsonView object, JsonView status) {
+  const std::string name = status["pendingServiceStatus"]["rayClusterName"].text();
+  return !name.empty() && name != object["status"]["pendingServiceStatus"]["rayClusterName"].text();
+}
+
+Strings changes_in(JsonView object, const plan::Plan& plan) {
   Strings changes;
   for (const plan::Action& action : plan.actions) {
     if (std::string text = describe(action); !text.empty()) changes.push_back(std::move(text));
   }
   if (plan.actions.size() >= plan::kMaxActionsPerPass && !describe(plan.actions.back()).empty())
     changes.emplace_back("and more of the same");
+  if (plan.status && has_new_pending_cluster(object, *plan.status))
+    changes.emplace_back("start a new cluster");
   if (plan.questions.nodes)
     changes.emplace_back("remove or replace workers, once Ray has said which are idle");
   if (plan.questions.usage) changes.emplace_back("end it once it has been idle for its idle-timeout");
@@ -56,10 +68,10 @@ class Inspector {
 
   Task<Preflight> run() {
     co_await fill_caches();
-    std::vector<const StoredObject*> stored;
-    caches_.for_each_stored([&](const StoredObject& one) { stored.push_back(&one); });
-    for (const StoredObject* one : stored) co_await inspect(one->parse());
-    co_await find_other_kinds();
+    std::vector<StoredObject> stored;
+    caches_.for_each_stored([&](const StoredObject& one) { stored.push_back(one); });
+    for (const StoredObject& one : stored) co_await inspect(one.parse());
+
     co_await find_predecessors();
     co_return std::move(found_);
   }
@@ -69,7 +81,7 @@ class Inspector {
     const std::string routes(render::kRouteApiVersion);
     if (!settings_.ingress_on_openshift)
       settings_.planning.render.use_routes = co_await client_.serves(routes);
-    if (settings_.planning.render.use_routes) caches_.add_routes();
+    caches_.add_feeds_for(settings_.planning.render);
     for (const Caches::Feed& feed : caches_.feeds()) {
       const kube::ListReceiver receiver{.begin = [&] { feed.cache->begin_list(); },
                                         .add = [&](const Json& item) { feed.cache->add_listed(item); }};
@@ -86,30 +98,51 @@ class Inspector {
   [[nodiscard]] plan::Plan make_plan(const Json& object) const {
     const plan::Inputs inputs{
         .surroundings = caches_, .settings = settings_.planning, .now = os::wall_now(), .entropy = ""};
-    return ObjectRef::of(object).kind == model::kRayJob ? plan::plan_job(object, inputs)
-                                                        : plan::plan_cluster(object, inputs);
+    return plan::plan_object(object, inputs);
   }
 
-  /// The operator learns of an unlabelled object when creating it fails.
-  Task<> look_for_strangers(plan::Plan plan) {
+  /// The operator learns of an unlabelled object when creating it fails, and plans again after its own
+  /// bookkeeping. Both are done here to the caches alone. Returns whether they have changed.
+  Task<bool> anticipate(plan::Plan plan) {
+    bool changed = false;
     for (const plan::Action& action : plan.actions) {
       const auto* create = std::get_if<plan::Create>(&action.request);
+      const auto* patch = std::get_if<plan::Patch>(&action.request);
       const ObjectRef ref = create != nullptr ? ObjectRef::of(create->object) : ObjectRef();
-      if (ref.name.empty()) continue;
+      if (patch != nullptr && patch->ref.kind == model::kRayCluster && action.why.empty()) {
+        pretend(*patch);
+        changed = true;
+      }
+      if (ref.name.empty() || ref.api_version == model::kRayApiVersion) continue;
       const std::optional<Json> existing = co_await client_.get(ref);
       if (existing) caches_.note_stranger(*existing);
+      changed = changed || existing.has_value();
+    }
+    co_return changed;
+  }
+
+  void pretend(const plan::Patch& patch) {
+    Json object = caches_.find({patch.ref.kind, patch.ref.ns, patch.ref.name})->parse();
+    merge_patch(object, patch.changes);
+    for (const Caches::Feed& feed : caches_.feeds()) {
+      if (Caches::selects(feed.selection, object)) feed.cache->changed(object);
     }
   }
 
   Task<> inspect(Json object) {
     if (!model::is_ours_to_manage(JsonView(object)["spec"])) co_return;
     const ObjectRef ref = ObjectRef::of(object);
-    const bool is_cluster = ref.kind == model::kRayCluster;
-    ++(is_cluster ? found_.clusters : found_.jobs);
-    if (is_cluster) found_.pods += std::ssize(caches_.pods(ref.ns, ref.name));
-
-    co_await look_for_strangers(make_plan(object));
-    const plan::Plan plan = make_plan(object);
+    ++found_.counts[ref.kind];
+    if (ref.kind == model::kRayCluster) found_.pods += std::ssize(caches_.pods(ref.ns, ref.name));
+    // Older KubeRays gave services no finalizer, and it would be all that the plan has.
+    if (ref.kind == model::kRayService)
+      array_at(object, {"metadata", "finalizers"}).emplace_back(plan::kServiceFinalizer);
+    plan::Plan plan = make_plan(object);
+    for (int round = 0; round < kMaxRounds; ++round) {
+      const bool changed = co_await anticipate(plan);
+      if (!changed) break;
+      plan = make_plan(object);
+    }
     // A job that has ended is not validated again, but its cleanup may be one that we lack.
     if (const Problems problems = plan::review(object, settings_.planning); problems.has_errors()) {
       found_.obstacles.push_back(fmt::format("{} would be refused: {}", name_of(object), problems.summary()));
@@ -118,33 +151,8 @@ class Inspector {
       if (event.reason.starts_with("FailedTo"))
         found_.obstacles.push_back(fmt::format("{}: {}", name_of(object), event.message));
     }
-    for (const std::string& change : changes_in(plan))
+    for (const std::string& change : changes_in(object, plan))
       found_.changes.push_back(fmt::format("{}: {}", name_of(object), change));
-  }
-
-  /// Nothing if the kind does not exist.
-  Task<std::vector<Json>> list_if_served(kube::Selection selection) {
-    try {
-      co_return co_await client_.list(std::move(selection));
-    } catch (const kube::ApiError& error) {
-      if (!error.is_not_found()) throw;
-    }
-    co_return std::vector<Json>();
-  }
-
-  Task<> find_other_kinds() {
-    static const Strings kinds = {"RayService", "RayCronJob"};
-    Strings namespaces = installation_.watched_namespaces;
-    if (namespaces.empty()) namespaces.emplace_back();
-    for (const std::string& ns : namespaces) {
-      for (const std::string& kind : kinds) {
-        const kube::Selection selection{std::string(model::kRayApiVersion), kind, ns};
-        const std::vector<Json> objects = co_await list_if_served(selection);
-        for (const Json& object : objects)
-          found_.obstacles.push_back(name_of(object) +
-                                     " would be left unattended: this version does not handle its kind");
-      }
-    }
   }
 
   Task<> find_predecessors() {

@@ -8,8 +8,7 @@ namespace helio::op {
 
 /// What would happen if the operator took over now.
 struct Preflight {
-  int64_t clusters = 0;
-  int64_t jobs = 0;
+  std::map<std::string, int64_t> counts;  ///< By kind.
   int64_t pods = 0;
   bool has_predecessor = false;
   Strings changes;    ///< What it would do at once.

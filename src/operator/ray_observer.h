@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "kube/work_queue.h"
-#include "os/task.h"
 #include "plan/ray_view.h"
 
 namespace helio::op {
@@ -17,7 +16,6 @@ class RayObserver {
   [[nodiscard]] virtual plan::Answers answers(const kube::WorkKey& key) const = 0;
   /// Sends `request` once, in the background. There is no answer until Ray has been asked again after that.
   virtual void submit(const kube::WorkKey& key, Json request) = 0;
-  virtual Task<> stop(plan::JobQuery query) = 0;
 };
 
 }  // namespace helio::op

@@ -3,8 +3,6 @@
 namespace helio::op {
 namespace {
 
-constexpr Duration kStopTimeout = 2s;
-
 template <class Polls>
 auto report_in(const Polls& polls, const kube::WorkKey& key) {
   const auto known = polls.find(key);
@@ -17,6 +15,8 @@ auto report_in(const Polls& polls, const kube::WorkKey& key) {
 template <class Probe>
 struct RayPoller::Poll {
   Probe probe;
+  typename Probe::Query query =
+      probe.query;  ///< The probe's may be the one before, until it has been answered.
   std::optional<typename Probe::Report> report = {};
   bool abandoned = false;
   bool ask_again = false;  ///< The answer that is on its way is already out of date.
@@ -27,9 +27,17 @@ template <class Probe>
 void RayPoller::follow(Polls<Probe>& polls, const kube::WorkKey& key,
                        const std::optional<typename Probe::Query>& query) {
   if (const auto known = polls.find(key); known != polls.end()) {
-    if (known->second->probe.query == query) return;
-    known->second->abandoned = true;
-    known->second->changed.notify();
+    Poll<Probe>& poll = *known->second;
+    if (poll.query == query) return;
+    poll.changed.notify();
+    // One task for each head, so that what is sent to it arrives in order.
+    if (query && query->head == poll.query.head) {
+      poll.query = *query;
+      poll.report.reset();
+      poll.ask_again = true;
+      return;
+    }
+    poll.abandoned = true;
     polls.erase(known);
   }
   if (!query) return;
@@ -42,6 +50,7 @@ Task<> RayPoller::keep_polling(kube::WorkKey key, std::shared_ptr<Poll<Probe>> p
   Instant changed_at = os::monotonic_now();
   while (!poll->abandoned) {
     poll->ask_again = false;
+    if (poll->probe.query != poll->query) poll->probe = Probe{poll->query};
     const typename Probe::Report report = co_await poll->probe.ask(access_);
     if (poll->ask_again || poll->abandoned) continue;
     const Instant now = os::monotonic_now();
@@ -58,10 +67,18 @@ void RayPoller::follow(const kube::WorkKey& key, const plan::Questions& question
   follow(jobs_, key, questions.job);
   follow(nodes_, key, questions.nodes);
   follow(usages_, key, questions.usage);
+  for (size_t slot = 0; slot < serves_.size(); ++slot) {
+    follow(serves_.at(slot), key, questions.serve.at(slot));
+    follow(proxies_.at(slot), key, questions.proxy.at(slot));
+  }
 }
 
 plan::Answers RayPoller::answers(const kube::WorkKey& key) const {
-  return {.job = report_in(jobs_, key), .nodes = report_in(nodes_, key), .usage = report_in(usages_, key)};
+  return {.job = report_in(jobs_, key),
+          .nodes = report_in(nodes_, key),
+          .usage = report_in(usages_, key),
+          .serve = {report_in(serves_[0], key), report_in(serves_[1], key)},
+          .proxy = {report_in(proxies_[0], key), report_in(proxies_[1], key)}};
 }
 
 void RayPoller::submit(const kube::WorkKey& key, Json request) {
@@ -72,11 +89,6 @@ void RayPoller::submit(const kube::WorkKey& key, Json request) {
   poll.report.reset();
   poll.ask_again = true;
   poll.changed.notify();
-}
-
-Task<> RayPoller::stop(plan::JobQuery query) {
-  ray::JobsClient jobs = co_await access_.dashboard(query.head, kStopTimeout);
-  co_await jobs.stop(query.job_id);
 }
 
 }  // namespace helio::op

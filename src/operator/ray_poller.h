@@ -22,7 +22,6 @@ class RayPoller final : public RayObserver {
   void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
   [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
   void submit(const kube::WorkKey& key, Json request) override;
-  Task<> stop(plan::JobQuery query) override;
 
  private:
   template <class Probe>
@@ -41,6 +40,8 @@ class RayPoller final : public RayObserver {
   Polls<JobProbe> jobs_;
   Polls<NodesProbe> nodes_;
   Polls<UsageProbe> usages_;
+  plan::PerCluster<Polls<ServeProbe>> serves_;
+  plan::PerCluster<Polls<ProxyProbe>> proxies_;
   os::TaskGroup tasks_;
 };
 

@@ -19,6 +19,24 @@ constexpr int kErrorsToSitOut = 5;
 /// What has been steady for long is unlikely to change in the next instant.
 Duration adaptive_pause(Duration steady_for) { return std::clamp(steady_for / 20, kQuickPoll, kSlowPoll); }
 
+/// The token may be what is wrong, unless the head was not even reached.
+template <class Client>
+void renew_after(const Error& error, std::optional<Client>& client) {
+  if (dynamic_cast<const net::NetworkError*>(&error) == nullptr) client.reset();
+}
+
+/// Ray's message has them only if the entrypoint itself has failed.
+Task<std::string> last_log_lines(ray::DashboardClient& dashboard, const plan::JobQuery& query,
+                                 const ray::JobInfo& job) {
+  const bool lacks_log = job.status == "FAILED" && !contains(job.message, "last available logs");
+  if (!lacks_log && query.errand != plan::JobQuery::Errand::kFetchLog) co_return "";
+  try {
+    co_return co_await dashboard.log_tail(query.job_id);
+  } catch (const Error& error) {
+    co_return fmt::format("(not available: {})", error.what());
+  }
+}
+
 using State = ray::Node::State;
 
 /// Returns false for a node that should be drained and cannot be.
@@ -44,8 +62,9 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
   try {
     std::optional<Json> request = std::exchange(submission, std::nullopt);
     if (!dashboard) dashboard = co_await access.dashboard(query.head, kTimeout);
-    ray::JobsClient& jobs = *dashboard;
+    ray::DashboardClient& jobs = *dashboard;
     if (request) co_await jobs.submit(std::move(*request));
+    if (query.errand == Query::Errand::kStop) co_await jobs.stop(query.job_id);
     const std::optional<ray::JobInfo> job = co_await jobs.job(query.job_id);
     if (job) {
       report.answer = Report::Answer::kFound;
@@ -53,18 +72,19 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
       report.message = job->message;
       report.start_time = job->start_time;
       report.end_time = job->end_time;
+      report.exit_code = job->exit_code;
+      report.last_log = co_await last_log_lines(jobs, query, *job);
     } else {
       const ray::HeadInfo head = co_await jobs.head();
       report.answer = Report::Answer::kUnknownJob;
       report.session = head.session;
       report.message = refusal;
     }
-  } catch (const ray::JobRefused& refused) {
+  } catch (const ray::RequestRefused& refused) {
     report.message = refusal = refused.what();
   } catch (const Error& error) {
     report.message = error.what();
-    // The token may be what is wrong.
-    dashboard.reset();
+    renew_after(error, dashboard);
   }
   co_return report;
 }
@@ -89,7 +109,7 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
     last_answer = report;
     errors_in_a_row = 0;
   } catch (const Error& error) {
-    gcs.reset();
+    renew_after(error, gcs);
     // One slow moment must not cut short a drain that is under way.
     const bool may_pass = last_answer && ++errors_in_a_row <= kErrorsToSitOut;
     report = may_pass ? *last_answer : Report{.query = query, .error = error.what()};
@@ -111,11 +131,64 @@ Task<UsageProbe::Report> UsageProbe::ask(HeadAccess& access) {
     report.last_job_end = usage.last_job_end;
   } catch (const Error& error) {
     report.message = error.what();
-    dashboard.reset();
+    renew_after(error, dashboard);
   }
   co_return report;
 }
 
 Duration UsageProbe::pause(const Report& report, Duration /*steady_for*/) { return report.query.period; }
+
+Task<ServeProbe::Report> ServeProbe::ask(HeadAccess& access) {
+  Report report{.query = query};
+  try {
+    if (!dashboard) dashboard = co_await access.dashboard(query.head, kListTimeout);
+    ray::DashboardClient& serve = *dashboard;
+    try {
+      if (must_send) co_await serve.deploy(query.config);
+      must_send = false;
+    } catch (const ray::RequestRefused& refused) {
+      report.refusal = refused.what();
+    }
+    const Json details = co_await serve.serve_details();
+    report.applications = model::applications_in(details);
+    if (query.config.empty()) {
+      report.running_config = to_json_text(model::config_in(details));
+    } else if (report.applications.empty()) {
+      // The head has started anew, in the same Pod.
+      must_send = must_send || !JsonView(parse_json(query.config))["applications"].items().empty();
+    }
+  } catch (const Error& error) {
+    report.error = error.what();
+    renew_after(error, dashboard);
+  }
+  co_return report;
+}
+
+Duration ServeProbe::pause(const Report& report, Duration steady_for) {
+  constexpr Duration kPauseAfterRefusal = 10s;
+  if (!report.refusal.empty()) return kPauseAfterRefusal;
+  // The answer lists every replica, so it costs the head more than that about a job.
+  return std::max(adaptive_pause(steady_for), report.error.empty() ? 2 * kQuickPoll : kPauseAfterError);
+}
+
+Task<ProxyProbe::Report> ProxyProbe::ask(HeadAccess& access) {
+  // A busy proxy may be the only one, so a slow answer alone must not cut it off.
+  constexpr int kErrorsToBelieve = 3;
+  if (!proxy) proxy = access.pod_port(query.head, query.port);
+  net::Request request{.target = "/-/healthz", .timeout = kTimeout, .max_reply_bytes = size_t{64} << 10U};
+  try {
+    const net::Response response = co_await proxy(std::move(request));
+    is_healthy = response.ok();
+    errors_in_a_row = 0;
+  } catch (const Error&) {
+    errors_in_a_row = std::min(errors_in_a_row + 1, kErrorsToBelieve);
+    if (errors_in_a_row == kErrorsToBelieve) is_healthy = false;
+  }
+  co_return Report{query, is_healthy};
+}
+
+Duration ProxyProbe::pause(const Report& /*report*/, Duration steady_for) {
+  return std::min(adaptive_pause(steady_for), kPauseAfterError);
+}
 
 }  // namespace helio::op

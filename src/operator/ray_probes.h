@@ -18,7 +18,7 @@ struct JobProbe {
   Query query;
   std::optional<Json> submission = {};  ///< Sent before the next question.
   std::string refusal = {};
-  std::optional<ray::JobsClient> dashboard = {};
+  std::optional<ray::DashboardClient> dashboard = {};
 };
 
 struct NodesProbe {
@@ -42,7 +42,32 @@ struct UsageProbe {
   static Duration pause(const Report& report, Duration steady_for);
 
   Query query;
-  std::optional<ray::JobsClient> dashboard = {};
+  std::optional<ray::DashboardClient> dashboard = {};
+};
+
+struct ServeProbe {
+  using Query = plan::ServeQuery;
+  using Report = plan::ServeReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  bool must_send = query.is_new;
+  std::optional<ray::DashboardClient> dashboard = {};
+};
+
+struct ProxyProbe {
+  using Query = plan::ProxyQuery;
+  using Report = plan::ProxyReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  HeadAccess::Transport proxy = {};
+  std::optional<bool> is_healthy = {};
+  int errors_in_a_row = 0;
 };
 
 }  // namespace helio::op

@@ -4,15 +4,12 @@
 
 #include "model/kinds.h"
 #include "os/log.h"
-#include "plan/cluster.h"
-#include "plan/job.h"
+#include "plan/planner.h"
 
 namespace helio::op {
 namespace {
 
 constexpr Duration kJobResync = 10h;
-/// Nothing tells us when a quota has been raised.
-constexpr Duration kLongestRetryDelay = 1min;
 
 log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
   return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
@@ -53,7 +50,6 @@ Task<bool> Reconciler::reconcile(kube::WorkKey key) {
     queue_.succeeded(key);
   } else {
     queue_.failed(key, ports_.monotonic_now());
-    queue_.add_at(key, ports_.monotonic_now() + kLongestRetryDelay);
   }
   on_work_();
   co_return succeeded;
@@ -84,10 +80,10 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   if (outcome.failed) plan = make_plan(key, object, outcome.refusals);
   if (plan.status) {
     co_await executor_.write_status(owner, std::move(*plan.status));
-    for (const plan::Event& event : plan.events) executor_.announce(owner, event);
     // The next phase starts from the status just written.
     if (!outcome.failed) queue_.add(key);
   }
+  for (const plan::Event& event : plan.events) executor_.announce(owner, event);
   if (!plan.waiting_for.empty()) log::debug("Waiting", about(key, "for", plan.waiting_for));
   co_return !outcome.failed;
 }
@@ -100,7 +96,7 @@ plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
                             .entropy = ports_.entropy(),
                             .answers = ports_.ray.answers(key),
                             .refusals = refusals};
-  return key.kind == model::kRayJob ? plan::plan_job(object, inputs) : plan::plan_cluster(object, inputs);
+  return plan::plan_object(object, inputs);
 }
 
 void Reconciler::schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan) {

@@ -2,6 +2,7 @@
 
 #include "model/job.h"
 #include "model/kinds.h"
+#include "model/service_status.h"
 #include "operator/exposition.h"
 #include "render/labels.h"
 
@@ -35,11 +36,22 @@ void add_job(JsonView object, Exposition& metrics) {
   const std::string phase(to_string(status.phase));
   add(metrics, "kuberay_job_info", meta, {}, 1);
   add(metrics, "kuberay_job_deployment_status", meta, {{"deployment_status", phase}}, 1);
-  if (!status.start_time || !status.end_time) return;
+  if (!has_ended(status.phase) || !status.start_time || !status.end_time) return;
   const int64_t retries = status.failed - (status.phase == model::JobPhase::kFailed ? 1 : 0);
   add(metrics, "kuberay_job_execution_duration_seconds", meta,
       {{"job_deployment_status", phase}, {"retry_count", std::to_string(retries)}},
       (*status.end_time - *status.start_time) / 1s);
+}
+
+void add_service(JsonView object, Exposition& metrics) {
+  const ObjectMeta meta = ObjectMeta::of(object);
+  const auto conditions = model::Conditions::from(object["status"]["conditions"]);
+  const auto label_of = [&](std::string_view type) {
+    return StringMap{{"condition", conditions.is_true(type) ? "true" : "false"}};
+  };
+  add(metrics, "kuberay_service_info", meta, {}, 1);
+  add(metrics, "kuberay_service_condition_ready", meta, label_of(model::kReady), 1);
+  add(metrics, "kuberay_service_condition_upgrade_in_progress", meta, label_of(model::kUpgradeInProgress), 1);
 }
 
 }  // namespace
@@ -47,7 +59,9 @@ void add_job(JsonView object, Exposition& metrics) {
 std::string resource_metrics(const Caches& caches) {
   Exposition metrics;
   caches.for_each_stored([&](const StoredObject& stored) {
-    (stored.kind == model::kRayJob ? add_job : add_cluster)(stored.parse(), metrics);
+    if (stored.kind == model::kRayCluster) add_cluster(stored.parse(), metrics);
+    if (stored.kind == model::kRayJob) add_job(stored.parse(), metrics);
+    if (stored.kind == model::kRayService) add_service(stored.parse(), metrics);
   });
   return metrics.text();
 }

@@ -6,7 +6,7 @@
 
 namespace helio::op {
 
-/// Prometheus metrics about each RayCluster and RayJob, under KubeRay's names.
+/// Prometheus metrics about each RayCluster, RayJob and RayService, under KubeRay's names.
 std::string resource_metrics(const Caches& caches);
 
 }  // namespace helio::op

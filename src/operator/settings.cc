@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/document.h"
+#include "base/time_zone.h"
 #include "model/manifest.h"
 #include "model/shape_check.h"
+#include "render/scheduler.h"
 
 namespace helio::op {
 namespace {
@@ -91,6 +93,9 @@ void apply_environment(const StringMap& environment, Settings& settings) {
   read_seconds(environment, "RAYJOB_DEPLOYMENT_STATUS_TRANSITION_GRACE_PERIOD_SECONDS",
                planning.submitter_grace);
   read_seconds(environment, "RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS", planning.status_check_limit);
+  read_switch(environment, "ENABLE_ZERO_DOWNTIME", planning.upgrade_services);
+  // As in Go, a zone that cannot be found means UTC.
+  if (const std::string zone = lookup(environment, "TZ"); TimeZone::find(zone)) planning.time_zone = zone;
   bool webhooks = false;
   read_switch(environment, "ENABLE_WEBHOOKS", webhooks);
   if (webhooks) throw Error("ENABLE_WEBHOOKS is not supported by this version");
@@ -122,6 +127,16 @@ void apply_feature_gates(std::string_view gates, Settings& settings) {
   }
 }
 
+void apply_batch_scheduler(const std::string& name, bool enabled, Settings& settings) {
+  const Strings& known = render::batch_scheduler_names();
+  if (!name.empty() && std::ranges::find(known, name) == known.end()) {
+    throw Error("there is no batch scheduler {:?}; there are {}", name, join(known, ", "));
+  }
+  if (enabled && !name.empty())
+    throw Error("--enable-batch-scheduler cannot be combined with --batch-scheduler; use only the second");
+  settings.planning.render.batch_scheduler = enabled ? "volcano" : name;
+}
+
 Settings read_config(std::string_view text, const std::string& file) {
   const Json json = checked_config(text, file);
   const JsonView config = json;
@@ -136,8 +151,7 @@ Settings read_config(std::string_view text, const std::string& file) {
   settings.burst = config["burst"].integer().value_or(settings.burst);
   settings.resource_metrics = config["enableMetrics"].is_true();
   settings.use_kubernetes_proxy = config["useKubernetesProxy"].is_true();
-  settings.batch_scheduler = config["batchScheduler"].text();
-  settings.enable_batch_scheduler = config["enableBatchScheduler"].is_true();
+  apply_batch_scheduler(config["batchScheduler"].text(), config["enableBatchScheduler"].is_true(), settings);
   settings.log_file = config["logFile"].text();
   settings.log_file_encoder = config["logFileEncoder"].text_or(settings.log_file_encoder);
   settings.log_stdout_encoder = config["logStdoutEncoder"].text_or(settings.log_stdout_encoder);
@@ -153,9 +167,6 @@ Settings read_config(std::string_view text, const std::string& file) {
 }
 
 void check(const Settings& settings) {
-  if (settings.enable_batch_scheduler || !settings.batch_scheduler.empty()) {
-    throw Error("batch schedulers are not supported by this version");
-  }
   if (settings.concurrency < 0) throw Error("the reconcile concurrency is negative");
   if (settings.qps > 0 && settings.burst < 1) throw Error("the burst must be at least 1");
   for (const std::string* encoder : {&settings.log_file_encoder, &settings.log_stdout_encoder}) {

@@ -18,8 +18,6 @@ struct Settings {
   int64_t burst = 200;
   bool resource_metrics = false;
   bool use_kubernetes_proxy = false;
-  std::string batch_scheduler;
-  bool enable_batch_scheduler = false;
   std::string log_file;
   std::string log_file_encoder = "json";
   std::string log_stdout_encoder = "json";
@@ -36,9 +34,11 @@ struct Settings {
 void apply_environment(const StringMap& environment, Settings& settings);
 /// `gates` is like "A=true,B=false".
 void apply_feature_gates(std::string_view gates, Settings& settings);
+/// `enabled` is the older way to choose Volcano.
+void apply_batch_scheduler(const std::string& name, bool enabled, Settings& settings);
 /// The settings in a `--config` file, which stands in for the flags.
 Settings read_config(std::string_view text, const std::string& file);
-/// Refuses values that make no sense, and what this version cannot do.
+/// Refuses values that make no sense.
 void check(const Settings& settings);
 
 }  // namespace helio::op

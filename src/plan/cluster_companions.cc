@@ -12,6 +12,7 @@
 #include "render/ingress.h"
 #include "render/labels.h"
 #include "render/names.h"
+#include "render/object.h"
 
 namespace helio::plan {
 namespace {
@@ -93,6 +94,7 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
   const std::string& name = cluster.meta.ref.name;
   const ObjectRef& ref = object.ref;
   if (ref.kind == "Ingress") return ref.name == render::ingress_name(cluster);
+  if (ref.kind == "PodGroup") return ref.name == name;
   if (ref.kind == "Route") return ref.name == render::route_name(cluster);
   if (ref.kind == "ServiceAccount" || ref.kind.starts_with("Role")) {
     const bool is_named =
@@ -103,8 +105,7 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
   }
   if (ref.kind != "Service") return false;
   // A RayService makes this one for its clusters.
-  if (ref.name == name + "-serve-svc")
-    return lookup(cluster.meta.labels, render::label::kOriginKind) != "RayService";
+  if (ref.name == name + "-serve-svc") return !render::is_made_for(model::kRayService, cluster.meta);
   if (ref.name == name + "-headless")
     return std::ranges::all_of(pass.pods.workers, [](const PodView* pod) { return !pod->host_index; });
 
@@ -133,7 +134,8 @@ bool keep_companions(ClusterPass& pass) {
     if (const PodView* head = pass.pods.head()) fit_to_running_head(*head, is_head_service, object);
     const Companion* existing = pass.inputs.surroundings.companion(ref);
     if (existing == nullptr) {
-      pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", is_head_service});
+      const bool pods_need_it = is_head_service || ref.kind == "PodGroup";
+      pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", pods_need_it});
     } else if (existing->belongs_to(cluster.meta)) {
       converge(pass, *existing, std::move(object));
     } else if (is_head_service || is_predecessors(*existing, cluster)) {

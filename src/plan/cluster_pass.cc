@@ -63,7 +63,7 @@ bool ClusterPass::must_recreate() const {
 }
 
 bool ClusterPass::may_replace_head() const {
-  return lookup(cluster.meta.annotations, "ray.io/disable-provisioned-head-restart") != "true" ||
+  return lookup(cluster.meta.annotations, model::kNoSecondHead) != "true" ||
          !cluster.status.conditions.is_true(model::kProvisioned);
 }
 

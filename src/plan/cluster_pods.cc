@@ -45,7 +45,8 @@ std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPo
               .service_port = render::dashboard_service_port(cluster, settings.render),
               .gcs_port = layout::port_param(cluster.spec.head, "port", layout::kGcsPort),
               .token_secret = auth.uses_secret() ? render::auth_secret_name(cluster) : "",
-              .wants_kubernetes_token = auth.verified_by_kubernetes};
+              .wants_kubernetes_token = auth.verified_by_kubernetes,
+              .pod = head->name};
 }
 
 }  // namespace helio::plan

@@ -61,8 +61,10 @@ void clean_up_redis(ClusterPass& pass) {
     release(pass);
   } else if (!pass.cluster.spec.head.ray_container().exists()) {
     release(pass, "the head has no container to do it with");
-  } else if (job != nullptr && job->belongs_to(meta) && job->ended_at) {
-    release(pass, job->failure.empty() ? "" : fmt::format("Job {} failed: {}", job->ref.name, job->failure));
+  } else if (job != nullptr && job->belongs_to(meta) && job->ending) {
+    release(pass, job->ending->failure.empty()
+                      ? ""
+                      : fmt::format("Job {} failed: {}", job->ref.name, job->ending->failure));
   } else if (namespace_is_going(pass.cluster)) {
     release(pass, "no Job can start in a namespace that is being deleted");
   } else if (pass.reached(meta.deleted_at + timeout)) {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/quantity.h"
+#include "render/amounts.h"
 #include "render/names.h"
 
 namespace helio::plan {
@@ -28,21 +29,16 @@ void count_workers(const model::ClusterSpec& spec, const ClusterPods& pods, Clus
 }
 
 void sum_resources(const model::ClusterSpec& spec, ClusterStatus& status) {
-  std::map<std::string, Quantity> totals;
-  for (const model::GroupSpec* group : spec.groups()) {
-    for (const JsonView container : JsonView(group->pod_template)["spec"]["containers"].items()) {
-      Json amounts = container["resources"]["limits"].members();
-      merge_patch(amounts, container["resources"]["requests"].members());
-      for (const auto& amount : amounts.get_object()) {
-        const std::string name(amount.key());
-        totals[model::is_gpu_resource(name) ? "gpu" : name] +=
-            Quantity::from(amount.value()).value_or(Quantity()) * group->desired_pods();
-      }
-    }
+  render::Amounts totals;
+  for (const model::GroupSpec* group : spec.groups())
+    render::add_requests(group->pod_template, group->desired_pods(), totals);
+  Quantity gpus;
+  for (const auto& [name, amount] : totals) {
+    if (model::is_gpu_resource(name)) gpus += amount;
   }
   status.desired_cpu = totals["cpu"].text();
   status.desired_memory = totals["memory"].text();
-  status.desired_gpu = totals["gpu"].text();
+  status.desired_gpu = gpus.text();
   status.desired_tpu = totals["google.com/tpu"].text();
 }
 

@@ -95,6 +95,10 @@ std::optional<JsonObject> repair(JsonView wanted, JsonView live) {
       if (!is_within(member.value(), live["spec"][member.key()].json()))
         value_at(changes, {"spec", member.key()}) = member.value();
     }
+    for (const auto& amount : live["spec"]["minResources"].members()) {
+      if (!wanted["spec"]["minResources"][amount.key()].exists())
+        value_at(changes, {"spec", "minResources", amount.key()}) = nullptr;
+    }
   }
   for (const std::string_view list : {"rules", "subjects"}) {
     if (!std::ranges::is_permutation(wanted[list].items(), live[list].items()))

@@ -1,14 +1,17 @@
 #include "plan/job.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/kinds.h"
 #include "plan/admission.h"
+#include "plan/job_cleanup.h"
 #include "plan/job_running.h"
+#include "plan/job_starting.h"
 #include "plan/own_object.h"
-#include "render/job.h"
+#include "plan/upkeep.h"
 #include "render/names.h"
-#include "render/services.h"
 
 namespace helio::plan {
 namespace {
@@ -18,11 +21,15 @@ using model::SubmissionMode;
 
 void finalize(JobPass& pass) {
   if (!pass.job.meta.has_finalizer(kJobFinalizer)) return;
-  if (const auto query = pass.query();
-      query && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
-    pass.plan.actions.push_back({StopJob{*query}});
+  Action release = set_finalizer(pass.job.meta, kJobFinalizer, false);
+  if (pass.query() && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
+    const JobReport* report = pass.run_errand(JobQuery::Errand::kStop);
+    if (report == nullptr) return;
+    // Stopping is a courtesy: the RayJob goes even if its head is dead.
+    if (report->answer == JobReport::Answer::kError)
+      release.event = {.is_warning = true, .reason = "FailedToStopRayJob", .message = report->message};
   }
-  pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, false));
+  pass.plan.actions.push_back(std::move(release));
 }
 
 void begin_attempt(JobPass& pass) {
@@ -46,80 +53,6 @@ void begin_attempt(JobPass& pass) {
   }
 }
 
-/// Returns whether the alias selects this attempt's cluster.
-bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
-  Json alias = render::head_service_alias(pass.job.meta, cluster, pass.inputs.settings.render);
-  const Companion* existing = pass.inputs.surroundings.companion(ObjectRef::of(alias));
-  if (existing == nullptr) {
-    pass.plan.actions.push_back({Create{std::move(alias)}, "Service", "alias"});
-    return false;
-  }
-  // The name may be taken, by a RayCluster called like this job for one. The job does not need it.
-  if (!existing->belongs_to(pass.job.meta) || existing->selected_cluster == cluster.meta.ref.name)
-    return true;
-  Json changes;
-  for (const std::string_view field : {"selector", "ports"}) {
-    value_at(changes, {"spec", field}) = JsonView(alias)["spec"][field].json();
-  }
-  pass.plan.actions.push_back({Patch{existing->ref, std::move(changes)}, "Service", "alias"});
-  return false;
-}
-
-void wait_for(JobPass& pass, std::string what) {
-  pass.status.message = "Waiting for " + what;
-  pass.plan.waiting_for = std::move(what);
-}
-
-/// Kubernetes starts a lost submitter again, perhaps beside a new head. It is told which session to submit
-/// to, so that it cannot run the job a second time.
-void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
-  const JobReport* report = pass.ask_ray();
-  if (report == nullptr) return;
-  pass.status.check_failing_since.reset();
-  const std::string session = report->answer == JobReport::Answer::kFound ? "none" : report->session;
-  pass.plan.actions.push_back(
-      {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render)},
-       "RayJobSubmitter"});
-}
-
-/// Returns whether the submitter exists.
-bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
-  if (pass.submitter == nullptr) {
-    create_submitter(cluster, pass);
-    return false;
-  }
-  if (pass.submitter->belongs_to(pass.job.meta)) return true;
-  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
-  wait_for(pass, fmt::format("Job {}, which belongs to something else, to go", pass.job.meta.ref.name));
-  return false;
-}
-
-void initialize(JobPass& pass) {
-  const model::JobSpec& spec = pass.job.spec;
-  if (!pass.cluster && spec.selects_cluster) {
-    wait_for(pass, fmt::format("RayCluster {}, which does not exist", pass.status.cluster_name));
-    if (pass.status.message != pass.job.status.message) {
-      pass.plan.events.push_back(
-          {.is_warning = true, .reason = "RayClusterNotFound", .message = pass.status.message});
-    }
-    return;
-  }
-  if (!pass.cluster) {
-    pass.plan.actions.push_back({Create{render::job_cluster(pass.job)}, "RayCluster"});
-    return;
-  }
-  const model::RayCluster& cluster = *pass.cluster;
-  pass.status.message.clear();
-  if (!spec.selects_cluster && !point_alias_at(cluster, pass)) return;
-  if (cluster.status.state != model::kStateReady || cluster.meta.deleting) {
-    pass.plan.waiting_for = "the cluster to be ready";
-    return;
-  }
-  if (spec.mode == SubmissionMode::kKubernetesJob && !start_submitter(cluster, pass)) return;
-  pass.status.dashboard_url = render::dashboard_url(cluster, pass.inputs.settings.render);
-  pass.status.phase = spec.mode == SubmissionMode::kInteractive ? JobPhase::kWaiting : JobPhase::kRunning;
-}
-
 void await_job_id(JobPass& pass) {
   if (pass.job.spec.job_id.empty()) {
     pass.plan.waiting_for = "spec.jobId";
@@ -129,7 +62,24 @@ void await_job_id(JobPass& pass) {
   pass.status.phase = JobPhase::kRunning;
 }
 
-/// Ends the attempt if it is suspended or out of time. Returns whether it did.
+/// Says what the job was doing or waiting for, which may be gone by the time that anybody looks.
+void fail_for_time(JobPass& pass, Time deadline, std::string reason, std::string message) {
+  if (pass.status.ray_status.empty()) {
+    message += "\n" + pass.status.message;
+  } else if (const JobReport* report = pass.run_errand(JobQuery::Errand::kFetchLog)) {
+    // It may have ended in time while nobody was looking.
+    if (is_final(report->status) && report->end_time <= deadline) {
+      mirror(pass, *report);
+      return;
+    }
+    message += log_section(*report);
+  } else {
+    return;
+  }
+  pass.fail(std::move(reason), message);
+}
+
+/// Ends the attempt if it is suspended or out of time. Returns whether it is.
 bool interrupt(JobPass& pass) {
   const model::JobSpec& spec = pass.job.spec;
   const Time start = pass.status.start_time.value_or(pass.inputs.now);
@@ -138,42 +88,18 @@ bool interrupt(JobPass& pass) {
   if (spec.suspended) {
     pass.status.phase = JobPhase::kSuspending;
   } else if (spec.active_deadline && pass.reached(start + *spec.active_deadline)) {
-    pass.fail("DeadlineExceeded", fmt::format("The RayJob has passed the activeDeadlineSeconds of {}",
-                                              *spec.active_deadline / 1s));
+    fail_for_time(
+        pass, start + *spec.active_deadline, "DeadlineExceeded",
+        fmt::format("The RayJob has passed the activeDeadlineSeconds of {}", *spec.active_deadline / 1s));
   } else if (spec.pre_running_deadline && pass.status.phase != JobPhase::kRunning &&
              pass.reached(start + *spec.pre_running_deadline)) {
-    pass.fail("PreRunningDeadlineExceeded",
-              fmt::format("The RayJob did not reach Running within the preRunningDeadlineSeconds of {}",
-                          *spec.pre_running_deadline / 1s));
-  }
-  return pass.status.phase != pass.job.status.phase;
-}
-
-/// Removes the attempt, and forgets it once nothing of it is left.
-void tear_down(JobPass& pass, JobPhase next) {
-  const bool has_submitter = pass.submitter != nullptr && pass.submitter->belongs_to(pass.job.meta);
-  if (has_submitter && !pass.submitter->deleting) {
-    pass.plan.actions.push_back({Delete{pass.submitter->ref}, "RayJobSubmitter"});
-  }
-  if (!pass.delete_cluster() || has_submitter) {
-    pass.plan.waiting_for = "the attempt's cluster and submitter to go";
-    return;
-  }
-  pass.status = {};
-  pass.status.phase = next;
-  pass.status.succeeded = pass.job.status.succeeded;
-  pass.status.failed = pass.job.status.failed;
-}
-
-void clean_up(JobPass& pass) {
-  const model::JobSpec& spec = pass.job.spec;
-  if (!spec.shutdown_after_finish || spec.selects_cluster) return;
-  if (!pass.reached(pass.status.end_time.value_or(Time()) + spec.ttl_after_finish)) return;
-  if (pass.inputs.settings.shutdown_deletes_job) {
-    pass.plan.actions.push_back({Delete{pass.job.meta.ref, pass.job.meta.resource_version}});
+    fail_for_time(pass, start + *spec.pre_running_deadline, "PreRunningDeadlineExceeded",
+                  fmt::format("The RayJob did not reach Running within the preRunningDeadlineSeconds of {}",
+                              *spec.pre_running_deadline / 1s));
   } else {
-    pass.delete_cluster();
+    return false;
   }
+  return true;
 }
 
 /// A corrected job goes on from where it was, so that it is not run again.
@@ -195,7 +121,12 @@ bool admit(JsonView object, JobPass& pass) {
   if (pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew) {
     add_warning_event(problems, pass.plan);
   }
-  if (!problems.has_errors()) return true;
+  // One that an earlier release refused for what is now only a warning must not start by itself.
+  const bool stays_refused = pass.status.phase == JobPhase::kValidationFailed &&
+                             std::ranges::any_of(problems.all(), [&](const Problem& one) {
+                               return contains(pass.status.message, one.text());
+                             });
+  if (!problems.has_errors()) return !stays_refused;
   const Event event = refusal_event(model::kRayJob, problems);
   pass.status.phase = JobPhase::kValidationFailed;
   pass.status.reason = "ValidationFailed";
@@ -204,21 +135,28 @@ bool admit(JsonView object, JobPass& pass) {
   return false;
 }
 
-void advance_attempt(JobPass& pass) {
-  if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
-  if (interrupt(pass)) return;
-  if (pass.status.phase == JobPhase::kInitializing) {
+void take_step(JobPass& pass) {
+  const JobPhase phase = pass.status.phase;
+  if (pass.job.spec.mode == SubmissionMode::kSidecar && !is_final(pass.status.ray_status))
+    supervise_sidecar(pass);
+  if (pass.status.phase != phase || !keep_pod_group(pass)) return;
+  if (phase == JobPhase::kInitializing) {
     initialize(pass);
-  } else if (pass.status.phase == JobPhase::kWaiting) {
+  } else if (phase == JobPhase::kWaiting) {
     await_job_id(pass);
   } else {
     follow_running_job(pass);
   }
-  if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning)
+}
+
+void advance_attempt(JobPass& pass) {
+  if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
+  pass.note_deaths();
+  if (!interrupt(pass)) take_step(pass);
+  if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning) {
     pass.plan.questions.job.reset();
-  for (const Refusal& refusal : pass.inputs.refusals) {
-    pass.status.message =
-        fmt::format("Cannot {} the {}: {}", to_lower(refusal.verb), refusal.subject, refusal.message);
+  } else if (!pass.inputs.refusals.empty() && !is_final(pass.status.ray_status)) {
+    pass.status.message = refusal_text(pass.inputs);
   }
 }
 
@@ -236,16 +174,16 @@ void advance(JsonView object, JobPass& pass) {
       if (admit(object, pass)) revive(pass.status);
       break;
     case JobPhase::kSuspending:
-      tear_down(pass, JobPhase::kSuspended);
-      break;
     case JobPhase::kRetrying:
-      tear_down(pass, JobPhase::kNew);
+      keep_pod_group(pass);
+      tear_down(pass);
       break;
     case JobPhase::kSuspended:
       if (!pass.job.spec.suspended) pass.status.phase = JobPhase::kNew;
       break;
     case JobPhase::kComplete:
     case JobPhase::kFailed:
+      keep_pod_group(pass);
       clean_up(pass);
       break;
     case JobPhase::kUnknown:

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "plan/cluster_pods.h"
+#include "plan/own_object.h"
+#include "render/job.h"
 
 namespace helio::plan {
 
@@ -10,22 +12,30 @@ JobPass::JobPass(const model::RayJob& stored, const Inputs& given)
     : job(stored),
       inputs(given),
       cluster(given.surroundings.cluster(stored.meta.ref.ns, stored.status.cluster_name)),
+      pods(cluster ? ClusterPods::of(cluster->meta, given) : ClusterPods()),
       submitter(given.surroundings.companion({"batch/v1", "Job", stored.meta.ref.ns, stored.meta.ref.name})),
+      losses(Losses::stored_in(stored)),
       status(stored.status) {}
+
+void JobPass::wait_for(std::string what) {
+  status.message = "Waiting for " + what;
+  plan.waiting_for = std::move(what);
+}
 
 std::optional<JobQuery> JobPass::query() const {
   if (!cluster || job.status.job_id.empty()) return std::nullopt;
-  std::optional<Head> head = reach_head(*cluster, ClusterPods::of(cluster->meta, inputs), inputs.settings);
+  std::optional<Head> head = reach_head(*cluster, pods, inputs.settings);
   if (!head) return std::nullopt;
-  return JobQuery{
-      .head = std::move(*head), .job_id = job.status.job_id, .submitter_ended = ended_submitter() != nullptr};
+  return JobQuery{.head = std::move(*head),
+                  .job_id = job.status.job_id,
+                  .submitter_ended = submitter_ending().has_value()};
 }
 
 const JobReport* JobPass::ask_ray() {
   plan.questions.job = query();
   const JobReport* report = inputs.answers.job;
   if (!plan.questions.job) {
-    note_silence("the head is not running");
+    note_silence(no_head_.message);
   } else if (report == nullptr || report->query != *plan.questions.job) {
     plan.waiting_for = "the dashboard";
   } else if (report->answer == JobReport::Answer::kError) {
@@ -34,6 +44,14 @@ const JobReport* JobPass::ask_ray() {
     return report;
   }
   return nullptr;
+}
+
+const JobReport* JobPass::run_errand(JobQuery::Errand errand) {
+  std::optional<JobQuery> asked = query();
+  if (!asked) return &no_head_;
+  asked->errand = errand;
+  plan.questions.job = asked;
+  return answer_to(*asked, inputs.answers.job);
 }
 
 void JobPass::note_silence(const std::string& error) {
@@ -49,34 +67,77 @@ void JobPass::note_silence(const std::string& error) {
   }
 }
 
-const Companion* JobPass::ended_submitter() const {
-  return submitter != nullptr && submitter->belongs_to(job.meta) && submitter->ended_at ? submitter : nullptr;
+std::optional<Ending> JobPass::submitter_ending() const {
+  if (job.spec.mode == model::SubmissionMode::kSidecar)
+    return pods.head() != nullptr ? pods.head()->submitter : std::nullopt;
+  return submitter != nullptr && submitter->belongs_to(job.meta) ? submitter->ending : std::nullopt;
 }
 
-void JobPass::fail(std::string reason, std::string message) {
-  const bool hopeless = reason == "DeadlineExceeded" || reason == "JobStatusCheckTimeoutExceeded";
-  status.reason = std::move(reason);
-  status.message = std::move(message);
-  ++status.failed;
-  if (!hopeless && status.failed <= job.spec.backoff_limit) {
-    status.phase = model::JobPhase::kRetrying;
-  } else {
-    status.phase = model::JobPhase::kFailed;
-    status.end_time = inputs.now;
+std::string JobPass::attempt() const {
+  return fmt::format("{}/{}/", job.meta.ref.uid, job.status.cluster_name);
+}
+
+std::optional<std::string> JobPass::bound_to() const {
+  const std::string recorded = lookup(job.meta.annotations, render::kSubmittedTo);
+  return recorded.starts_with(attempt()) ? std::optional(recorded.substr(attempt().size())) : std::nullopt;
+}
+
+std::optional<std::string> JobPass::bind_to(const std::string& target) {
+  std::optional<std::string> bound = bound_to();
+  if (!bound)
+    plan.actions.push_back({guarded_patch(job.meta, {"metadata", "annotations", render::kSubmittedTo},
+                                          Json(attempt() + target))});
+  return bound;
+}
+
+void JobPass::note_deaths() {
+  if (!cluster) return;
+  std::vector<Death> deaths = inputs.surroundings.past_deaths(cluster->meta.ref);
+  for (const PodView* pod : inputs.surroundings.pods(job.meta.ref.ns, cluster->meta.ref.name)) {
+    if (pod->death && pod->belongs_to(cluster->meta)) deaths.push_back(*pod->death);
   }
-  plan.events.push_back({.is_warning = true, .reason = status.reason, .message = status.message});
+  Strings news;
+  for (const Death& death : deaths) {
+    const bool was_earlier = job.spec.selects_cluster && death.at < status.start_time;
+    if (!was_earlier && losses.add(death)) news.push_back(describe(death));
+  }
+  if (!news.empty())
+    store_losses(Event{.is_warning = true, .reason = "PodDied", .message = join(news, ". ")});
+}
+
+void JobPass::store_losses(std::optional<Event> event) {
+  plan.actions.push_back({.request = guarded_patch(job.meta, {"metadata", "annotations", render::kLosses},
+                                                   Json(losses.to_annotation(job))),
+                          .lane = "losses",
+                          .event = std::move(event)});
+}
+
+void JobPass::fail(std::string reason, std::string_view message) {
+  constexpr size_t kMaxEventBytes = 1000;
+  const bool is_forgiven = losses.has_disruption() && losses.forgiven < job.options.disruption_retries &&
+                           reason != "DeadlineExceeded";
+  const bool hopeless = reason == "DeadlineExceeded" || reason == "JobStatusCheckTimeoutExceeded";
+  status.reason = is_forgiven ? std::string(kDisrupted) : std::move(reason);
+  status.message = fmt::format("{}{}{}", trim(message), losses.deaths.empty() ? "" : "\n", losses.text());
+  status.failed += is_forgiven ? 0 : 1;
+  status.end_time = inputs.now;
+  const bool is_retried = is_forgiven || (!hopeless && status.failed <= job.spec.backoff_limit);
+  status.phase = is_retried ? model::JobPhase::kRetrying : model::JobPhase::kFailed;
+  plan.events.push_back({.is_warning = true,
+                         .reason = status.reason,
+                         .message = abbreviate_middle(status.message, kMaxEventBytes)});
+}
+
+void JobPass::fail_as_dead(std::string_view message) {
+  // Deletion rules and queues go by it, and it would say RUNNING for ever.
+  if (!status.ray_status.empty()) status.ray_status = "FAILED";
+  fail("AppFailed", message);
 }
 
 void JobPass::complete() {
   status.phase = model::JobPhase::kComplete;
   status.end_time = inputs.now;
   if (status.ray_status == "SUCCEEDED") ++status.succeeded;
-}
-
-bool JobPass::delete_cluster() {
-  if (!cluster || cluster->meta.controller.uid != job.meta.ref.uid) return true;
-  if (!cluster->meta.deleting) plan.actions.push_back({Delete{cluster->meta.ref}, "RayCluster", "cluster"});
-  return false;
 }
 
 }  // namespace helio::plan

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "plan/own_object.h"
 #include "render/job.h"
 
 namespace helio::plan {
@@ -18,14 +17,14 @@ std::optional<Time> to_the_second(std::optional<Time> time) {
 }
 
 bool has_submitter(const JobPass& pass) {
+  if (pass.job.spec.mode == model::SubmissionMode::kSidecar) return pass.query().has_value();
   return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr;
 }
 
 /// Ray has given its verdict. The submitter still gets time to copy the rest of the log.
 void conclude(JobPass& pass) {
   model::JobStatus& status = pass.status;
-  const Companion* submitter = pass.ended_submitter();
-  const bool overdue = has_submitter(pass) && submitter == nullptr;
+  const bool overdue = has_submitter(pass) && !pass.submitter_ending();
   if (overdue && !pass.reached(status.ray_end_time.value_or(Time()) + pass.inputs.settings.submitter_grace)) {
     pass.plan.waiting_for = "the submitter to end";
     return;
@@ -39,19 +38,16 @@ void conclude(JobPass& pass) {
 }
 
 void fail_as_lost(JobPass& pass) {
-  pass.fail("AppFailed", "Ray no longer knows the job: its head was restarted or replaced");
+  pass.fail_as_dead("Ray no longer knows the job: its head was restarted or replaced");
 }
 
 /// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
 /// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
 void submit_once(JobPass& pass, const JobReport& report) {
-  const std::string attempt = fmt::format("{}/{}/", pass.job.meta.ref.uid, pass.status.cluster_name);
-  const std::string here = attempt + (report.session.empty() ? report.query.head.uid : report.session);
-  const std::string recorded = lookup(pass.job.meta.annotations, render::kSubmittedTo);
-  if (!recorded.starts_with(attempt)) {
-    pass.plan.actions.push_back(
-        {guarded_patch(pass.job.meta, {"metadata", "annotations", render::kSubmittedTo}, Json(here))});
-  } else if (recorded != here) {
+  const std::string here = report.session.empty() ? report.query.head.uid : report.session;
+  const std::optional<std::string> bound = pass.bind_to(here);
+  if (!bound) return;
+  if (*bound != here) {
     fail_as_lost(pass);
   } else if (!report.message.empty()) {
     pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
@@ -61,39 +57,51 @@ void submit_once(JobPass& pass, const JobReport& report) {
   }
 }
 
+void fail_with_submitter(JobPass& pass, const Ending& ending) {
+  const std::string source =
+      pass.job.spec.mode == model::SubmissionMode::kSidecar
+          ? fmt::format("{} -c {}", pass.status.cluster_status.head_pod_name, render::kSubmitterContainer)
+          : "job/" + pass.job.meta.ref.name;
+  pass.fail("SubmissionFailed",
+            fmt::format("The submitter failed: {}. See kubectl logs {}", ending.failure, source));
+}
+
 void handle_unknown_job(JobPass& pass, const JobReport& report) {
   pass.plan.waiting_for = "the job to be submitted";
   if (!pass.status.ray_status.empty()) {
     fail_as_lost(pass);
   } else if (pass.job.spec.mode == model::SubmissionMode::kHttp) {
     submit_once(pass, report);
-  } else if (const Companion* submitter = pass.ended_submitter();
-             submitter != nullptr && submitter->failure.empty()) {
+  } else if (const std::optional<Ending> ending = pass.submitter_ending();
+             ending && ending->failure.empty()) {
     pass.fail("AppFailed", "The submitter has ended, but Ray does not know the job");
+  } else if (ending) {
+    fail_with_submitter(pass, *ending);
   } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
     pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
   }
 }
 
-void mirror(JobPass& pass, const JobReport& report) {
-  model::JobStatus& status = pass.status;
-  status.ray_status = report.status;
-  status.message = abbreviate(report.message, kMaxMessageBytes);
-  status.ray_start_time = to_the_second(report.start_time);
-  status.ray_end_time = to_the_second(report.end_time);
-  pass.plan.waiting_for = "the job to end";
+/// A submitting Job ends when the job does. One that ends sooner has failed, or has lost sight of it.
+void check_submitter(JobPass& pass) {
+  const std::optional<Ending> ending = pass.submitter_ending();
+  if (!ending || pass.job.spec.mode != model::SubmissionMode::kKubernetesJob) return;
+  if (!ending->failure.empty()) {
+    fail_with_submitter(pass, *ending);
+  } else if (pass.reached(ending->at + kRayGraceAfterSubmitter)) {
+    pass.status.ray_status = "FAILED";
+    pass.fail(
+        kGracePeriodExceeded,
+        fmt::format(
+            "The RayJob submitter finished at {} but the ray job did not reach terminal state within {}",
+            format_time(ending->at), format_duration(kRayGraceAfterSubmitter)));
+  }
 }
 
-/// A submitter ends when the job does. One that ends sooner has failed, or has lost sight of it.
-void check_submitter(JobPass& pass) {
-  const Companion* submitter = pass.ended_submitter();
-  if (submitter == nullptr) return;
-  if (!submitter->failure.empty()) {
-    pass.fail("SubmissionFailed", fmt::format("The submitter failed: {}. See kubectl logs job/{}",
-                                              submitter->failure, submitter->ref.name));
-  } else if (pass.reached(submitter->ended_at.value_or(Time()) + kRayGraceAfterSubmitter)) {
-    pass.fail(kGracePeriodExceeded, "The submitter has ended, but Ray's job has not");
-  }
+/// Without fault tolerance no later head can know the job, and one may be long in coming.
+bool is_lost_with_its_head(const JobPass& pass, const model::RayCluster& cluster) {
+  return !pass.status.ray_status.empty() && !pass.query() && pass.pods.heads.size() <= 1 &&
+         !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations);
 }
 
 void take_in(JobPass& pass, const JobReport& report) {
@@ -114,19 +122,40 @@ void take_in(JobPass& pass, const JobReport& report) {
 void follow_running_job(JobPass& pass) {
   if (!is_final(pass.status.ray_status)) {
     if (!pass.cluster) {
-      pass.fail("AppFailed",
-                fmt::format("RayCluster {} was deleted while the job ran", pass.status.cluster_name));
+      pass.fail_as_dead(fmt::format("RayCluster {} was deleted while the job ran", pass.status.cluster_name));
+      return;
+    }
+    if (is_lost_with_its_head(pass, *pass.cluster)) {
+      pass.fail_as_dead("The head Pod, which ran the job, is gone");
       return;
     }
     // Without an answer nothing is concluded from the submitter: the job may have succeeded.
     if (const JobReport* report = pass.ask_ray()) take_in(pass, *report);
   }
-  if (is_final(pass.status.ray_status)) conclude(pass);
+  if (pass.status.phase == model::JobPhase::kRunning && is_final(pass.status.ray_status)) conclude(pass);
   if (is_final(pass.status.ray_status)) pass.plan.questions.job.reset();
 }
 
 bool is_final(std::string_view ray_status) {
   return ray_status == "SUCCEEDED" || ray_status == "FAILED" || ray_status == "STOPPED";
+}
+
+std::string log_section(const JobReport& report) {
+  return report.last_log.empty() ? "" : "\nThe last lines of its log:\n" + report.last_log;
+}
+
+void mirror(JobPass& pass, const JobReport& report) {
+  model::JobStatus& status = pass.status;
+  status.ray_status = report.status;
+  const bool lacks_code =
+      report.status == "FAILED" && report.exit_code && !contains(report.message, "exit code");
+  status.message = abbreviate_middle(
+      report.message + (lacks_code ? fmt::format(" (exit code {})", *report.exit_code) : "") +
+          log_section(report),
+      kMaxMessageBytes);
+  status.ray_start_time = to_the_second(report.start_time);
+  status.ray_end_time = to_the_second(report.end_time);
+  pass.plan.waiting_for = "the job to end";
 }
 
 }  // namespace helio::plan

@@ -10,4 +10,10 @@ void follow_running_job(JobPass& pass);
 /// Whether a `jobStatus` is one that never changes again.
 bool is_final(std::string_view ray_status);
 
+/// The end of the job's log, to follow a message. Empty if the report has none.
+std::string log_section(const JobReport& report);
+
+/// Copies Ray's view of a job that it has found into the status.
+void mirror(JobPass& pass, const JobReport& report);
+
 }  // namespace helio::plan

@@ -1,9 +1,13 @@
 #include "plan/observed.h"
 
+#include <algorithm>
 #include <limits>
+
+#include <fmt/format.h>
 
 #include "model/kinds.h"
 #include "render/fingerprint.h"
+#include "render/job.h"
 #include "render/labels.h"
 
 namespace helio::plan {
@@ -35,10 +39,28 @@ void read_annotations(JsonView annotations, PodView& view) {
   if (annotations[render::kHashVersion].text() == render::kOwnHashVersion) {
     view.recreate_hash = annotations[render::kRecreateHash].text();
   }
+  view.serve_config_hash = annotations[kServeConfigHash].text();
+  view.may_submit = annotations[render::kMaySubmit].exists();
   view.drain_until = parse_time(annotations[kDrainUntil].text());
 }
 
+/// Once it has ended, Kubernetes never calls the Pod ready again, though Ray is.
+void read_submitter(JsonView pod, PodView& view) {
+  const JsonView containers = pod["status"]["containerStatuses"];
+  const JsonView ending = containers.item_with("name", render::kSubmitterContainer)["state"]["terminated"];
+  if (!ending.exists()) return;
+  const int64_t code = ending["exitCode"].integer().value_or(0);
+  view.submitter = {
+      time_in(ending["finishedAt"]),
+      code == 0 ? "" : fmt::format("it exited with code {} ({})", code, ending["reason"].text())};
+  view.ready =
+      view.phase == PodView::Phase::kRunning && std::ranges::all_of(containers.items(), [](JsonView one) {
+        return one["ready"].is_true() || one["name"].text() == render::kSubmitterContainer;
+      });
+}
+
 void read_head(JsonView pod, PodView& view) {
+  read_submitter(pod, view);
   if (!view.ready) view.readiness = readiness_of(pod);
   for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier})
     view.selected_by[key] = pod["metadata"]["labels"][key].text();
@@ -71,9 +93,24 @@ void read_job(JsonView status, Companion& view) {
   for (const JsonView condition : status["conditions"].items()) {
     const std::string type = condition["type"].text();
     if (condition["status"].text() != "True" || (type != "Complete" && type != "Failed")) continue;
-    view.ended_at = time_in(condition["lastTransitionTime"]);
-    if (type == "Failed") view.failure = condition["message"].text_or(condition["reason"].text_or("Failed"));
+    view.ending = {
+        time_in(condition["lastTransitionTime"]),
+        type == "Failed" ? condition["message"].text_or(condition["reason"].text_or("Failed")) : ""};
   }
+}
+
+bool is_in_effect(JsonView object) {
+  const auto holds = [&](JsonView status, std::string_view type) {
+    const JsonView condition = status["conditions"].item_with("type", type);
+    const auto seen = condition["observedGeneration"].integer();
+    return condition["status"].text() == "True" &&
+           (!seen || seen == object["metadata"]["generation"].integer());
+  };
+  const JsonView status = object["status"];
+  return (holds(status, "Accepted") && holds(status, "Programmed")) ||
+         std::ranges::any_of(status["parents"].items(), [&](JsonView parent) {
+           return holds(parent, "Accepted") && holds(parent, "ResolvedRefs");
+         });
 }
 
 }  // namespace
@@ -102,7 +139,9 @@ PodView PodView::of(JsonView pod) {
   view.gone_by = time_in(metadata["deletionTimestamp"]);
   if (view.is_head) read_head(pod, view);
   read_annotations(metadata["annotations"], view);
+  view.takes_requests = labels[label::kServe].text() == "true";
   if (!view.ready) view.trouble = trouble_of(pod);
+  view.death = death_of(pod, view.is_head);
   return view;
 }
 
@@ -118,6 +157,8 @@ Companion Companion::of(JsonView object) {
   view.created_at = time_in(object["metadata"]["creationTimestamp"]);
   if (view.ref.kind != "Secret" && view.ref.kind != "Job") view.content = content_of(object);
   if (view.ref.kind == "Service") read_service(object["spec"], view);
+  if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
+    view.is_in_effect = plan::is_in_effect(object);
   if (view.ref.kind == "Job") read_job(object["status"], view);
   return view;
 }

@@ -6,12 +6,24 @@
 
 #include "base/object_meta.h"
 #include "model/cluster.h"
+#include "model/job_status.h"
 #include "plan/trouble.h"
 
 namespace helio::plan {
 
 /// On a worker that is being drained: when it is deleted at the latest.
 inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
+
+/// On the head of a service's cluster: the hash of the Serve configuration that it is known to have taken.
+inline constexpr const char* kServeConfigHash = "heliostat.dev/serve-config-hash";
+
+/// Of a Job, or of a container.
+struct Ending {
+  Time at;
+  std::string failure = {};  ///< Empty if it succeeded.
+
+  bool operator==(const Ending&) const = default;
+};
 
 /// As much of a Pod as planners read.
 struct PodView {
@@ -29,7 +41,10 @@ struct PodView {
   Trouble readiness;          ///< Of a head that is not ready, in the kubelet's words.
   Trouble trouble;
   StringMap selected_by;  ///< Of a head: the labels in its Service's selector that a template may change.
-  std::string autoscaler_account;  ///< Of a head that runs the autoscaler.
+  std::string autoscaler_account;   ///< Of a head that runs the autoscaler.
+  std::string serve_config_hash;    ///< Of a head.
+  std::optional<Ending> submitter;  ///< Of a head whose submitting sidecar has ended.
+  std::optional<Death> death;
   Time created_at;
   Time gone_by;  ///< If `deleting`: when its grace period ends.
   std::optional<Time> drain_until;
@@ -39,6 +54,8 @@ struct PodView {
   bool is_head = false;
   bool is_worker = false;
   bool ready = false;
+  bool takes_requests = false;  ///< By its label.
+  bool may_submit = false;
   bool deleting = false;
 
   static PodView of(JsonView pod);
@@ -47,7 +64,7 @@ struct PodView {
   bool operator==(const PodView&) const = default;
 };
 
-/// As much as planners read of a Service, a Job, a Secret, an Ingress, a Route or an RBAC object.
+/// As much as planners read of a Service, a Job, or any other object that is made for those of Ray.
 struct Companion {
   ObjectRef ref;
   Controller controller;
@@ -63,13 +80,20 @@ struct Companion {
   std::string selected_cluster;  ///< Of a Service.
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
 
-  std::optional<Time> ended_at;  ///< Of a Job.
-  std::string failure;           ///< Of a Job that failed.
+  std::optional<Ending> ending;  ///< Of a Job.
+  bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
 
   static Companion of(JsonView object);
   /// False for a stranger, and for one that some other object controls.
   [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
   bool operator==(const Companion&) const = default;
+};
+
+/// A RayJob, as its RayCronJob sees it.
+struct ScheduledJob {
+  ObjectRef ref;
+  model::JobPhase phase;
+  bool deleting = false;
 };
 
 /// The objects around the one being planned. They may lag behind the API server, but never behind the
@@ -84,6 +108,12 @@ class Surroundings {
   [[nodiscard]] virtual const Companion* companion(const ObjectRef& ref) const = 0;
   /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.
   [[nodiscard]] virtual std::string unfinished_job_on(const ObjectRef& cluster) const = 0;
+  /// The last few that Pods of a job's cluster showed, and show no more. A restart forgets them.
+  [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& cluster) const = 0;
+  /// The clusters labelled with this service's name.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const = 0;
+  /// Oldest first.
+  [[nodiscard]] virtual std::vector<ScheduledJob> jobs_of(const ObjectRef& cron_job) const = 0;
   /// Those that `owner` controls.
   [[nodiscard]] virtual std::vector<const Companion*> companions_of(const ObjectRef& owner) const = 0;
   [[nodiscard]] virtual std::optional<model::RayCluster> cluster(const std::string& ns,

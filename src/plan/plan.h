@@ -22,6 +22,8 @@ struct Settings {
   bool delete_any_surplus_when_autoscaling = false;
   bool shutdown_deletes_job = false;
   bool clean_up_redis = true;
+  bool upgrade_services = true;        ///< Those that name no strategy.
+  std::string time_zone = "UTC";       ///< For schedules that name none.
   Duration submitter_grace = 300s;     ///< For the submitter to end after Ray's job has.
   Duration status_check_limit = 300s;  ///< For a dashboard to stay silent.
 
@@ -49,10 +51,6 @@ struct SubmitJob {
   Json request;
 };
 
-struct StopJob {
-  JobQuery query;
-};
-
 struct Event {
   bool is_warning = false;
   std::string reason;
@@ -60,7 +58,7 @@ struct Event {
 };
 
 struct Action {
-  std::variant<Create, Delete, Patch, SubmitJob, StopJob> request;
+  std::variant<Create, Delete, Patch, SubmitJob> request;
   /// What events call the object, such as "WorkerPod" in "CreatedWorkerPod". Empty for no event.
   std::string subject = {};
   /// A failure skips the later actions of its own lane, and no others.
@@ -96,7 +94,7 @@ struct Inputs {
 struct Plan {
   std::vector<Action> actions;
   std::optional<Json> status;  ///< Absent if the stored one is right.
-  std::vector<Event> events;   ///< Released once the status is written.
+  std::vector<Event> events;   ///< Released once the status is right.
   std::optional<Time> wake_at;
   Questions questions;
   std::string waiting_for;

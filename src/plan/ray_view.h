@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/time.h"
+#include "model/service_status.h"
 
 /// What planners ask of Ray itself, and its answers. An answer counts only for exactly the query that it
 /// holds.
@@ -22,15 +24,19 @@ struct Head {
   int64_t gcs_port = 0;
   std::string token_secret;  ///< Empty unless the cluster keeps a token in one.
   bool wants_kubernetes_token = false;
+  std::string pod = {};
 
   bool operator==(const Head&) const = default;
 };
 
 struct JobQuery {
+  enum class Errand : uint8_t { kNone, kStop, kFetchLog };
+
   Head head;
   std::string job_id;
   /// Only an answer given after the submitter ended can show that it never submitted.
   bool submitter_ended = false;
+  Errand errand = Errand::kNone;  ///< Done before the answer is given.
 
   bool operator==(const JobQuery&) const = default;
 };
@@ -45,6 +51,8 @@ struct JobReport {
   std::string session = {};  ///< For an unknown job: which run of the head was asked.
   std::optional<Time> start_time = {};
   std::optional<Time> end_time = {};
+  std::optional<int64_t> exit_code = {};
+  std::string last_log = {};  ///< If it was asked for, or the job has failed and `message` does not have it.
 
   bool operator==(const JobReport&) const = default;
 };
@@ -93,11 +101,51 @@ struct UsageReport {
   bool operator==(const UsageReport&) const = default;
 };
 
+/// Asks how Serve's applications are doing, and keeps it from being without them.
+struct ServeQuery {
+  Head head;
+  std::string config = {};  ///< As JSON. It is sent whenever Ray has no applications. Empty to send nothing.
+  bool is_new = false;      ///< So it is sent once in any case.
+
+  bool operator==(const ServeQuery&) const = default;
+};
+
+struct ServeReport {
+  ServeQuery query;
+  std::string error = {};
+  std::string refusal = {};  ///< Why Ray will not take the configuration.
+  model::Applications applications = {};
+  std::string running_config = {};  ///< As JSON, if the query has none.
+
+  bool operator==(const ServeReport&) const = default;
+};
+
+/// Asks whether Serve's proxy on the head can take requests.
+struct ProxyQuery {
+  Head head;
+  int64_t port = 0;
+
+  bool operator==(const ProxyQuery&) const = default;
+};
+
+struct ProxyReport {
+  ProxyQuery query;
+  std::optional<bool> is_healthy = {};
+
+  bool operator==(const ProxyReport&) const = default;
+};
+
+/// A service asks its active cluster and its pending one.
+template <class T>
+using PerCluster = std::array<T, 2>;
+
 /// What to keep asking until the next pass.
 struct Questions {
   std::optional<JobQuery> job;
   std::optional<NodesQuery> nodes;
   std::optional<UsageQuery> usage;
+  PerCluster<std::optional<ServeQuery>> serve;
+  PerCluster<std::optional<ProxyQuery>> proxy;
 };
 
 /// The last answers, or null.
@@ -105,6 +153,14 @@ struct Answers {
   const JobReport* job = nullptr;
   const NodesReport* nodes = nullptr;
   const UsageReport* usage = nullptr;
+  PerCluster<const ServeReport*> serve = {};
+  PerCluster<const ProxyReport*> proxy = {};
 };
+
+/// `report`, if it answers `query`.
+template <class Report, class Query>
+const Report* answer_to(const Query& query, const Report* report) {
+  return report != nullptr && report->query == query ? report : nullptr;
+}
 
 }  // namespace helio::plan

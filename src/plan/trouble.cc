@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "render/job.h"
+
 namespace helio::plan {
 namespace {
 
@@ -48,6 +50,51 @@ Trouble container_trouble(JsonView pod, JsonView container, bool is_init) {
   return ending_trouble(name, ending, pod["spec"]["restartPolicy"].text() != "Never", spec["resources"]);
 }
 
+/// Only the node controller marks a Pod as not ready while its containers last said that they were.
+Trouble node_trouble(JsonView pod) {
+  const JsonView conditions = pod["status"]["conditions"];
+  if (conditions.item_with("type", "Ready")["status"].text() == "True" ||
+      conditions.item_with("type", "ContainersReady")["status"].text() != "True" ||
+      pod["spec"]["readinessGates"].exists())
+    return {};
+  return {"NodeNotReady", fmt::format("node {} has stopped reporting", pod["spec"]["nodeName"].text())};
+}
+
+Time time_in(JsonView text) { return parse_time(text.text()).value_or(Time()); }
+
+std::optional<Death> container_death(JsonView pod, const std::string& name) {
+  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
+    const std::string which = container["name"].text();
+    const JsonView ending =
+        container[container["state"]["terminated"].exists() ? "state" : "lastState"]["terminated"];
+    if (ending["exitCode"].integer().value_or(0) == 0 || which == render::kSubmitterContainer) continue;
+    const JsonView resources = pod["spec"]["containers"].item_with("name", which)["resources"];
+    return Death{.pod = name,
+                 .cause = ending_trouble("container " + which, ending, false, resources).message,
+                 .at = time_in(ending["finishedAt"])};
+  }
+  return std::nullopt;
+}
+
+std::optional<Death> find_death(JsonView pod, bool is_head) {
+  const std::string name = pod["metadata"]["name"].text();
+  const JsonView status = pod["status"];
+  const JsonView target = status["conditions"].item_with("type", "DisruptionTarget");
+  if (target["status"].text() == "True") {
+    return Death{name, fmt::format("{}: {}", target["reason"].text(), target["message"].text()), true,
+                 time_in(target["lastTransitionTime"])};
+  }
+  const Time unready_since = time_in(status["conditions"].item_with("type", "Ready")["lastTransitionTime"]);
+  if (const Trouble trouble = node_trouble(pod)) return Death{name, trouble.message, true, unready_since};
+  // Without DisruptionTarget, an eviction is for the Pod's own excess.
+  if (status["reason"].exists())
+    return Death{name, fmt::format("{}: {}", status["reason"].text(), status["message"].text()), false,
+                 unready_since};
+  const JsonView deletion = pod["metadata"]["deletionTimestamp"];
+  if (!deletion.exists()) return container_death(pod, name);
+  return is_head ? std::optional(Death{name, "it was deleted", false, time_in(deletion)}) : std::nullopt;
+}
+
 Trouble find_trouble(JsonView pod) {
   const JsonView status = pod["status"];
   // An eviction, or a kubelet that refused the Pod.
@@ -58,12 +105,7 @@ Trouble find_trouble(JsonView pod) {
       if (Trouble trouble = container_trouble(pod, container, is_init)) return trouble;
     }
   }
-  // Only the node controller marks a Pod as not ready while its containers last said that they were.
-  const JsonView conditions = status["conditions"];
-  if (conditions.item_with("type", "ContainersReady")["status"].text() == "True" &&
-      !pod["spec"]["readinessGates"].exists()) {
-    return {"NodeNotReady", fmt::format("node {} has stopped reporting", pod["spec"]["nodeName"].text())};
-  }
+  if (Trouble trouble = node_trouble(pod)) return trouble;
   if (status["phase"].text() == "Failed") return {"PodFailed", "it has failed"};
   return {};
 }
@@ -87,6 +129,17 @@ Trouble readiness_of(JsonView pod) {
         fmt::format("; {}: {}", container["name"].text(), state["message"].text_or(trouble.reason));
   }
   return {trouble.reason, abbreviate(trouble.message, kMaxMessageBytes)};
+}
+
+std::optional<Death> death_of(JsonView pod, bool is_head) {
+  std::optional<Death> death = find_death(pod, is_head);
+  if (death) death->cause = abbreviate(death->cause, kMaxMessageBytes / 2);
+  return death;
+}
+
+std::string why_not_ready(const model::ClusterStatus& cluster) {
+  const model::Condition* ready = cluster.conditions.find(model::kReady);
+  return ready != nullptr ? ready->message : "It is being created";
 }
 
 }  // namespace helio::plan

@@ -24,7 +24,7 @@ Usage read_jobs(const Json& jobs) {
   if (!jobs.is_array()) throw Error("Ray's list of jobs is not a list");
   Usage usage;
   for (const JsonView job : jobs.get_array()) {
-    if (!JobInfo{job["status"].text(), "", {}, {}, {}}.has_ended()) {
+    if (!is_final_job_status(job["status"].text())) {
       const std::string id = job["submission_id"].text();
       return {.user = id.empty() ? fmt::format("Driver {} is running", job["job_id"].text())
                                  : fmt::format("Job {} is running", id),
@@ -68,7 +68,7 @@ std::string find_stray_driver(const Json& jobs, JsonView reply) {
 
 }  // namespace
 
-Task<Usage> find_usage(JobsClient& dashboard) {
+Task<Usage> find_usage(DashboardClient& dashboard) {
   // Jobs first: an actor that a driver starts just before it ends is then still seen.
   const Json jobs = co_await dashboard.get("/api/jobs/");
   Usage usage = read_jobs(jobs);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ray/jobs_client.h"
+#include "ray/dashboard_client.h"
 
 namespace helio::ray {
 
@@ -11,6 +11,6 @@ struct Usage {
 
 /// Looks for a job or a driver, however it was started, and for an actor that has outlived its driver, as
 /// Serve's do. Throws Error unless the answer is certain.
-Task<Usage> find_usage(JobsClient& dashboard);
+Task<Usage> find_usage(DashboardClient& dashboard);
 
 }  // namespace helio::ray

@@ -6,14 +6,24 @@
 
 #include "render/auth.h"
 #include "render/autoscaler.h"
+#include "render/gateway.h"
 #include "render/ingress.h"
 #include "render/job.h"
 #include "render/managed_keys.h"
 #include "render/names.h"
 #include "render/pod.h"
+#include "render/scheduler.h"
+#include "render/service.h"
 #include "render/services.h"
 
 namespace helio::render {
+namespace {
+
+std::string placeholder_name(const ObjectMeta& parent) {
+  return fmt::format("{}-{:x<{}}", parent.ref.name, "", kSuffixLength);
+}
+
+}  // namespace
 
 std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
                                      const Settings& settings) {
@@ -28,6 +38,8 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
   if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));
   if (spec["headGroupSpec"]["enableIngress"].is_true())
     objects.push_back(dashboard_entrance(cluster, settings));
+  if (auto group = scheduler_named(settings.batch_scheduler).pod_group({cluster.meta, &spec}))
+    objects.push_back(std::move(*group));
   for (Json& object : objects) record_managed_keys(object);
   return objects;
 }
@@ -46,20 +58,38 @@ std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& 
 std::vector<Json> all_objects(model::RayJob job, const model::RayCluster* selected,
                               const Settings& settings) {
   if (!model::is_ours_to_manage(job.spec.json) || job.spec.suspended) return {};
-  job.status.cluster_name = fmt::format("{}-{:x<{}}", job.meta.ref.name, "", kSuffixLength);
+  job.status.cluster_name = placeholder_name(job.meta);
   job.status.job_id = job.spec.job_id.empty() ? job.status.cluster_name : job.spec.job_id;
 
   std::vector<Json> objects;
   model::RayCluster own;
   if (!job.spec.selects_cluster) {
-    objects.push_back(job_cluster(job));
+    objects.push_back(job_cluster(job, settings));
     own = model::RayCluster::from(objects.back());
+    if (auto group = job_pod_group(job, &own.spec, settings))
+      objects.insert(objects.begin(), std::move(*group));
     std::ranges::move(all_objects(own, settings), std::back_inserter(objects));
     objects.push_back(head_service_alias(job.meta, own, settings));
     selected = &own;
   }
   if (job.spec.mode == model::SubmissionMode::kKubernetesJob && selected != nullptr) {
     objects.push_back(submitter_job(job, *selected, "", settings));
+  }
+  return objects;
+}
+
+std::vector<Json> all_objects(const model::RayService& service, const Settings& settings) {
+  if (!model::is_ours_to_manage(service.spec.json) || service.spec.suspended) return {};
+  std::vector<Json> objects(1,
+                            service_cluster(service, placeholder_name(service.meta), /*starts_empty=*/false));
+  const auto cluster = model::RayCluster::from(objects.front());
+  std::ranges::move(all_objects(cluster, settings), std::back_inserter(objects));
+  std::ranges::move(stable_head_services(service, cluster, settings), std::back_inserter(objects));
+  if (service.spec.is_incremental()) {
+    objects.insert(objects.end(), {backend_serve_service(cluster), gateway(service),
+                                   http_route(service, {{&cluster, 100}})});
+  } else {
+    objects.push_back(stable_serve_service(service, cluster));
   }
   return objects;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/job.h"
+#include "model/service.h"
 #include "render/settings.h"
 
 namespace helio::render {
@@ -17,5 +18,7 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
 std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& settings);
 /// `selected` is the cluster that `clusterSelector` names, if that is known.
 std::vector<Json> all_objects(model::RayJob job, const model::RayCluster* selected, const Settings& settings);
+
+std::vector<Json> all_objects(const model::RayService& service, const Settings& settings);
 
 }  // namespace helio::render

@@ -1,9 +1,12 @@
 #include "render/install.h"
 
+#include <fmt/format.h>
+
 #include "base/document.h"
 #include "embedded/install_yaml.h"
 #include "render/labels.h"
 #include "render/object.h"
+#include "render/scheduler.h"
 
 namespace helio::render {
 namespace {
@@ -33,7 +36,17 @@ void add_with_binding(const Json& role, const Installation& installation, std::v
 void add_main_roles(Json role, const Installation& installation, std::vector<Json>& objects) {
   if (installation.use_kubernetes_proxy) {
     array_at(role, {"rules"})
-        .push_back(parse_document(R"({apiGroups: [""], resources: [services/proxy], verbs: [get, create]})"));
+        .push_back(parse_document(
+            R"({apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]})"));
+    array_at(role, {"rules"})
+        .push_back(parse_document(R"({apiGroups: [""], resources: [pods/proxy], verbs: [get]})"));
+  }
+  if (const std::string_view version = scheduler_named(installation.batch_scheduler).pod_group_api_version();
+      !version.empty()) {
+    array_at(role, {"rules"})
+        .push_back(parse_document(fmt::format(
+            "{{apiGroups: [{}], resources: [podgroups], verbs: [get, list, watch, create, patch, delete]}}",
+            version.substr(0, version.find('/')))));
   }
   if (installation.watched_namespaces.empty()) add_with_binding(role, installation, objects);
   for (const std::string& ns : installation.watched_namespaces) {
@@ -50,6 +63,8 @@ void complete_pod(Json& pod, const Installation& installation) {
   for (const auto& [name, value] : installation.environment)
     array_at(container, {"env"}).emplace_back(JsonObject{{"name", name}, {"value", value}});
   JsonArray& args = array_at(container, {"args"});
+  if (!installation.batch_scheduler.empty())
+    args.emplace_back("--batch-scheduler=" + installation.batch_scheduler);
   if (installation.use_kubernetes_proxy) args.emplace_back("--use-kubernetes-proxy=true");
   if (!installation.watched_namespaces.empty())
     args.emplace_back("--watch-namespace=" + join(installation.watched_namespaces, ","));

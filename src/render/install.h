@@ -14,6 +14,7 @@ struct Installation {
   StringMap environment;
   std::string feature_gates;
   bool use_kubernetes_proxy = false;
+  std::string batch_scheduler = {};
 };
 
 /// The operator's Deployment, with its Service and the least RBAC that it needs.

@@ -7,10 +7,12 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: heliostat}
 rules:
-  - {apiGroups: [ray.io], resources: [rayclusters], verbs: [get, list, watch, create, patch, delete]}
-  - {apiGroups: [ray.io], resources: [rayjobs], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayservices], verbs: [get, list, watch, patch]}
+  - {apiGroups: [ray.io], resources: [raycronjobs], verbs: [get, list, watch]}
+  - {apiGroups: [ray.io], resources: [rayclusters/status, rayjobs/status, rayservices/status, raycronjobs/status], verbs: [update]}
   - apiGroups: [ray.io]
-    resources: [rayclusters/status, rayclusters/finalizers, rayjobs/status, rayjobs/finalizers]
+    resources: [rayclusters/finalizers, rayjobs/finalizers, rayservices/finalizers, raycronjobs/finalizers]
     verbs: [update]
   - {apiGroups: [""], resources: [pods, services, serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
@@ -19,6 +21,7 @@ rules:
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [gateway.networking.k8s.io], resources: [gateways, httproutes], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -10,6 +10,7 @@
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
+#include "render/scheduler.h"
 #include "render/services.h"
 
 namespace helio::render {
@@ -17,15 +18,19 @@ namespace {
 
 constexpr int64_t kSubmitterRetries = 2;
 
-Json default_submitter_template(const model::GroupSpec& head) {
+Json default_submitter(const model::GroupSpec& head) {
   // Kueue counts on exactly these amounts.
   const JsonObject resources{{"requests", JsonObject{{"cpu", "500m"}, {"memory", "200Mi"}}},
                              {"limits", JsonObject{{"cpu", "1"}, {"memory", "1Gi"}}}};
+  return JsonObject{{"name", kSubmitterContainer},
+                    {"image", head.ray_container()["image"].text()},
+                    {"resources", resources}};
+}
+
+Json submitter_template(const model::RayJob& job, const model::GroupSpec& head) {
+  if (job.spec["submitterPodTemplate"].exists()) return job.spec["submitterPodTemplate"].json();
   Json pod;
-  array_at(pod, {"spec", "containers"})
-      .emplace_back(JsonObject{{"name", "ray-job-submitter"},
-                               {"image", head.ray_container()["image"].text()},
-                               {"resources", resources}});
+  array_at(pod, {"spec", "containers"}).push_back(default_submitter(head));
   // It runs the head's image, so it needs the same means to pull it and to land on a node.
   for (const std::string_view field : {"imagePullSecrets", "tolerations"}) {
     const JsonView inherited = JsonView(head.pod_template)["spec"][field];
@@ -34,27 +39,68 @@ Json default_submitter_template(const model::GroupSpec& head) {
   return pod;
 }
 
-/// The request travels as one argument, so neither the shell nor the kubelet reads what is in it.
-void set_submit_command(Json& container, const model::RayJob& job, const Settings& settings) {
-  set_python_command(container, embedded::submit_py, settings);
-  array_at(container, {"args"})
-      .emplace_back(escape_expansion(to_json_text(model::submission(job.spec, job.status.job_id))));
+void make_submitter(Json& container, const model::RayJob& job, const std::string& address,
+                    const Settings& settings) {
+  if (!job.spec.has_own_submitter_command()) {
+    set_python_command(container, embedded::submit_py, settings);
+    // The request travels as one argument, so neither the shell nor the kubelet reads what is in it.
+    array_at(container, {"args"})
+        .emplace_back(escape_expansion(to_json_text(model::submission(job.spec, job.status.job_id))));
+  }
+  add_variables(container, {{"PYTHONUNBUFFERED", "1"},
+                            {"RAY_DASHBOARD_ADDRESS", address},
+                            {"RAY_JOB_SUBMISSION_ID", escape_expansion(job.status.job_id)}});
+}
+
+/// Unlike a variable, a file follows the Pod's annotation while the container runs.
+void make_wait_for_permission(Json& container, Json& pod_spec) {
+  constexpr const char* kVolume = "may-submit";
+  mount(container, kVolume, "/var/run/heliostat");
+  add_variables(container, {{"HELIO_PERMISSION_FILE", "/var/run/heliostat/may-submit"}});
+  Json volume = JsonObject{{"name", kVolume}};
+  array_at(volume, {"downwardAPI", "items"})
+      .emplace_back(JsonObject{
+          {"path", "may-submit"},
+          {"fieldRef", JsonObject{{"fieldPath", fmt::format("metadata.annotations['{}']", kMaySubmit)}}}});
+  add_volume(pod_spec, volume.get_object());
+}
+
+void add_submitter_sidecar(Json& cluster, const model::RayJob& job, const Settings& settings) {
+  const auto parsed = model::RayCluster::from(cluster);
+  Json& pod_spec = value_at(cluster, {"spec", "headGroupSpec", "template", "spec"});
+  Json container = default_submitter(parsed.spec.head);
+  make_submitter(container, job, fmt::format("127.0.0.1:{}", layout::dashboard_port(parsed.spec)), settings);
+  make_wait_for_permission(container, pod_spec);
+  add_auth(container, pod_spec, parsed);
+  array_at(pod_spec, {"containers"}).push_back(std::move(container));
+  value_at(pod_spec, {"restartPolicy"}) = "Never";
+  set_annotations(cluster, {{model::kNoSecondHead, "true"}});
+}
+
+Gang gang_of(const model::RayJob& job, const model::ClusterSpec* cluster) {
+  const bool needs_submitter = cluster != nullptr && job.spec.mode == model::SubmissionMode::kKubernetesJob &&
+                               !has_ended(job.status.phase);
+  return {job.meta, cluster, needs_submitter ? submitter_template(job, cluster->head) : Json()};
 }
 
 }  // namespace
 
-Json job_cluster(const model::RayJob& job) {
-  Json cluster = owned_object(model::kRayApiVersion, model::kRayCluster, job.status.cluster_name,
-                              job.meta.labels, job.meta);
-  set_labels(cluster, origin_labels(job.meta));
+Json job_cluster(const model::RayJob& job, const Settings& settings) {
+  ObjectMeta parent = job.meta;
+  for (const char* own : {kSubmittedTo, kLosses}) parent.annotations.erase(own);
+  Json cluster = child_cluster(parent, job.status.cluster_name, job.spec["rayClusterSpec"].json());
   set_labels(cluster, {{label::kSubmissionMode,
                         model::submission_mode_names().at(static_cast<size_t>(job.spec.mode))}});
-  StringMap annotations = job.meta.annotations;
-  annotations.erase(kSubmittedTo);
-  annotations.erase(kLastApplied);
-  set_annotations(cluster, annotations);
-  value_at(cluster, {"spec"}) = job.spec["rayClusterSpec"].json();
+  if (job.spec.mode == model::SubmissionMode::kSidecar) add_submitter_sidecar(cluster, job, settings);
+  const auto spec = model::ClusterSpec::from(JsonView(cluster)["spec"], {});
+  set_annotations(cluster,
+                  scheduler_named(settings.batch_scheduler).cluster_annotations(gang_of(job, &spec)));
   return cluster;
+}
+
+std::optional<Json> job_pod_group(const model::RayJob& job, const model::ClusterSpec* cluster,
+                                  const Settings& settings) {
+  return scheduler_named(settings.batch_scheduler).pod_group(gang_of(job, cluster));
 }
 
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings) {
@@ -70,17 +116,14 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   StringMap labels = origin_labels(job.meta);
   labels[label::kCreatedBy] = label::kCreatedByValue;
 
-  const JsonView own_template = job.spec["submitterPodTemplate"];
-  Json pod = own_template.exists() ? own_template.json() : default_submitter_template(cluster.spec.head);
+  Json pod = submitter_template(job, cluster.spec.head);
+  scheduler_named(settings.batch_scheduler).claim(gang_of(job, &cluster.spec), kSubmitterGroup, pod);
   set_labels(pod, labels);
   Json& pod_spec = value_at(pod, {"spec"});
   if (!JsonView(pod_spec)["restartPolicy"].exists()) value_at(pod_spec, {"restartPolicy"}) = "Never";
 
   Json container = JsonView(pod_spec)["containers"][0].json();
-  if (!job.spec.has_own_submitter_command()) set_submit_command(container, job, settings);
-  add_variables(container, {{"PYTHONUNBUFFERED", "1"},
-                            {"RAY_DASHBOARD_ADDRESS", dashboard_url(cluster, settings)},
-                            {"RAY_JOB_SUBMISSION_ID", escape_expansion(job.status.job_id)}});
+  make_submitter(container, job, dashboard_url(cluster, settings), settings);
   if (!session.empty()) add_variables(container, {{"HELIO_RAY_SESSION", escape_expansion(session)}});
   add_auth(container, pod_spec, cluster);
   array_at(pod_spec, {"containers"}).at(0) = std::move(container);

@@ -7,11 +7,21 @@
 
 namespace helio::render {
 
-/// On a RayJob in HTTPMode: the attempt, and the Ray session that it was, or was about to be, submitted to.
+/// On a RayJob in HTTPMode or SidecarMode: the attempt, and the Ray session or the head Pod that it was, or
+/// was about to be, submitted to.
 inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
+/// On a RayJob: the Pods that its attempt has lost, and how many attempts were not counted for that.
+inline constexpr const char* kLosses = "heliostat.dev/losses";
+/// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
+inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
+inline constexpr const char* kSubmitterContainer = "ray-job-submitter";
 
 /// The RayCluster of a job that brings its own, named as in the job's status.
-Json job_cluster(const model::RayJob& job);
+Json job_cluster(const model::RayJob& job, const Settings& settings);
+
+/// The job's PodGroup, if the scheduler has one for it. `cluster` is null while the job needs none.
+std::optional<Json> job_pod_group(const model::RayJob& job, const model::ClusterSpec* cluster,
+                                  const Settings& settings);
 
 /// `host:port` of the cluster's dashboard, for clients inside Kubernetes.
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings);

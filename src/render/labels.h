@@ -16,6 +16,7 @@ inline constexpr const char* kHeadlessService = "ray.io/headless-worker-svc";
 inline constexpr const char* kOriginName = "ray.io/originated-from-cr-name";
 inline constexpr const char* kOriginKind = "ray.io/originated-from-crd";
 inline constexpr const char* kSubmissionMode = "ray.io/job-submission-mode";
+inline constexpr const char* kCronJob = "ray.io/cronjob-name";
 inline constexpr const char* kGangScheduling = "ray.io/gang-scheduling-enabled";
 inline constexpr const char* kAppName = "app.kubernetes.io/name";
 inline constexpr const char* kComponent = "app.kubernetes.io/component";

@@ -10,8 +10,8 @@ namespace helio::render {
 
 void record_managed_keys(Json& object) {
   static const std::set<std::string_view> always_compared = {
-      "selector", "ports", "type", "clusterIP",     "publishNotReadyAddresses",
-      "rules",    "to",    "port", "wildcardPolicy"};
+      "selector",     "ports", "type", "clusterIP", "publishNotReadyAddresses",
+      "minResources", "rules", "to",   "port",      "wildcardPolicy"};
   const JsonView view = object;
   Strings keys;
   for (const auto& [key, value] : view["metadata"]["annotations"].text_map())

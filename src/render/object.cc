@@ -41,4 +41,18 @@ StringMap origin_labels(const ObjectMeta& origin) {
   return {{label::kOriginName, origin.ref.name}, {label::kOriginKind, origin.ref.kind}};
 }
 
+bool is_made_for(std::string_view kind, const ObjectMeta& cluster) {
+  return lookup(cluster.labels, label::kOriginKind) == kind;
+}
+
+Json child_cluster(const ObjectMeta& parent, const std::string& name, Json spec) {
+  Json cluster = owned_object(model::kRayApiVersion, model::kRayCluster, name, parent.labels, parent);
+  set_labels(cluster, origin_labels(parent));
+  StringMap annotations = parent.annotations;
+  annotations.erase(kLastApplied);
+  set_annotations(cluster, annotations);
+  value_at(cluster, {"spec"}) = std::move(spec);
+  return cluster;
+}
+
 }  // namespace helio::render

@@ -23,4 +23,10 @@ StringMap cluster_labels(const ObjectMeta& cluster);
 /// The labels that name the resource which an object was made for.
 StringMap origin_labels(const ObjectMeta& origin);
 
+/// Whether a cluster was made for a resource of this kind.
+bool is_made_for(std::string_view kind, const ObjectMeta& cluster);
+
+/// The cluster of a job or a service, with its parent's labels and annotations.
+Json child_cluster(const ObjectMeta& parent, const std::string& name, Json spec);
+
 }  // namespace helio::render

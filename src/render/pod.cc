@@ -14,6 +14,7 @@
 #include "render/object.h"
 #include "render/probes.h"
 #include "render/redis.h"
+#include "render/scheduler.h"
 
 namespace helio::render {
 namespace {
@@ -21,7 +22,8 @@ namespace {
 constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
 
 /// Bash opens the connection itself: starting Python at this container's 200m takes longer than a head does.
-constexpr std::string_view kWaitForHead = R"sh(until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
+constexpr std::string_view kWaitForHead = R"sh(trap exit TERM
+until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
   [ $((tries++ % 20)) != 0 ] || echo "Waiting for the head at {0}:{1} (${{SECONDS}}s). ${{why%%$'\n'*}}"
   sleep 0.25
 done
@@ -49,7 +51,7 @@ class PodBuilder {
     add_ray_command_and_environment();
     add_shared_memory();
     add_metrics_port();
-    if (settings_.inject_probes) add_probes(ray_, cluster_.spec, group_);
+    if (settings_.inject_probes) add_probes(ray_, cluster_, group_);
     if (cluster_.spec.autoscaling) add_autoscaling();
 
     JsonArray& containers = array_at(spec_, {"containers"});
@@ -58,6 +60,7 @@ class PodBuilder {
       containers.push_back(sidecar);
     }
     value_at(pod_, {"spec"}) = std::move(spec_);
+    scheduler_named(settings_.batch_scheduler).claim({cluster_.meta, &cluster_.spec}, group_.name, pod_);
     return std::move(pod_);
   }
 
@@ -88,6 +91,9 @@ class PodBuilder {
     set_labels(pod_, group_.labels);
     set_labels(
         pod_, {{label::kCluster, cluster_name}, {label::kNodeType, node_type}, {label::kGroup, group_.name}});
+    // A worker's readiness covers its proxy. The head's cannot, so the operator watches that.
+    if (is_made_for(model::kRayService, cluster_.meta))
+      set_labels(pod_, {{label::kServe, group_.is_head ? "false" : "true"}});
     if (group_.is_head || !settings_.index_labels || (group_.hosts > 1 && replica_name.empty())) return;
     set_labels(pod_, {{label::kReplicaIndex, std::to_string(node_.replica)}});
     if (group_.hosts > 1) {

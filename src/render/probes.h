@@ -5,6 +5,6 @@
 namespace helio::render {
 
 /// Gives the Ray container whichever of the readiness and liveness probes it lacks.
-void add_probes(Json& container, const model::ClusterSpec& spec, const model::GroupSpec& group);
+void add_probes(Json& container, const model::RayCluster& cluster, const model::GroupSpec& group);
 
 }  // namespace helio::render

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "layout/ports.h"
+#include "model/kinds.h"
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
@@ -71,6 +72,21 @@ Json head_service_spec(const model::RayCluster& cluster, const Settings& setting
   return spec;
 }
 
+Json plain_serve_service(const ObjectMeta& owner, const model::RayCluster& cluster) {
+  Json service = owned_object("v1", "Service", owner.ref.name + "-serve-svc", origin_labels(owner), owner);
+  set_labels(service, {{label::kServe, owner.ref.name + "-serve"}});
+  value_at(service, {"spec", "selector", label::kCluster}) = cluster.meta.ref.name;
+  for (const auto& [port_name, number] : head_ports(cluster.spec)) {
+    if (port_name == "serve" || port_name.starts_with("serve-")) {
+      array_at(service, {"spec", "ports"}).emplace_back(JsonObject{{"name", port_name}, {"port", number}});
+    }
+  }
+  if (const std::string type = cluster.spec["headGroupSpec"]["serviceType"].text(); !type.empty()) {
+    value_at(service, {"spec", "type"}) = type;
+  }
+  return service;
+}
+
 }  // namespace
 
 Json head_service(const model::RayCluster& cluster, const Settings& settings) {
@@ -124,25 +140,42 @@ Json headless_worker_service(const model::RayCluster& cluster) {
   return service;
 }
 
-Json serve_service(const model::RayCluster& cluster) {
-  const std::string& name = cluster.meta.ref.name;
-  Json service =
-      owned_object("v1", "Service", name + "-serve-svc", origin_labels(cluster.meta), cluster.meta);
-  set_labels(service, {{label::kServe, name + "-serve"}});
-  value_at(service, {"spec", "selector", label::kCluster}) = name;
-  for (const auto& [port_name, number] : head_ports(cluster.spec)) {
-    if (port_name == "serve" || port_name.starts_with("serve-")) {
-      array_at(service, {"spec", "ports"}).emplace_back(JsonObject{{"name", port_name}, {"port", number}});
-    }
-  }
-  if (const std::string type = cluster.spec["headGroupSpec"]["serviceType"].text(); !type.empty()) {
-    value_at(service, {"spec", "type"}) = type;
-  }
-  return service;
-}
+Json serve_service(const model::RayCluster& cluster) { return plain_serve_service(cluster.meta, cluster); }
 
 bool wants_serve_service(const model::RayCluster& cluster) {
-  return to_lower(lookup(cluster.meta.annotations, "ray.io/enable-serve-service")) == "true";
+  // The name is for the RayService to use.
+  return !is_made_for(model::kRayService, cluster.meta) &&
+         to_lower(lookup(cluster.meta.annotations, "ray.io/enable-serve-service")) == "true";
+}
+
+Json stable_serve_service(const model::RayService& service, const model::RayCluster& cluster) {
+  const JsonView base = service.spec["serveService"];
+  Json plain = plain_serve_service(service.meta, cluster);
+  value_at(plain, {"spec", "selector", label::kServe}) = "true";
+  for (Json& port : array_at(plain, {"spec", "ports"})) {
+    const JsonView own = base["spec"]["ports"].item_with("name", JsonView(port)["name"].text());
+    if (own.exists()) port = own.json();
+  }
+  if (JsonView(plain)["spec"]["ports"].items().empty())
+    value_at(plain, {"spec", "ports"}) = base["spec"]["ports"].items();
+
+  Json result = JsonObject{{"spec", base["spec"].members()}};
+  object_at(result, {"spec"}).erase("selector");
+  set_labels(result, base["metadata"]["labels"].text_map());
+  set_annotations(result, base["metadata"]["annotations"].text_map());
+  merge_patch(result, plain);
+  if (const std::string name = base["metadata"]["name"].text(); !name.empty())
+    value_at(result, {"metadata", "name"}) = name;
+  if (const std::string type = base["spec"]["type"].text(); !type.empty())
+    value_at(result, {"spec", "type"}) = type;
+  return result;
+}
+
+Json backend_serve_service(const model::RayCluster& cluster) {
+  Json service = serve_service(cluster);
+  set_labels(service, {{label::kOriginKind, std::string(model::kRayService)}});
+  value_at(service, {"spec", "selector", label::kServe}) = "true";
+  return service;
 }
 
 }  // namespace helio::render

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster.h"
+#include "model/service.h"
 #include "render/settings.h"
 
 namespace helio::render {
@@ -19,5 +19,10 @@ Json headless_worker_service(const model::RayCluster& cluster);
 /// Spreads Serve requests over all nodes. It has no ports unless the head names one `serve` or `serve-*`.
 Json serve_service(const model::RayCluster& cluster);
 bool wants_serve_service(const model::RayCluster& cluster);
+
+/// The Service that takes a RayService's requests, and sends them to `cluster`.
+Json stable_serve_service(const model::RayService& service, const model::RayCluster& cluster);
+/// With incremental upgrades, each cluster has its own.
+Json backend_serve_service(const model::RayCluster& cluster);
 
 }  // namespace helio::render

@@ -18,6 +18,7 @@ struct Settings {
   bool use_routes = false;           ///< OpenShift's, instead of Ingresses.
   bool workload_scheduling = false;  ///< Asked for, to be refused.
 
+  std::string batch_scheduler;  ///< Empty for none.
   JsonArray head_sidecars;
   JsonArray worker_sidecars;
   JsonArray default_env;

@@ -1,4 +1,4 @@
-"""Runs in a RayJob's submitter Pod: submits the job unless Ray has it, then copies its log to stdout.
+"""A RayJob's submitter: submits the job unless Ray has it, then copies its log to stdout.
 
 `ray job submit` would quote the entrypoint anew, so this goes through Ray's client instead.
 """
@@ -6,13 +6,16 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 import time
+from collections.abc import AsyncIterator
 from typing import Any, Callable, TypeVar
 
 from ray.job_submission import JobSubmissionClient
 
 PATIENCE_SECONDS = 600
+SILENCE_SECONDS = 20
 T = TypeVar("T")
 
 
@@ -57,13 +60,29 @@ def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") 
             raise
 
 
+async def watched_tail(client: JobSubmissionClient, job_id: str) -> "AsyncIterator[str]":
+    """A connection that has died without a word would otherwise be waited on for ever."""
+    tail = client.tail_job_logs(job_id)
+    while True:
+        reading = asyncio.ensure_future(tail.__anext__())
+        while not (await asyncio.wait([reading], timeout=SILENCE_SECONDS))[0]:
+            job = patiently(lambda: find_job(client, job_id))
+            if job is None or job.status.is_terminal():
+                reading.cancel()
+                raise TimeoutError("it went silent")
+        try:
+            yield reading.result()
+        except StopAsyncIteration:
+            return
+
+
 async def copy_log(client: JobSubmissionClient, job_id: str) -> None:
     shown = 0
     while True:
         received, whole = 0, True
         try:
             # Each connection replays the log from its start.
-            async for text in client.tail_job_logs(job_id):
+            async for text in watched_tail(client, job_id):
                 sys.stdout.write(text[max(0, shown - received) :])
                 received += len(text)
                 shown = max(shown, received)
@@ -82,8 +101,18 @@ async def copy_log(client: JobSubmissionClient, job_id: str) -> None:
         await asyncio.sleep(1)
 
 
+def await_permission() -> None:
+    """In SidecarMode the operator allows one head to submit, so that a second cannot run the job again."""
+    path = os.environ.get("HELIO_PERMISSION_FILE")
+    while path and not os.path.getsize(path):
+        time.sleep(0.1)
+
+
 def main() -> None:
+    # A container's first process would otherwise ignore it, and hold up its Pod's deletion.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(128 + signal.SIGTERM))
     request = json.loads(sys.argv[1])
+    await_permission()
     client = patiently(lambda: JobSubmissionClient("http://" + os.environ["RAY_DASHBOARD_ADDRESS"]))
     patiently(lambda: submit_unless_known(client, request))
     try:

@@ -1,8 +1,10 @@
 #include "render/support.h"
 
+#include "model/cron_job.h"
 #include "model/job.h"
 #include "model/kinds.h"
 #include "render/labels.h"
+#include "render/scheduler.h"
 #include "render/services.h"
 
 namespace helio::render {
@@ -10,6 +12,12 @@ namespace {
 
 void refuse_if(bool used, const FieldPath& path, Problems& problems) {
   if (used) problems.error(path, "is not supported by this version", "remove it");
+}
+
+void check_serve_ports(JsonView service, const model::ClusterSpec& spec, Problems& problems) {
+  if (!service["spec"]["ports"].items().empty()) return;
+  problems.error(spec.head.ray_container_path() / "ports", "has none for the serve Service",
+                 "name a port serve, or serve-something");
 }
 
 void check_cluster(const model::RayCluster& cluster, const Settings& settings, Problems& problems) {
@@ -29,10 +37,7 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
                    "remove the label");
   }
 
-  if (wants_serve_service(cluster) && !JsonView(serve_service(cluster))["spec"]["ports"].exists()) {
-    problems.error(spec.head.ray_container_path() / "ports", "has none for the serve Service",
-                   "name a port serve, or serve-something");
-  }
+  if (wants_serve_service(cluster)) check_serve_ports(serve_service(cluster), spec, problems);
   for (const model::GroupSpec* group : spec.groups()) {
     if (group->ray_container()["image"].text().empty()) {
       problems.warn(group->ray_container_path() / "image", "is missing, so Kubernetes will refuse the Pod",
@@ -41,23 +46,31 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
   }
 }
 
+void check_service(const model::RayService& service, const Settings& settings, Problems& problems) {
+  const model::RayCluster cluster{.meta = service.meta, .spec = service.spec.cluster, .status = {}};
+  check_cluster(cluster, settings, problems);
+  check_serve_ports(
+      service.spec.is_incremental() ? backend_serve_service(cluster) : stable_serve_service(service, cluster),
+      cluster.spec, problems);
+}
+
 }  // namespace
 
 Problems check_for_kubernetes(JsonView object, const Settings& settings) {
+  const ObjectMeta meta = ObjectMeta::of(object);
   Problems problems;
-  if (object["kind"].text() == model::kRayCluster) {
+  std::optional<model::JobSpec> job;
+  if (meta.ref.kind == model::kRayCluster) {
     check_cluster(model::RayCluster::from(object), settings, problems);
-    return problems;
+  } else if (meta.ref.kind == model::kRayService) {
+    check_service(model::RayService::from(object), settings, problems);
+  } else {
+    job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
+                                          : model::RayCronJob::from(object).job;
+    if (job->cluster && !job->selects_cluster)
+      check_cluster({.meta = meta, .spec = *job->cluster, .status = {}}, settings, problems);
   }
-  const auto job = model::RayJob::from(object);
-  const FieldPath spec = FieldPath() / "spec";
-  if (job.spec.mode == model::SubmissionMode::kSidecar) {
-    problems.error(spec / "submissionMode", "SidecarMode is not supported by this version", "use K8sJobMode");
-  }
-  refuse_if(job.spec["deletionStrategy"].exists(), spec / "deletionStrategy", problems);
-  if (job.spec.cluster && !job.spec.selects_cluster) {
-    check_cluster({.meta = job.meta, .spec = *job.spec.cluster, .status = {}}, settings, problems);
-  }
+  scheduler_named(settings.batch_scheduler).check(meta, job ? &*job : nullptr, problems);
   return problems;
 }
 

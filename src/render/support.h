@@ -6,7 +6,7 @@
 
 namespace helio::render {
 
-/// What keeps a valid RayCluster or RayJob from running on Kubernetes, such as a feature that this version
+/// What keeps a valid object from running on Kubernetes, such as a feature that this version
 /// does not have. Those are refused by name, never ignored.
 Problems check_for_kubernetes(JsonView object, const Settings& settings);
 

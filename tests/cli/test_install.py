@@ -31,6 +31,7 @@ def template(values):
                 "singleNamespaceInstall": True,
                 "watchNamespace": ["a", "b"],
                 "useKubernetesProxy": True,
+                "batchScheduler": {"enabled": True},
                 "image": {"repository": "example.test/h", "tag": "1"},
                 "env": [{"name": "CLUSTER_DOMAIN", "value": "corp"}],
                 "featureGates": [{"name": "RayMultiHostIndexing", "enabled": False}],
@@ -38,6 +39,7 @@ def template(values):
             [
                 "--watch-namespace=a,b",
                 "--use-kubernetes-proxy",
+                "--batch-scheduler=volcano",
                 "--image=example.test/h:1",
                 "--env=CLUSTER_DOMAIN=corp",
                 "--feature-gates=RayMultiHostIndexing=false",
@@ -59,6 +61,7 @@ def test_the_operator_takes_every_setting_that_the_chart_gives_it(configured, tm
         "leaderElectionEnabled": False,
         "watchNamespace": ["a"],
         "useKubernetesProxy": True,
+        "batchScheduler": {"name": "yunikorn"},
         "reconcileConcurrency": 3,
         "kubeClient": {"qps": 12.5, "burst": 20},
         "logging": {
@@ -83,12 +86,13 @@ def test_the_operator_takes_every_setting_that_the_chart_gives_it(configured, tm
 
 
 def test_settings_that_cannot_work_are_refused_before_anything_is_installed():
-    assert "batchScheduler is not supported" in template({"batchScheduler": {"name": "volcano"}}).stderr
+    assert "must be volcano" in template({"batchScheduler": {"name": "vulcano"}}).stderr
     for flag, complaint in {
         "--namespace=No": "--namespace",
         "--watch-namespace=a,B": "--watch-namespace",
         "--env=ENABLE_LOGIN_SHELL=maybe": "true or false",
         "--env=CLUSTER_DOMAIN": "NAME=VALUE",
+        "--batch-scheduler=vulcano": "no batch scheduler",
         "--feature-gates=Nope=true": "no gate Nope",
     }.items():
         result = helio("install", flag)
@@ -96,11 +100,13 @@ def test_settings_that_cannot_work_are_refused_before_anything_is_installed():
         assert complaint in result.stderr
 
 
-def test_the_image_has_only_the_program_and_its_libraries_and_is_not_roots():
+def test_the_image_has_only_the_program_its_libraries_and_time_zones_and_is_not_roots():
     with tarfile.open(IMAGE) as image:
         (manifest,) = json.load(image.extractfile("manifest.json"))
         config = json.load(image.extractfile(manifest["Config"]))["config"]
         layer = image.extractfile(manifest["Layers"][0]).read()
     with tarfile.open(fileobj=io.BytesIO(layer)) as root:
-        assert [one.name for one in root if one.isfile() and ".so" not in one.name] == ["usr/bin/helio"]
+        files = [one.name for one in root if one.isfile() and ".so" not in one.name]
+    assert [name for name in files if not name.startswith("usr/share/zoneinfo/")] == ["usr/bin/helio"]
+    assert "usr/share/zoneinfo/Europe/Oslo" in files
     assert config["User"] == "65532:65532"

@@ -96,7 +96,7 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     kubectl.apply(ray_cluster("alpha", cluster_spec(tlsOptions={"enabled": True})))
     kubectl.apply(ray_cluster("taken", cluster_spec()))
     kubectl("create", "service", "clusterip", "taken-head-svc", "--tcp", "80")
-    kubectl.apply(ray_job("job", ""))
+    kubectl.apply(ray_job("job", "true", backoffLimit=-1))
     kubectl.apply(ray_cluster("good", cluster_spec()))
     start_operator()
 
@@ -111,9 +111,9 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     )
     assert "tlsOptions" in kubectl.wait_for_condition("alpha", "Ready", reason="InvalidSpec")["message"]
     status = kubectl.wait_for_status("rayjob", "job", jobDeploymentStatus="ValidationFailed")
-    assert status["message"].startswith("spec.entrypoint: is required")
+    assert status["message"].startswith("spec.backoffLimit: is negative")
 
-    kubectl.patch("rayjob", "job", {"spec": {"entrypoint": "true"}})
+    kubectl.patch("rayjob", "job", {"spec": {"backoffLimit": 0}})
     kubectl.wait_for_status("rayjob", "job", jobDeploymentStatus="Initializing")
 
 

@@ -4,13 +4,18 @@ import sys
 
 import pytest
 
-from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
+from harness.manifests import cluster_spec, greeter, group, ray_cluster, ray_job, workers
 from harness.programs import KUBERNETES_BIN, ROOT, helio
 
 
 def test_they_are_structural(kubectl):
-    crds = kubectl.items("crd")
-    assert {crd["metadata"]["name"] for crd in crds} == {"rayclusters.ray.io", "rayjobs.ray.io"}
+    crds = [crd for crd in kubectl.items("crd") if crd["spec"]["group"] == "ray.io"]
+    assert {crd["spec"]["names"]["kind"] for crd in crds} == {
+        "RayCluster",
+        "RayJob",
+        "RayService",
+        "RayCronJob",
+    }
     for crd in crds:
         assert {one["type"] for one in crd["status"]["conditions"]} == {"NamesAccepted", "Established"}
 
@@ -81,6 +86,15 @@ def test_the_api_server_accepts_what_render_prints(kubectl):
         "render", "-", "-n", kubectl.namespace, stdin=json.dumps(ray_job("j", "true", spec)).encode()
     )
     assert len(kubectl("create", "-f", "-", stdin=rendered.stdout).splitlines()) == 12
+
+
+@pytest.mark.parametrize(
+    ("manifest", "count"),
+    [(greeter("s", "Hello"), 5), (ray_job("j", "true", submissionMode="SidecarMode"), 4)],
+)
+def test_the_api_server_accepts_services_and_sidecars_as_rendered(kubectl, manifest, count):
+    rendered = helio("render", "-", "-n", kubectl.namespace, stdin=json.dumps(manifest).encode())
+    assert len(kubectl("create", "-f", "-", stdin=rendered.stdout).splitlines()) == count
 
 
 def test_our_kubernetes_types_are_the_ones_that_the_server_publishes(kubectl, tmp_path):

@@ -38,7 +38,7 @@ class Background:
     def kill(self):
         # Inside the test cluster, the program is a child of the process that entered it.
         if self.process.poll() is None and "exec" in self.process.args:
-            for child in psutil.Process(self.process.pid).children():
+            for child in psutil.Process(self.process.pid).children(recursive=True):
                 child.kill()
         self.process.kill()
         self.process.wait()

@@ -3,23 +3,12 @@
 KUBERAY_BIN, its program; KUBERAY_CRDS, the folder of its CRDs; KUBERAY_SAMPLES, that of its sample manifests.
 """
 
-import os
-from pathlib import Path
-
-import pytest
-
 from harness.background import Background
-
-
-def path_in(variable):
-    if not os.environ.get(variable):
-        pytest.skip(f"{variable} is not set")
-    return Path(os.environ[variable])
+from harness.programs import path_in
 
 
 def install_crds(kubectl):
-    kubectl("apply", "--server-side", "--force-conflicts", "-f", path_in("KUBERAY_CRDS"))
-    kubectl("wait", "crd", "--all", "--for", "condition=Established", "--timeout", "120s")
+    kubectl.apply_crds(path_in("KUBERAY_CRDS"))
 
 
 def command(kubectl, lease_namespace):

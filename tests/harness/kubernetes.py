@@ -53,19 +53,19 @@ class Kubectl:
     def status(self, kind, name):
         return self.get(kind, name).get("status", {})
 
-    def condition(self, name, condition_type):
-        conditions = self.status("raycluster", name).get("conditions", [])
+    def condition(self, name, condition_type, kind="raycluster"):
+        conditions = self.status(kind, name).get("conditions", [])
         return next((one for one in conditions if one["type"] == condition_type), None)
 
-    def wait_for_condition(self, name, condition_type, **wanted):
+    def wait_for_condition(self, name, condition_type, kind="raycluster", **wanted):
         def matching():
-            found = self.condition(name, condition_type)
+            found = self.condition(name, condition_type, kind)
             return found if found and wanted.items() <= found.items() else None
 
         return until(matching, f"{condition_type} of {name} to have {wanted}")
 
-    def wait_until_ready(self, name):
-        self.wait_for_condition(name, "Ready", status="True")
+    def wait_until_ready(self, name, kind="raycluster"):
+        self.wait_for_condition(name, "Ready", kind, status="True")
 
     def wait_for_event(self, reason):
         """Returns its message."""
@@ -91,7 +91,10 @@ class Kubectl:
         return until(matching, f"{kind} {name} to have {wanted}")
 
     def install_crds(self):
-        self("apply", "-f", "-", stdin=helio("crds").stdout)
+        self.apply_crds("-", helio("crds").stdout)
+
+    def apply_crds(self, source, text=""):
+        self("apply", "--server-side", "--force-conflicts", "-f", source, stdin=text)
         self("wait", "crd", "--all", "--for", "condition=Established", "--timeout", "120s")
 
     def in_new_namespace(self):

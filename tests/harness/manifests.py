@@ -1,3 +1,8 @@
+import json
+
+from harness.programs import ROOT
+
+
 def group(container=None, pod=None, **fields):
     ray = {
         "name": "ray",
@@ -34,18 +39,47 @@ def sharing(folder, **fields):
     return cluster_spec(head=group(**with_shared(folder)), **fields)
 
 
+def with_options(manifest, **options):
+    """They become annotations: idle_timeout is heliostat.dev/idle-timeout."""
+    for key, value in options.items():
+        manifest["metadata"].setdefault("annotations", {})["heliostat.dev/" + key.replace("_", "-")] = value
+    return manifest
+
+
+def ray_object(kind, name, spec):
+    return {"apiVersion": "ray.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
 def ray_cluster(name, spec, **options):
-    """`options` become annotations: idle_timeout is heliostat.dev/idle-timeout."""
-    annotations = {"heliostat.dev/" + key.replace("_", "-"): value for key, value in options.items()}
-    metadata = {"name": name, **({"annotations": annotations} if options else {})}
-    return {"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": metadata, "spec": spec}
+    return with_options(ray_object("RayCluster", name, spec), **options)
 
 
 def ray_job(name, entrypoint, cluster=None, **fields):
     spec = {"entrypoint": entrypoint, **fields}
     if "clusterSelector" not in fields:
         spec["rayClusterSpec"] = cluster or cluster_spec()
-    return {"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": {"name": name}, "spec": spec}
+    return ray_object("RayJob", name, spec)
+
+
+def counted_job(name, folder, mode, **fields):
+    """Adds a line to the file of its name each time that it starts, and ends once there is a file "finish"."""
+    entrypoint = f"echo ran >>/shared/{name}; until [ -e /shared/finish ]; do sleep 0.2; done"
+    return ray_job(
+        name, entrypoint, sharing(folder), submissionMode=mode, shutdownAfterJobFinishes=True, **fields
+    )
+
+
+def greeter(name, greeting, release="1", worker_groups=(), **fields):
+    """A RayService of examples/greeter. Another `release` needs another cluster."""
+    variables = [{"name": "PYTHONPATH", "value": "/shared"}, {"name": "RELEASE", "value": release}]
+    node = with_shared(
+        ROOT / "examples/greeter", env=[*variables, {"name": "PYTHONDONTWRITEBYTECODE", "value": "1"}]
+    )
+    application = {"name": "greeter", "import_path": "greeter:app", "args": {"greeting": greeting}}
+    application["deployments"] = [{"name": "Greeter", "ray_actor_options": {"num_cpus": 0.1}}]
+    cluster = cluster_spec(*(group(**node, **one) for one in worker_groups), head=group(**node))
+    spec = {"serveConfigV2": json.dumps({"applications": [application]}), "rayClusterConfig": cluster}
+    return ray_object("RayService", name, {**spec, **fields})
 
 
 EXAMPLE_RESULT = "3,001,134 primes below 50,000,000, counted by 2 workers"

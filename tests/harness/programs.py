@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 HELIO = ROOT / "build/bin/helio"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
@@ -12,6 +14,13 @@ HELM = TOOLS / "helm/bin/helm"
 IMAGE = ROOT / "build/heliostat-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
+
+
+def path_in(variable):
+    """Of something from another project. Without it the test is skipped."""
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} is not set")
+    return Path(os.environ[variable])
 
 
 def helio(*arguments, stdin=b"", **variables):

@@ -11,7 +11,7 @@ from harness import kuberay
 from harness.control_plane import ControlPlane
 from harness.kubernetes import Operators
 from harness.manifests import cluster_spec, ray_cluster, workers
-from harness.programs import helio
+from harness.programs import helio, path_in
 from harness.waiting import until
 
 pytestmark = pytest.mark.long
@@ -20,7 +20,7 @@ SPEC_FIELDS = {"RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
 
 def sample_clusters():
     """Each RayCluster, and the cluster of each job and service."""
-    for file in sorted(kuberay.path_in("KUBERAY_SAMPLES").rglob("*.yaml")):
+    for file in sorted(path_in("KUBERAY_SAMPLES").rglob("*.yaml")):
         for item in filter(None, yaml.safe_load_all(file.read_text())):
             kind = item.get("kind")
             spec = item["spec"] if kind == "RayCluster" else item.get("spec", {}).get(SPEC_FIELDS.get(kind))
@@ -139,7 +139,7 @@ def have_settled(kubectl, names):
 
 @pytest.fixture
 def plane(tmp_path):
-    kuberay.path_in("KUBERAY_BIN")
+    path_in("KUBERAY_BIN")
     with ControlPlane(tmp_path) as made:
         made.start()
         kuberay.install_crds(made.kubectl)

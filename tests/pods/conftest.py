@@ -2,10 +2,13 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 
-from harness.kubernetes import Kubectl
+from harness import kuberay
+from harness.background import Background
+from harness.kubernetes import Kubectl, Operators
 from harness.programs import IMAGE, ROOT, helio
 from harness.waiting import until
 
@@ -59,3 +62,58 @@ def install_operator(kubectl, home):
         until(lambda: ready in home.attempt("logs", "deployment/heliostat").stdout, "the operator")
 
     return install
+
+
+@pytest.fixture
+def start_operator(kubectl, tmp_path):
+    """As a plain process, which comes back from SIGKILL without the kubelet's growing delays."""
+    with Operators(kubectl, tmp_path, "--enable-leader-election=false") as operators:
+        yield operators
+
+
+@pytest.fixture(params=["ours", pytest.param("kuberays", marks=pytest.mark.long)])
+def either_crds(request, kubectl):
+    if request.param == "kuberays":
+        kuberay.install_crds(kubectl)
+    yield
+    kubectl.install_crds()
+
+
+class Callers(Background):
+    def expect(self, greeting):
+        self.wait_for(f"{greeting}, world!")
+
+    def expect_more(self):
+        before = len(self.stdout)
+        until(lambda: len(self.stdout) > before, "another answer")
+
+    def failures(self):
+        return [line for line in self.stdout.splitlines() if not line.endswith(", world!")]
+
+
+@pytest.fixture
+def start_callers(kubectl, tmp_path):
+    started = []
+
+    def start(name="s-serve-svc"):
+        # Ready says nothing of how far kube-proxy has come.
+        if name.endswith("-svc"):
+            probe = [
+                "curl",
+                "--noproxy",
+                "*",
+                "-sf",
+                "-m",
+                "5",
+                f"{name}.{kubectl.namespace}.svc.cluster.local:8000",
+            ]
+            until(
+                lambda: subprocess.run([*kubectl.prefix, *probe], capture_output=True).returncode == 0, name
+            )
+        command = [sys.executable, "-uP", ROOT / "tests/harness/callers.py", kubectl.namespace, name]
+        started.append(Callers([*kubectl.prefix, *command], tmp_path, f"callers-{len(started)}"))
+        return started[-1]
+
+    yield start
+    for callers in started:
+        callers.close()

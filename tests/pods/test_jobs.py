@@ -1,16 +1,8 @@
 import pytest
 
-from harness.kubernetes import Operators
-from harness.manifests import EXAMPLE_RESULT, ray_cluster, ray_job, sharing
+from harness.manifests import EXAMPLE_RESULT, counted_job, ray_cluster, ray_job, sharing
 from harness.programs import ROOT
 from harness.waiting import until
-
-NO_ELECTION = "--enable-leader-election=false"
-
-
-def counted_job(name, folder, mode):
-    entrypoint = f"echo ran >>/shared/{name}; until [ -e /shared/finish ]; do sleep 0.2; done"
-    return ray_job(name, entrypoint, sharing(folder), submissionMode=mode, shutdownAfterJobFinishes=True)
 
 
 def test_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl, install_operator):
@@ -47,16 +39,10 @@ def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
     )
 
 
-@pytest.fixture
-def start_operator(kubectl, tmp_path):
-    """As a plain process, which comes back from SIGKILL without the kubelet's growing delays."""
-    with Operators(kubectl, tmp_path) as operators:
-        yield operators
-
-
+@pytest.mark.usefixtures("either_crds")
 def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, start_operator, tmp_path):
-    modes = {"by-job": "K8sJobMode", "by-http": "HTTPMode"}
-    operator = start_operator(NO_ELECTION)
+    modes = {"by-job": "K8sJobMode", "by-http": "HTTPMode", "by-sidecar": "SidecarMode"}
+    operator = start_operator()
     for name, mode in modes.items():
         kubectl.apply(counted_job(name, tmp_path, mode))
 
@@ -69,21 +55,21 @@ def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, sta
         if progress not in seen:
             seen.append(progress)
             operator.kill()
-            operator = start_operator(NO_ELECTION)
+            operator = start_operator()
         return all(status.get(field) == value for status in statuses)
 
-    until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), "both jobs to run")
-    assert len(kubectl.names("rayclusters")) == 2
+    until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), "all jobs to run")
+    assert len(kubectl.names("rayclusters")) == len(modes)
     (tmp_path / "finish").touch()
-    until(lambda: kill_at_each_change_until("jobDeploymentStatus", "Complete"), "both jobs to end")
+    until(lambda: kill_at_each_change_until("jobDeploymentStatus", "Complete"), "all jobs to end")
 
-    assert [(tmp_path / name).read_text() for name in modes] == ["ran\n", "ran\n"]
+    assert [(tmp_path / name).read_text() for name in modes] == ["ran\n"] * len(modes)
     assert len(kubectl.names("pods", "job-name")) == 1
     until(lambda: not kubectl.names("rayclusters"), "the clusters to go")
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("mode", ["K8sJobMode", "HTTPMode"])
+@pytest.mark.parametrize("mode", ["K8sJobMode", "HTTPMode", "SidecarMode"])
 def test_a_job_that_loses_its_head_fails_and_is_not_run_again(kubectl, install_operator, tmp_path, mode):
     install_operator()
     kubectl.apply(counted_job("j", tmp_path, mode))

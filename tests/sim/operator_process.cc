@@ -7,20 +7,21 @@ namespace helio::testing {
 
 OperatorProcess::OperatorProcess(Stage& stage)
     : stage_(stage),
-      reconciler_(settings_,
+      reconciler_(stage.settings,
                   {.api = *this,
                    .ray = *this,
                    .record = [](const kube::Occurrence&) {},
                    .monotonic_now = [&stage] { return stage.instant(); },
                    .wall_now = [&stage] { return stage.server.now; },
                    .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); }},
-                  [] {}),
-      delivered_(reconciler_.caches().feeds().size()) {
+                  [] {}) {
+  reconciler_.caches().add_feeds_for(stage.settings.planning.render);
+  delivered_.resize(reconciler_.caches().feeds().size());
   for (size_t feed = 0; feed < delivered_.size(); ++feed) relist(feed);
 }
 
 void OperatorProcess::relist(size_t feed) {
-  const auto& [selection, cache] = reconciler_.caches().feeds()[feed];
+  const auto& [selection, cache, is_optional] = reconciler_.caches().feeds()[feed];
   cache->begin_list();
   for (const Json& object : stage_.server.all(selection.kind)) {
     if (op::Caches::selects(selection, object)) cache->add_listed(object);
@@ -36,7 +37,7 @@ bool OperatorProcess::deliver_events(bool all) {
   bool any = false;
   for (size_t feed = 0; feed < delivered_.size(); ++feed) {
     if (!all && !stage_.dice.percent(30)) continue;
-    const auto& [selection, cache] = reconciler_.caches().feeds()[feed];
+    const auto& [selection, cache, is_optional] = reconciler_.caches().feeds()[feed];
     size_t& next = delivered_[feed];
     for (const size_t end = all ? history.size() : next + stage_.dice.below(history.size() - next + 1);
          next < end; ++next) {
@@ -104,7 +105,9 @@ Task<Json> OperatorProcess::patch(ObjectRef ref, Json changes) {
 Task<Json> OperatorProcess::replace_status(ObjectRef ref, std::string resource_version, Json status) {
   const JsonView view = status;
   return write(
-      fmt::format("status {} {}{}", ref.name, view["state"].text(), view["jobDeploymentStatus"].text()),
+      fmt::format("status {} {}{}", ref.name, view["state"].text(),
+                  view["jobDeploymentStatus"].text() + view["activeServiceStatus"]["rayClusterName"].text() +
+                      " " + view["pendingServiceStatus"]["rayClusterName"].text()),
       stage_.server.replace_status(ref, resource_version, status));
 }
 
@@ -120,6 +123,13 @@ void OperatorProcess::follow(const kube::WorkKey& key, const plan::Questions& qu
   }
   if (poll.questions.nodes != questions.nodes) poll.nodes.reset();
   if (poll.questions.usage != questions.usage) poll.usage.reset();
+  for (size_t slot = 0; slot < poll.serve.size(); ++slot) {
+    if (poll.questions.proxy.at(slot) != questions.proxy.at(slot)) poll.proxy.at(slot).reset();
+    const std::optional<plan::ServeQuery>& query = questions.serve.at(slot);
+    if (poll.questions.serve.at(slot) == query) continue;
+    poll.serve.at(slot).reset();
+    poll.must_send.at(slot) = query && query->is_new;
+  }
   poll.questions = questions;
 }
 
@@ -127,17 +137,17 @@ plan::Answers OperatorProcess::answers(const kube::WorkKey& key) const {
   const auto poll = polls_.find(key);
   if (poll == polls_.end()) return {};
   const auto pointer = [](const auto& report) { return report ? &*report : nullptr; };
-  return {pointer(poll->second.job), pointer(poll->second.nodes), pointer(poll->second.usage)};
+  const Poll& last = poll->second;
+  return {pointer(last.job),
+          pointer(last.nodes),
+          pointer(last.usage),
+          {pointer(last.serve[0]), pointer(last.serve[1])},
+          {pointer(last.proxy[0]), pointer(last.proxy[1])}};
 }
 
 void OperatorProcess::submit(const kube::WorkKey& key, Json /*request*/) {
   polls_.at(key).submitting = true;
   polls_.at(key).job.reset();
-}
-
-Task<> OperatorProcess::stop(plan::JobQuery /*query*/) {
-  if (fault(50)) throw Error("the head does not answer");
-  co_return;
 }
 
 void OperatorProcess::send_submission(const plan::JobQuery& query) {
@@ -157,6 +167,16 @@ bool OperatorProcess::refresh(const std::optional<Query>& query, std::optional<R
   return std::exchange(report, answer) != answer;
 }
 
+bool OperatorProcess::refresh_serve(Poll& poll, size_t slot) {
+  const std::optional<plan::ServeQuery>& query = poll.questions.serve.at(slot);
+  if (!query) return false;
+  const bool sends = poll.must_send.at(slot);
+  if (sends) stage_.trace.push_back(fmt::format("deploy to {} {}", query->head.pod, query->config));
+  const plan::ServeReport answer = stage_.world.ask(*query, /*silent=*/fault(10), poll.must_send.at(slot));
+  if (sends && fault(20)) throw Crash();
+  return std::exchange(poll.serve.at(slot), answer) != answer;
+}
+
 bool OperatorProcess::poll_ray() {
   bool any = false;
   for (auto& [key, poll] : polls_) {
@@ -164,6 +184,10 @@ bool OperatorProcess::poll_ray() {
     bool changed = refresh(poll.questions.job, poll.job);
     changed |= refresh(poll.questions.nodes, poll.nodes);
     changed |= refresh(poll.questions.usage, poll.usage);
+    for (size_t slot = 0; slot < poll.serve.size(); ++slot) {
+      changed |= refresh_serve(poll, slot);
+      changed |= refresh(poll.questions.proxy.at(slot), poll.proxy.at(slot));
+    }
     if (changed) reconciler_.wake(key);
     any |= changed;
   }

@@ -20,6 +20,7 @@ struct Stage {
   Dice dice;
   ModelApiServer server;
   World world{server, dice};
+  op::Settings settings;
   bool faults = true;
   size_t writes = 0;
   Strings trace;
@@ -46,6 +47,9 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
     std::optional<plan::JobReport> job;
     std::optional<plan::NodesReport> nodes;
     std::optional<plan::UsageReport> usage;
+    plan::PerCluster<std::optional<plan::ServeReport>> serve;
+    plan::PerCluster<std::optional<plan::ProxyReport>> proxy;
+    plan::PerCluster<bool> must_send = {};
     bool submitting = false;
   };
 
@@ -59,7 +63,6 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
   [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
   void submit(const kube::WorkKey& key, Json request) override;
-  Task<> stop(plan::JobQuery query) override;
 
   template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
@@ -67,11 +70,11 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   /// Returns whether the answer has changed.
   template <class Query, class Report>
   bool refresh(const std::optional<Query>& query, std::optional<Report>& report);
+  bool refresh_serve(Poll& poll, size_t slot);
   void relist(size_t feed);
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 
   Stage& stage_;
-  op::Settings settings_;
   op::Reconciler reconciler_;
   std::vector<size_t> delivered_;  ///< How far each feed has come in the server's history.
   std::map<kube::WorkKey, Poll> polls_;

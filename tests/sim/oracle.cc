@@ -8,7 +8,7 @@
 #include "plan/cluster_pods.h"
 #include "render/all_objects.h"
 #include "render/fingerprint.h"
-#include "sim/user.h"
+#include "sim/cluster_user.h"
 #include "support/check.h"
 
 namespace helio::testing {
@@ -70,6 +70,19 @@ void check_companions(const ModelApiServer& server, const model::RayCluster& clu
           "an Ingress is left over");
 }
 
+/// For a job's cluster that has just been made.
+void check_no_overlap(const ModelApiServer& server, const ObjectMeta& cluster) {
+  std::set<std::string> earlier;
+  for (const auto& change : server.history()) {
+    if (Controller::of(change.object) == cluster.controller) earlier.insert(ObjectRef::of(change.object).uid);
+  }
+  earlier.erase(cluster.ref.uid);
+  for (const PodView& pod : living_pods(server)) {
+    require(pod.phase == PodView::Phase::kEnded || !earlier.contains(pod.cluster_uid),
+            "an attempt began while " + pod.name + " ran");
+  }
+}
+
 void check_job(const model::RayJob& job) {
   const JobPhase phase = job.status.phase;
   require(!job.meta.deleting, "a deleted job is still there");
@@ -99,7 +112,10 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
   for (size_t i = first_change; i < server.history().size(); ++i) {
     const JsonView object = server.history()[i].object;
     const std::string name = object["metadata"]["name"].text();
-    if (name == "c-redis-cleanup") {
+    if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !server.history()[i].deleted &&
+        Controller::of(object).kind == "RayJob") {
+      check_no_overlap(server, ObjectMeta::of(object));
+    } else if (name == "c-redis-cleanup") {
       require(!identities.contains(Controller::of(object).uid + "/headgroup/0/0"),
               "Redis is cleaned up under a live head");
     } else if (name == "idle" && object["spec"]["suspend"].is_true()) {
@@ -109,7 +125,7 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
   }
 }
 
-void check_outcome(const ModelApiServer& server) {
+void check_clusters_and_jobs(const ModelApiServer& server) {
   require(server.all("RayCluster").size() == 2, "a job left its cluster behind");
   const auto cluster = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "c"})));
   require(!cluster.meta.deleting, "a deleted cluster is still there");

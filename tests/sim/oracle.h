@@ -13,6 +13,6 @@ void require(bool condition, const std::string& what);
 void check_safety(const ModelApiServer& server, const World& world, size_t first_change);
 
 /// Once the faults have stopped and the operator has come to rest.
-void check_outcome(const ModelApiServer& server);
+void check_clusters_and_jobs(const ModelApiServer& server);
 
 }  // namespace helio::testing

@@ -2,34 +2,27 @@
 
 #include <string>
 
-#include "sim/dice.h"
-#include "support/model_api_server.h"
-
 namespace helio::testing {
 
-inline constexpr Duration kIdleTimeout = 20s;
-
-/// Makes and edits the cluster `c`, the job `j`, and the cluster `idle`, which has an idle timeout.
+/// Makes and edits some objects, and knows what must hold for them. The checks throw std::logic_error.
 class User {
  public:
-  User(ModelApiServer& server, Dice& dice) : server_(server), dice_(dice) {}
+  virtual ~User() = default;
 
   /// Whichever of them are missing.
-  void create_all();
+  virtual void create_all() = 0;
   /// Returns what it did.
-  std::string edit();
-  /// Undoes a template that cannot run.
-  void correct_templates();
+  virtual std::string edit() = 0;
+  /// Undoes whatever would keep the operator from coming to rest.
+  virtual void correct_mistakes() = 0;
 
- private:
-  JsonArray random_groups(bool may_be_bad);
-  Json random_features();
-  Json new_job();
-  std::string edit_cluster();
-  std::string tamper();
+  /// The percentage of steps after which everybody gets on with their work for a while, faults apart.
+  [[nodiscard]] virtual size_t chance_of_progress() const { return 0; }
 
-  ModelApiServer& server_;
-  Dice& dice_;
+  /// At every moment.
+  virtual void check_safety() {}
+  /// Once the faults have stopped and the operator has come to rest.
+  virtual void check_outcome() const = 0;
 };
 
 }  // namespace helio::testing

@@ -16,10 +16,12 @@ bool World::step(bool everyone) {
     const ObjectRef ref = ObjectRef::of(listed);
     if (ref.kind == "Pod") run_kubelet(listed);
     if (ref.kind == "Job") run_submitter(listed);
+    if (ref.kind == "Gateway" || ref.kind == "HTTPRoute") accept(listed);
     collect_if_orphaned(listed);
   }
   const bool jobs_moved = (everyone || dice_.percent(20)) && run_jobs();
-  return jobs_moved || server_.history().size() != changes_before;
+  const bool serve_moved = (everyone || dice_.percent(50)) && run_serve();
+  return jobs_moved || serve_moved || server_.history().size() != changes_before;
 }
 
 void World::run_kubelet(const Json& pod) {
@@ -38,12 +40,43 @@ void World::run_kubelet(const Json& pod) {
   } else if (view.phase == plan::PodView::Phase::kRunning && !view.ready) {
     if (view.is_head) heads_[view.ip] = {.cluster = view.cluster, .session = new_session()};
     server_.edit(ref, yaml("status: {conditions: [{type: Ready, status: 'True'}]}"));
+  } else if (view.ready && view.may_submit && !view.submitter) {
+    run_sidecar(pod);
   }
+}
+
+void World::run_sidecar(const Json& pod) {
+  const JsonView env = JsonView(pod)["spec"]["containers"].item_with("name", "ray-job-submitter")["env"];
+  const std::string id = env.item_with("name", "RAY_JOB_SUBMISSION_ID")["value"].text();
+  Head& head = heads_.at(plan::PodView::of(pod).ip);
+  if (!JsonView(pod)["status"]["containerStatuses"].exists()) {
+    start_job(head, id);
+    server_.edit(ObjectRef::of(pod), yaml("status: {containerStatuses: []}"));
+  } else if (const std::string status = lookup(head.jobs, id); status != "PENDING" && status != "RUNNING") {
+    server_.edit(
+        ObjectRef::of(pod),
+        yaml("status: {containerStatuses: [{name: ray-job-submitter, state: {terminated: {exitCode: 0}}}]}"));
+  }
+}
+
+void World::accept(const Json& gateway_or_route) {
+  JsonArray conditions;
+  for (const char* type : {"Accepted", "Programmed", "ResolvedRefs"}) {
+    conditions.emplace_back(JsonObject{{"type", type},
+                                       {"status", "True"},
+                                       {"observedGeneration", ObjectMeta::of(gateway_or_route).generation}});
+  }
+  Json changes;
+  Json& status = value_at(changes, {"status"});
+  const ObjectRef ref = ObjectRef::of(gateway_or_route);
+  value_at(ref.kind == "Gateway" ? status : array_at(status, {"parents"}).emplace_back(nullptr),
+           {"conditions"}) = conditions;
+  server_.edit(ref, changes);
 }
 
 /// Like the real one: it submits once unless Ray has the job, and ends when the job does or is lost.
 void World::run_submitter(const Json& job) {
-  if (plan::Companion::of(job).ended_at) return;
+  if (plan::Companion::of(job).ending) return;
   if (ObjectRef::of(job).name.ends_with("-redis-cleanup")) {
     server_.edit(ObjectRef::of(job), yaml("status: {conditions: [{type: Complete, status: 'True'}]}"));
     return;
@@ -113,7 +146,10 @@ std::string World::cause_accident() {
     on_dead_nodes_.insert(ref.uid);
     server_.erase(ref);
   } else {
-    server_.edit(ref, yaml("status: {phase: Failed}"));
+    server_.edit(
+        ref, yaml(dice_.percent(50)
+                      ? "status: {phase: Failed}"
+                      : "status: {phase: Failed, conditions: [{type: DisruptionTarget, status: 'True'}]}"));
   }
   return "lost " + ref.name;
 }

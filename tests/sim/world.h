@@ -11,7 +11,8 @@
 
 namespace helio::testing {
 
-/// Everything around the operator: kubelets, the garbage collector, submitter Pods, and Ray on each head.
+/// Everything around the operator: kubelets, the garbage collector, submitters, a Gateway's controller, and
+/// Ray on each head.
 class World {
  public:
   World(ModelApiServer& server, Dice& dice) : server_(server), dice_(dice) {}
@@ -33,7 +34,16 @@ class World {
   plan::JobReport ask(const plan::JobQuery& query, bool silent);
   plan::NodesReport ask(const plan::NodesQuery& query, bool silent);
   plan::UsageReport ask(const plan::UsageQuery& query, bool silent);
+  plan::ProxyReport ask(const plan::ProxyQuery& query, bool silent);
+  /// Sends the configuration first if it `must_send`, or Serve has none.
+  plan::ServeReport ask(const plan::ServeQuery& query, bool silent, bool& must_send);
   void submit(const plan::JobQuery& query);
+
+  /// What Serve runs on the head of a cluster, or null.
+  [[nodiscard]] Json serve_config_of(const std::string& cluster) const;
+  /// Each configuration that any head was sent, with its cluster.
+  [[nodiscard]] const std::vector<std::pair<std::string, Json>>& deployments() const { return deployments_; }
+  [[nodiscard]] bool has_served(const std::string& cluster) const { return have_served_.contains(cluster); }
 
   /// How often each attempt, named by its cluster, has been started in Ray.
   [[nodiscard]] const std::map<std::string, int>& runs() const { return runs_; }
@@ -43,10 +53,15 @@ class World {
     std::string cluster;
     std::string session;
     StringMap jobs = {};
+    Json serve_config = {};
+    bool is_deployed = false;
   };
 
   void run_kubelet(const Json& pod);
   void run_submitter(const Json& job);
+  void run_sidecar(const Json& pod);
+  void accept(const Json& gateway_or_route);
+  bool run_serve();
   void collect_if_orphaned(const Json& object);
   bool run_jobs();
   void start_job(Head& head, const std::string& id);
@@ -56,6 +71,8 @@ class World {
   Dice& dice_;
   std::map<std::string, Head> heads_;  ///< By address.
   std::map<std::string, int> runs_;
+  std::vector<std::pair<std::string, Json>> deployments_;
+  std::set<std::string> have_served_;
   std::set<std::string> on_dead_nodes_;  ///< Pods, by UID.
   std::set<std::string> drained_;        ///< Pods, by name.
   std::optional<Time> unused_since_ = server_.now;

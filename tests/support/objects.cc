@@ -44,4 +44,24 @@ Strings texts_of(const Problems& problems) {
   return texts;
 }
 
+Json stored_service(std::string_view patch) {
+  Json service = yaml(R"(
+    apiVersion: ray.io/v1
+    kind: RayService
+    metadata: {namespace: ns, name: s, uid: s-uid, generation: 1, resourceVersion: "7"}
+    spec: {serveConfigV2: "applications: [{name: a, import_path: 'main:app'}]"})");
+  value_at(service, {"spec", "rayClusterConfig"}) = stored_cluster().at("spec");
+  return with(service, patch);
+}
+
+Json stored_cron_job(std::string_view patch) {
+  Json cron = yaml(R"(
+    apiVersion: ray.io/v1
+    kind: RayCronJob
+    metadata: {namespace: ns, name: cron, uid: cron-uid, generation: 1, creationTimestamp: "2030-01-01T00:00:00Z"}
+    spec: {schedule: "@hourly"})");
+  value_at(cron, {"spec", "jobTemplate"}) = stored_job().at("spec");
+  return with(cron, patch);
+}
+
 }  // namespace helio::testing

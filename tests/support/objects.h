@@ -24,4 +24,8 @@ Json stored_job(std::string_view patch = "{}");
 /// Each problem as "error: ..." or "warning: ...".
 Strings texts_of(const Problems& problems);
 
+/// The RayService `ns/s` and the RayCronJob `ns/cron`, likewise.
+Json stored_service(std::string_view patch = "{}");
+Json stored_cron_job(std::string_view patch = "{}");
+
 }  // namespace helio::testing

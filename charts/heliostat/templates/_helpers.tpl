@@ -29,17 +29,23 @@ app.kubernetes.io/part-of: heliostat
 {{- with .Values.logging }}{{ if and .baseDir .fileName }}{{ .baseDir }}/{{ .fileName }}{{ end }}{{ end }}
 {{- end }}
 
+{{- define "heliostat.batchScheduler" -}}
+{{- $name := .Values.batchScheduler.name | default (ternary "volcano" "" .Values.batchScheduler.enabled) }}
+{{- if not (has $name (list "" "volcano" "yunikorn" "kai-scheduler" "scheduler-plugins")) }}
+{{- fail "batchScheduler.name must be volcano, yunikorn, kai-scheduler or scheduler-plugins" }}
+{{- end }}
+{{- $name }}
+{{- end }}
+
 {{/* The operator's settings as keys of its config file, without those that are left at their defaults. */}}
 {{- define "heliostat.settings" -}}
-{{- if or .Values.batchScheduler.enabled .Values.batchScheduler.name }}
-{{- fail "batchScheduler is not supported by this version" }}
-{{- end }}
 enableMetrics: {{ .Values.metrics.enabled }}
 {{- if not .Values.leaderElectionEnabled }}
 enableLeaderElection: false
 {{- end }}
 {{- $optional := dict
   "watchNamespace" (include "heliostat.watched" .)
+  "batchScheduler" (include "heliostat.batchScheduler" .)
   "useKubernetesProxy" .Values.useKubernetesProxy
   "reconcileConcurrency" .Values.reconcileConcurrency
   "qps" .Values.kubeClient.qps

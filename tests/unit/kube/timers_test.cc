@@ -116,7 +116,7 @@ TEST(WorkQueue, DoublesTheDelayAfterEachFailureUntilASuccess) {
   };
   for (const Duration delay : {5ms, 10ms, 20ms}) EXPECT_EQ(delay_after_failure(), delay);
   for (int i = 0; i < 70; ++i) delay_after_failure();
-  EXPECT_EQ(delay_after_failure(), 1000s);
+  EXPECT_EQ(delay_after_failure(), 1min);
   queue.succeeded(key("a"));
   EXPECT_EQ(delay_after_failure(), 5ms);
 }

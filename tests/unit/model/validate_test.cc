@@ -156,5 +156,79 @@ TEST(Crds, FitInTheAnnotationThatKubectlApplyWrites) {
   }
 }
 
+Json with_rules(std::string_view rules, std::string_view patch = "{}") {
+  return with(stored_job(fmt::format("spec: {{deletionStrategy: {{deletionRules: [{}]}}}}", rules)), patch);
+}
+
+TEST(Validate, ExplainsFaultsOfSidecarsAndDeletion) {
+  const std::string workers = "{policy: DeleteWorkers, condition: {jobStatus: FAILED, ttlSeconds: 9}}";
+  expect_one_problem_each({
+      {stored_job("spec: {submissionMode: SidecarMode, submitterConfig: {backoffLimit: 1}}"),
+       "with SidecarMode"},
+      {stored_job("spec: {submissionMode: SidecarMode, rayClusterSpec: {headGroupSpec: {template: {spec: "
+                  "{restartPolicy: Always}}}}}"),
+       "must be Never"},
+      {stored_job("spec: {deletionStrategy: {onSuccess: {policy: DeleteSelf}}}"),
+       "both onSuccess and onFailure"},
+      {stored_job("spec: {shutdownAfterJobFinishes: true, deletionStrategy: {onSuccess: {policy: "
+                  "DeleteSelf}, onFailure: {policy: DeleteNone}}}"),
+       "onFailure.policy: DeleteNone"},
+      {with_rules("{policy: DeleteSelf, condition: {}}"), "exactly one of"},
+      {with_rules(workers, "spec: {shutdownAfterJobFinishes: true}"), "with shutdownAfterJobFinishes"},
+      {with_rules(workers, "spec: {clusterSelector: {ray.io/cluster: c}}"), "that clusterSelector names"},
+      {with_rules(workers, "spec: {rayClusterSpec: {enableInTreeAutoscaling: true}}"),
+       "enableInTreeAutoscaling"},
+      {with_rules(workers + "," + workers), "deletionRules[1]: repeats"},
+      {with_rules(workers + ", {policy: DeleteSelf, condition: {jobStatus: FAILED}}"),
+       "ttlSeconds: is less than the 9"},
+      {stored_job("metadata: {annotations: {heliostat.dev/disruption-retries: all}}"),
+       "write a whole number"},
+      {stored_job("metadata: {annotations: {heliostat.dev/retry-dealy: 5s}}"),
+       "did you mean heliostat.dev/retry-delay?"},
+  });
+}
+
+TEST(Validate, ExplainsFaultsOfCronJobs) {
+  EXPECT_THAT(problems_of(stored_cron_job()), IsEmpty());
+  expect_one_problem_each({
+      {stored_cron_job("spec: {schedule: 0 25 * * *}"), R"(spec.schedule: is not a schedule: the hour "25")"},
+      {stored_cron_job("spec: {schedule: CRON_TZ=UTC 0 0 * * *}"), "use timeZone"},
+      {stored_cron_job("spec: {schedule: 0 0 30 2 *}"),
+       "warning: spec.schedule: names a day that never comes"},
+      {stored_cron_job("spec: {timeZone: ''}"), "is not a time zone"},
+      {stored_cron_job("spec: {jobTemplate: {backoffLimit: -1}}"),
+       "spec.jobTemplate.backoffLimit: is negative"},
+      {stored_cron_job("metadata: {name: " + std::string(37, 'c') + "}"), "at most 36"},
+      {stored_cron_job("metadata: {annotations: {heliostat.dev/concurrency-policy: Never}}"),
+       "use Forbid, Replace or Allow"},
+  });
+}
+
+TEST(Validate, ExplainsFaultsOfServices) {
+  const Json incremental =
+      stored_service(R"(spec: {rayClusterConfig: {enableInTreeAutoscaling: true}, upgradeStrategy: {
+      type: NewClusterWithIncrementalUpgrade, clusterUpgradeOptions: {stepSizePercent: 50, intervalSeconds: 1, gatewayClassName: g}}})");
+  const auto with_steps = [&](const std::string& steps) {
+    return with(incremental, "spec: {upgradeStrategy: {clusterUpgradeOptions: " + steps + "}}");
+  };
+  EXPECT_THAT(problems_of(incremental), IsEmpty());
+  expect_one_problem_each({
+      {stored_service("spec: {serveConfigV2: 'applications: ['}"),
+       "error: spec.serveConfigV2: is not valid YAML"},
+      {stored_service("spec: {serveConfigV2: null}"), "warning: spec.serveConfigV2: has no applications"},
+      {stored_service("spec: {upgradeStrategy: {type: Rolling}}"), "is not a strategy"},
+      {stored_service("spec: {rayClusterDeletionDelaySeconds: -1}"), "at least 0"},
+      {stored_service("spec: {rayClusterConfig: {upgradeStrategy: {type: Recreate}}}"), "under a RayService"},
+      {stored_service("spec: {rayClusterConfig: {headGroupSpec: {headService: {metadata: {name: mine}}}}}"),
+       "warning: spec.rayClusterConfig.headGroupSpec.headService"},
+      {stored_service("metadata: {annotations: {ray.io/initializing-timeout: '0'}}"), "write a time"},
+      {with(incremental, "spec: {rayClusterConfig: {enableInTreeAutoscaling: false}}"),
+       "is needed for incremental"},
+      {with_steps("null"), "clusterUpgradeOptions: is needed"},
+      {with_steps("{maxSurgePercent: 20}"), "stepSizePercent: is not from 0 to maxSurgePercent, 20"},
+      {with_steps("{intervalSeconds: 0}"), "must be at least 1"},
+  });
+}
+
 }  // namespace
 }  // namespace helio::testing

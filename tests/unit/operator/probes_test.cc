@@ -6,6 +6,8 @@ namespace helio::testing {
 namespace {
 
 /// One mock server stands for both the API server and the head.
+Task<net::Response> answered(int status) { co_return net::Response{.status = status}; }
+
 class Probes : public ::testing::Test {
  protected:
   plan::UsageReport ask_usage() {
@@ -43,6 +45,18 @@ TEST_F(Probes, SitOutAFewErrorsOnlyAfterRayHasAnswered) {
   probe.last_answer = {probe.query};
   for (int i = 0; i < 5; ++i) EXPECT_FALSE(fails());
   EXPECT_TRUE(fails());
+}
+
+TEST_F(Probes, BelieveAProxyThatSaysItIsUnwellAtOnceAndSilenceOnlyIfItLasts) {
+  op::HeadAccess access(client, /*through_api_server=*/false);
+  op::ProxyProbe probe{{head, server.url().port}};
+  for (const int answer : {503, 200}) {
+    probe.proxy = [answer](const net::Request&) -> Task<net::Response> { return answered(answer); };
+    EXPECT_EQ(os::block_on(probe.ask(access)).is_healthy, answer == 200);
+  }
+  probe.proxy = [](const net::Request&) -> Task<net::Response> { throw Error("timed out"); };
+  for (const bool expected : {true, true, false})
+    EXPECT_EQ(os::block_on(probe.ask(access)).is_healthy, expected);
 }
 
 }  // namespace

@@ -44,8 +44,10 @@ TEST(OperatorSettings, RefuseUnknownGatesAndMissingFeatures) {
   EXPECT_THAT(error_of([&] { op::apply_feature_gates("Teleport=true", settings); }),
               HasSubstr("there is no gate Teleport"));
   EXPECT_THAT(error_of([&] { op::apply_feature_gates("RayCronJob", settings); }), HasSubstr("as Name=true"));
-  settings.batch_scheduler = "volcano";
-  EXPECT_THAT(error_of([&] { op::check(settings); }), HasSubstr("not supported"));
+  EXPECT_THAT(error_of([&] { op::apply_batch_scheduler("vulcano", false, settings); }),
+              HasSubstr("there are volcano"));
+  EXPECT_THAT(error_of([&] { op::apply_batch_scheduler("yunikorn", true, settings); }),
+              HasSubstr("cannot be combined"));
 }
 
 }  // namespace

@@ -1,58 +1,7 @@
-#include "plan/job.h"
-
-#include "unit/plan/scene.h"
+#include "unit/plan/job_fixture.h"
 
 namespace helio::testing {
 namespace {
-
-using Answer = plan::JobReport::Answer;
-
-class JobPlan : public ::testing::Test {
- protected:
-  /// Plans, and stores the status as the operator would.
-  Strings pass() {
-    last = plan::plan_job(job, scene.inputs());
-    if (last.status) value_at(job, {"status"}) = *last.status;
-    return actions_of(last);
-  }
-
-  std::string status(std::string_view field) { return JsonView(job)["status"][field].text(); }
-  /// The phase, and the reason if there is one.
-  std::string phase() { return std::string(trim(status("jobDeploymentStatus") + " " + status("reason"))); }
-  void edit(std::string_view patch) { job = with(job, patch); }
-
-  /// An attempt on the ready cluster `c`, with its alias.
-  void start_in(const std::string& phase, std::string_view spec = "{}") {
-    edit(fmt::format("spec: {}", spec));
-    edit("metadata: {finalizers: [ray.io/rayjob-finalizer]}");
-    edit("status: {jobId: id, rayClusterName: c, startTime: '2030-01-01T00:00:00Z', jobDeploymentStatus: " +
-         phase + "}");
-    if (phase != "Initializing") edit("status: {dashboardURL: url}");
-    scene.stored_cluster = stored_cluster(
-        "{metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}, status: "
-        "{state: ready}}");
-    scene.add_pod("head", "headgroup");
-    scene.add_companion("Service", "j-head-svc", {"RayJob", "j", "j-uid"}).selected_cluster = "c";
-  }
-
-  plan::Companion& add_submitter() { return scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"}); }
-
-  /// Answers the question that the planner asks, and plans with the answer.
-  Strings ray_says(Answer answer, const std::string& ray_status = "", const std::string& session = "first") {
-    scene.report.reset();
-    pass();
-    scene.report = {.query = must(last.questions.job),
-                    .answer = answer,
-                    .status = ray_status,
-                    .session = session,
-                    .end_time = scene.now};
-    return pass();
-  }
-
-  Scene scene;
-  Json job = stored_job();
-  plan::Plan last;
-};
 
 TEST_F(JobPlan, RecordsItsNamesBeforeCreatingAnything) {
   EXPECT_THAT(
@@ -97,7 +46,7 @@ TEST_F(JobPlan, CompletesWhenRayAndTheSubmitterHaveBothEnded) {
   ray_says(Answer::kFound, "SUCCEEDED");
   EXPECT_EQ(phase(), "Running");
   EXPECT_EQ(last.wake_at, scene.now + 300s);
-  submitter.ended_at = scene.now;
+  submitter.ending = {scene.now};
   pass();
   EXPECT_EQ(phase(), "Complete");
   EXPECT_EQ(job.at_pointer("/status/succeeded"), 1);
@@ -115,8 +64,7 @@ TEST_F(JobPlan, KeepsRaysVerdictWhenTheSubmitterNeverEnds) {
 TEST_F(JobPlan, FailsWithAFailedSubmitter) {
   start_in("Running");
   plan::Companion& submitter = add_submitter();
-  submitter.ended_at = scene.now;
-  submitter.failure = "backoff limit";
+  submitter.ending = {scene.now, "backoff limit"};
   ray_says(Answer::kUnknownJob);
   EXPECT_EQ(phase(), "Failed SubmissionFailed");
 }
@@ -125,7 +73,7 @@ TEST_F(JobPlan, DoesNotTrustAnAnswerFromBeforeTheSubmitterEnded) {
   start_in("Running");
   plan::Companion& submitter = add_submitter();
   ray_says(Answer::kUnknownJob);
-  submitter.ended_at = scene.now;
+  submitter.ending = {scene.now};
   pass();
   EXPECT_EQ(phase(), "Running");
   ray_says(Answer::kUnknownJob);
@@ -147,6 +95,8 @@ TEST_F(JobPlan, FailsWhenRayForgetsAJobThatItHad) {
   ray_says(Answer::kFound, "RUNNING");
   EXPECT_THAT(ray_says(Answer::kUnknownJob), IsEmpty());
   EXPECT_THAT(status("message"), HasSubstr("head was restarted"));
+  EXPECT_EQ(status("jobStatus"), "FAILED");
+  EXPECT_EQ(job.at_pointer("/status/failed"), 1);
 }
 
 TEST_F(JobPlan, GivesUpOnADashboardOnlyAfterUnbrokenSilence) {
@@ -164,12 +114,21 @@ TEST_F(JobPlan, GivesUpOnADashboardOnlyAfterUnbrokenSilence) {
 
 TEST_F(JobPlan, RetriesOnlyAfterTheOldAttemptIsGone) {
   start_in("Running", "{backoffLimit: 1}");
-  add_submitter().ended_at = scene.now;
+  add_submitter().ending = {scene.now};
   ray_says(Answer::kFound, "FAILED");
   EXPECT_EQ(phase(), "Retrying AppFailed");
   EXPECT_THAT(pass(), ElementsAre("delete j-uid", "delete c-uid"));
   scene.stored_cluster.reset();
   scene.companions.clear();
+  scene.now += 1h;
+  scene.all_pods.front().deleting = true;
+  scene.all_pods.front().gone_by = scene.now;
+  pass();
+  EXPECT_EQ(phase(), "Retrying AppFailed");
+  scene.now = must(last.wake_at);
+  pass();
+  EXPECT_THAT(status("message"), HasSubstr("Pod head, which is past its grace period"));
+  scene.all_pods.clear();
   pass();
   EXPECT_EQ(job.at("status"), yaml("{failed: 1, observedGeneration: 1, rayClusterStatus: {}}"));
 }
@@ -210,7 +169,7 @@ TEST_F(JobPlan, SuspendsToTheEndAndThenResumes) {
   EXPECT_EQ(phase(), "Suspending");
   edit("spec: {suspend: false}");
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
-  scene.stored_cluster.reset();
+  remove_attempt();
   for (const char* expected : {"Suspended", "", "Initializing"}) {
     pass();
     EXPECT_EQ(phase(), expected);
@@ -240,13 +199,15 @@ TEST_F(JobPlan, StopsAnUnfinishedJobThatIsDeletedWithoutDependingOnIt) {
   start_in("Running");
   edit(
       "metadata: {deletionTimestamp: '2030-01-01T00:00:00Z', finalizers: [theirs, ray.io/rayjob-finalizer]}");
-  EXPECT_THAT(pass(), ElementsAre("stop id", HasSubstr(R"("finalizers":["theirs"])")));
-  EXPECT_NE(last.actions.at(0).lane, last.actions.at(1).lane);
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(must(last.questions.job).errand, plan::JobQuery::Errand::kStop);
+  EXPECT_THAT(ray_says(Answer::kError), ElementsAre(HasSubstr(R"("finalizers":["theirs"])")));
+  EXPECT_EQ(must(last.actions.at(0).event).reason, "FailedToStopRayJob");
 }
 
 TEST_F(JobPlan, ConcludesNothingFromTheSubmitterWhileRayIsSilent) {
   start_in("Running");
-  add_submitter().ended_at = scene.now;
+  add_submitter().ending = {scene.now};
   scene.now += 60s;
   ray_says(Answer::kError);
   EXPECT_EQ(phase(), "Running");
@@ -256,7 +217,7 @@ TEST_F(JobPlan, ConcludesNothingFromTheSubmitterWhileRayIsSilent) {
 
 TEST_F(JobPlan, FailsIfRayRunsOnLongAfterTheSubmitterEnded) {
   start_in("Running");
-  add_submitter().ended_at = scene.now;
+  add_submitter().ending = {scene.now};
   ray_says(Answer::kFound, "RUNNING");
   EXPECT_EQ(last.wake_at, scene.now + 30s);
   scene.now += 30s;
@@ -285,6 +246,20 @@ TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
   EXPECT_EQ(
       std::pair(must(last.questions.job).head.dashboard_port, must(last.questions.job).head.service_port),
       std::pair(8265L, 80L));
+}
+
+TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
+  edit("{metadata: {finalizers: [ray.io/rayjob-finalizer]}, spec: {entrypoint: null}}");
+  pass();
+  EXPECT_EQ(phase(), "Initializing");
+  EXPECT_THAT(last.events.at(0).message, HasSubstr("spec.entrypoint: is required"));
+  value_at(job, {"status"}) =
+      JsonObject{{"jobDeploymentStatus", "ValidationFailed"}, {"message", last.events.at(0).message}};
+  pass();
+  EXPECT_EQ(phase(), "ValidationFailed");
+  edit("status: {message: an annotation that has been corrected since}");
+  pass();
+  EXPECT_EQ(phase(), "");
 }
 
 }  // namespace

@@ -35,10 +35,10 @@ TEST_F(Redis, IsCleanedUpOnceTheHeadIsGone) {
   EXPECT_THAT(pass(), ElementsAre("create Job c-redis-cleanup"));
   plan::Companion& job = scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
   EXPECT_THAT(pass(), IsEmpty());
-  job.ended_at = scene.now;
+  job.ending = {scene.now};
   EXPECT_THAT(pass(), ElementsAre(kRelease));
   EXPECT_EQ(warning(), "");
-  job.failure = "deadline";
+  job.ending = {scene.now, "deadline"};
   EXPECT_THAT(pass(), ElementsAre(kRelease));
   EXPECT_THAT(warning(), HasSubstr("RAYc-uid@"));
 }

@@ -14,6 +14,8 @@ struct Scene final : plan::Surroundings {
   std::list<plan::Companion> companions;
   std::optional<Json> stored_cluster;
   std::string unfinished_job;
+  std::vector<plan::Death> deaths;
+  std::vector<plan::ScheduledJob> jobs;
   plan::Settings settings;
   Time now = must(parse_time("2030-01-01T00:00:00Z"));
   std::optional<plan::JobReport> report;
@@ -73,6 +75,16 @@ struct Scene final : plan::Surroundings {
     return unfinished_job;
   }
 
+  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*cluster*/) const override {
+    return deaths;
+  }
+  [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& /*service*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& /*cron_job*/) const override {
+    return jobs;
+  }
+
   [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override {
     std::vector<const plan::Companion*> owned;
     for (const auto& one : companions) {
@@ -108,8 +120,7 @@ inline Strings actions_of(const plan::Plan& plan) {
   for (const plan::Action& action : plan.actions) {
     texts.push_back(std::visit(
         Overloaded{creation, [](const plan::Delete& removal) { return "delete " + removal.ref.uid; }, edit,
-                   [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
-                   [](const plan::StopJob& job) { return "stop " + job.query.job_id; }},
+                   [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; }},
         action.request));
   }
   return texts;

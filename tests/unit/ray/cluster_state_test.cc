@@ -14,7 +14,7 @@ ray::Usage usage_given(std::string_view jobs, std::string_view page = "{}") {
   Json actors = JsonObject{{"result", true}};
   value_at(actors, {"data", "result"}) =
       with(yaml("{result: [], total: 9, num_after_truncation: 9, num_filtered: 0}"), page);
-  ray::JobsClient dashboard(
+  ray::DashboardClient dashboard(
       [&](const net::Request& request) {
         return reply_with(to_json_text(request.target == "/api/jobs/" ? yaml(jobs) : actors));
       },

@@ -10,6 +10,10 @@
 
 namespace helio::ray {
 
+inline bool is_final_job_status(std::string_view status) {
+  return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";
+}
+
 struct JobInfo {
   std::string status;
   std::string message;
@@ -17,9 +21,7 @@ struct JobInfo {
   std::optional<Time> start_time;
   std::optional<Time> end_time;
 
-  [[nodiscard]] bool has_ended() const {
-    return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";
-  }
+  [[nodiscard]] bool has_ended() const { return is_final_job_status(status); }
 };
 
 struct HeadInfo {
@@ -28,18 +30,18 @@ struct HeadInfo {
 };
 
 /// Ray will never accept this request, however often it is sent.
-class JobRefused : public Error {
+class RequestRefused : public Error {
  public:
   using Error::Error;
 };
 
-/// The Jobs API of one dashboard. Calls throw Error and are not retried.
-class JobsClient {
+/// The Jobs and Serve APIs of one dashboard. Calls throw Error and are not retried.
+class DashboardClient {
  public:
   /// Carries a request to the dashboard, directly or through a proxy.
   using Transport = std::function<Task<net::Response>(net::Request)>;
 
-  JobsClient(Transport transport, std::string token, Duration timeout);
+  DashboardClient(Transport transport, std::string token, Duration timeout);
 
   /// Any route that answers with JSON.
   Task<Json> get(std::string target);
@@ -49,6 +51,14 @@ class JobsClient {
   /// Succeeds too if the id is taken, so it may be repeated.
   Task<> submit(Json request);
   Task<> stop(std::string id);
+  /// The last lines of the job's log.
+  Task<std::string> log_tail(std::string id);
+
+  /// Has Serve run exactly the applications of `config`, which is JSON. It may be repeated.
+  Task<> deploy(std::string config);
+  /// What Serve says of the applications that were deployed so.
+  Task<Json> serve_details();
+
   /// Unless Ray has a package of this name already.
   Task<> upload(std::string name, std::string content);
 

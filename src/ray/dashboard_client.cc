@@ -1,4 +1,4 @@
-#include "ray/jobs_client.h"
+#include "ray/dashboard_client.h"
 
 #include "base/encoding.h"
 
@@ -7,6 +7,8 @@ namespace {
 
 /// For requests that carry data or start a process.
 constexpr Duration kSlowRequestTimeout = 120s;
+
+constexpr const char* kServeTarget = "/api/serve/applications/";
 
 /// Errors are plain text: a Python traceback whose last line has the cause.
 std::string cause_of(const net::Response& response) {
@@ -27,32 +29,33 @@ std::optional<Time> time_in(JsonView milliseconds) {
 
 }  // namespace
 
-JobsClient::JobsClient(Transport transport, std::string token, Duration timeout)
+DashboardClient::DashboardClient(Transport transport, std::string token, Duration timeout)
     : transport_(std::move(transport)), token_(std::move(token)), timeout_(timeout) {}
 
-Task<net::Response> JobsClient::send(std::string method, std::string target, std::string body) {
+Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body) {
   net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
   request.timeout = request.body.empty() ? timeout_ : kSlowRequestTimeout;
   // One head must not be able to fill the memory of an operator that serves many.
   request.max_reply_bytes = size_t{16} << 20U;
-  if (request.method == "POST") request.headers.emplace_back("Content-Type", "application/json");
+  if (request.method == "POST" || request.target == kServeTarget)
+    request.headers.emplace_back("Content-Type", "application/json");
   // Not Authorization, which Kubernetes' proxy keeps for itself.
   if (!token_.empty()) request.headers.emplace_back("X-Ray-Authorization", "Bearer " + token_);
   return transport_(std::move(request));
 }
 
-Task<Json> JobsClient::get(std::string target) {
+Task<Json> DashboardClient::get(std::string target) {
   const net::Response response = co_await send("GET", std::move(target), "");
   expect_success(response);
   co_return parse_json(response.body);
 }
 
-Task<HeadInfo> JobsClient::head() {
+Task<HeadInfo> DashboardClient::head() {
   const Json reply = co_await get("/api/version");
   co_return HeadInfo{JsonView(reply)["ray_version"].text(), JsonView(reply)["session_name"].text()};
 }
 
-Task<std::optional<JobInfo>> JobsClient::job(std::string id) {
+Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
   const net::Response response = co_await send("GET", "/api/jobs/" + url_escape(id), "");
   // Something in between may answer 404 too, and that says nothing about the job.
   if (response.status == 404 && contains(response.body, "does not exist")) co_return std::nullopt;
@@ -67,21 +70,41 @@ Task<std::optional<JobInfo>> JobsClient::job(std::string id) {
                     .end_time = time_in(reply["end_time"])};
 }
 
-Task<> JobsClient::submit(Json request) {
+Task<> DashboardClient::submit(Json request) {
   const net::Response response = co_await send("POST", "/api/jobs/", to_json_text(request));
   if (!response.ok() && contains(response.body, "already exists")) co_return;
   // The head wraps a 400 from its agent in a 500.
   if (response.status == 400 || contains(response.body, "status code 400"))
-    throw JobRefused(cause_of(response));
+    throw RequestRefused(cause_of(response));
   expect_success(response);
 }
 
-Task<> JobsClient::stop(std::string id) {
+Task<> DashboardClient::stop(std::string id) {
   const net::Response response = co_await send("POST", "/api/jobs/" + url_escape(id) + "/stop", "");
   if (response.status != 404) expect_success(response);
 }
 
-Task<> JobsClient::upload(std::string name, std::string content) {
+Task<std::string> DashboardClient::log_tail(std::string id) {
+  constexpr ptrdiff_t kLines = 10;
+  constexpr size_t kMaxLineBytes = 400;
+  const Json reply = co_await get("/api/jobs/" + url_escape(id) + "/logs");
+  Strings lines = split(JsonView(reply)["logs"].text(), '\n');
+  lines.erase(lines.begin(), lines.end() - std::min(kLines, std::ssize(lines)));
+  for (std::string& line : lines) line = abbreviate(line, kMaxLineBytes);
+  co_return join(lines, "\n");
+}
+
+Task<> DashboardClient::deploy(std::string config) {
+  const net::Response response = co_await send("PUT", kServeTarget, std::move(config));
+  if (response.status == 400) throw RequestRefused(cause_of(response));
+  expect_success(response);
+}
+
+Task<Json> DashboardClient::serve_details() {
+  return get(std::string(kServeTarget) + "?api_type=declarative");
+}
+
+Task<> DashboardClient::upload(std::string name, std::string content) {
   const std::string target = "/api/packages/gcs/" + url_escape(name);
   // Asking also keeps Ray from collecting the package before the job starts.
   net::Response response = co_await send("GET", target, "");

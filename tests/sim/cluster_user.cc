@@ -1,4 +1,4 @@
-#include "sim/user.h"
+#include "sim/cluster_user.h"
 
 #include "support/objects.h"
 
@@ -11,7 +11,7 @@ ObjectRef ref_of(const std::string& name) {
 
 }  // namespace
 
-JsonArray User::random_groups(bool may_be_bad) {
+JsonArray ClusterUser::random_groups(bool may_be_bad) {
   JsonArray groups;
   for (const auto& [name, hosts] : {std::pair("single", 1), std::pair("slice", 3)}) {
     if (dice_.percent(15)) continue;
@@ -26,7 +26,7 @@ JsonArray User::random_groups(bool may_be_bad) {
 }
 
 /// A merge patch that turns each on or off.
-Json User::random_features() {
+Json ClusterUser::random_features() {
   const auto maybe = [&](size_t chance, const char* value) { return dice_.percent(chance) ? value : "null"; };
   const size_t strategy = dice_.below(4);
   Json changes = yaml(fmt::format(
@@ -40,16 +40,18 @@ Json User::random_features() {
   return changes;
 }
 
-Json User::new_job() {
-  const char* mode = dice_.percent(60) ? "HTTPMode" : "K8sJobMode";
+Json ClusterUser::new_job() {
+  const std::string mode = dice_.pick(Strings{"HTTPMode", "HTTPMode", "K8sJobMode", "SidecarMode"});
   Json job =
       stored_job(fmt::format("spec: {{submissionMode: {}, backoffLimit: {}, shutdownAfterJobFinishes: true}}",
                              mode, dice_.below(3)));
+  value_at(job, {"metadata", "annotations", "heliostat.dev/disruption-retries"}) =
+      std::to_string(dice_.below(2));
   value_at(job, {"spec", "rayClusterSpec", "workerGroupSpecs"}) = JsonArray();
   return job;
 }
 
-void User::create_all() {
+void ClusterUser::create_all() {
   if (!server_.find(ref_of("c"))) {
     Json cluster = stored_cluster();
     merge_patch(cluster, random_features());
@@ -65,7 +67,7 @@ void User::create_all() {
   }
 }
 
-std::string User::tamper() {
+std::string ClusterUser::tamper() {
   const ObjectRef service{"v1", "Service", "ns", "c-head-svc"};
   if (!server_.find(service)) return "finds no Service";
   const Strings edits = {"spec: {selector: {extra: x}}", "spec: {ports: []}",
@@ -79,14 +81,14 @@ std::string User::tamper() {
   return "tampers with the Service: " + edit;
 }
 
-std::string User::edit_cluster() {
+std::string ClusterUser::edit_cluster() {
   Json changes = dice_.percent(30) ? random_features() : Json();
   if (changes.is_null()) value_at(changes, {"spec", "workerGroupSpecs"}) = random_groups(true);
   server_.edit(ref_of("c"), changes);
   return "edits c: " + to_json_text(changes);
 }
 
-std::string User::edit() {
+std::string ClusterUser::edit() {
   create_all();
   const std::string name = dice_.percent(25) ? "j" : "c";
   const size_t choice = dice_.below(12);
@@ -103,7 +105,7 @@ std::string User::edit() {
   return choice < 6 ? tamper() : edit_cluster();
 }
 
-void User::correct_templates() {
+void ClusterUser::correct_mistakes() {
   const std::optional<Json> cluster = server_.find(ref_of("c"));
   if (!cluster) return;
   Json changes;

@@ -1,0 +1,23 @@
+# `helio run` uploads working_dir, which is relative to the manifest. On Kubernetes it must be a URL.
+apiVersion: ray.io/v1
+kind: RayService
+metadata:
+  name: greeter
+spec:
+  serveConfigV2: |
+    applications:
+      - name: greeter
+        import_path: greeter:app
+        route_prefix: /greet
+        runtime_env: {working_dir: .}
+        args: {greeting: Hello}
+  rayClusterConfig:
+    rayVersion: "2.54.0"
+    headGroupSpec:
+      template:
+        spec:
+          containers:
+            - name: ray-head
+              image: rayproject/ray:2.54.0
+              resources:
+                limits: {cpu: "2", memory: 4Gi}

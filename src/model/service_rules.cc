@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include "base/document.h"
+#include "model/kinds.h"
+#include "model/name_rules.h"
+#include "model/validate.h"
+
+namespace helio::model {
+namespace {
+
+void check_serve_config(const ServiceSpec& spec, Problems& problems) {
+  const FieldPath path = FieldPath() / "spec" / "serveConfigV2";
+  Json config;
+  try {
+    config = parse_document(spec.serve_config);
+  } catch (const SyntaxError& error) {
+    problems.error(path, fmt::format("is not valid YAML: at its {}", error.what()));
+    return;
+  }
+  const std::string fix = "list them under \"applications:\", each with its import_path";
+  if (!config.is_null() && !config.is_object()) {
+    problems.error(path, "is not a mapping with applications", fix);
+  } else if (JsonView(config)["applications"].items().empty()) {
+    problems.warn(path, "has no applications, so the service will not become ready", fix);
+  }
+}
+
+void check_steps(const ServiceSpec& spec, Problems& problems) {
+  const FieldPath path = FieldPath() / "spec" / "upgradeStrategy" / "clusterUpgradeOptions";
+  const UpgradeSteps& steps = spec.steps;
+  if (!spec.cluster.autoscaling) {
+    problems.error(spec.cluster.path / "enableInTreeAutoscaling", "is needed for incremental upgrades",
+                   "set it to true");
+  }
+  if (!spec["upgradeStrategy"]["clusterUpgradeOptions"].exists()) {
+    problems.error(path, "is needed for incremental upgrades",
+                   "add stepSizePercent, intervalSeconds and gatewayClassName");
+    return;
+  }
+  if (steps.capacity < 0 || steps.capacity > 100) {
+    problems.error(path / "maxSurgePercent", "is not from 0 to 100");
+  } else if (steps.traffic < 0 || steps.traffic > steps.capacity) {
+    problems.error(path / "stepSizePercent",
+                   fmt::format("is not from 0 to maxSurgePercent, {}", steps.capacity));
+  } else if (steps.traffic == 0) {
+    problems.warn(path / "stepSizePercent", "is 0, so an upgrade will move no traffic");
+  }
+  if (steps.interval <= 0s) problems.error(path / "intervalSeconds", "must be at least 1");
+  if (steps.gateway_class.empty())
+    problems.error(path / "gatewayClassName", "is empty", "name a GatewayClass");
+}
+
+void check_head_service_name(const RayService& service, Problems& problems) {
+  const std::string& name = service.spec.head_service_name;
+  if (name.empty()) return;
+  const FieldPath path = service.spec.cluster.head.path / "headService" / "metadata" / "name";
+  if (is_service_name(name)) {
+    problems.warn(path, "goes to a Service that follows the active cluster, since each cluster needs its own",
+                  fmt::format("KubeRay refuses it, so prefer {}-head-svc", service.meta.ref.name));
+  } else {
+    problems.error(path, fmt::format("{:?} is not a Service's name", name),
+                   "use lower-case letters, digits and dashes");
+  }
+}
+
+}  // namespace
+
+void check_service(const RayService& service, Problems& problems) {
+  const ServiceSpec& spec = service.spec;
+  check_child_cluster_spec(spec.cluster, kRayService, problems);
+  check_cluster_annotations(spec.cluster, service.meta.annotations, problems);
+  check_head_service_name(service, problems);
+  check_serve_config(spec, problems);
+  ServiceOptions::from(service.meta.annotations, problems);
+  if (spec.is_incremental()) check_steps(spec, problems);
+  if (spec.strategy == UpgradeStrategy::kUnknown) {
+    problems.error(FieldPath() / "spec" / "upgradeStrategy" / "type",
+                   fmt::format("{:?} is not a strategy", spec["upgradeStrategy"]["type"].text()),
+                   "use NewCluster, NewClusterWithIncrementalUpgrade or None");
+  }
+}
+
+}  // namespace helio::model

@@ -1,0 +1,133 @@
+#include "plan/job_cleanup.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/backoff.h"
+#include "plan/own_object.h"
+
+namespace helio::plan {
+namespace {
+
+using model::DeletionPolicy;
+using model::JobPhase;
+
+constexpr Duration kLongestRetryDelay = 5min;
+
+/// Null unless the job made it.
+const model::RayCluster* own_cluster(const JobPass& pass) {
+  return pass.cluster && pass.cluster->meta.controller.uid == pass.job.meta.ref.uid ? &*pass.cluster
+                                                                                    : nullptr;
+}
+
+/// Returns whether it is gone.
+bool delete_cluster(JobPass& pass) {
+  const model::RayCluster* cluster = own_cluster(pass);
+  if (cluster != nullptr && !cluster->meta.deleting)
+    pass.plan.actions.push_back({Delete{cluster->meta.ref}, "RayCluster", "cluster"});
+  return cluster == nullptr;
+}
+
+void delete_workers(JobPass& pass) {
+  const model::RayCluster* cluster = own_cluster(pass);
+  if (cluster == nullptr || cluster->meta.deleting ||
+      std::ranges::all_of(cluster->spec.workers, &model::GroupSpec::suspended))
+    return;
+  JsonArray groups = cluster->spec["workerGroupSpecs"].items();
+  for (Json& group : groups) value_at(group, {"suspend"}) = true;
+  pass.plan.actions.push_back({guarded_patch(cluster->meta, {"spec", "workerGroupSpecs"}, std::move(groups)),
+                               "RayCluster", "cluster", "the deletionStrategy says DeleteWorkers"});
+}
+
+/// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
+/// can.
+bool await_pods(JobPass& pass) {
+  if (pass.cluster) return true;
+  for (const PodView* pod : pass.inputs.surroundings.pods(pass.job.meta.ref.ns, pass.status.cluster_name)) {
+    if (pod->phase == PodView::Phase::kEnded || pod->cluster_uid.empty()) continue;
+    pass.plan.waiting_for = "the attempt's Pods to go";
+    if (pod->deleting && pass.reached(overdue_at(*pod))) {
+      pass.wait_for(fmt::format(
+          "Pod {}, which is past its grace period and may still run. If its node is dead, delete that Node",
+          pod->name));
+    }
+    return false;
+  }
+  return true;
+}
+
+/// The count is kept apart from the status, so it names the attempt that it last counted.
+bool count_if_forgiven(JobPass& pass) {
+  if (pass.status.reason != kDisrupted || pass.losses.last_forgiven == pass.status.cluster_name) return false;
+  ++pass.losses.forgiven;
+  pass.losses.last_forgiven = pass.status.cluster_name;
+  pass.store_losses(std::nullopt);
+  return true;
+}
+
+/// A queue that suspends the job meanwhile is not kept waiting.
+bool may_retry(JobPass& pass) {
+  const Duration first = pass.job.options.first_retry_delay;
+  const auto earlier =
+      static_cast<int>(std::clamp<int64_t>(pass.status.failed + pass.losses.forgiven - 1, 0, 64));
+  pass.plan.waiting_for = "the delay before a retry";
+  return pass.job.spec.suspended ||
+         pass.reached(pass.status.end_time.value_or(Time()) +
+                      doubled(first, earlier, std::max(first, kLongestRetryDelay)));
+}
+
+DeletionPolicy due_policy(JobPass& pass) {
+  const model::JobSpec& spec = pass.job.spec;
+  const Time end = pass.status.end_time.value_or(Time());
+  if (spec.selects_cluster) return DeletionPolicy::kNone;
+  if (!spec["deletionStrategy"].exists()) {
+    if (!spec.shutdown_after_finish || !pass.reached(end + spec.ttl_after_finish))
+      return DeletionPolicy::kNone;
+    return pass.inputs.settings.shutdown_deletes_job ? DeletionPolicy::kSelf : DeletionPolicy::kCluster;
+  }
+  DeletionPolicy due = DeletionPolicy::kNone;
+  for (const model::DeletionRule& rule : spec.deletion_rules) {
+    const bool matches = rule.ray_status.empty() ? pass.status.phase == JobPhase::kFailed
+                                                 : rule.ray_status == pass.status.ray_status;
+    if (matches && pass.reached(end + rule.delay)) due = std::max(due, rule.policy);
+  }
+  return due;
+}
+
+}  // namespace
+
+void tear_down(JobPass& pass) {
+  const bool is_retry = pass.status.phase == JobPhase::kRetrying;
+  if (is_retry && count_if_forgiven(pass)) return;
+  const bool has_submitter = pass.submitter != nullptr && pass.submitter->belongs_to(pass.job.meta);
+  if (has_submitter && !pass.submitter->deleting)
+    pass.plan.actions.push_back({Delete{pass.submitter->ref}, "RayJobSubmitter"});
+  if (!delete_cluster(pass) || has_submitter) {
+    pass.plan.waiting_for = "the attempt's cluster and submitter to go";
+    return;
+  }
+  if (!await_pods(pass) || (is_retry && !may_retry(pass))) return;
+  pass.status = {};
+  pass.status.phase = is_retry ? JobPhase::kNew : JobPhase::kSuspended;
+  pass.status.succeeded = pass.job.status.succeeded;
+  pass.status.failed = pass.job.status.failed;
+}
+
+void clean_up(JobPass& pass) {
+  switch (due_policy(pass)) {
+    case DeletionPolicy::kSelf:
+      pass.plan.actions.push_back({Delete{pass.job.meta.ref, pass.job.meta.resource_version}});
+      break;
+    case DeletionPolicy::kCluster:
+      delete_cluster(pass);
+      break;
+    case DeletionPolicy::kWorkers:
+      delete_workers(pass);
+      break;
+    case DeletionPolicy::kNone:
+      break;
+  }
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "plan/plan.h"
+
+namespace helio::plan {
+
+/// The next step for a stored object of any of Ray's kinds.
+Plan plan_object(JsonView object, const Inputs& inputs);
+
+}  // namespace helio::plan

@@ -1,0 +1,165 @@
+#include "plan/service_serve.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/document.h"
+#include "base/encoding.h"
+#include "layout/ports.h"
+#include "plan/upkeep.h"
+#include "render/labels.h"
+#include "render/service.h"
+
+namespace helio::plan {
+namespace {
+
+/// All of an object's annotations must fit in twice this.
+constexpr size_t kMaxRecordBytes = size_t{128} << 10U;
+
+/// The body of the request. Empty if there is nothing to send.
+std::string request_for(const std::string& text, std::optional<int64_t> capacity) {
+  Json config;
+  try {
+    config = parse_document(text);
+  } catch (const SyntaxError&) {
+    return "";
+  }
+  if (!config.is_object()) return "";
+  if (capacity) value_at(config, {"target_capacity"}) = *capacity;
+  return to_json_text(config);
+}
+
+class Serving {
+ public:
+  Serving(ServicePass& pass, Member& member, const model::RayCluster& cluster)
+      : pass_(pass), member_(member), cluster_(cluster) {}
+
+  void keep(bool follows_spec) {
+    const std::string text = follows_spec ? pass_.service.spec.serve_config : recorded();
+    const std::optional<Head> head = reach_head(cluster_, member_.pods, pass_.inputs.settings);
+    const PodView* pod = member_.pods.head();
+    if (head && pod->ready && !pod->deleting) {
+      ask(*head, *pod, request_for(text, member_.status.capacity));
+    } else {
+      member_.status.applications.clear();
+      member_.serve_trouble = "Its head is not ready";
+    }
+    if (follows_spec) record_spec();
+    if (head && !pod->deleting) label_head(*head, *pod);
+  }
+
+ private:
+  [[nodiscard]] std::string recorded() const {
+    return lookup(cluster_.meta.annotations, render::kServeConfig);
+  }
+
+  void record(Json text) {
+    pass_.plan.actions.push_back(
+        {.request = metadata_patch(cluster_.meta.ref, "annotations", render::kServeConfig, std::move(text)),
+         .lane = cluster_.meta.ref.name});
+  }
+
+  /// Only what Ray has taken, since the record is what the cluster falls back on.
+  void record_spec() {
+    const std::optional<std::string> wanted = config_record(pass_);
+    if (wanted.value_or("") != recorded() && (!wanted || member_.has_config))
+      record(wanted ? Json(*wanted) : Json());
+  }
+
+  [[nodiscard]] Action edit(const PodView& pod, std::string_view part, std::string_view key,
+                            Json value) const {
+    const ObjectRef ref{"v1", "Pod", cluster_.meta.ref.ns, pod.name, pod.uid};
+    return {.request = metadata_patch(ref, part, key, std::move(value)), .lane = pod.name};
+  }
+
+  void ask(const Head& head, const PodView& pod, std::string config) {
+    const std::string hash = config.empty() ? "" : to_hex(Sha1().add(config).digest());
+    const bool is_new = !config.empty() && pod.serve_config_hash != hash;
+    // The old hash goes first. Were it still there after a crash, undoing the edit would send nothing.
+    if (is_new && !pod.serve_config_hash.empty()) {
+      pass_.plan.actions.push_back(edit(pod, "annotations", kServeConfigHash, nullptr));
+      return;
+    }
+    const ServeQuery& query =
+        pass_.plan.questions.serve.at(member_.slot).emplace(ServeQuery{head, std::move(config), is_new});
+    const ServeReport* report = answer_to(query, pass_.inputs.answers.serve.at(member_.slot));
+    if (report == nullptr) return;
+    if (!report->error.empty()) {
+      member_.serve_trouble = "Its dashboard does not answer: " + report->error;
+      return;
+    }
+    member_.status.applications = report->applications;
+    if (!query.config.empty()) {
+      take_in(*report, pod, hash);
+    } else if (member_.status.capacity && !member_.is_current && !report->applications.empty() &&
+               report->running_config.size() <= kMaxRecordBytes && report->running_config != recorded()) {
+      // Another operator began this upgrade, and capacity can only be sent with the whole configuration.
+      record(Json(report->running_config));
+    }
+  }
+
+  void take_in(const ServeReport& report, const PodView& pod, const std::string& hash) {
+    if (!report.refusal.empty()) {
+      member_.serve_trouble = "Ray refuses serveConfigV2: " + report.refusal;
+      const model::Condition* known = pass_.status.conditions.find(model::kServeConfigRefused);
+      if (known == nullptr || known->observed_generation != pass_.service.meta.generation)
+        pass_.warn("FailedToUpdateServeApplications", member_.serve_trouble);
+      pass_.set(model::kServeConfigRefused, true, "RefusedByRay", member_.serve_trouble);
+    } else if (report.query.is_new) {
+      const std::optional<int64_t> capacity = member_.status.capacity;
+      const bool is_step =
+          capacity && !pass_.status.pending.cluster_name.empty() && !pass_.status.active.cluster_name.empty();
+      Action action = edit(pod, "annotations", kServeConfigHash, Json(hash));
+      action.event = {
+          .reason = is_step ? "UpdatedServeTargetCapacity" : "UpdatedServeApplications",
+          .message = fmt::format("Sent the Serve configuration to RayCluster {}{}", cluster_.meta.ref.name,
+                                 is_step ? fmt::format(", at {}% of its capacity", *capacity) : "")};
+      pass_.plan.actions.push_back(std::move(action));
+    } else {
+      member_.has_config = true;
+    }
+  }
+
+  /// The proxy is healthy once it has any route, and would answer 404 for the rest.
+  [[nodiscard]] bool lacks_routes() const {
+    return std::ranges::any_of(member_.status.applications, [](const auto& one) {
+      return one.second.state.status == "DEPLOYING" && one.second.deployments.empty();
+    });
+  }
+
+  void label_head(const Head& head, const PodView& pod) {
+    std::optional<bool> wanted = false;
+    if (pass_.service.spec.head_serves) {
+      const ProxyQuery& query = pass_.plan.questions.proxy.at(member_.slot)
+                                    .emplace(ProxyQuery{head, layout::serve_port(cluster_.spec.head)});
+      const ProxyReport* report = answer_to(query, pass_.inputs.answers.proxy.at(member_.slot));
+      wanted = report != nullptr ? report->is_healthy : std::nullopt;
+    }
+    if (!wanted || *wanted == pod.takes_requests || (*wanted && lacks_routes())) return;
+    Action action = edit(pod, "labels", render::label::kServe, Json(*wanted ? "true" : "false"));
+    action.subject = "HeadPodServeLabel";
+    action.why = *wanted ? "it can take requests" : "it is to take no requests";
+    pass_.plan.actions.push_back(std::move(action));
+  }
+
+  ServicePass& pass_;
+  Member& member_;
+  const model::RayCluster& cluster_;
+};
+
+}  // namespace
+
+std::optional<std::string> config_record(const ServicePass& pass) {
+  const std::string& text = pass.service.spec.serve_config;
+  return pass.upgrades() && !text.empty() && text.size() <= kMaxRecordBytes ? std::optional(text)
+                                                                            : std::nullopt;
+}
+
+void keep_serving(ServicePass& pass, Member& member, bool follows_spec) {
+  if (member.cluster == nullptr) return;
+  member.status.cluster_status = member.cluster->status;
+  Serving(pass, member, *member.cluster).keep(follows_spec);
+}
+
+}  // namespace helio::plan

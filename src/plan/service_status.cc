@@ -1,0 +1,139 @@
+#include "plan/service_status.h"
+
+#include <fmt/format.h>
+
+#include "plan/service_traffic.h"
+#include "plan/upkeep.h"
+
+namespace helio::plan {
+namespace {
+
+constexpr const char* kInitializing = "Initializing";
+constexpr const char* kInitializingTimeout = "InitializingTimeout";
+
+int64_t count_endpoints(const ServicePass& pass) {
+  int64_t endpoints = 0;
+  for (const model::RayCluster& cluster : pass.clusters) {
+    if (gets_requests(pass, cluster.meta.ref.name)) endpoints += pass.endpoints_of(cluster.meta.ref.name);
+  }
+  return endpoints;
+}
+
+std::string what_holds_up(const ServicePass& pass, const Member& member) {
+  if (!pass.inputs.refusals.empty()) return refusal_text(pass.inputs);
+  return pass.obstacle.empty() ? member.why_it_cannot_serve() : pass.obstacle;
+}
+
+void time_out_if_late(ServicePass& pass, Duration timeout) {
+  const model::Condition ready = *pass.status.conditions.find(model::kReady);
+  if (!pass.reached(ready.since() + timeout)) return;
+  const std::string message = fmt::format(
+      "RayService failed to become ready within the configured timeout of {}, and is not tried again. {}",
+      format_duration(timeout), ready.message);
+  pass.status.active = pass.status.pending = {};
+  pass.set(model::kReady, false, kInitializingTimeout, message);
+  pass.warn("RayServiceInitializingTimeout", message);
+}
+
+void track_readiness(ServicePass& pass) {
+  pass.status.endpoints = count_endpoints(pass);
+  if (pass.status.endpoints > 0) {
+    pass.set(model::kReady, true, "NonZeroServeEndpoints", "Ready Pods take requests");
+    return;
+  }
+  const model::Condition* known = pass.status.conditions.find(model::kReady);
+  const bool has_served =
+      known != nullptr && (known->status == "True" || known->reason == "ZeroServeEndpoints");
+  const bool has_active = !pass.status.active.cluster_name.empty();
+  const std::string why = what_holds_up(pass, has_active ? pass.active : pass.pending);
+  if (has_served || (has_active && (known == nullptr || known->reason != kInitializing))) {
+    pass.set(model::kReady, false, "ZeroServeEndpoints", why);
+    return;
+  }
+  // The timeout counts from when this reason began.
+  if (known != nullptr && known->reason != kInitializing) pass.status.conditions.remove(model::kReady);
+  pass.set(model::kReady, false, kInitializing, why);
+  if (const auto timeout = pass.service.options.initializing_timeout) time_out_if_late(pass, *timeout);
+}
+
+void track_upgrade(ServicePass& pass) {
+  const model::ServiceStatus& status = pass.status;
+  if (status.active.cluster_name.empty()) {
+    const bool has_served = status.conditions.is_true(model::kReady) ||
+                            status.conditions.find(model::kReady)->reason == "ZeroServeEndpoints";
+    pass.set(model::kUpgradeInProgress, has_served ? std::nullopt : std::optional(false),
+             has_served ? "NoActiveCluster" : kInitializing, "No cluster is active");
+  } else if (status.pending.cluster_name.empty()) {
+    const bool is_ignored = pass.active.cluster != nullptr && !pass.active.is_current && !pass.upgrades();
+    pass.set(model::kUpgradeInProgress, false, "NoPendingCluster",
+             is_ignored ? "rayClusterConfig has changed, but upgrades are off" : "");
+  } else {
+    const bool is_moving = status.pending.traffic && pass.pending.can_serve() && pass.obstacle.empty() &&
+                           pass.inputs.refusals.empty();
+    pass.set(model::kUpgradeInProgress, true, "BothActivePendingClustersExist",
+             is_moving ? fmt::format("RayCluster {} takes {}% of the requests", status.pending.cluster_name,
+                                     *status.pending.traffic)
+                       : what_holds_up(pass, pass.pending));
+  }
+}
+
+void set_idle_conditions(ServicePass& pass, const std::string& reason, std::string_view message) {
+  for (const std::string_view type : {model::kReady, model::kUpgradeInProgress, model::kRollbackInProgress})
+    pass.set(type, false, reason, message);
+}
+
+/// Returns whether nothing is left.
+bool delete_everything(ServicePass& pass) {
+  const std::string why = "the service is suspended";
+  for (const model::RayCluster& cluster : pass.clusters) {
+    if (!cluster.meta.deleting)
+      pass.plan.actions.push_back({Delete{cluster.meta.ref}, "RayCluster", cluster.meta.ref.name, why});
+  }
+  const std::vector<const Companion*> owned = pass.inputs.surroundings.companions_of(pass.service.meta.ref);
+  for (const Companion* object : owned) {
+    if (!object->deleting)
+      pass.plan.actions.push_back({Delete{object->ref}, object->ref.kind, object->ref.name, why});
+  }
+  return pass.clusters.empty() && owned.empty();
+}
+
+}  // namespace
+
+void observe_service(ServicePass& pass) {
+  track_readiness(pass);
+  track_upgrade(pass);
+}
+
+bool has_timed_out(const model::ServiceStatus& status) {
+  const model::Condition* ready = status.conditions.find(model::kReady);
+  return ready != nullptr && ready->reason == kInitializingTimeout;
+}
+
+bool follow_suspension(ServicePass& pass) {
+  model::ServiceStatus& status = pass.status;
+  const bool wanted = pass.service.spec.suspended;
+  if (status.conditions.is_true(model::kServiceSuspending)) {
+    const bool is_done = delete_everything(pass);
+    pass.set(model::kServiceSuspending, !is_done, is_done ? "SuspendComplete" : "SuspendInProgress",
+             is_done ? "" : "Waiting for its clusters and Services to go");
+    if (!is_done) return true;
+    pass.set(model::kServiceSuspended, true, "SuspendComplete", "Its clusters and Services are gone");
+    set_idle_conditions(pass, "SuspendComplete", "The service is suspended");
+  } else if (status.conditions.is_true(model::kServiceSuspended)) {
+    if (wanted) return true;
+    pass.set(model::kServiceSuspended, false, "RayServiceResumed", "");
+    status.conditions.remove(model::kReady);
+    pass.set(model::kReady, false, kInitializing, "The service is resuming");
+  } else if (wanted) {
+    status.active = status.pending = {};
+    status.endpoints = 0;
+    status.conditions.remove(model::kUpgradeFailed);
+    pass.set(model::kServiceSuspending, true, "SuspendRequested", "");
+    set_idle_conditions(pass, "SuspendInProgress", "The service is being suspended");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace helio::plan

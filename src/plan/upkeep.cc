@@ -1,0 +1,48 @@
+#include "plan/upkeep.h"
+
+#include <fmt/format.h>
+
+#include "plan/drift.h"
+#include "render/managed_keys.h"
+
+namespace helio::plan {
+
+Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, Plan& plan) {
+  render::record_managed_keys(wanted);
+  const ObjectRef ref = ObjectRef::of(wanted);
+  const std::string lane = ref.kind + "/" + ref.name;
+  const Companion* existing = inputs.surroundings.companion(ref);
+  if (existing == nullptr) {
+    plan.actions.push_back({Create{std::move(wanted)}, ref.kind, lane});
+    return Upkeep::kChanging;
+  }
+  if (!existing->belongs_to(owner)) {
+    keep_earlier(plan.wake_at, inputs.now + kLookAgainAfter);
+    return Upkeep::kTaken;
+  }
+  if (existing->deleting) return Upkeep::kChanging;
+  const std::optional<JsonObject> changes = repair(wanted, parse_json(existing->content));
+  if (!changes) {
+    plan.actions.push_back({Delete{existing->ref}, ref.kind, lane,
+                            "it differs from the spec in a field that cannot be changed"});
+  } else if (!changes->empty()) {
+    const std::string fields = fields_of(*changes);
+    plan.actions.push_back({Patch{existing->ref, *changes}, fields.empty() ? "" : ref.kind, lane,
+                            fields.empty() ? "" : "it differs from the spec in " + fields});
+  }
+  return changes && changes->empty() ? Upkeep::kAsWanted : Upkeep::kChanging;
+}
+
+Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_view key, Json value) {
+  Json changes;
+  value_at(changes, {"metadata", part, key}) = std::move(value);
+  return {ref, std::move(changes)};
+}
+
+std::string refusal_text(const Inputs& inputs) {
+  if (inputs.refusals.empty()) return "";
+  const Refusal& first = inputs.refusals.front();
+  return fmt::format("Cannot {} the {}: {}", to_lower(first.verb), first.subject, first.message);
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "plan/plan.h"
+
+namespace helio::plan {
+
+enum class Upkeep : uint8_t {
+  kAsWanted,
+  kChanging,
+  kTaken,  ///< Something else has the name.
+};
+
+/// Creates an object of a job's or a service's, or makes it say what `wanted` does.
+Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, Plan& plan);
+
+/// A merge patch of one annotation or label. Null removes it.
+Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_view key, Json value);
+
+/// What the API server has refused, for a message. Empty if it has refused nothing.
+std::string refusal_text(const Inputs& inputs);
+
+}  // namespace helio::plan

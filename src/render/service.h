@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/service.h"
+#include "render/settings.h"
+
+namespace helio::render {
+
+/// What a service's cluster remembers in its annotations. The first two go by `kHashVersion`.
+inline constexpr const char* kSpecHash = "ray.io/hash-without-replicas-and-workers-to-delete";
+inline constexpr const char* kGroupCount = "ray.io/num-worker-groups";
+/// Each group's counts as the service last gave them, to tell its edits from the autoscaler's.
+inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
+/// The Serve configuration that it was made for or has last taken, which the spec no longer has once an
+/// upgrade begins.
+inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
+/// When it stopped being active or pending.
+inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
+
+/// The annotations that say which spec a cluster was made from.
+StringMap spec_stamp(const model::ClusterSpec& spec);
+/// The hash in them, of `spec` with only its first `groups` worker groups.
+std::string spec_hash(const model::ClusterSpec& spec, size_t groups);
+
+/// `starts_empty` leaves the number of workers to the autoscaler.
+Json service_cluster(const model::RayService& service, const std::string& name, bool starts_empty);
+
+/// The Services that lead to the head of whichever cluster is active.
+std::vector<Json> stable_head_services(const model::RayService& service, const model::RayCluster& cluster,
+                                       const Settings& settings);
+
+}  // namespace helio::render

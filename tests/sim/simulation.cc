@@ -1,0 +1,123 @@
+#include "sim/simulation.h"
+
+#include "sim/oracle.h"
+#include "support/objects.h"
+
+namespace helio::testing {
+
+Simulation::Simulation(Stage& stage, User& user) : stage_(stage), user_(user) {
+  server().add(yaml("{apiVersion: v1, kind: Pod, metadata: {namespace: ns, name: bystander}}"));
+}
+
+void Simulation::run() {
+  user_.create_all();
+  restart_operator();
+  for (size_t steps = 50 + dice().below(500); steps > 0; --steps) {
+    try {
+      random_step();
+      check();
+      if (dice().percent(user_.chance_of_progress())) make_progress();
+    } catch (const Crash&) {
+      restart_operator();
+    }
+    check();
+  }
+  end_faults();
+  user_.check_outcome();
+
+  const size_t writes = stage_.writes;
+  restart_operator();
+  settle();
+  require(stage_.writes == writes, "a new operator wrote although nothing had changed");
+}
+
+std::string Simulation::recent_trace() const {
+  const auto shown = std::min<ptrdiff_t>(60, std::ssize(stage_.trace));
+  Strings lines(stage_.trace.end() - shown, stage_.trace.end());
+  for (std::string& line : lines) line = abbreviate(line, 200);
+  lines.push_back("At " + format_time(stage_.server.now) + " there are:");
+  for (const Json& pod : stage_.server.all("Pod")) {
+    const auto view = plan::PodView::of(pod);
+    lines.push_back(fmt::format("{} {}/{} {}{}{}", view.name, view.replica_index.value_or(0),
+                                view.host_index.value_or(0), JsonView(pod)["status"]["phase"].text(),
+                                view.drain_until ? " draining" : "",
+                                view.deleting ? " deleting until " + format_time(view.gone_by) : ""));
+  }
+  return join(lines, "\n");
+}
+
+void Simulation::restart_operator() {
+  stage_.trace.emplace_back("-- operator starts");
+  operator_ = std::make_unique<OperatorProcess>(stage_);
+}
+
+void Simulation::random_step() {
+  const size_t roll = dice().below(100);
+  if (roll < 40) {
+    operator_->run_one_pass();
+  } else if (roll < 59) {
+    operator_->deliver_events(false);
+  } else if (roll < 74) {
+    stage_.world.step(false);
+  } else if (roll < 84) {
+    operator_->poll_ray();
+  } else if (roll < 92) {
+    server().now += Duration(dice().below(6000));
+  } else if (roll < 93) {
+    stage_.world.toggle_use();
+  } else if (roll < 95) {
+    operator_->relist_one_feed();
+  } else if (roll < 97) {
+    stage_.trace.push_back("-- " + stage_.world.cause_accident());
+  } else {
+    stage_.trace.push_back("-- the user " + user_.edit());
+  }
+}
+
+void Simulation::make_progress() {
+  for (size_t rounds = dice().below(30); rounds > 0; --rounds) {
+    operator_->deliver_events(true);
+    if (!operator_->run_one_pass()) {
+      operator_->poll_ray();
+      check();
+      stage_.world.step(true);
+      server().now += 1s;
+    }
+    check();
+  }
+}
+
+/// Workers stay stuck on their dead nodes.
+void Simulation::end_faults() {
+  stage_.faults = false;
+  stage_.trace.emplace_back("-- faults end");
+  user_.correct_mistakes();
+  stage_.world.remove_dead_head_nodes();
+  settle();
+  user_.create_all();
+  settle();
+}
+
+bool Simulation::settle(const std::function<bool()>& done) {
+  Time& now = server().now;
+  Time last_activity = now;
+  for (int rounds = 0; now < last_activity + 11min; ++rounds) {
+    require(rounds < 3000, "the operator never comes to rest");
+    if (done()) return true;
+    const size_t writes = stage_.writes;
+    bool active = operator_->deliver_events(true);
+    const bool passed = operator_->run_one_pass();
+    if (!passed) active |= operator_->poll_ray() || stage_.world.step(true);
+    check();
+    if (active || stage_.writes != writes) last_activity = now;
+    if (!active && !passed) now = std::max(now, operator_->next_timer().value_or(now + 1h));
+  }
+  return false;
+}
+
+void Simulation::check() {
+  check_safety(server(), stage_.world, std::exchange(checked_changes_, server().history().size()));
+  user_.check_safety();
+}
+
+}  // namespace helio::testing

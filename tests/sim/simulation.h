@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sim/operator_process.h"
+#include "sim/user.h"
+
+namespace helio::testing {
+
+/// The real planners, caches and queue, on a stage with one user.
+class Simulation {
+ public:
+  Simulation(Stage& stage, User& user);
+
+  /// Random steps under faults. Then they stop, and the operator must reach what was asked for and stop
+  /// writing.
+  void run();
+
+  void restart_operator();
+  /// Without faults, until `done` or until nothing has happened for longer than any timer but the resync.
+  /// Returns whether it was done.
+  bool settle(const std::function<bool()>& done = [] { return false; });
+  [[nodiscard]] std::string recent_trace() const;
+
+ private:
+  Dice& dice() { return stage_.dice; }
+  ModelApiServer& server() { return stage_.server; }
+  void random_step();
+  void make_progress();
+  void end_faults();
+  void check();
+
+  Stage& stage_;
+  User& user_;
+  std::unique_ptr<OperatorProcess> operator_;
+  size_t checked_changes_ = 0;
+};
+
+}  // namespace helio::testing
