@@ -17,7 +17,7 @@ std::optional<model::Manifest> load_manifest(const std::string& file) {
     for (const model::ManifestObject& object : manifest.other_objects) {
       if (std::ranges::count(kinds, object["kind"].text()) == 0) kinds.push_back(object["kind"].text());
     }
-    throw Error("{} holds no RayJob or RayCluster: {}", shown,
+    throw Error("{} holds no RayService, RayCronJob, RayJob or RayCluster: {}", shown,
                 kinds.empty() ? "it is empty" : "only " + join(kinds, ", "));
   }
   return manifest;

@@ -64,7 +64,7 @@ void complete_pod(Json& pod, const Installation& installation) {
     array_at(container, {"env"}).emplace_back(JsonObject{{"name", name}, {"value", value}});
   JsonArray& args = array_at(container, {"args"});
   if (!installation.batch_scheduler.empty())
-    args.emplace_back("--batch-scheduler=" + installation.batch_scheduler);
+    args.insert(args.begin() + 1, Json("--batch-scheduler=" + installation.batch_scheduler));
   if (installation.use_kubernetes_proxy) args.emplace_back("--use-kubernetes-proxy=true");
   if (!installation.watched_namespaces.empty())
     args.emplace_back("--watch-namespace=" + join(installation.watched_namespaces, ","));

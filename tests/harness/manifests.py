@@ -62,7 +62,7 @@ def ray_job(name, entrypoint, cluster=None, **fields):
 
 
 def counted_job(name, folder, mode, **fields):
-    """Adds a line to the file of its name each time that it starts, and ends once there is a file "finish"."""
+    """Adds a line to the file of its name each time that it starts, and ends once there is "finish"."""
     entrypoint = f"echo ran >>/shared/{name}; until [ -e /shared/finish ]; do sleep 0.2; done"
     return ray_job(
         name, entrypoint, sharing(folder), submissionMode=mode, shutdownAfterJobFinishes=True, **fields
