@@ -18,7 +18,8 @@ helio_library(kube helio_net)
 helio_library(ray helio_net "${MINIZIP_LIBRARY}" ZLIB::ZLIB)
 helio_library(operator helio_plan helio_kube helio_ray)
 helio_library(local helio_layout helio_ray)
-helio_library(cli helio_operator helio_local CLI11::CLI11)
+helio_library(webhook helio_render helio_kube)
+helio_library(cli helio_operator helio_webhook helio_local CLI11::CLI11)
 
 target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 

@@ -18,7 +18,8 @@ MAY_USE = {
     "ray": ["net"],
     "operator": ["plan", "kube", "ray"],
     "local": ["layout", "ray"],
-    "cli": ["operator", "local"],
+    "webhook": ["render", "kube"],
+    "cli": ["operator", "local", "webhook"],
 }
 PURE = {"base", "model", "layout", "render", "plan"}
 IMPURE = re.compile(

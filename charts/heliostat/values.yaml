@@ -12,6 +12,18 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# False installs only the webhook below, beside KubeRay.
+operatorEnabled: true
+# In place of Google's TPU webhook, for KubeRay. Heliostat's operator does not need it.
+tpuWebhook:
+  enabled: false
+  replicas: 2
+  # A Secret with tls.crt and tls.key for NAME-webhook.NAMESPACE.svc, such as cert-manager's. If empty, it makes its own.
+  certificateSecret: ""
+  # For that Secret: its authority in base64, or annotations that have cert-manager fill that in.
+  caBundle: ""
+  annotations: {}
+
 # One leads; the others stand by.
 replicas: 1
 leaderElectionEnabled: true

@@ -105,6 +105,7 @@ class Install final : public Verb {
     print_result(found.changes.empty() ? "Heliostat would create, change and delete nothing.\n"
                                        : section("Heliostat would:", found.changes));
     print_result(section("Settle these first:", found.obstacles));
+    print_result(section("Once KubeRay has stopped:", found.afterwards));
     if (!found.has_predecessor)
       print_note("Found no Deployment of KubeRay, so its settings were not compared");
     return found.obstacles.empty() ? 0 : 1;

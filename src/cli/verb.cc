@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kUsageError = 2;
 
-/// KubeRay's flags are Go's, for which -name and --name are the same.
+/// The flags of KubeRay and of Google's webhook are Go's, for which -name and --name are the same.
 void double_the_dashes(const CLI::App& command, Strings& arguments) {
   for (auto& argument : arguments) {
     if (argument.size() > 2 && argument[0] == '-' && argument[1] != '-' &&
@@ -90,7 +90,7 @@ int run_command_line(Strings arguments, const StringMap& environment) {
 
   std::map<std::string, std::unique_ptr<Verb>> verbs;
   Strings verb_names;
-  for (const auto make : {run_verb, render_verb, crds_verb, install_verb, operator_verb}) {
+  for (const auto make : {run_verb, render_verb, crds_verb, install_verb, operator_verb, webhook_verb}) {
     std::unique_ptr<Verb> verb = make();
     const Verb::Help help = verb->help();
     Flags flags(*program.add_subcommand(help.name, help.summary)->footer(help.footer));

@@ -59,6 +59,7 @@ std::unique_ptr<Verb> render_verb();
 std::unique_ptr<Verb> crds_verb();
 std::unique_ptr<Verb> install_verb();
 std::unique_ptr<Verb> operator_verb();
+std::unique_ptr<Verb> webhook_verb();
 
 /// Parses a command line, without the program's name, and runs its verb.
 int run_command_line(Strings arguments, const StringMap& environment);

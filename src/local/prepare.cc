@@ -9,6 +9,7 @@
 #include "model/job.h"
 #include "model/kinds.h"
 #include "model/service.h"
+#include "model/validate.h"
 #include "ray/runtime_env.h"
 
 namespace helio::local {
@@ -22,12 +23,6 @@ bool is(std::string_view kind, const ManifestObject& object) { return object["ki
 std::optional<model::JobSpec> job_of(const ManifestObject& object) {
   if (is(model::kRayCronJob, object)) return model::RayCronJob::from(object.json).job;
   return is(model::kRayJob, object) ? std::optional(model::JobSpec::from(object["spec"])) : std::nullopt;
-}
-
-std::optional<model::ClusterSpec> cluster_of(const ManifestObject& object) {
-  if (const std::optional<model::JobSpec> job = job_of(object)) return job->cluster;
-  if (is(model::kRayService, object)) return model::ServiceSpec::from(object["spec"]).cluster;
-  return model::ClusterSpec::from(object["spec"], FieldPath() / "spec");
 }
 
 std::string name_of(const ManifestObject& object) {
@@ -132,7 +127,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices, 
   const ManifestObject& chosen = choose(manifest, choices.name);
   const std::optional<model::JobSpec> job = job_of(chosen);
   const ManifestObject& holder = cluster_holder(manifest, chosen);
-  const std::optional<model::ClusterSpec> cluster = cluster_of(holder);
+  const std::optional<model::ClusterSpec> cluster = model::cluster_spec_in(holder.json);
   Problems own_problems;
   if (!cluster) {
     own_problems.error((job ? job->path : FieldPath()) / "clusterSelector",

@@ -91,19 +91,6 @@ void check_counts(const GroupSpec& group, JsonView written, Problems& problems) 
   }
 }
 
-void check_group_names(const ClusterSpec& spec, Problems& problems) {
-  std::set<std::string> seen;
-  for (const GroupSpec& group : spec.workers) {
-    if (!is_label_value(group.name) || !is_dns_subdomain(to_lower(group.name))) {
-      problems.error(group.path / "groupName", fmt::format("{:?} cannot be part of a Pod's name", group.name),
-                     "use at most 63 letters, digits and dashes");
-    } else if (!seen.insert(group.name).second) {
-      problems.error(group.path / "groupName", fmt::format("another group is also called {}", group.name),
-                     "rename one of them");
-    }
-  }
-}
-
 void check_autoscaled_group(const ClusterSpec& spec, const GroupSpec& group, JsonView written, bool is_v2,
                             Problems& problems) {
   if (spec.autoscaling && group.suspended) {
@@ -170,6 +157,19 @@ void check_auth(const ClusterSpec& spec, Problems& problems) {
 
 }  // namespace
 
+void check_group_names(const ClusterSpec& spec, Problems& problems) {
+  std::set<std::string> seen;
+  for (const GroupSpec& group : spec.workers) {
+    if (!is_label_value(group.name) || !is_dns_subdomain(to_lower(group.name))) {
+      problems.error(group.path / "groupName", fmt::format("{:?} cannot be part of a Pod's name", group.name),
+                     "use at most 63 letters, digits and dashes");
+    } else if (!seen.insert(group.name).second) {
+      problems.error(group.path / "groupName", fmt::format("another group is also called {}", group.name),
+                     "rename one of them");
+    }
+  }
+}
+
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   for (const GroupSpec* group : spec.groups()) check_group(*group, problems);
   for (size_t i = 0; i < spec.workers.size(); ++i) {
@@ -178,6 +178,7 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   check_group_names(spec, problems);
   check_autoscaler(spec, problems);
   check_auth(spec, problems);
+  check_tpus(spec, Severity::kWarning, problems);
 }
 
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems) {

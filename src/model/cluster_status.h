@@ -25,6 +25,13 @@ inline constexpr std::string_view kPodsFailing = "PodsFailing";
 /// Present if the cluster has an idle timeout.
 inline constexpr std::string_view kIdle = "Idle";
 
+/// Present if TPU groups are autoscaled: whether Ray can do that, and how.
+inline constexpr std::string_view kSliceAutoscaling = "SliceAutoscaling";
+/// With a group's name after it: present from when a quota refuses a TPU slice until the group is whole.
+inline constexpr std::string_view kSliceRefused = "SliceRefused-";
+/// Present while TPU Pods have lost what the operator gave them.
+inline constexpr std::string_view kTpuPodsRewritten = "TpuPodsRewritten";
+
 struct ClusterStatus {
   std::string state;
   Conditions conditions;

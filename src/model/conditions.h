@@ -27,6 +27,7 @@ class Conditions {
   [[nodiscard]] JsonArray to_json() const;
 
   [[nodiscard]] const Condition* find(std::string_view type) const;
+  [[nodiscard]] const std::vector<Condition>& all() const { return all_; }
   [[nodiscard]] bool is_true(std::string_view type) const;
 
   /// `holds` is empty if that is unknown. The transition time moves only when it changes.

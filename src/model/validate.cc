@@ -23,7 +23,11 @@ std::map<std::string, Schema> whole_objects() {
   return schemas;
 }
 
-void check_name(JsonView metadata, size_t max_length, Problems& problems) {
+}  // namespace
+
+void check_name(JsonView object, Problems& problems) {
+  const JsonView metadata = object["metadata"];
+  const size_t max_length = find_kind(object["kind"].text())->max_name_length;
   const bool generated = !metadata["name"].exists() && metadata["generateName"].exists();
   const FieldPath path = FieldPath() / "metadata" / (generated ? "generateName" : "name");
   const std::string name = generated
@@ -44,7 +48,13 @@ void check_name(JsonView metadata, size_t max_length, Problems& problems) {
   }
 }
 
-}  // namespace
+std::optional<ClusterSpec> cluster_spec_in(JsonView object) {
+  const std::string kind = object["kind"].text();
+  if (kind == kRayJob) return JobSpec::from(object["spec"]).cluster;
+  if (kind == kRayCronJob) return RayCronJob::from(object).job.cluster;
+  if (kind == kRayService) return ServiceSpec::from(object["spec"]).cluster;
+  return ClusterSpec::from(object["spec"], FieldPath() / "spec");
+}
 
 Problems validate(JsonView object, Severity slip) {
   static const std::map<std::string, Schema> schemas = whole_objects();
@@ -53,7 +63,7 @@ Problems validate(JsonView object, Severity slip) {
   check_shape(schemas.at(kind), object, {}, slip, problems);
   if (problems.has_errors()) return problems;
 
-  check_name(object["metadata"], find_kind(kind)->max_name_length, problems);
+  check_name(object, problems);
   const StringMap annotations = object["metadata"]["annotations"].text_map();
   if (kind == kRayJob) {
     check_job(JobSpec::from(object["spec"]), annotations, slip, problems);

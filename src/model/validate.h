@@ -12,8 +12,15 @@ namespace helio::model {
 /// misspelt field.
 Problems validate(JsonView object, Severity slip);
 
+void check_name(JsonView object, Problems& problems);
+/// That of a RayCluster, or the one that an object of another kind makes.
+std::optional<ClusterSpec> cluster_spec_in(JsonView object);
+
 /// The rules about meaning. They expect a sound shape.
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems);
+void check_group_names(const ClusterSpec& spec, Problems& problems);
+/// `without_selectors` is the severity of asking for TPUs without either of GKE's node selectors.
+void check_tpus(const ClusterSpec& spec, Severity without_selectors, Problems& problems);
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems);
 /// Those that also depend on the annotations of the cluster, or of the parent that passes them on to it.
 void check_cluster_annotations(const ClusterSpec& spec, const StringMap& annotations, Problems& problems);

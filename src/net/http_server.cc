@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "net/stream.h"
+#include "net/tls.h"
 
 namespace helio::net {
 namespace {
@@ -18,7 +19,9 @@ namespace http = boost::beast::http;
 using asio::ip::tcp;
 
 constexpr Duration kExchangeTimeout = 60s;
-constexpr size_t kMaxConnections = 256;
+constexpr size_t kMaxConnections = 1024;
+/// An admission review holds two versions of an object.
+constexpr uint64_t kMaxBodyBytes = uint64_t{8} << 20U;
 
 std::vector<tcp::endpoint> addresses_to_try(std::string_view text) {
   const size_t colon = text.rfind(':');
@@ -68,6 +71,8 @@ class HttpServer::Listener {
 
   [[nodiscard]] uint16_t port() const { return acceptor_.local_endpoint().port(); }
 
+  void use_certificate(const Certificate& certificate) { tls_ = TlsServer(certificate); }
+
   Task<> run() {
     os::TaskGroup connections;
     co_await connections.run(accept(connections));
@@ -89,8 +94,10 @@ class HttpServer::Listener {
   }
 
   Task<> serve(std::unique_ptr<Stream> stream) {
+    // A copy, since the certificate may be changed meanwhile.
+    if (const std::optional<TlsServer> tls = tls_) stream = co_await tls->handshake(std::move(stream));
     boost::beast::flat_buffer buffer;
-    for (bool open = true; open;) open = co_await answer_one(*stream, buffer);
+    for (bool open = stream != nullptr; open;) open = co_await answer_one(*stream, buffer);
     --open_connections_;
   }
 
@@ -98,6 +105,7 @@ class HttpServer::Listener {
   Task<bool> answer_one(Stream& stream, boost::beast::flat_buffer& buffer) {
     const Deadline deadline(stream, os::monotonic_now() + kExchangeTimeout);
     http::request_parser<http::string_body> parser;
+    parser.body_limit(kMaxBodyBytes);
     ErrorCode error;
     co_await http::async_read(stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
     if (error) co_return false;
@@ -119,6 +127,7 @@ class HttpServer::Listener {
 
   tcp::acceptor acceptor_;
   Handler handler_;
+  std::optional<TlsServer> tls_;
   size_t open_connections_ = 0;
 };
 
@@ -128,6 +137,8 @@ HttpServer::HttpServer(std::string_view address, Handler handler)
 HttpServer::~HttpServer() = default;
 
 uint16_t HttpServer::port() const { return listener_->port(); }
+
+void HttpServer::use_certificate(const Certificate& certificate) { listener_->use_certificate(certificate); }
 
 Task<> HttpServer::run() { return listener_->run(); }
 

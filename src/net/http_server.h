@@ -5,12 +5,13 @@
 #include <memory>
 #include <string_view>
 
+#include "net/certificate.h"
 #include "net/http.h"
 #include "os/task.h"
 
 namespace helio::net {
 
-/// A small plain-HTTP server, for health checks and metrics.
+/// A small server, for health checks, metrics and webhooks.
 class HttpServer {
  public:
   /// One that throws an Error has its connection closed without a reply.
@@ -23,6 +24,8 @@ class HttpServer {
   ~HttpServer();
 
   [[nodiscard]] uint16_t port() const;
+  /// From now on, new connections get TLS with this. Throws Error, and then goes on as before.
+  void use_certificate(const Certificate& certificate);
   /// Serves until cancelled.
   Task<> run();
 

@@ -88,4 +88,33 @@ Task<std::unique_ptr<Stream>> TlsClient::handshake(std::unique_ptr<Stream> inner
   co_return stream;
 }
 
+struct TlsServer::Context {
+  ssl::context ssl{ssl::context::tls_server};
+};
+
+TlsServer::TlsServer(const Certificate& certificate) : context_(std::make_shared<Context>()) {
+  ssl::context& context = context_->ssl;
+  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+  std::string_view reading = "certificate";
+  try {
+    context.use_certificate_chain(asio::buffer(certificate.chain));
+    reading = "key";
+    context.use_private_key(asio::buffer(certificate.key), ssl::context::pem);
+  } catch (const boost::system::system_error& failure) {
+    throw Error("cannot use the {}: {}", reading, failure.code().message());
+  }
+  if (SSL_CTX_check_private_key(context.native_handle()) != 1)
+    throw Error("cannot use the key: it is not the certificate's");
+}
+
+Task<std::unique_ptr<Stream>> TlsServer::handshake(std::unique_ptr<Stream> inner) const {
+  auto stream = std::make_unique<TlsStream>(std::move(inner), context_->ssl);
+  const Deadline limit(*stream, os::monotonic_now() + kHandshakeTimeout);
+  ErrorCode error;
+  co_await stream->tls().async_handshake(ssl::stream_base::server,
+                                         asio::redirect_error(asio::use_awaitable, error));
+  if (error) co_return nullptr;
+  co_return stream;
+}
+
 }  // namespace helio::net

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "net/certificate.h"
 #include "net/stream.h"
 
 namespace helio::net {
@@ -20,6 +21,19 @@ class TlsClient {
   struct Context;
   std::shared_ptr<Context> context_;
   std::string server_name_;
+};
+
+class TlsServer {
+ public:
+  /// Throws Error if it cannot be read, or the key is another's.
+  explicit TlsServer(const Certificate& certificate);
+
+  /// Null if the client does not go through with it.
+  [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner) const;
+
+ private:
+  struct Context;
+  std::shared_ptr<Context> context_;
 };
 
 }  // namespace helio::net

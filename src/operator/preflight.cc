@@ -73,6 +73,7 @@ class Inspector {
     for (const StoredObject& one : stored) co_await inspect(one.parse());
 
     co_await find_predecessors();
+    co_await find_tpu_webhook();
     co_return std::move(found_);
   }
 
@@ -153,6 +154,19 @@ class Inspector {
     }
     for (const std::string& change : changes_in(object, plan))
       found_.changes.push_back(fmt::format("{}: {}", name_of(object), change));
+  }
+
+  Task<> find_tpu_webhook() {
+    const ObjectRef webhook{"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "",
+                            "kuberay-tpu-mutating-webhook-cfg"};
+    try {
+      const std::optional<Json> found = co_await client_.get(webhook);
+      if (found)
+        found_.afterwards.push_back(fmt::format(
+            "Delete {} {}, which would overwrite the affinity of TPU Pods", webhook.kind, webhook.name));
+    } catch (const kube::ApiError& error) {
+      if (error.code() != 403) throw;
+    }
   }
 
   Task<> find_predecessors() {

@@ -98,7 +98,7 @@ void apply_environment(const StringMap& environment, Settings& settings) {
   if (const std::string zone = lookup(environment, "TZ"); TimeZone::find(zone)) planning.time_zone = zone;
   bool webhooks = false;
   read_switch(environment, "ENABLE_WEBHOOKS", webhooks);
-  if (webhooks) throw Error("ENABLE_WEBHOOKS is not supported by this version");
+  if (webhooks) throw Error("ENABLE_WEBHOOKS is not supported: helio webhook serves those paths");
 }
 
 void apply_feature_gates(std::string_view gates, Settings& settings) {

@@ -7,6 +7,7 @@
 #include "plan/cluster_idle.h"
 #include "plan/cluster_nodes.h"
 #include "plan/cluster_redis.h"
+#include "plan/cluster_slices.h"
 #include "plan/cluster_status.h"
 
 namespace helio::plan {
@@ -28,6 +29,7 @@ void converge(ClusterPass& pass) {
   keep_redis_finalizer(pass);
   const bool may_start_pods = keep_companions(pass);
   observe_status(pass);
+  observe_slices(pass);
   observe_health(pass);
   watch_for_idleness(pass);
   if (pass.cluster.status.conditions.is_true(model::kClusterSuspending)) {

@@ -107,7 +107,8 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
   // A RayService makes this one for its clusters.
   if (ref.name == name + "-serve-svc") return !render::is_made_for(model::kRayService, cluster.meta);
   if (ref.name == name + "-headless")
-    return std::ranges::all_of(pass.pods.workers, [](const PodView* pod) { return !pod->host_index; });
+    return std::ranges::all_of(pass.pods.workers,
+                               [](const PodView* pod) { return !pod->host_index && !pod->has_host_name; });
 
   // A head Service under an earlier name is needed by the workers that were told that name.
   const Companion* successor =

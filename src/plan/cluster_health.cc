@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "plan/cluster_slices.h"
+
 namespace helio::plan {
 namespace {
 
@@ -48,7 +50,7 @@ Trouble head_trouble(ClusterPass& pass) {
 
 /// Why a group has too few Pods that serve. None if the rest are only starting.
 Trouble group_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
-  if (Trouble trouble = group.is_head ? head_trouble(pass) : Trouble()) return trouble;
+  if (Trouble trouble = group.is_head ? head_trouble(pass) : slice_trouble(pass, group, pods)) return trouble;
   const auto refusal = std::ranges::find(pass.refusals, creation_lane(group), &Refusal::lane);
   if (refusal != pass.refusals.end()) return describe(*refusal);
   const auto stuck = std::ranges::find_if(pods, [](const PodView* pod) {

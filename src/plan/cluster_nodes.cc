@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "plan/cluster_health.h"
+#include "plan/cluster_slices.h"
 #include "plan/draining.h"
 #include "plan/own_object.h"
 #include "plan/scaling.h"
@@ -80,7 +81,7 @@ ScalingPolicy policy_of(ClusterPass& pass, Draining& draining) {
   return {
       .remove_any_surplus = !pass.cluster.spec.autoscaling || settings.delete_any_surplus_when_autoscaling,
       .creation_is_failing = failure != nullptr && failure->reason == "FailedCreateWorkerPod",
-      .index_labels = settings.render.index_labels,
+      .places = {},
       .head_is_ready = head_stays,
       .max_additions = kMaxAdditionsPerGroup,
       .entropy = pass.inputs.entropy,
@@ -91,17 +92,21 @@ ScalingPolicy policy_of(ClusterPass& pass, Draining& draining) {
 
 void keep_workers(ClusterPass& pass) {
   Draining draining(pass);
-  ScalingPolicy policy = policy_of(pass, draining);
+  const ScalingPolicy common = policy_of(pass, draining);
   std::map<std::string_view, Pods> by_group = pass.pods.workers_by_group();
   std::vector<Scaling> scalings;
   for (const model::GroupSpec& group : pass.cluster.spec.workers) {
     const Pods& pods = by_group[group.name];
+    ScalingPolicy policy = common;
+    policy.index_labels = render::has_index_labels(group, pass.inputs.settings.render);
+    adapt_to_slices(pass, group, policy);
     policy.max_unavailable = pass.options.unavailable_of(
         std::max(group.desired_replicas(), policy.remove_any_surplus ? 0 : std::ssize(pods) / group.hosts));
     scalings.push_back(scale_group(group, pods, policy));
     by_group.erase(group.name);
   }
-  if (!policy.remove_any_surplus) keep_autoscaled_sizes(pass, scalings);
+  if (!common.remove_any_surplus) keep_autoscaled_sizes(pass, scalings);
+  keep_slice_records(pass, scalings);
   for (const Scaling& scaling : scalings) {
     for (const auto& [pod, why] : scaling.remove) pass.remove(*pod, why);
     for (const auto& [pod, why] : scaling.retire) draining.retire(*pod, why);

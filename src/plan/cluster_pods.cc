@@ -6,6 +6,16 @@
 
 namespace helio::plan {
 
+namespace {
+
+/// Two Pods must never run as the same host of a TPU slice, so time alone does not free its place.
+bool holds_its_place(const PodView& worker, Time now) {
+  return !worker.deleting || now < overdue_at(worker) ||
+         (worker.is_tpu_slice_host && worker.phase != PodView::Phase::kEnded);
+}
+
+}  // namespace
+
 Time overdue_at(const PodView& pod) {
   constexpr Duration kTimeToReport = 10s;
   return pod.gone_by + kTimeToReport;
@@ -18,7 +28,7 @@ ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Inputs& inputs) {
       if (pod->is_head) pods.foreign_head = pod;
     } else if (pod->is_head) {
       pods.heads.push_back(pod);
-    } else if (pod->is_worker && (!pod->deleting || inputs.now < overdue_at(*pod))) {
+    } else if (pod->is_worker && holds_its_place(*pod, inputs.now)) {
       pods.workers.push_back(pod);
     }
   }

@@ -16,7 +16,7 @@ Time overdue_at(const PodView& pod);
 /// The Pods of one incarnation of a cluster.
 struct ClusterPods {
   Pods heads;
-  Pods workers;  ///< Without those that are overdue, which hold no place in their group.
+  Pods workers;  ///< Without those that are overdue and no longer hold a place in their group.
   /// The head of another cluster of the same name, which the head Service would select too.
   const PodView* foreign_head = nullptr;
 

@@ -6,9 +6,11 @@
 #include <fmt/format.h>
 
 #include "model/kinds.h"
+#include "render/autoscaler.h"
 #include "render/fingerprint.h"
 #include "render/job.h"
 #include "render/labels.h"
+#include "render/tpu.h"
 
 namespace helio::plan {
 namespace {
@@ -64,8 +66,25 @@ void read_head(JsonView pod, PodView& view) {
   if (!view.ready) view.readiness = readiness_of(pod);
   for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier})
     view.selected_by[key] = pod["metadata"]["labels"][key].text();
-  if (pod["spec"]["containers"].item_with("name", "autoscaler").exists())
-    view.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+  const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
+  if (!autoscaler.exists()) return;
+  view.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+  view.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
+}
+
+/// Where a Pod has no host index, Google's webhook has numbered it by itself, and those numbers are the ones
+/// that a new Pod must not repeat.
+void read_tpu(JsonView pod, const model::TpuRequest& request, PodView& view) {
+  const std::optional<render::TpuPlace> place =
+      view.host_index ? std::nullopt : render::told_tpu_place(pod, request);
+  if (place) view.replica_index = static_cast<int32_t>(place->slice);
+  if (place && request.hosts() > 1) {
+    view.host_index = static_cast<int32_t>(place->host);
+    view.replica_name = fmt::format("{}-{}", view.group, place->slice);
+  }
+  view.has_host_name = pod["spec"]["subdomain"].text() == view.cluster + "-headless";
+  view.is_tpu_slice_host = view.host_index.has_value();
+  view.was_rewritten = render::has_lost_tpu_identity(pod);
 }
 
 std::string content_of(JsonView object) {
@@ -138,6 +157,8 @@ PodView PodView::of(JsonView pod) {
   view.created_at = time_in(metadata["creationTimestamp"]);
   view.gone_by = time_in(metadata["deletionTimestamp"]);
   if (view.is_head) read_head(pod, view);
+  if (const auto request = model::TpuRequest::of(pod["spec"]); request && view.is_worker)
+    read_tpu(pod, *request, view);
   read_annotations(metadata["annotations"], view);
   view.takes_requests = labels[label::kServe].text() == "true";
   if (!view.ready) view.trouble = trouble_of(pod);

@@ -56,6 +56,10 @@ struct PodView {
   bool ready = false;
   bool takes_requests = false;  ///< By its label.
   bool may_submit = false;
+  bool has_host_name = false;      ///< In the cluster's headless Service.
+  bool is_tpu_slice_host = false;  ///< One of several.
+  bool was_rewritten = false;      ///< Of a TPU host that has lost part of its identity to a webhook.
+  bool limits_launches = false;    ///< Of a head whose autoscaler asks for only ten Pods at a time.
   bool deleting = false;
 
   static PodView of(JsonView pod);

@@ -57,25 +57,43 @@ class GroupScaler {
       if (std::ranges::any_of(replica, [](const PodView* pod) { return pod->drain_until.has_value(); })) {
         retire(replica);
         ++retiring;
-      } else if (const std::string why = why_doomed(replica); !why.empty()) {
+        scaling_.places.insert(replica.front()->replica_index.value_or(0));
+      } else if (const std::string why = why_doomed(replica, has_surplus); !why.empty()) {
         remove(replica, why, /*may_back_off=*/!has_surplus);
       } else {
         kept.push_back(&replica);
+        scaling_.places.insert(replica.front()->replica_index.value_or(0));
       }
     }
+    hold_places();
     const int64_t size = std::ssize(kept) + retiring;
     if (policy_.remove_any_surplus || group_.suspended) remove_surplus(kept);
     if (policy_.max_unavailable > 0)
       roll(kept, policy_.remove_any_surplus ? wanted_ : std::max(wanted_, size));
     if (retiring > 0 || !scaling_.retire.empty()) scaling_.size_to_keep = size * hosts_ / group_.hosts;
+    if (policy_.is_over_quota) return std::move(scaling_);
     for (const Pods* replica : kept) add_missing_hosts(*replica);
     add_replicas(wanted_ - std::ssize(replicas), pods);
     return std::move(scaling_);
   }
 
  private:
+  /// So that a replica which is lost comes back under its own index, and not in a gap that scaling has left.
+  void hold_places() {
+    std::set<int64_t>& places = scaling_.places;
+    for (const int64_t index : policy_.places) {
+      if (std::ssize(places) < wanted_) places.insert(index);
+    }
+    if (places.empty() || *places.rbegin() < std::max(wanted_, std::ssize(places))) {
+      places.clear();
+      return;
+    }
+    const auto most = std::min(wanted_, std::ssize(places) + static_cast<int64_t>(policy_.max_additions));
+    for (int64_t index = 0; std::ssize(places) < most; ++index) places.insert(index);
+  }
+
   /// Empty if it is not.
-  [[nodiscard]] std::string why_doomed(const Pods& replica) const {
+  [[nodiscard]] std::string why_doomed(const Pods& replica, bool has_surplus) const {
     for (const PodView* pod : replica) {
       const std::string which = replica.size() == 1 ? "it" : pod->name + ", of its replica,";
       if (listed_.contains(pod->name)) return which + " is in workersToDelete";
@@ -87,7 +105,12 @@ class GroupScaler {
     if (std::ssize(replica) == hosts_ || (policy_.max_unavailable > 0 && is_outdated(&replica))) return "";
     if (std::ssize(replica) > hosts_ || replica.front()->replica_name.empty())
       return "numOfHosts has changed";
-    const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running);
+    if (policy_.is_over_quota) return "a quota refuses the rest of its replica";
+    // The others may have been deleted for workersToDelete, which no longer names any that are left.
+    if (has_surplus && !policy_.remove_any_surplus) return "its replica lacks a host, and is not wanted";
+    const auto is_recent = [&](const PodView* pod) { return pod->created_at >= policy_.recently; };
+    const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running) ||
+                            std::ranges::any_of(replica, is_recent);
     return unfinished ? "" : "its replica lacks a host";
   }
 
@@ -142,7 +165,10 @@ class GroupScaler {
   void remove_surplus(Replicas& kept) {
     const int64_t surplus = std::ssize(kept) - wanted_;
     if (surplus <= 0) return;
-    if (!put_first(kept, surplus)) {
+    if (policy_.keeps_lowest_indices) {
+      std::ranges::sort(kept, std::greater(),
+                        [](const Pods* replica) { return replica->front()->replica_index; });
+    } else if (!put_first(kept, surplus)) {
       kept.clear();
       return;
     }
@@ -195,13 +221,16 @@ class GroupScaler {
     if (missing <= 0) return;
     std::set<int64_t> taken;
     for (const PodView* pod : pods) taken.insert(pod->replica_index.value_or(-1));
-    for (int64_t index = 0; missing > 0 && has_room(); ++index) {
-      if (taken.contains(index)) continue;
-      for (int64_t host = 0; host < hosts_ && has_room(); ++host) {
+    const auto add = [&](int64_t index) {
+      if (missing <= 0 || !taken.insert(index).second) return;
+      for (int64_t host = 0; host < hosts_ && has_room(); ++host)
         scaling_.add.push_back({{&group_, index, host}, loose_ ? "" : new_name(index)});
-      }
       --missing;
+    };
+    for (const int64_t index : policy_.places) {
+      if (scaling_.places.contains(index)) add(index);
     }
+    for (int64_t index = 0; missing > 0 && has_room(); ++index) add(index);
   }
 
   const model::GroupSpec& group_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Scaling {
   std::vector<NewWorker> add;
   /// While there are replicas to retire: how many the group has, those included.
   int64_t size_to_keep = 0;
+  /// The indices that the group has or is about to have. Empty if they are simply the lowest.
+  std::set<int64_t> places;
 };
 
 struct ScalingPolicy {
@@ -32,6 +35,14 @@ struct ScalingPolicy {
   bool remove_any_surplus = true;
   /// Creating Pods has been failing, so a replica that lacks hosts is more likely unfinished than broken.
   bool creation_is_failing = false;
+  /// A replica that lacks hosts is removed, and none is added.
+  bool is_over_quota = false;
+  /// The highest indices go first, whatever work they have.
+  bool keeps_lowest_indices = false;
+  /// What an earlier pass gave as `Scaling::places`.
+  std::set<int64_t> places;
+  /// A replica with a Pod made since then may still be getting the rest.
+  Time recently = Time::max();
   bool index_labels = true;
   /// Without a head no worker is ready, and that says nothing about it.
   bool head_is_ready = true;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/tpu.h"
 #include "render/auth.h"
 #include "render/autoscaler.h"
 #include "render/gateway.h"
@@ -32,7 +33,9 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
   if (spec.auth.uses_secret() && spec.auth.secret_name.empty())
     objects.push_back(auth_secret(cluster, token));
   objects.push_back(head_service(cluster, settings));
-  if (std::ranges::any_of(spec.workers, [](const model::GroupSpec& group) { return group.hosts > 1; })) {
+  if (std::ranges::any_of(spec.workers, [](const model::GroupSpec& group) {
+        return group.hosts > 1 || model::is_multislice(group);
+      })) {
     objects.push_back(headless_worker_service(cluster));
   }
   if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));

@@ -1,5 +1,8 @@
 #include "render/autoscaler.h"
 
+#include <algorithm>
+
+#include "model/tpu.h"
 #include "render/container.h"
 #include "render/names.h"
 #include "render/object.h"
@@ -43,6 +46,10 @@ Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settin
   for (const std::string_view field : {"env", "envFrom", "volumeMounts"}) {
     for (const Json& item : options[field].items()) array_at(container, {field}).push_back(item);
   }
+  // Ray asks for ten Pods at a time and rounds those down to whole slices, so a larger slice would never
+  // come.
+  if (std::ranges::any_of(cluster.spec.workers, model::has_tpu_slices))
+    default_env(container, {{"name", kLaunchLimit}, {"value", "1000000"}});
   return container;
 }
 

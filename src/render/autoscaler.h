@@ -7,6 +7,8 @@
 
 namespace helio::render {
 
+inline constexpr const char* kLaunchLimit = "AUTOSCALER_MAX_CONCURRENT_LAUNCHES";
+
 /// The container that runs Ray's autoscaler beside the head.
 Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settings);
 

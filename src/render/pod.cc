@@ -15,6 +15,7 @@
 #include "render/probes.h"
 #include "render/redis.h"
 #include "render/scheduler.h"
+#include "render/tpu.h"
 
 namespace helio::render {
 namespace {
@@ -60,6 +61,7 @@ class PodBuilder {
       containers.push_back(sidecar);
     }
     value_at(pod_, {"spec"}) = std::move(spec_);
+    add_tpus(replica_name);
     scheduler_named(settings_.batch_scheduler).claim({cluster_.meta, &cluster_.spec}, group_.name, pod_);
     return std::move(pod_);
   }
@@ -94,7 +96,8 @@ class PodBuilder {
     // A worker's readiness covers its proxy. The head's cannot, so the operator watches that.
     if (is_made_for(model::kRayService, cluster_.meta))
       set_labels(pod_, {{label::kServe, group_.is_head ? "false" : "true"}});
-    if (group_.is_head || !settings_.index_labels || (group_.hosts > 1 && replica_name.empty())) return;
+    if (group_.is_head || !has_index_labels(group_, settings_) || (group_.hosts > 1 && replica_name.empty()))
+      return;
     set_labels(pod_, {{label::kReplicaIndex, std::to_string(node_.replica)}});
     if (group_.hosts > 1) {
       set_labels(pod_, {{label::kReplicaName, std::string(replica_name)},
@@ -174,6 +177,14 @@ class PodBuilder {
         .emplace_back(JsonObject{{"name", "metrics"}, {"containerPort", layout::kMetricsPort}});
   }
 
+  void add_tpus(std::string_view replica_name) {
+    const std::optional<model::TpuRequest> request = model::TpuRequest::of(group_);
+    // Among hosts that were made without any identity, there is no telling which one is missing.
+    if (!request || (group_.hosts > 1 && replica_name.empty())) return;
+    add_tpu_identity(pod_, {cluster_.meta.ref.name, group_.name, node_.replica, node_.host, group_.hosts},
+                     *request);
+  }
+
   void add_autoscaling() {
     // Autoscaler v2 takes each Pod for one Ray node that never comes back.
     if (cluster_.spec.autoscaler_version == "v2") value_at(spec_, {"restartPolicy"}) = "Never";
@@ -209,6 +220,10 @@ Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::st
 
 std::string replica_name(const model::GroupSpec& group, std::string_view suffix) {
   return fmt::format("{}-{}", group.name.substr(0, model::kMaxLabelLength - suffix.size() - 1), suffix);
+}
+
+bool has_index_labels(const model::GroupSpec& group, const Settings& settings) {
+  return settings.index_labels || model::TpuRequest::of(group);
 }
 
 }  // namespace helio::render

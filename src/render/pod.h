@@ -14,4 +14,7 @@ Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::st
 /// A name for a new replica of `group` that fits in a label.
 std::string replica_name(const model::GroupSpec& group, std::string_view suffix);
 
+/// TPU workers have them whatever the settings say, since their identity is kept there.
+bool has_index_labels(const model::GroupSpec& group, const Settings& settings);
+
 }  // namespace helio::render

@@ -30,3 +30,8 @@ def test_the_field_reference_matches_the_crds():
 )
 def test_the_layer_check_tells_right_from_wrong(folder, line, allowed):
     assert (check_layers.fault_in(line, folder) == "") == allowed
+
+
+def test_render_shows_the_identities_in_the_tpu_example():
+    objects = json.loads(helio("render", "-o", "json", ROOT / "examples/tpu-slices.yaml").stdout)["items"]
+    assert [one["spec"].get("hostname") for one in objects[-4:]] == [f"tpu-0-{host}" for host in range(4)]

@@ -2,6 +2,7 @@ import pytest
 
 from harness.control_plane import ControlPlane
 from harness.kubernetes import Operators
+from harness.tpu import IdentityWatch
 
 
 @pytest.fixture(scope="package")
@@ -26,3 +27,11 @@ def kubectl(control_plane):
 def start_operator(kubectl, operator_kubeconfig, tmp_path):
     with Operators(kubectl, tmp_path, f"--kubeconfig={operator_kubeconfig}") as operators:
         yield operators
+
+
+@pytest.fixture
+def identities(kubectl, tmp_path):
+    watch = IdentityWatch(kubectl, tmp_path)
+    yield watch
+    watch.kill()
+    kubectl("delete", "rayclusters", "--all", "--wait=false")

@@ -22,6 +22,13 @@ JsonArray ClusterUser::random_groups(bool may_be_bad) {
         name, hosts, dice_.below(4), image);
     groups.push_back(stored_cluster("{}", "{}", group).at_pointer("/spec/workerGroupSpecs/0"));
   }
+  if (has_tpus_ && !groups.empty()) {
+    Json& group = groups.back();
+    Json tpus = stored_tpu_cluster("groupName: tpu").at_pointer("/spec/workerGroupSpecs/0");
+    for (const char* kept : {"/replicas", "/template/spec/containers/0/image"})
+      tpus.at_pointer(kept) = group.at_pointer(kept);
+    group = tpus;
+  }
   return groups;
 }
 

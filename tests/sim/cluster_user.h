@@ -30,6 +30,7 @@ class ClusterUser final : public User {
 
   ModelApiServer& server_;
   Dice& dice_;
+  bool has_tpus_ = dice_.percent(30);
 };
 
 }  // namespace helio::testing

@@ -17,12 +17,14 @@ namespace {
 using model::JobPhase;
 using plan::PodView;
 
-/// Without the workers that are lost with their nodes.
+/// Without the workers that are lost with their nodes. A TPU host counts for as long as it may run.
 std::vector<PodView> living_pods(const ModelApiServer& server) {
   std::vector<PodView> pods;
   for (const Json& json : server.all("Pod")) {
     PodView pod = PodView::of(json);
-    if (!pod.is_worker || !pod.deleting || server.now < pod.gone_by) pods.push_back(std::move(pod));
+    const bool may_hold_chips = pod.group == "tpu" && pod.phase != PodView::Phase::kEnded;
+    if (!pod.is_worker || !pod.deleting || server.now < pod.gone_by || may_hold_chips)
+      pods.push_back(std::move(pod));
   }
   return pods;
 }

@@ -87,12 +87,12 @@ void Simulation::make_progress() {
   }
 }
 
-/// Workers stay stuck on their dead nodes.
+/// Workers without TPUs stay stuck on their dead nodes.
 void Simulation::end_faults() {
   stage_.faults = false;
   stage_.trace.emplace_back("-- faults end");
   user_.correct_mistakes();
-  stage_.world.remove_dead_head_nodes();
+  stage_.world.remove_dead_nodes_in_the_way();
   settle();
   user_.create_all();
   settle();

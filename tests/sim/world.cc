@@ -154,9 +154,10 @@ std::string World::cause_accident() {
   return "lost " + ref.name;
 }
 
-void World::remove_dead_head_nodes() {
+void World::remove_dead_nodes_in_the_way() {
   for (const Json& pod : server_.all("Pod")) {
-    if (plan::PodView::of(pod).is_head) on_dead_nodes_.erase(ObjectRef::of(pod).uid);
+    if (const auto view = plan::PodView::of(pod); view.is_head || view.is_tpu_slice_host)
+      on_dead_nodes_.erase(ObjectRef::of(pod).uid);
   }
 }
 

@@ -23,8 +23,8 @@ class World {
   /// A Pod fails, is deleted, or vanishes or hangs with its node; or a head restarts and forgets its jobs.
   std::string cause_accident();
 
-  /// An administrator deletes the dead nodes that hold a head.
-  void remove_dead_head_nodes();
+  /// An administrator deletes the dead nodes that hold a head or a host of a TPU slice.
+  void remove_dead_nodes_in_the_way();
   /// Somebody starts or ends a job on the clusters that have an idle timeout.
   void toggle_use();
   /// The longest time without use that the operator could have known of.

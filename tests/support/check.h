@@ -20,6 +20,7 @@ inline void PrintTo(const value& json, std::ostream* out) { *out << helio::to_js
 
 namespace helio::testing {
 
+using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;

@@ -1,6 +1,7 @@
 #include "support/objects.h"
 
 #include "base/document.h"
+#include "model/tpu.h"
 
 namespace helio::testing {
 
@@ -34,6 +35,23 @@ Json stored_job(std::string_view patch) {
     spec: {entrypoint: python main.py})");
   value_at(job, {"spec", "rayClusterSpec"}) = stored_cluster().at("spec");
   return with(job, patch);
+}
+
+Json stored_tpu_cluster(std::string_view group, std::string_view accelerator, std::string_view topology,
+                        const std::vector<int>& chips_of_containers) {
+  Json cluster = stored_cluster("{}", "{}", "{numOfHosts: 2, template: null}");
+  Json& workers = cluster.at_pointer("/spec/workerGroupSpecs/0");
+  Json& pod = value_at(workers, {"template", "spec"});
+  if (!accelerator.empty()) value_at(pod, {"nodeSelector", model::kTpuAccelerator}) = accelerator;
+  if (!topology.empty()) value_at(pod, {"nodeSelector", model::kTpuTopology}) = topology;
+  for (const int chips : chips_of_containers) {
+    JsonArray& containers = array_at(pod, {"containers"});
+    containers.push_back(
+        yaml(fmt::format("{{name: c{}, image: ray, resources: {{limits: {{google.com/tpu: {}}}}}}}",
+                         containers.size(), chips)));
+  }
+  merge_patch(workers, yaml(group));
+  return cluster;
 }
 
 Strings texts_of(const Problems& problems) {

@@ -21,6 +21,11 @@ Json stored_cluster(std::string_view patch = "{}", std::string_view head_contain
 /// The RayJob `ns/j`, with that cluster's spec.
 Json stored_job(std::string_view patch = "{}");
 
+/// That cluster, with workers that ask for TPUs. `group` is a merge patch, as above.
+Json stored_tpu_cluster(std::string_view group = "{}", std::string_view accelerator = "tpu-v4-podslice",
+                        std::string_view topology = "2x2x2",
+                        const std::vector<int>& chips_of_containers = {4});
+
 /// Each problem as "error: ..." or "warning: ...".
 Strings texts_of(const Problems& problems);
 

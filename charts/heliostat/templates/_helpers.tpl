@@ -6,6 +6,10 @@
 {{ .Values.serviceAccount.name | default (include "heliostat.fullname" .) }}
 {{- end }}
 
+{{- define "heliostat.image" -}}
+{{ printf "%s:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+{{- end }}
+
 {{- define "heliostat.selector" -}}
 app.kubernetes.io/name: {{ .Values.nameOverride | default .Chart.Name }}
 app.kubernetes.io/instance: {{ .Release.Name }}

@@ -1,3 +1,4 @@
+{{- if .Values.operatorEnabled }}
 {{- if .Values.configuration.enabled }}
 apiVersion: v1
 kind: ConfigMap
@@ -8,4 +9,5 @@ metadata:
 data:
   config.yaml: |
     {{- merge (include "heliostat.settings" . | fromYaml) (omit .Values.configuration "enabled") | toYaml | nindent 4 }}
+{{- end }}
 {{- end }}

@@ -1,5 +1,6 @@
+{{- if .Values.operatorEnabled }}
 {{- $logFile := include "heliostat.logFile" . }}
-{{- $configured := .Values.configuration.enabled -}}
+{{- $configured := .Values.configuration.enabled }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -36,7 +37,7 @@ spec:
       {{- end }}
       containers:
         - name: operator
-          image: {{ printf "%s:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ include "heliostat.image" . }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: {{- include "heliostat.args" . | nindent 12 }}
           ports: [{name: http, containerPort: 8080}, {name: health, containerPort: 8082}]
@@ -63,3 +64,4 @@ spec:
         - {name: config, configMap: {name: {{ include "heliostat.fullname" . }}-config}}
         {{- end }}
           {{- end }}
+{{- end }}

@@ -29,6 +29,7 @@
 - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ray-operator-leader], verbs: [get, update]}
 {{- end }}
 
+{{- if .Values.operatorEnabled }}
 {{- $name := include "heliostat.fullname" . }}
 {{- if .Values.serviceAccount.create }}
 apiVersion: v1
@@ -45,6 +46,7 @@ metadata:
 {{- else if .Values.crNamespacedRbacEnable }}
 {{- range include "heliostat.watched" . | splitList "," | uniq }}
 {{- include "heliostat.role" (dict "root" $ "kind" "Role" "name" $name "namespace" . "rules" "heliostat.rules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.operatorEnabled }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -24,5 +25,6 @@ spec:
   selector:
     matchLabels: {{- include "heliostat.selector" $ | nindent 6 }}
   endpoints: [{port: http, path: /metrics, interval: {{ .interval }}, honorLabels: {{ .honorLabels }}}]
+{{- end }}
 {{- end }}
 {{- end }}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/tpu.h"
+
+namespace helio::layout {
+
+/// One host of one TPU slice. All that it is told follows from this, so no host depends on another's Pod.
+struct TpuHost {
+  std::string cluster;
+  std::string group;
+  int64_t slice = 0;
+  int64_t host = 0;
+  int64_t hosts = 1;
+
+  [[nodiscard]] std::string slice_name() const;
+  [[nodiscard]] std::string host_name() const;
+  /// The headless Service under which the host names resolve.
+  [[nodiscard]] std::string domain() const { return cluster + "-headless"; }
+};
+
+/// What the `position`th of the Pod's TPU containers needs to find its peers.
+std::vector<std::pair<std::string, std::string>> tpu_variables(const TpuHost& host,
+                                                               const model::TpuRequest& request,
+                                                               int64_t position, bool is_multislice);
+
+}  // namespace helio::layout

@@ -1,0 +1,141 @@
+#include "webhook/mutation.h"
+
+#include <fmt/format.h>
+
+#include "model/name_rules.h"
+#include "render/labels.h"
+#include "render/names.h"
+
+namespace helio::webhook {
+namespace {
+
+namespace label = render::label;
+using render::TpuPlace;
+
+/// An API server gives a webhook this long, unless told otherwise.
+constexpr Duration kTimeToStoreAPod = 10s;
+
+std::string required_label(JsonView pod, const char* key) {
+  std::string value = pod["metadata"]["labels"][key].text();
+  if (value.empty()) throw Error("a TPU Pod needs the label {}", key);
+  return value;
+}
+
+std::optional<int64_t> index_label(JsonView pod, const char* key, int64_t bound) {
+  const JsonView text = pod["metadata"]["labels"][key];
+  if (!text.exists()) return std::nullopt;
+  const int64_t index = parse_integer(text.text()).value_or(-1);
+  if (index < 0 || index >= bound)
+    throw Error("the label {} is {:?}, and not a number below {}", key, text.text(), bound);
+  return index;
+}
+
+std::string group_key(const std::string& ns, const layout::TpuHost& host) {
+  return fmt::format("{}/{}/{}", ns, host.cluster, host.group);
+}
+
+/// Slices that have been begun are filled before another is.
+TpuPlace free_place(const std::set<TpuPlace>& taken, int64_t hosts) {
+  for (const TpuPlace& member : taken) {
+    for (TpuPlace place{member.slice, 0}; place.host < hosts; ++place.host) {
+      if (!taken.contains(place)) return place;
+    }
+  }
+  TpuPlace place;
+  while (taken.contains(place)) ++place.slice;
+  return place;
+}
+
+void name_after_place(Json& pod, const layout::TpuHost& host) {
+  const JsonView metadata = JsonView(pod)["metadata"];
+  if (!metadata["name"].text().empty()) return;
+  // The prefixes of two groups may have been cut to the same.
+  const std::string tail =
+      fmt::format("{}-{}-{}", render::name_suffix(host.cluster + "/" + host.group), host.slice, host.host);
+  value_at(pod, {"metadata", "name"}) =
+      metadata["generateName"].text().substr(0, model::kMaxLabelLength - tail.size()) + tail;
+}
+
+JsonArray differences(JsonView before, JsonView after) {
+  JsonArray patch;
+  const auto compare = [&](const std::string& path, JsonView old, JsonView now) {
+    if (old.json() != now.json())
+      patch.emplace_back(JsonObject{{"op", "add"}, {"path", path}, {"value", now.json()}});
+  };
+  for (const std::string field : {"name", "labels", "annotations"})
+    compare("/metadata/" + field, before["metadata"][field], after["metadata"][field]);
+  for (const std::string field : {"hostname", "subdomain", "affinity"})
+    compare("/spec/" + field, before["spec"][field], after["spec"][field]);
+  for (size_t i = 0; i < after["spec"]["containers"].items().size(); ++i) {
+    compare(fmt::format("/spec/containers/{}/env", i), before["spec"]["containers"][i]["env"],
+            after["spec"]["containers"][i]["env"]);
+  }
+  return patch;
+}
+
+}  // namespace
+
+Task<Verdict> Mutator::mutate(Json request) {
+  const JsonView view = request;
+  const JsonView pod = view["object"];
+  const std::optional<model::TpuRequest> tpus = model::TpuRequest::of(pod["spec"]);
+  Verdict verdict;
+  // Heliostat's operator has done it already, or this webhook is being asked a second time.
+  if (!tpus || pod["metadata"]["annotations"][render::kTpuIdentity].exists()) co_return verdict;
+  Json changed = pod.json();
+  value_at(changed, {"metadata", "namespace"}) =
+      view["namespace"].text_or(pod["metadata"]["namespace"].text());
+  try {
+    changed = co_await with_identity(std::move(changed), *tpus, view["dryRun"].is_true());
+    verdict.patch = differences(pod, changed);
+  } catch (const Error& error) {
+    verdict.denial = error.what();
+  }
+  co_return verdict;
+}
+
+Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request, bool is_dry_run) {
+  if (request.dimensions().empty() || request.hosts() > model::kMostHosts) {
+    throw Error("a TPU Pod needs a topology such as 2x2x2 in the node selector {}, and has {:?}",
+                model::kTpuTopology, request.topology);
+  }
+  layout::TpuHost host{.cluster = required_label(pod, label::kCluster),
+                       .group = required_label(pod, label::kGroup),
+                       .hosts = request.hosts()};
+  const std::optional<int64_t> slice = index_label(pod, label::kReplicaIndex, INT32_MAX);
+  const std::optional<int64_t> index = index_label(pod, label::kHostIndex, host.hosts);
+  TpuPlace place{slice.value_or(0), index.value_or(0)};
+  const bool must_choose =
+      !(slice && index) && JsonView(pod)["metadata"]["labels"][label::kNodeType].text() != "head";
+  if (must_choose) {
+    const std::string ns = JsonView(pod)["metadata"]["namespace"].text();
+    const std::set<TpuPlace> taken = co_await taken_places(ns, host);
+    if (!slice || host.hosts > 1 || taken.contains(place)) place = free_place(taken, host.hosts);
+    if (!is_dry_run) promised_[{group_key(ns, host), place}] = now_() + kTimeToStoreAPod;
+  }
+  host.slice = place.slice;
+  host.host = place.host;
+  if (must_choose) name_after_place(pod, host);
+  render::add_tpu_identity(pod, host, request);
+  co_return pod;
+}
+
+Task<std::set<TpuPlace>> Mutator::taken_places(std::string ns, layout::TpuHost host) {
+  const kube::Selection siblings{
+      "v1", "Pod", ns, fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
+  const std::vector<Json> pods = co_await list_pods_(siblings);
+  const std::string group = group_key(ns, host);
+  std::set<TpuPlace> taken;
+  for (const JsonView pod : pods) {
+    const std::optional<model::TpuRequest> request = model::TpuRequest::of(pod["spec"]);
+    if (const auto place = request ? render::told_tpu_place(pod, *request) : std::nullopt)
+      taken.insert(*place);
+  }
+  std::erase_if(promised_, [now = now_()](const auto& one) { return one.second <= now; });
+  for (const auto& [promise, until] : promised_) {
+    if (promise.first == group) taken.insert(promise.second);
+  }
+  co_return taken;
+}
+
+}  // namespace helio::webhook
