@@ -32,6 +32,7 @@ helio_embed(helio_render render/clean_redis.py)
 helio_embed(helio_render render/install.yaml)
 helio_embed(helio_render render/submit.py)
 helio_embed(helio_local local/confine.py)
+helio_embed(helio_local local/default_worker.py)
 
 set_source_files_properties(net/http_client.cc cli/install.cc cli/verb.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 #include "base/backoff.h"
 #include "base/encoding.h"
 #include "embedded/confine_py.h"
+#include "embedded/default_worker_py.h"
 #include "os/system.h"
 
 namespace helio::local {
@@ -55,6 +56,7 @@ Cluster::Cluster(const Workload& workload, const os::Path& ray, const StringMap&
                  kRequestTimeout) {
   create_directory(site_.hook_file().parent_path());
   os::write_private_file(site_.hook_file(), embedded::confine_py);
+  os::write_private_file(site_.hook_file().replace_filename("default_worker.py"), embedded::default_worker_py);
   if (commands_.needs_token) os::write_private_file(site_.token_file(), token_);
 }
 

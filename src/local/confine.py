@@ -70,6 +70,7 @@ def before_start(params: Any, is_head: bool) -> None:
     if serves and importlib.util.find_spec("fastapi") is None:
         sys.exit(f'This Ray has no Serve. Run: {sys.executable} -m pip install "ray[serve]"')
     allow_workers_on_loopback()
+    params.worker_path = str(HERE / "default_worker.py")
     keep_apart_from_other_nodes(params, is_head)
     put_own_python_first()
     leave_no_trace()

@@ -109,12 +109,15 @@ class GroupScaler {
     // The others may have been deleted for workersToDelete, which no longer names any that are left.
     if (has_surplus && !policy_.remove_any_surplus) return "its replica lacks a host, and is not wanted";
     const auto is_recent = [&](const PodView* pod) { return pod->created_at >= policy_.recently; };
+    // Hosts are made and removed from the first to the last, so a gap means that the replica was whole once.
+    const bool has_gap = std::ranges::any_of(replica, [&](const PodView* pod) { return pod->host_index >= std::ssize(replica); });
     const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running) ||
-                            std::ranges::any_of(replica, is_recent);
+                            (std::ranges::any_of(replica, is_recent) && !has_gap);
     return unfinished ? "" : "its replica lacks a host";
   }
 
-  void remove(const Pods& replica, const std::string& why, bool may_back_off = false) {
+  void remove(Pods replica, const std::string& why, bool may_back_off = false) {
+    std::ranges::stable_sort(replica, {}, &PodView::host_index);
     for (const PodView* pod : replica) {
       const bool stays = may_back_off && !pod->deleting && pod->phase == PodView::Phase::kEnded &&
                          !listed_.contains(pod->name) && policy_.is_backing_off(*pod);

@@ -39,8 +39,9 @@ Json pool_term(std::initializer_list<JsonObject> expressions, const Strings& but
   for (const JsonObject& one : expressions)
     array_at(term, {"labelSelector", "matchExpressions"}).emplace_back(one);
   if (!but_namespaces.empty()) {
-    array_at(term, {"namespaceSelector", "matchExpressions"})
-        .emplace_back(expression("kubernetes.io/metadata.name", "NotIn", but_namespaces));
+    // The scheduler also tries the selector on no labels at all, where NotIn alone would match any namespace.
+    constexpr std::string_view kName = "kubernetes.io/metadata.name";
+    array_at(term, {"namespaceSelector", "matchExpressions"}) = {expression(kName, "NotIn", but_namespaces), expression(kName, "Exists")};
   }
   return term;
 }

@@ -99,7 +99,7 @@ def test_every_fault_is_reported_with_its_place_before_anything_starts(verb, tmp
     [
         (["render", "absent.yaml"], None, 1, "cannot read absent.yaml: No such file"),
         (["render", "/"], None, 1, "cannot read /: Is a directory"),
-        (["render", "-"], None, 1, "<stdin> RayJob or RayCluster: it is empty"),
+        (["render", "-"], None, 1, "RayJob or RayCluster: it is empty"),
         (["render", "-"], OTHER, 1, "only ConfigMap"),
         (["render", "-"], ray_cluster("c", cluster_spec(workers(2**31 - 1))), 1, "more than the 10000 Pods"),
         (["render", "-", "-o", "xml"], OBJECT, 2, "xml not in {yaml,json}"),

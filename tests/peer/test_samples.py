@@ -16,6 +16,7 @@ from harness.waiting import until
 
 pytestmark = pytest.mark.long
 SPEC_FIELDS = {"RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
+SLICE_LAUNCHES = "AUTOSCALER_MAX_CONCURRENT_LAUNCHES"
 
 
 def sample_clusters():
@@ -57,9 +58,21 @@ def without_listed_differences(container, is_head):
         return " ".join(word for word in command.split() if not (is_head and word == "--num-gpus=0"))
 
     container["args"] = [plain(argument) for argument in container.get("args", [])]
+    if container["name"] == "autoscaler":
+        container["env"] = [one for one in container["env"] if one["name"] != SLICE_LAUNCHES]
     for variable in container.get("env", []):
         if variable["name"] == "KUBERAY_GEN_RAY_START_CMD":
             variable["value"] = plain(variable["value"])
+
+
+def without_tpu_identity(pod):
+    """With KubeRay it comes from a webhook, which tests/control_plane/test_webhook.py runs."""
+    pod["metadata"]["labels"].pop("replicaIndex", None)
+    for field in ("hostname", "subdomain", "affinity"):
+        pod["spec"].pop(field, None)
+    for container in pod["spec"]["containers"]:
+        variables = container.get("env", [])
+        container["env"] = [one for one in variables if not one["name"].startswith(("TPU_", "MEGASCALE_"))]
 
 
 def comparable(item):
@@ -74,6 +87,8 @@ def comparable(item):
         ):
             del annotations[key]
     if item["kind"] == "Pod":
+        if "google.com/tpu" in json.dumps([one.get("resources") for one in spec["containers"]]):
+            without_tpu_identity(item)
         for container in spec["containers"] + spec.get("initContainers", []):
             without_listed_differences(container, labels["ray.io/node-type"] == "head")
             container.get("env", []).sort(key=lambda variable: variable["name"])

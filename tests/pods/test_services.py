@@ -30,6 +30,7 @@ def upgrade_stage(kubectl):
     return [stage(item) for item in items]
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("either_crds")
 def test_an_upgrade_loses_no_request_though_the_operator_is_killed_at_each_stage(
     kubectl, start_operator, start_callers

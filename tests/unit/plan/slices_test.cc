@@ -67,6 +67,13 @@ TEST_F(SlicePlan, ASliceThatIsStillBeingMadeIsFinishedEvenIfItsFirstHostRuns) {
   EXPECT_THAT(pass(), ElementsAre("create g 1 1"));
 }
 
+TEST_F(SlicePlan, AYoungSliceThatWasHalfRemovedIsNotTakenForOneBeingMade) {
+  add_slices({0, 1});
+  erase("b0");
+  pod("b1").created_at = scene.now - 1s;
+  EXPECT_THAT(pass(), ElementsAre("delete b1-uid"));
+}
+
 TEST_F(SlicePlan, ALostSliceDoesNotMoveIntoAGapThatScalingLeft) {
   add_slices({0, 2});
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("heliostat.dev/slice-indices":"g=0,2")")));
