@@ -23,7 +23,7 @@ constexpr std::string_view kSmallCuboids = "2x2x1 2x2x2 2x2x4 2x4x4";
 constexpr std::string_view kFlatShapes = "1x1 2x2 2x4 2x8 4x4 4x8 8x8 8x16 16x16";
 constexpr std::array<Generation, 6> kGenerations = {{{"tpu-v4-podslice", kSmallCuboids, 4096},
                                                      {"tpu-v5p-slice", kSmallCuboids, 8960},
-                                                     {"tpu7x", kSmallCuboids, 9216},
+                                                     {"tpu7x", "1x1x1 2x2x1 2x2x2 2x2x4 2x4x4", 9216},
                                                      {"tpu-v5-lite-podslice", kFlatShapes, 0, true},
                                                      {"tpu-v5-lite-device", "1x1 2x2 2x4", 0, true},
                                                      {"tpu-v6e-slice", kFlatShapes, 0, true}}};

@@ -102,7 +102,8 @@ Trouble find_causes(ClusterPass& pass, bool& all_serve) {
 bool track_ready(ClusterPass& pass) {
   const model::Conditions& conditions = pass.status.conditions;
   if (conditions.is_true(model::kClusterSuspending) || conditions.is_true(model::kClusterSuspended)) {
-    const Trouble stuck = pass.pods.heads.empty() ? Trouble() : head_trouble(pass);
+    Trouble stuck = pass.pods.heads.empty() ? Trouble() : head_trouble(pass);
+    if (!stuck) stuck = stuck_host_trouble(pass, pass.pods.workers);
     pass.set(model::kReady, false, stuck ? stuck.reason : "Suspended",
              stuck ? stuck.message : "The cluster is suspended");
     return false;

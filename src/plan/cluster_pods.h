@@ -19,6 +19,8 @@ struct ClusterPods {
   Pods workers;  ///< Without those that are overdue and no longer hold a place in their group.
   /// The head of another cluster of the same name, which the head Service would select too.
   const PodView* foreign_head = nullptr;
+  /// By group, one of its TPU hosts that may still run under a name that we would give out.
+  std::map<std::string_view, const PodView*> foreign_slice_hosts;
 
   static ClusterPods of(const ObjectMeta& cluster, const Inputs& inputs);
   [[nodiscard]] bool empty() const { return heads.empty() && workers.empty(); }

@@ -133,6 +133,13 @@ void observe_slices(ClusterPass& pass) {
 Trouble slice_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
   if (const model::Condition* refused = pass.status.conditions.find(refusal_condition(group)))
     return {refused->reason, refused->message};
+  if (const auto foreign = pass.pods.foreign_slice_hosts.find(group.name); foreign != pass.pods.foreign_slice_hosts.end()) {
+    return {"EarlierHostRemains", fmt::format("Pod {}, of an earlier cluster of this name, still has a host's name", foreign->second->name)};
+  }
+  return stuck_host_trouble(pass, pods);
+}
+
+Trouble stuck_host_trouble(ClusterPass& pass, const Pods& pods) {
   for (const PodView* pod : pods) {
     if (!pod->is_tpu_slice_host || !pod->deleting || !pass.reached(overdue_at(*pod))) continue;
     return {"HostStuckTerminating",
@@ -146,7 +153,9 @@ Trouble slice_trouble(ClusterPass& pass, const model::GroupSpec& group, const Po
 void adapt_to_slices(ClusterPass& pass, const model::GroupSpec& group, ScalingPolicy& policy) {
   policy.keeps_lowest_indices = model::is_multislice(group);
   if (!model::has_tpu_slices(group)) return;
-  policy.places = recorded_indices(pass.cluster, group);
+  policy.is_atomic = true;
+  if (!policy.keeps_lowest_indices) policy.places = recorded_indices(pass.cluster, group);
+  if (pass.pods.foreign_slice_hosts.contains(group.name)) policy.max_additions = 0;
   policy.recently = pass.inputs.now - kTimeBetweenHosts;
   // Groups try again one after the other, or each could take the part of the quota that the other needs.
   const auto turn = &group - pass.cluster.spec.workers.data();

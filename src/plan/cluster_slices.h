@@ -16,6 +16,7 @@ inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";
 void observe_slices(ClusterPass& pass);
 /// Why a group lacks slices, if that is not for a Pod to say.
 Trouble slice_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods);
+Trouble stuck_host_trouble(ClusterPass& pass, const Pods& pods);
 
 void adapt_to_slices(ClusterPass& pass, const model::GroupSpec& group, ScalingPolicy& policy);
 /// Must come before any Pod is removed. `scalings` has one for each worker group.

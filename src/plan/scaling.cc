@@ -108,12 +108,17 @@ class GroupScaler {
     if (policy_.is_over_quota) return "a quota refuses the rest of its replica";
     // The others may have been deleted for workersToDelete, which no longer names any that are left.
     if (has_surplus && !policy_.remove_any_surplus) return "its replica lacks a host, and is not wanted";
-    const auto is_recent = [&](const PodView* pod) { return pod->created_at >= policy_.recently; };
-    // Hosts are made and removed from the first to the last, so a gap means that the replica was whole once.
-    const bool has_gap = std::ranges::any_of(replica, [&](const PodView* pod) { return pod->host_index >= std::ssize(replica); });
-    const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running) ||
-                            (std::ranges::any_of(replica, is_recent) && !has_gap);
+    if (policy_.is_atomic) return is_slice_in_the_making(replica) ? "" : "its slice lacks a host";
+    const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running);
     return unfinished ? "" : "its replica lacks a host";
+  }
+
+  /// Hosts are made and removed from the first to the last, so a gap means that the slice was whole once.
+  [[nodiscard]] bool is_slice_in_the_making(const Pods& replica) const {
+    const auto is_beyond_gap = [&](const PodView* pod) { return pod->host_index >= std::ssize(replica); };
+    const auto is_recent = [&](const PodView* pod) { return pod->created_at >= policy_.recently; };
+    return std::ranges::none_of(replica, is_beyond_gap) && !is_outdated(&replica) &&
+           (std::ranges::none_of(replica, is_running) || std::ranges::any_of(replica, is_recent));
   }
 
   void remove(Pods replica, const std::string& why, bool may_back_off = false) {

@@ -41,7 +41,9 @@ struct ScalingPolicy {
   bool keeps_lowest_indices = false;
   /// What an earlier pass gave as `Scaling::places`.
   std::set<int64_t> places;
-  /// A replica with a Pod made since then may still be getting the rest.
+  /// A TPU slice, whose hosts are of no use without each other.
+  bool is_atomic = false;
+  /// A slice with a Pod made since then may still be getting the rest.
   Time recently = Time::max();
   bool index_labels = true;
   /// Without a head no worker is ready, and that says nothing about it.

@@ -12,9 +12,6 @@ namespace {
 namespace label = render::label;
 using render::TpuPlace;
 
-/// An API server gives a webhook this long, unless told otherwise.
-constexpr Duration kTimeToStoreAPod = 10s;
-
 std::string required_label(JsonView pod, const char* key) {
   std::string value = pod["metadata"]["labels"][key].text();
   if (value.empty()) throw Error("a TPU Pod needs the label {}", key);
@@ -30,8 +27,8 @@ std::optional<int64_t> index_label(JsonView pod, const char* key, int64_t bound)
   return index;
 }
 
-std::string group_key(const std::string& ns, const layout::TpuHost& host) {
-  return fmt::format("{}/{}/{}", ns, host.cluster, host.group);
+kube::Selection siblings_of(const std::string& ns, const layout::TpuHost& host) {
+  return {"v1", "Pod", ns, fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
 }
 
 /// Slices that have been begun are filled before another is.
@@ -86,7 +83,7 @@ Task<Verdict> Mutator::mutate(Json request) {
   value_at(changed, {"metadata", "namespace"}) =
       view["namespace"].text_or(pod["metadata"]["namespace"].text());
   try {
-    changed = co_await with_identity(std::move(changed), *tpus, view["dryRun"].is_true());
+    changed = co_await with_identity(std::move(changed), *tpus);
     verdict.patch = differences(pod, changed);
   } catch (const Error& error) {
     verdict.denial = error.what();
@@ -94,7 +91,7 @@ Task<Verdict> Mutator::mutate(Json request) {
   co_return verdict;
 }
 
-Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request, bool is_dry_run) {
+Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
   if (request.dimensions().empty() || request.hosts() > model::kMostHosts) {
     throw Error("a TPU Pod needs a topology such as 2x2x2 in the node selector {}, and has {:?}",
                 model::kTpuTopology, request.topology);
@@ -105,35 +102,48 @@ Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request, bool is_d
   const std::optional<int64_t> slice = index_label(pod, label::kReplicaIndex, INT32_MAX);
   const std::optional<int64_t> index = index_label(pod, label::kHostIndex, host.hosts);
   TpuPlace place{slice.value_or(0), index.value_or(0)};
-  const bool must_choose =
-      !(slice && index) && JsonView(pod)["metadata"]["labels"][label::kNodeType].text() != "head";
-  if (must_choose) {
-    const std::string ns = JsonView(pod)["metadata"]["namespace"].text();
-    const std::set<TpuPlace> taken = co_await taken_places(ns, host);
-    if (!slice || host.hosts > 1 || taken.contains(place)) place = free_place(taken, host.hosts);
-    if (!is_dry_run) promised_[{group_key(ns, host), place}] = now_() + kTimeToStoreAPod;
+  const ObjectMeta meta = ObjectMeta::of(pod);
+  bool has_chosen = false;
+  if (slice && index) {
+    host.slice = *slice;
+    co_await refuse_while_replaced_hosts_run(meta, host);
+  } else if (lookup(meta.labels, label::kNodeType) != "head") {
+    const std::set<TpuPlace> taken = co_await taken_places(meta.ref.ns, host);
+    has_chosen = !slice || host.hosts > 1 || taken.contains(place);
+    if (has_chosen) place = free_place(taken, host.hosts);
   }
   host.slice = place.slice;
   host.host = place.host;
-  if (must_choose) name_after_place(pod, host);
+  if (has_chosen) name_after_place(pod, host);
   render::add_tpu_identity(pod, host, request);
   co_return pod;
 }
 
+/// KubeRay makes a slice again as soon as it has asked for the old one to be deleted.
+Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host) {
+  const std::string replica = lookup(pod.labels, label::kReplicaName);
+  kube::Selection others = siblings_of(pod.ref.ns, host);
+  others.labels += fmt::format(",{}={},{}!={}", render::kSliceLabel, host.slice_name(), label::kReplicaName, replica);
+  std::vector<Json> listed;
+  try {
+    listed = co_await list_pods_(others);
+  } catch (const Error&) {
+    // The labels give a place all the same, and an overlap ends by itself.
+    co_return;
+  }
+  for (const JsonView other : listed) {
+    const std::string phase = other["status"]["phase"].text();
+    if (phase != "Failed" && phase != "Succeeded") throw Error("Pod {} is still a host of slice {}", ObjectRef::of(other).name, host.slice_name());
+  }
+}
+
 Task<std::set<TpuPlace>> Mutator::taken_places(std::string ns, layout::TpuHost host) {
-  const kube::Selection siblings{
-      "v1", "Pod", ns, fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
-  const std::vector<Json> pods = co_await list_pods_(siblings);
-  const std::string group = group_key(ns, host);
+  const std::vector<Json> pods = co_await list_pods_(siblings_of(ns, host));
   std::set<TpuPlace> taken;
   for (const JsonView pod : pods) {
     const std::optional<model::TpuRequest> request = model::TpuRequest::of(pod["spec"]);
     if (const auto place = request ? render::told_tpu_place(pod, *request) : std::nullopt)
       taken.insert(*place);
-  }
-  std::erase_if(promised_, [now = now_()](const auto& one) { return one.second <= now; });
-  for (const auto& [promise, until] : promised_) {
-    if (promise.first == group) taken.insert(promise.second);
   }
   co_return taken;
 }

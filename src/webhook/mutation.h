@@ -1,10 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <set>
 
-#include "base/time.h"
 #include "kube/api.h"
 #include "render/tpu.h"
 #include "webhook/verdict.h"
@@ -17,20 +15,17 @@ class Mutator {
  public:
   using ListPods = std::function<Task<std::vector<Json>>(kube::Selection)>;
 
-  Mutator(ListPods list_pods, std::function<Instant()> now)
-      : list_pods_(std::move(list_pods)), now_(std::move(now)) {}
+  explicit Mutator(ListPods list_pods) : list_pods_(std::move(list_pods)) {}
 
   Task<Verdict> mutate(Json request);
 
  private:
   /// Throws Error, as do the others.
-  Task<Json> with_identity(Json pod, model::TpuRequest request, bool is_dry_run);
+  Task<Json> with_identity(Json pod, model::TpuRequest request);
+  Task<> refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host);
   Task<std::set<render::TpuPlace>> taken_places(std::string ns, layout::TpuHost host);
 
   ListPods list_pods_;
-  std::function<Instant()> now_;
-  /// Places that were just given out, whose Pods may not be stored yet. This only spares KubeRay a retry.
-  std::map<std::pair<std::string, render::TpuPlace>, Instant> promised_;
 };
 
 }  // namespace helio::webhook

@@ -93,8 +93,7 @@ class Server {
   std::unique_ptr<kube::Client> client_;
   std::string own_namespace_;
   std::optional<net::Certificate> certificate_;
-  Mutator mutator_{[this](kube::Selection selection) { return client().list(std::move(selection)); },
-                   os::monotonic_now};
+  Mutator mutator_{[this](kube::Selection selection) { return client().list(std::move(selection)); }};
   net::HttpServer http_{settings_.address,
                         [this](net::Request request) { return answer(std::move(request), mutator_); }};
 };

@@ -29,7 +29,7 @@ def test_8_slices_of_64_keep_their_identities_through_scaling_losses_and_kills(
     assert first.keys() == {f"tpu-{index}" for index in range(8)}
 
     act_as_kubelet(kubectl, first["tpu-2"][0])
-    kubectl("delete", "pod", first["tpu-2"][63])
+    kubectl("delete", "pod", first["tpu-2"][30])
     act_as_kubelet(kubectl, first["tpu-5"][7], "Failed")
     kill_once(lambda pods: pods < 500)
     healed = wait_for_slices(kubectl, 8, 64, without=[*first["tpu-2"].values(), *first["tpu-5"].values()])

@@ -189,6 +189,19 @@ def test_behind_kuberay_8_slices_of_64_keep_their_identities(
 
 
 @pytest.mark.long
+def test_behind_kuberay_a_slice_returns_only_once_its_old_hosts_have_ended(kubectl, start_webhook, start_kuberay):
+    start_webhook()
+    peer = start_kuberay()
+    kubectl.apply(ray_cluster("c", cluster_spec(slices(1, pod={"nodeName": "silent"}))))
+    old = wait_for_slices(kubectl, 1, 2)
+    act_as_kubelet(kubectl, old["tpu-0"][0], "Failed")
+    peer.wait_for("is still a host of slice tpu-0")
+    assert kubectl.names("pods", "ray.io/group=tpu") <= set(old["tpu-0"].values())
+    kubectl("delete", "pod", old["tpu-0"][1], "--force", "--grace-period=0")
+    wait_for_slices(kubectl, 1, 2, without=old["tpu-0"].values())
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("index_labels", ["true", "false"])
 def test_slices_from_kuberay_are_taken_over_as_they_are(
     kubectl, start_webhook, start_kuberay, start_operator, index_labels

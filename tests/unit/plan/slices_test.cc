@@ -71,7 +71,35 @@ TEST_F(SlicePlan, AYoungSliceThatWasHalfRemovedIsNotTakenForOneBeingMade) {
   add_slices({0, 1});
   erase("b0");
   pod("b1").created_at = scene.now - 1s;
+  pod("b1").phase = Phase::kPending;
   EXPECT_THAT(pass(), ElementsAre("delete b1-uid"));
+}
+
+TEST_F(SlicePlan, APendingSliceDoesNotGetHostsOfAnotherShape) {
+  add_slices({0, 1});
+  for (const char* name : {"a0", "a1", "b0", "b1"}) {
+    pod(name).phase = Phase::kPending;
+    pod(name).template_hash = "of the old shape";
+  }
+  value_at(cluster, {"spec", "workerGroupSpecs"}) = stored_tpu_cluster("numOfHosts: 4", "tpu-v4-podslice", "2x2x4").at_pointer("/spec/workerGroupSpecs");
+  EXPECT_THAT(pass(), ElementsAre("delete a0-uid", "delete a1-uid", "delete b0-uid", "delete b1-uid"));
+}
+
+TEST_F(SlicePlan, ALostHostCostsItsSliceEvenWhileOtherPodsAreRefused) {
+  add_slices({0, 1});
+  erase("b1");
+  cluster = with(cluster, "status: {conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreateWorkerPod}]}");
+  EXPECT_THAT(pass(), ElementsAre("delete b0-uid"));
+}
+
+TEST_F(SlicePlan, TheHostsOfAnEarlierClusterOfTheSameNameAreWaitedOut) {
+  add_slices({0});
+  erase("a1");
+  pod("a0").cluster_uid = "earlier";
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(condition("Ready"), "False EarlierHostRemains");
+  erase("a0");
+  EXPECT_EQ(pass().size(), 4);
 }
 
 TEST_F(SlicePlan, ALostSliceDoesNotMoveIntoAGapThatScalingLeft) {

@@ -66,13 +66,8 @@ class Webhook : public ::testing::Test {
     return JsonView(stored.emplace_back(admit(pod)))["spec"]["hostname"].text();
   }
 
-  webhook::Mutator restarted() {
-    return {[this](const kube::Selection&) { return at_once(stored); }, [this] { return now; }};
-  }
-
   std::vector<Json> stored;
-  Instant now;
-  webhook::Mutator mutator = restarted();
+  webhook::Mutator mutator{[this](const kube::Selection&) { return at_once(stored); }};
 };
 
 TEST_F(Webhook, GivesAHostThePlaceThatItsLabelsSay) {
@@ -87,30 +82,27 @@ TEST_F(Webhook, WithoutLabelsFillsTheGapsAndRepeatsNoPlace) {
   for (const char* expected : {"g-0-0", "g-0-1", "g-1-0", "g-1-1", "g-2-0", "g-2-1"})
     EXPECT_EQ(store(tpu_pod()), expected);
   stored.erase(stored.begin() + 2, stored.begin() + 4);
-  mutator = restarted();
   for (const char* expected : {"g-1-0", "g-1-1", "g-3-0"}) EXPECT_EQ(store(tpu_pod()), expected);
 }
 
 TEST_F(Webhook, SingleHostsGetDifferentNames) {
   const Json pod = tpu_pod("{ray.io/worker-group-replica-index: '0'}", "2x2x1");
   store(pod);
-  mutator = restarted();
   EXPECT_EQ(variable(stored.at(0), "TPU_NAME"), "g-0");
   EXPECT_EQ(variable(admit(pod), "TPU_NAME"), "g-1");
 }
 
-TEST_F(Webhook, TwoThatChooseOnePlaceChooseOnePodName) {
-  const Json first = admit(tpu_pod());
-  EXPECT_NE(admit(tpu_pod()).at_pointer("/metadata/name"), first.at_pointer("/metadata/name"));
-  mutator = restarted();
-  EXPECT_EQ(admit(tpu_pod()).at_pointer("/metadata/name"), first.at_pointer("/metadata/name"));
+TEST_F(Webhook, ASingleHostThatHasItsPlaceFromItsLabelKeepsARandomName) {
+  const Json pod = admit(tpu_pod("{ray.io/worker-group-replica-index: '3'}", "2x2x1"));
+  EXPECT_EQ(variable(pod, "TPU_NAME"), "g-3");
+  EXPECT_FALSE(JsonView(pod)["metadata"]["name"].exists());
 }
 
-TEST_F(Webhook, ADryRunOrAPodThatWasNeverStoredHoldsNoPlace) {
-  admit(tpu_pod(), yaml("dryRun: true"));
-  EXPECT_EQ(admit(tpu_pod()).at_pointer("/spec/hostname"), "g-0-0");
-  now += 10s;
+TEST_F(Webhook, APodThatWasNeverStoredHoldsNoPlaceAndTwoThatChooseOneChooseOnePodName) {
+  const Json first = admit(tpu_pod());
+  EXPECT_EQ(admit(tpu_pod()).at_pointer("/metadata/name"), first.at_pointer("/metadata/name"));
   EXPECT_EQ(store(tpu_pod()), "g-0-0");
+  EXPECT_NE(admit(tpu_pod()).at_pointer("/metadata/name"), first.at_pointer("/metadata/name"));
 }
 
 TEST_F(Webhook, SaysWhyItDeniesAPod) {
