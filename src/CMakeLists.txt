@@ -12,20 +12,28 @@ helio_library(model helio_base)
 helio_library(layout helio_model)
 helio_library(render helio_layout)
 helio_library(plan helio_render)
+helio_library(inspect helio_plan)
 helio_library(os helio_base spdlog::spdlog)
 helio_library(net helio_os Boost::url OpenSSL::SSL "${NGHTTP2_LIBRARY}")
 helio_library(kube helio_net)
 helio_library(ray helio_net "${MINIZIP_LIBRARY}" ZLIB::ZLIB)
 helio_library(operator helio_plan helio_kube helio_ray)
-helio_library(local helio_layout helio_ray)
+helio_library(work helio_layout helio_ray)
+helio_library(local helio_work)
 helio_library(webhook helio_render helio_kube)
-helio_library(cli helio_operator helio_webhook helio_local CLI11::CLI11)
+helio_library(remote helio_inspect helio_kube helio_work)
+helio_library(cli helio_operator helio_remote helio_webhook helio_local CLI11::CLI11)
 
 target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 
 add_executable(helio cli/main.cc)
 target_link_libraries(helio PRIVATE helio_cli)
 install(TARGETS helio)
+# kubectl finds its plugin, and the plugin's completions, by these names.
+foreach(name kubectl-ray kubectl_complete-ray)
+  add_custom_command(TARGET helio POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink helio "$<TARGET_FILE_DIR:helio>/${name}")
+  install(FILES "$<TARGET_FILE_DIR:helio>/${name}" TYPE BIN)
+endforeach()
 
 helio_embed(helio_model model/kubernetes_types.json)
 helio_embed(helio_render render/clean_redis.py)
@@ -34,5 +42,5 @@ helio_embed(helio_render render/submit.py)
 helio_embed(helio_local local/confine.py)
 helio_embed(helio_local local/default_worker.py)
 
-set_source_files_properties(net/http_client.cc cli/install.cc cli/verb.cc
+set_source_files_properties(net/http_client.cc net/websocket.cc cli/install.cc cli/command_line.cc cli/version.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,4 @@
-"""Checks what each folder of src/ includes against docs/architecture.md, and a rule on coroutines."""
+"""Checks what each folder of src/ includes against docs/architecture.md, and two rules on coroutines."""
 
 import re
 import sys
@@ -12,21 +12,25 @@ MAY_USE = {
     "layout": ["model"],
     "render": ["layout"],
     "plan": ["render"],
+    "inspect": ["plan"],
     "os": ["base"],
     "net": ["os"],
     "kube": ["net"],
     "ray": ["net"],
     "operator": ["plan", "kube", "ray"],
-    "local": ["layout", "ray"],
+    "work": ["layout", "ray"],
+    "local": ["work"],
     "webhook": ["render", "kube"],
-    "cli": ["operator", "local", "webhook"],
+    "remote": ["inspect", "kube", "work"],
+    "cli": ["operator", "local", "remote", "webhook"],
 }
-PURE = {"base", "model", "layout", "render", "plan"}
+PURE = {"base", "model", "layout", "render", "plan", "inspect"}
 IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
     r"|\bgetenv\b|_clock::now\b"
 )
 AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
+CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 
 
@@ -39,6 +43,8 @@ def fault_in(line: str, folder: str) -> str:
         return f"{folder} may do no I/O and read no clock or environment"
     if AWAITS_IN_CONDITION.search(line):
         return "GCC 12 miscompiles co_await in a condition; name its result first"
+    if CHOICE_IN_AWAIT.search(line):
+        return "inside co_await, GCC 12 makes the calls of both arms of ?:; name its result first"
     included = INCLUDE.match(line)
     if not included:
         return ""
@@ -46,7 +52,14 @@ def fault_in(line: str, folder: str) -> str:
         return f"{folder} may not use {included[1]}"
     if included.groups() == ("boost", "beast") and folder != "net":
         return "only net may include Beast"
-    if included[1] == "net" and included[2] in {"stream", "dialer", "tls", "tunnel", "connection_pool"}:
+    if included[1] == "net" and included[2] in {
+        "stream",
+        "dialer",
+        "tls",
+        "tunnel",
+        "connection_pool",
+        "listening",
+    }:
         return "" if folder == "net" else f"{included[2]}.h is private to net"
     return ""
 

@@ -40,7 +40,8 @@ class Locator {
     while (peek(kFiller) != '}') {
       const Position position = position_;
       const std::string key(parse_json(take(string_length())).get_string());
-      if (map.entries.contains(key)) warnings.warn(path / key, "is given twice", "the last one counts");
+      if (map.entries.contains(key))
+        warnings.warn("duplicate-key", path / key, "is given twice", "the last one counts");
       map.entries[key] = {.position = position, .inside = value(path / key, warnings).inside};
     }
     return map;

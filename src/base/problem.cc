@@ -46,8 +46,14 @@ void Problems::error(FieldPath path, std::string cause, std::string fix) {
   all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kError});
 }
 
-void Problems::warn(FieldPath path, std::string cause, std::string fix) {
-  all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kWarning});
+void Problems::warn(std::string_view rule, FieldPath path, std::string cause, std::string fix) {
+  all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kWarning, rule});
+}
+
+void Problems::file_under(std::string_view rule) {
+  for (Problem& problem : all_) {
+    if (problem.rule.empty()) problem.rule = rule;
+  }
 }
 
 void Problems::append(const Problems& other) {

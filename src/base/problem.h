@@ -33,6 +33,7 @@ struct Problem {
   std::string cause;
   std::string fix = {};
   Severity severity = Severity::kError;
+  std::string_view rule = {};  ///< Its id in `helio lint`.
 
   /// "path: cause; fix"
   [[nodiscard]] std::string text() const;
@@ -41,7 +42,9 @@ struct Problem {
 class Problems {
  public:
   void error(FieldPath path, std::string cause, std::string fix = {});
-  void warn(FieldPath path, std::string cause, std::string fix = {});
+  void warn(std::string_view rule, FieldPath path, std::string cause, std::string fix = {});
+  /// Puts those that have no rule yet under this one.
+  void file_under(std::string_view rule);
   void add(Problem problem) { all_.push_back(std::move(problem)); }
   void append(const Problems& other);
 

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <numeric>
 
@@ -101,6 +102,24 @@ std::string abbreviate_middle(std::string_view text, size_t max_bytes) {
   return start + std::string(std::ranges::find_if_not(text, continues_character), text.end());
 }
 
+std::string printable(std::string_view text, std::string_view kept) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto byte = [&](size_t at) {
+      return at < text.size() ? static_cast<unsigned char>(text[at]) : uint8_t{0};
+    };
+    const auto length = static_cast<size_t>(std::countl_one(byte(0)));
+    bool is_plain = (byte(0) >= ' ' && byte(0) < 0x7F) || contains(kept, text.substr(0, 1));
+    // U+0080 to U+009F are controls too.
+    if (length >= 2 && length <= 4) is_plain = byte(0) > 0xC2 || (byte(0) == 0xC2 && byte(1) >= 0xA0);
+    for (size_t at = 1; at < length; ++at) is_plain = is_plain && std::countl_one(byte(at)) == 1;
+    const size_t taken = is_plain ? std::max<size_t>(length, 1) : 1;
+    shown += is_plain ? std::string(text.substr(0, taken)) : fmt::format("\\x{:02x}", byte(0));
+    text.remove_prefix(taken);
+  }
+  return shown;
+}
+
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -110,6 +129,13 @@ std::optional<int64_t> parse_integer(std::string_view text) { return parse_numbe
 std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }
 
 std::string shell_quote(std::string_view text) { return "'" + replace_all(text, "'", R"('\'')") + "'"; }
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || contains("_@%+=:,./-", std::string(1, static_cast<char>(c)));
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text) : shell_quote(text);
+}
 
 std::optional<std::string> closest_word(std::string_view word, const Strings& candidates) {
   constexpr size_t kLongestWord = 100;

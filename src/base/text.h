@@ -29,6 +29,9 @@ std::string abbreviate(std::string_view text, size_t max_bytes);
 
 /// The same, but it keeps the first line and the end.
 std::string abbreviate_middle(std::string_view text, size_t max_bytes);
+/// With control characters other than those in `kept`, and bytes that are not UTF-8, written as escapes, so
+/// that `text` cannot command a terminal.
+std::string printable(std::string_view text, std::string_view kept = "");
 /// "1 worker", "2 workers".
 std::string counted(int64_t count, std::string_view noun);
 
@@ -38,6 +41,8 @@ std::optional<double> parse_real(std::string_view text);
 
 /// One word for a POSIX shell that stands for exactly `text`.
 std::string shell_quote(std::string_view text);
+/// The same, for people to read: quoted only if it has to be.
+std::string shell_word(std::string_view text);
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string> closest_word(std::string_view word, const Strings& candidates);

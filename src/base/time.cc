@@ -1,6 +1,7 @@
 #include "base/time.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 
@@ -92,6 +93,27 @@ std::string format_duration(Duration duration) {
   if (duration % 1h >= 1min) text += fmt::format("{}m", duration % 1h / 1min);
   if (duration % 1min >= 1s || text.empty()) text += fmt::format("{}s", duration % 1min / 1s);
   return text;
+}
+
+std::string format_age(Duration age) {
+  struct Unit {
+    Duration length;
+    char letter;
+    int64_t with_remainder_below;
+    int64_t used_below;
+  };
+  constexpr std::array<Unit, 5> kUnits = {{{1s, 's', 0, 120},
+                                           {1min, 'm', 10, 180},
+                                           {1h, 'h', 8, 48},
+                                           {24h, 'd', 8, 730},
+                                           {365 * 24h, 'y', 8, INT64_MAX}}};
+  const auto* unit =
+      std::ranges::find_if(kUnits, [&](const Unit& one) { return age / one.length < one.used_below; });
+  const int64_t count = std::max<int64_t>(0, age / unit->length);
+  const int64_t remainder =
+      count < unit->with_remainder_below ? (age % unit->length) / std::prev(unit)->length : 0;
+  return fmt::format("{}{}", count, unit->letter) +
+         (remainder > 0 ? fmt::format("{}{}", remainder, std::prev(unit)->letter) : "");
 }
 
 Duration scale(Duration duration, double factor) {

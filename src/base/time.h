@@ -27,6 +27,9 @@ std::optional<Duration> parse_duration(std::string_view text);
 /// To the second: `1h30m`, `45s`.
 std::string format_duration(Duration duration);
 
+/// As kubectl shows an age: `45s`, `5m30s`, `3h`, `2d4h`.
+std::string format_age(Duration age);
+
 /// `duration` times `factor`.
 Duration scale(Duration duration, double factor);
 

@@ -216,7 +216,8 @@ class Reader {
         merge(child.value, child.source, path, written, result.value.get_object(), map);
         continue;
       }
-      if (!written.insert(key).second) warnings_.warn(path / key, "is given twice", "the last one counts");
+      if (!written.insert(key).second)
+        warnings_.warn("duplicate-key", path / key, "is given twice", "the last one counts");
       result.value.get_object()[key] = std::move(child.value);
       map.entries[key] = {.position = key_node.source.position, .inside = std::move(child.source.inside)};
     }
@@ -255,7 +256,8 @@ class Reader {
     for (const auto& member : from.get_object()) {
       const std::string key(member.key());
       if (written.contains(key) && into[key] != member.value()) {
-        warnings_.warn(path / key, "is overridden by the << below it, as in kubectl", "move the << line up");
+        warnings_.warn("duplicate-key", path / key, "is overridden by the << below it, as in kubectl",
+                       "move the << line up");
       }
       into[key] = member.value();
       map.entries[key] = source.find(FieldPath() / key);

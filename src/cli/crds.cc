@@ -27,6 +27,6 @@ class Crds final : public Verb {
 
 }  // namespace
 
-std::unique_ptr<Verb> crds_verb() { return std::make_unique<Crds>(); }
+void add_crds(Verbs& verbs) { verbs.push_back(std::make_unique<Crds>()); }
 
 }  // namespace helio::cli

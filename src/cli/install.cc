@@ -124,6 +124,6 @@ class Install final : public Verb {
 
 }  // namespace
 
-std::unique_ptr<Verb> install_verb() { return std::make_unique<Install>(); }
+void add_install(Verbs& verbs) { verbs.push_back(std::make_unique<Install>()); }
 
 }  // namespace helio::cli

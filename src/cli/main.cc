@@ -1,7 +1,7 @@
 #include <exception>
 
+#include "cli/command_line.h"
 #include "cli/terminal.h"
-#include "cli/verb.h"
 #include "os/linux.h"
 #include "os/system.h"
 
@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   try {
     const helio::Strings arguments(argv + 1, argv + argc);
     if (argv[0] == helio::os::kGuardName) return helio::os::run_as_guard(arguments);
-    return helio::cli::run_command_line(arguments, helio::os::environment());
+    return helio::cli::run_command_line(argv[0], arguments, helio::os::environment());
   } catch (const std::exception& error) {
     helio::cli::print_error(error.what());
     return 1;

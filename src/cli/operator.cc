@@ -88,6 +88,6 @@ class Operator final : public Verb {
 
 }  // namespace
 
-std::unique_ptr<Verb> operator_verb() { return std::make_unique<Operator>(); }
+void add_operator(Verbs& verbs) { verbs.push_back(std::make_unique<Operator>()); }
 
 }  // namespace helio::cli

@@ -25,7 +25,8 @@ void check_size(const model::ClusterSpec& spec, Problems& problems) {
 }
 
 void warn_if_suspended(bool suspended, const FieldPath& spec, Problems& problems) {
-  if (suspended) problems.warn(spec / "suspend", "is true, so the operator creates nothing yet");
+  if (suspended)
+    problems.warn("nothing-made", spec / "suspend", "is true, so the operator creates nothing yet");
 }
 
 class Render final : public Verb {
@@ -75,7 +76,7 @@ class Render final : public Verb {
   void add_objects(JsonView object, const model::Manifest& manifest, Problems& problems) {
     const render::Settings& settings = settings_.planning.render;
     if (!model::is_ours_to_manage(object["spec"])) {
-      problems.warn(FieldPath() / "spec" / "managedBy",
+      problems.warn("nothing-made", FieldPath() / "spec" / "managedBy",
                     "names another controller, so the operator creates nothing");
     }
     const std::string kind = object["kind"].text();
@@ -112,7 +113,8 @@ class Render final : public Verb {
       }
     }
     if (job.spec.selects_cluster && !selected && job.spec.mode == model::SubmissionMode::kKubernetesJob) {
-      problems.warn(job.spec.path / "clusterSelector", "names a RayCluster that is not in this file",
+      problems.warn("nothing-made", job.spec.path / "clusterSelector",
+                    "names a RayCluster that is not in this file",
                     "add it to see the submitter Job, which is made from its head");
     }
     warn_if_suspended(job.spec.suspended, job.spec.path, problems);
@@ -133,6 +135,6 @@ class Render final : public Verb {
 
 }  // namespace
 
-std::unique_ptr<Verb> render_verb() { return std::make_unique<Render>(); }
+void add_render(Verbs& verbs) { verbs.push_back(std::make_unique<Render>()); }
 
 }  // namespace helio::cli

@@ -1,53 +1,85 @@
+#include "cli/kube_verb.h"
 #include "cli/manifest_file.h"
 #include "cli/terminal.h"
-#include "cli/verb.h"
 #include "local/prepare.h"
+#include "model/runnable.h"
+#include "remote/prepare.h"
 
 namespace helio::cli {
 namespace {
 
-class Run final : public Verb {
+constexpr const char* kLocalFlags = "On this machine";
+
+class Run final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, on this machine",
-            "The job's output goes to standard output, and its exit code becomes this command's."};
+    return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, here or on Kubernetes",
+            "The job's output goes to standard output, and its exit code becomes this command's.\n"
+            "What was started is removed when the command ends."};
   }
 
-  void declare(Flags& flags) override {
+ private:
+  void declare_own(Flags& flags) override {
     flags.argument("FILE", file_, "A manifest, or - for standard input");
+    flags.choice("--on", target_, {"local", "kubernetes"}, "Where to run it");
+    flags.option("--name", name_, "NAME", "Which object to run, if the file has several");
+    flags.heading(kLocalFlags);
     flags.option("--ray", ray_, "PATH",
                  "The ray program; else the one on PATH, else rayVersion is installed");
-    flags.option("--name", choices_.name, "NAME", "Which object to run, if the file has several");
-    flags.count("--max-workers", choices_.max_workers, "Start no more worker nodes than this");
+    flags.count("--max-workers", max_workers_, "Start no more worker nodes than this");
   }
 
-  int run(const StringMap& environment) override {
+  Task<int> perform() override {
+    const bool is_local = target_ == "local";
+    const Strings misplaced = flags().given_under(is_local ? KubeFlags::kHeading : kLocalFlags);
+    if (!misplaced.empty())
+      throw UsageError("{} is for --on {}", misplaced.front(), is_local ? "kubernetes" : "local");
     const auto manifest = load_manifest(file_);
-    if (!manifest) return 1;
-    // A pipe, such as /dev/stdin, has no folder of its own.
+    if (!manifest) co_return 1;
+    Task<int> run = is_local ? run_here(*manifest) : run_there(*manifest);
+    co_return co_await std::move(run);
+  }
+
+  /// A pipe, such as /dev/stdin, has no folder of its own.
+  [[nodiscard]] os::Path manifest_folder() const {
     const bool in_folder =
         file_ != "-" && std::filesystem::is_regular_file(file_) && !file_.starts_with("/dev/");
-    choices_.manifest_folder =
-        in_folder ? std::filesystem::absolute(file_).parent_path() : std::filesystem::current_path();
-    local::Preparation prepared = local::prepare(*manifest, choices_, os::inspect_machine(), environment);
-    if (!report(prepared.findings)) return 1;
+    return in_folder ? std::filesystem::absolute(file_).parent_path() : std::filesystem::current_path();
+  }
+
+  Task<int> run_here(const model::Manifest& manifest) {
+    local::Preparation prepared = local::prepare(manifest, {name_, max_workers_, manifest_folder()},
+                                                 os::inspect_machine(), environment());
+    if (!report(prepared.findings)) co_return 1;
     if (!prepared.meaningless_fields.empty()) {
       print_note("These mean nothing on this machine, and are ignored: " +
                  join(prepared.meaningless_fields, ", "));
     }
     prepared.run.ray_program = ray_;
-    const local::Console console{.note = print_note, .output = STDOUT_FILENO};
-    return os::block_on(local::run_locally(prepared.run, environment, console));
+    co_return co_await local::run_locally(prepared.run, environment(), console_);
   }
 
- private:
+  Task<int> run_there(const model::Manifest& manifest) {
+    const std::string where = ns_for(model::object_to_run(manifest, name_)["metadata"]["namespace"].text());
+    const remote::Preparation prepared =
+        remote::prepare(manifest, {name_, where, manifest_folder()}, environment());
+    if (!report(prepared.findings)) co_return 1;
+    if (!prepared.left_out.empty())
+      print_note("These are not created; apply them first if they are needed: " +
+                 join(prepared.left_out, ", "));
+    co_return co_await remote::run_on_kubernetes(client(), prepared.run, environment(), console_);
+  }
+
   std::string file_;
+  std::string target_ = "local";
+  std::string name_;
   std::string ray_;
-  local::RunChoices choices_;
+  std::optional<int64_t> max_workers_;
+  work::Console console_ = terminal_console();
 };
 
 }  // namespace
 
-std::unique_ptr<Verb> run_verb() { return std::make_unique<Run>(); }
+void add_run(Verbs& verbs) { verbs.push_back(std::make_unique<Run>()); }
 
 }  // namespace helio::cli

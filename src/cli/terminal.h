@@ -5,17 +5,33 @@
 #include <vector>
 
 #include "base/json.h"
+#include "work/console.h"
 
-/// Results go to standard output; everything else goes to standard error.
+/// Results go to standard output; everything else goes to standard error. Text may come from a file or a
+/// server, so all but `print_result` make its control characters harmless.
 namespace helio::cli {
 
+/// "helio", or "kubectl ray".
+const std::string& program_name();
+void set_program_name(std::string name);
+/// With the commands that `text` suggests spelt as the user would have to type them.
+std::string as_invoked(std::string_view text);
+
 void print_result(std::string_view text);
+void print_result_line(std::string_view text);
+/// `format` is "yaml" or "json".
+void print_object(const Json& value, std::string_view format);
 /// `format` is "yaml", for a stream of documents, or "json", for one List.
 void print_objects(const std::vector<Json>& objects, std::string_view format);
 
-/// One line. Control characters in it, which may come from a file or a server, are made harmless.
 void print_line(std::string_view text);
 void print_note(std::string_view text);
 void print_error(std::string_view text);
+
+work::Console terminal_console();
+
+enum class Color : uint8_t { kBold = 1, kRed = 31, kGreen = 32, kYellow = 33 };
+/// For standard output. Plain unless that is a terminal and the user has nothing against colour.
+std::string paint(std::string_view text, Color color, const StringMap& environment);
 
 }  // namespace helio::cli

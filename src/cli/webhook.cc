@@ -77,6 +77,6 @@ class Webhook final : public Verb {
 
 }  // namespace
 
-std::unique_ptr<Verb> webhook_verb() { return std::make_unique<Webhook>(); }
+void add_webhook(Verbs& verbs) { verbs.push_back(std::make_unique<Webhook>()); }
 
 }  // namespace helio::cli

@@ -24,24 +24,28 @@ Access choose_source(const AccessOptions& options, const StringMap& environment)
   Kubeconfig config;
   if (!options.kubeconfig.empty()) {
     config.merge(options.kubeconfig);
-    return config.access(options.context, environment);
+    return config.access(options, environment);
   }
   const Strings listed = split(lookup(environment, "KUBECONFIG"), ':');
   for (const auto& file : listed) {
     if (std::filesystem::exists(file)) config.merge(file);
   }
-  if (config.empty()) {
-    if (auto access = in_cluster_access(options.service_account_folder, environment))
-      return std::move(*access);
-  }
   const os::Path home_file = os::Path(lookup(environment, "HOME")) / ".kube" / "config";
-  if (listed.empty() && exists(home_file)) config.merge(home_file);
-  if (config.empty()) {
+  const bool has_home_file = listed.empty() && exists(home_file);
+  const bool names_server = options.cluster_fields.contains("server");
+  if (config.empty() && !names_server && !(has_home_file && options.prefers_home_file)) {
+    if (auto access = in_cluster_access(options.service_account_folder, environment)) {
+      Kubeconfig::apply_user_flags(options, *access);
+      return std::move(*access);
+    }
+  }
+  if (has_home_file) config.merge(home_file);
+  if (config.empty() && !names_server) {
     throw Error(
         "no Kubernetes cluster is configured in {}; name a kubeconfig with --kubeconfig or KUBECONFIG",
         listed.empty() ? home_file.string() : join(listed, " or "));
   }
-  return config.access(options.context, environment);
+  return config.access(options, environment);
 }
 
 }  // namespace

@@ -42,12 +42,21 @@ struct Access {
   net::Headers headers = {};  ///< Impersonation, and basic authentication.
 
   std::string ns = "default";
+  std::string context = {};
+  Duration request_timeout = 60s;
 };
 
 struct AccessOptions {
   os::Path kubeconfig = {};  ///< Used alone if given, and must exist.
   std::string context = {};
   os::Path service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+  // What kubectl's flags can put in place of the context's choices.
+  std::string cluster = {};
+  std::string user = {};
+  JsonObject cluster_fields = {};  ///< As a kubeconfig has them.
+  JsonObject user_fields = {};
+  bool prefers_home_file = false;  ///< To the Pod's service account, as kubectl does.
 };
 
 /// Tries the given file, KUBECONFIG, the Pod's service account and ~/.kube/config, in that order.

@@ -16,6 +16,7 @@ struct Selection {
   std::string kind;
   std::string ns = {};
   std::string labels = {};  ///< A label selector.
+  std::string fields = {};  ///< A field selector.
 };
 
 /// The API server said no.

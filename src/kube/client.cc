@@ -32,24 +32,45 @@ Task<std::string> Client::token() {
   co_return current.token;
 }
 
-Task<net::ResponseStream> Client::open_as(const Identity& identity, net::Request request) {
+net::HttpClient& Client::prepare(const Identity& identity, net::Request& request) {
   const Access& access = credentials_->access();
   if (!http_) http_.emplace(net::Endpoint{.url = access.server, .tls = identity.tls, .proxy = access.proxy});
   http_->set_tls(identity.tls);
   request.headers.insert(request.headers.end(), access.headers.begin(), access.headers.end());
-  request.headers.emplace_back("Accept", "application/json");
+  request.headers.emplace_back("Accept", "application/json, */*");
   if (!identity.token.empty()) request.headers.emplace_back("Authorization", "Bearer " + identity.token);
-  return http_->open(std::move(request));
+  return *http_;
 }
 
-Task<net::ResponseStream> Client::open(const net::Request& request) {
+Task<net::ResponseStream> Client::open_as(const Identity& identity, net::Request request) {
+  net::HttpClient& http = prepare(identity, request);
+  return http.open(std::move(request));
+}
+
+Task<net::WebSocket> Client::upgrade_as(const Identity& identity, net::Request request) {
+  net::HttpClient& http = prepare(identity, request);
+  return http.upgrade(std::move(request), net::WebSocket::Pongs::kExpected);
+}
+
+template <class Reply>
+Task<Reply> Client::authenticated(Task<Reply> (Client::*attempt)(const Identity&, net::Request),
+                                  const net::Request& request) {
   const Identity first = co_await identity();
-  net::ResponseStream reply = co_await open_as(first, request);
+  Reply reply = co_await (this->*attempt)(first, request);
   if (reply.head().status != 401) co_return reply;
   credentials_->reject(first);
   const Identity renewed = co_await identity();
-  if (renewed != first) reply = co_await open_as(renewed, request);
+  if (renewed != first) reply = co_await (this->*attempt)(renewed, request);
   co_return reply;
+}
+
+Task<net::WebSocket> Client::upgrade(std::string target) {
+  const net::Request request{.target = std::move(target),
+                             .headers = {{"Sec-WebSocket-Protocol", "v4.channel.k8s.io"}},
+                             .timeout = credentials_->access().request_timeout};
+  net::WebSocket socket = co_await authenticated(&Client::upgrade_as, request);
+  if (socket.head().status != 101) successful_reply(socket.head());
+  co_return socket;
 }
 
 Task<net::Response> Client::send(net::Request request) {
@@ -62,7 +83,7 @@ Task<net::Response> Client::send(net::Request request) {
     };
     std::optional<Duration> delay;
     try {
-      net::ResponseStream reply = co_await open(request);
+      net::ResponseStream reply = co_await authenticated(&Client::open_as, request);
       net::Response response = co_await reply.read_all();
       record(response.status, response.body.size());
       delay = retry_delay(request, response);
@@ -77,7 +98,7 @@ Task<net::Response> Client::send(net::Request request) {
 }
 
 Task<net::ResponseStream> Client::stream(net::Request request) {
-  net::ResponseStream reply = co_await open(request);
+  net::ResponseStream reply = co_await authenticated(&Client::open_as, request);
   if (!reply.head().ok()) {
     const net::Response refusal = co_await reply.read_all();
     successful_reply(refusal);
@@ -86,7 +107,10 @@ Task<net::ResponseStream> Client::stream(net::Request request) {
 }
 
 Task<Json> Client::call(std::string method, std::string target, std::string body) {
-  net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
+  net::Request request{.method = std::move(method),
+                       .target = std::move(target),
+                       .body = std::move(body),
+                       .timeout = credentials_->access().request_timeout};
   if (!request.body.empty()) {
     request.headers.emplace_back(
         "Content-Type", request.method == "PATCH" ? "application/merge-patch+json" : "application/json");

@@ -45,6 +45,9 @@ class Client final : public Api {
   /// For a watch: exempt from the rate limit. Throws ApiError unless the answer is a success.
   Task<net::ResponseStream> stream(net::Request request);
 
+  /// For exec and port-forward. Throws ApiError if it is refused.
+  Task<net::WebSocket> upgrade(std::string target);
+
   /// Lists page by page, at `resource_version` or later, or as of now if that is empty.
   /// Returns the list's own resource version.
   Task<std::string> list_into(Selection selection, std::string resource_version,
@@ -64,8 +67,13 @@ class Client final : public Api {
 
  private:
   Task<Identity> identity();
+  net::HttpClient& prepare(const Identity& identity, net::Request& request);
   Task<net::ResponseStream> open_as(const Identity& identity, net::Request request);
-  Task<net::ResponseStream> open(const net::Request& request);
+  Task<net::WebSocket> upgrade_as(const Identity& identity, net::Request request);
+  /// Tries once more if the credentials are refused and there are newer ones.
+  template <class Reply>
+  Task<Reply> authenticated(Task<Reply> (Client::*attempt)(const Identity&, net::Request),
+                            const net::Request& request);
   Task<Json> call(std::string method, std::string target, std::string body);
 
   std::shared_ptr<Credentials> credentials_;

@@ -20,6 +20,18 @@ const Entry& named(const std::map<std::string, Entry>& entries, std::string_view
               names.empty() ? "none" : join(names, ", "));
 }
 
+/// A flag also displaces the other forms of what it gives.
+Entry overridden(Entry entry, const JsonObject& flags) {
+  JsonObject& fields = object_at(entry.fields, {});
+  if (flags.contains("token")) fields.erase("tokenFile");
+  if (flags.contains("certificate-authority")) fields.erase("insecure-skip-tls-verify");
+  for (const auto& flag : flags) {
+    fields.erase(std::string(flag.key()) + "-data");
+    fields[flag.key()] = flag.value();
+  }
+  return entry;
+}
+
 os::Path path_in(const Entry& entry, JsonView field) {
   return field.text().empty() ? os::Path() : entry.file.parent_path() / field.text();
 }
@@ -138,18 +150,32 @@ void Kubeconfig::merge(const os::Path& file) {
   if (current_context_.empty()) current_context_ = JsonView(config)["current-context"].text();
 }
 
-Access Kubeconfig::access(const std::string& context_name, const StringMap& environment) const {
-  const std::string& name = context_name.empty() ? current_context_ : context_name;
-  if (name.empty())
+void Kubeconfig::apply_user_flags(const AccessOptions& options, Access& access) {
+  const Json fields = options.user_fields;
+  read_impersonation(fields, access.headers);
+  if (!options.user_fields.contains("token")) return;
+  access.token = JsonView(fields)["token"].text();
+  access.token_file.clear();
+}
+
+Access Kubeconfig::access(const AccessOptions& options, const StringMap& environment) const {
+  const std::string& name = options.context.empty() ? current_context_ : options.context;
+  if (name.empty() && options.cluster.empty() && !options.cluster_fields.contains("server"))
     throw Error("the kubeconfig has no current-context; choose one with kubectl config use-context");
-  const JsonView context = named(contexts_, "context", name).fields;
-  const Entry& cluster = named(clusters_, "cluster", context["cluster"].text());
+  const JsonView context = name.empty() ? JsonView() : named(contexts_, "context", name).fields;
+  const std::string cluster_name = options.cluster.empty() ? context["cluster"].text() : options.cluster;
+  const std::string user_name = options.user.empty() ? context["user"].text() : options.user;
+  const Entry flags_alone{JsonObject(), "the command line"};
+  const bool needs_no_cluster = cluster_name.empty() && options.cluster_fields.contains("server");
+  const Entry cluster = overridden(needs_no_cluster ? flags_alone : named(clusters_, "cluster", cluster_name),
+                                   options.cluster_fields);
+  const Entry user =
+      overridden(user_name.empty() ? flags_alone : named(users_, "user", user_name), options.user_fields);
 
   Access access;
   access.ns = context["namespace"].text_or(access.ns);
+  access.context = name;
   read_cluster(cluster, access);
-  if (context["user"].text().empty()) return access;
-  const Entry& user = named(users_, "user", context["user"].text());
   read_impersonation(user.fields, access.headers);
   // Like kubectl, never send credentials in the clear.
   if (access.server.scheme == "https") read_user(user, environment, access);

@@ -15,8 +15,10 @@ class Kubeconfig {
 
   [[nodiscard]] bool empty() const { return clusters_.empty() && contexts_.empty(); }
 
-  /// For the context of this name, or the current one if the name is empty. Throws Error.
-  [[nodiscard]] Access access(const std::string& context_name, const StringMap& environment) const;
+  /// For the context that the options name, or else the current one. Throws Error.
+  [[nodiscard]] Access access(const AccessOptions& options, const StringMap& environment) const;
+  /// For access that comes from no kubeconfig.
+  static void apply_user_flags(const AccessOptions& options, Access& access);
 
   struct Entry {
     Json fields;

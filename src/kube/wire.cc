@@ -41,6 +41,7 @@ std::string object_path(const ObjectRef& ref) {
 
 std::string selection_target(const Selection& selection, StringMap parameters) {
   parameters["labelSelector"] = selection.labels;
+  parameters["fieldSelector"] = selection.fields;
   Strings query;
   for (const auto& [name, value] : parameters) {
     if (!value.empty()) query.push_back(name + "=" + url_escape(value));

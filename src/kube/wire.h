@@ -11,7 +11,7 @@ namespace helio::kube {
 
 std::string collection_path(std::string_view api_version, std::string_view kind, std::string_view ns);
 std::string object_path(const ObjectRef& ref);
-/// The collection's path with the label selector and those `parameters` that are not empty.
+/// The collection's path with the selectors and those `parameters` that are not empty.
 std::string selection_target(const Selection& selection, StringMap parameters);
 
 /// Parses a reply or a watch event. What is nested absurdly deep reads as null, so that one such object

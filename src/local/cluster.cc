@@ -41,7 +41,7 @@ Task<> await_exit(os::GuardedProcess& process, std::string& cause) {
 }  // namespace
 
 Cluster::Cluster(const Workload& workload, const os::Path& ray, const StringMap& environment,
-                 const Console& console)
+                 const work::Console& console)
     : console_(console),
       folder_(parent_folder(environment)),
       site_{.ray = ray,
@@ -56,7 +56,8 @@ Cluster::Cluster(const Workload& workload, const os::Path& ray, const StringMap&
                  kRequestTimeout) {
   create_directory(site_.hook_file().parent_path());
   os::write_private_file(site_.hook_file(), embedded::confine_py);
-  os::write_private_file(site_.hook_file().replace_filename("default_worker.py"), embedded::default_worker_py);
+  os::write_private_file(site_.hook_file().replace_filename("default_worker.py"),
+                         embedded::default_worker_py);
   if (commands_.needs_token) os::write_private_file(site_.token_file(), token_);
 }
 

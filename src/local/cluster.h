@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "local/console.h"
 #include "local/node_commands.h"
 #include "local/ports.h"
 #include "net/http_client.h"
 #include "os/event_loop.h"
 #include "ray/dashboard_client.h"
+#include "work/console.h"
 
 namespace helio::local {
 
@@ -15,7 +15,7 @@ namespace helio::local {
 class Cluster {
  public:
   Cluster(const Workload& workload, const os::Path& ray, const StringMap& environment,
-          const Console& console);
+          const work::Console& console);
 
   /// Starts the nodes, runs `user` once all are ready, and restarts workers that die until it ends. Then
   /// every process is gone. Throws Error if the head dies or a node cannot start.
@@ -36,7 +36,7 @@ class Cluster {
   Task<> watch_health(const NodeCommand& node, std::string& cause);
   [[nodiscard]] os::Path log_of(const NodeCommand& node) const;
 
-  const Console& console_;
+  const work::Console& console_;
   os::TemporaryFolder folder_;
   PortClaims ports_;
   Site site_;

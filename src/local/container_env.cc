@@ -76,8 +76,8 @@ StringMap container_env(const model::GroupSpec& group, const NodeIdentity& node,
     const std::string name = source[is_secret ? "secretRef" : "configMapRef"]["name"].text();
     const auto data = data_of(objects, is_secret ? "Secret" : "ConfigMap", name);
     if (!data) {
-      problems.warn(group.ray_container_path() / "envFrom" / i, fmt::format("{} is not in this file", name),
-                    "export its variables before the run");
+      problems.warn("ignored-field", group.ray_container_path() / "envFrom" / i,
+                    fmt::format("{} is not in this file", name), "export its variables before the run");
     }
     for (const auto& [key, value] : data.value_or(StringMap()))
       variables[source["prefix"].text() + key] = value;
@@ -90,7 +90,7 @@ StringMap container_env(const model::GroupSpec& group, const NodeIdentity& node,
     } else if (const auto value = referenced_value(entry["valueFrom"], group, node, objects)) {
       variables[name] = *value;
     } else {
-      problems.warn(group.ray_container_path() / "env" / i,
+      problems.warn("ignored-field", group.ray_container_path() / "env" / i,
                     fmt::format("the source of {} is not in this file", name), "export it before the run");
     }
   }

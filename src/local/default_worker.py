@@ -9,7 +9,7 @@ from typing import Any
 
 
 def keep_grpc_on_loopback() -> None:
-    from grpc.aio._server import Server  # noqa: PLC0415
+    from grpc.aio._server import Server
 
     add_port = Server.add_insecure_port
     Server.add_insecure_port = lambda server, address: add_port(

@@ -84,7 +84,7 @@ void check_capacity(const model::ClusterSpec& spec, const os::Machine& machine, 
   }
   const auto warn_if_short = [&](std::string_view flag, std::string_view noun, int64_t present) {
     if (const double asked = total_of(spec, flag); asked > static_cast<double>(present)) {
-      problems.warn(spec.path,
+      problems.warn("small-machine", spec.path,
                     fmt::format("asks for {} {}{} and this machine has {}", asked, noun,
                                 asked == 1 ? "" : "s", present),
                     "Ray will schedule as if they were all there");
@@ -93,7 +93,7 @@ void check_capacity(const model::ClusterSpec& spec, const os::Machine& machine, 
   warn_if_short("num-cpus", "CPU", machine.cpus);
   warn_if_short("num-gpus", "GPU", machine.gpus);
   if (spec.autoscaling && workers == 0 && !spec.workers.empty()) {
-    problems.warn(spec.workers.front().path / "replicas",
+    problems.warn("small-machine", spec.workers.front().path / "replicas",
                   "is 0 and nothing autoscales here, so only the head will run",
                   "raise it if the job needs workers");
   }

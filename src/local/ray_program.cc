@@ -50,7 +50,7 @@ Task<> install(const os::Path& folder, const std::string& version, const std::st
 }  // namespace
 
 Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
-                                   const StringMap& environment, const Console& console) {
+                                   const StringMap& environment, const work::Console& console) {
   if (const auto found = os::find_program(named.empty() ? "ray" : named, lookup(environment, "PATH")))
     co_return *found;
   if (!named.empty()) throw Error("--ray: {} is not a program; name Ray's own, such as venv/bin/ray", named);

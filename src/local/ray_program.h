@@ -3,9 +3,9 @@
 #include <string>
 
 #include "base/text.h"
-#include "local/console.h"
 #include "os/files.h"
 #include "os/task.h"
+#include "work/console.h"
 
 namespace helio::local {
 
@@ -15,6 +15,6 @@ inline constexpr std::string_view kDefaultRayVersion = "2.54.0";
 /// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
 /// which is installed if need be, with pip's `extra`. Throws Error.
 Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
-                                   const StringMap& environment, const Console& console);
+                                   const StringMap& environment, const work::Console& console);
 
 }  // namespace helio::local

@@ -12,9 +12,16 @@ namespace {
 /// Ray sends SIGTERM, and SIGKILL three seconds later.
 constexpr Duration kTimeToStop = 10s;
 
+/// All nodes share this machine, so one proxy serves for them.
+void listen_on_loopback(Json& serve_config, uint16_t port) {
+  value_at(serve_config, {"proxy_location"}) = "HeadOnly";
+  value_at(serve_config, {"http_options", "host"}) = "127.0.0.1";
+  value_at(serve_config, {"http_options", "port"}) = port;
+}
+
 class Runner {
  public:
-  Runner(const Run& run, const StringMap& environment, const Console& console)
+  Runner(const Run& run, const StringMap& environment, const work::Console& console)
       : run_(run), environment_(environment), console_(console) {}
 
   Task<int> run() {
@@ -63,9 +70,19 @@ class Runner {
     }
   }
 
+  Task<> serve(work::PreparedService service, Cluster& cluster) {
+    const uint16_t port = cluster.claim_port(service.port());
+    listen_on_loopback(service.config, port);
+    try {
+      co_await work::serve(service, cluster.dashboard(), port, console_);
+    } catch (const work::DeployFailed& failure) {
+      throw Error("{}\nRay's logs are in {}", failure.what(), cluster.keep_logs().string());
+    }
+  }
+
   Task<> keep_up(Cluster& cluster) {
     co_await announce(cluster);
-    if (run_.service) co_await serve(*run_.service, cluster, console_);
+    if (run_.service) co_await serve(*run_.service, cluster);
     console_.note("To use it from another shell, run the lines below. Ctrl-C stops it.");
     std::string exports = cluster.client_exports();
     co_await os::drain_to(console_.output, exports);
@@ -97,7 +114,7 @@ class Runner {
   void report(Cluster& cluster, const JobRun& job) {
     const std::optional<ray::JobInfo>& info = job.info();
     if (out_of_time_) {
-      exit_code_ = kDeadlineExceeded;
+      exit_code_ = work::kDeadlineExceeded;
       console_.note(
           fmt::format("The job passed its activeDeadlineSeconds, {}", run_.deadline.value_or(0s) / 1s));
     } else if (signals_.last() != 0 || !info) {
@@ -115,7 +132,7 @@ class Runner {
 
   const Run& run_;
   const StringMap& environment_;
-  const Console& console_;
+  const work::Console& console_;
   os::Signals signals_{SIGINT, SIGTERM};
   os::Path ray_;
   os::Notifier stop_ordered_;
@@ -127,7 +144,7 @@ class Runner {
 
 }  // namespace
 
-Task<int> run_locally(const Run& run, const StringMap& environment, const Console& console) {
+Task<int> run_locally(const Run& run, const StringMap& environment, const work::Console& console) {
   Runner runner(run, environment, console);
   co_return co_await runner.run();
 }

@@ -45,7 +45,7 @@ void AnnotationReader::refuse(const char* key, std::string fix) {
 
 void AnnotationReader::warn_of_needless(const char* key, bool is_used, std::string_view needed) {
   if (!is_used && annotations_.contains(key)) {
-    problems_.warn(annotation_path(key), fmt::format("has no effect without {}", needed));
+    problems_.warn("ignored-field", annotation_path(key), fmt::format("has no effect without {}", needed));
   }
 }
 
@@ -56,7 +56,7 @@ void AnnotationReader::warn_of_misspellings() {
   for (const auto& [key, value] : annotations_) {
     if (!key.starts_with(kOwnAnnotationPrefix) || std::ranges::find(known_, key) != known_.end()) continue;
     if (const auto guess = closest_word(key.substr(kOwnAnnotationPrefix.size()), names)) {
-      problems_.warn(annotation_path(key), "is not an option",
+      problems_.warn("unknown-option", annotation_path(key), "is not an option",
                      fmt::format("did you mean {}{}?", kOwnAnnotationPrefix, *guess));
     }
   }

@@ -30,7 +30,7 @@ void check_redis_options(const ClusterSpec& spec, const StringMap& annotations, 
   if (options["storage"].exists())
     problems.error(path / "storage", "is only for the rocksdb backend", "remove it");
   if (options["redisAddress"].text().empty()) {
-    problems.warn(path, "has no redisAddress, so the head keeps its state in memory", "add it");
+    problems.warn("no-redis", path, "has no redisAddress, so the head keeps its state in memory", "add it");
   }
 }
 

@@ -49,7 +49,8 @@ ClusterOptions ClusterOptions::from(const StringMap& annotations, Problems& prob
   if (const auto timeout = parse_duration(lookup(annotations, kRedisCleanupTimeout)); timeout > 0s) {
     options.redis_cleanup_timeout = timeout.value_or(0s);
   } else if (annotations.contains(kRedisCleanupTimeout)) {
-    problems.warn(annotation_path(kRedisCleanupTimeout), "is not a number of seconds, so 300 applies");
+    problems.warn("ignored-field", annotation_path(kRedisCleanupTimeout),
+                  "is not a number of seconds, so 300 applies");
   }
   return options;
 }

@@ -36,7 +36,7 @@ void check_container_resources(const GroupSpec& group, Problems& problems) {
 void check_ray_resources(const GroupSpec& group, Problems& problems) {
   for (const auto& [name, amount] : group.resources) {
     if (!Quantity::parse(amount)) {
-      problems.warn(group.path / "resources" / name,
+      problems.warn("ignored-field", group.path / "resources" / name,
                     fmt::format("{:?} is not a quantity, so it is left out", amount));
     }
   }
@@ -85,7 +85,7 @@ void check_counts(const GroupSpec& group, JsonView written, Problems& problems) 
                    fmt::format("{} is more than maxReplicas, {}", group.min_replicas, group.max_replicas),
                    "lower it or raise maxReplicas");
   } else if (!group.suspended && group.replicas != 0 && group.replicas != group.desired_replicas()) {
-    problems.warn(group.path / "replicas",
+    problems.warn("replicas-out-of-bounds", group.path / "replicas",
                   fmt::format("{} is outside minReplicas and maxReplicas, so {} will run", group.replicas,
                               group.desired_replicas()));
   }
@@ -142,7 +142,7 @@ void check_autoscaler(const ClusterSpec& spec, Problems& problems) {
 void check_auth(const ClusterSpec& spec, Problems& problems) {
   const FieldPath options = spec.path / "authOptions";
   if (spec["authOptions"].exists() && !spec["authOptions"]["mode"].exists()) {
-    problems.warn(options, "has no mode, so authentication is off", "set mode to token");
+    problems.warn("auth-off", options, "has no mode, so authentication is off", "set mode to token");
   }
   if (spec.auth.token && !ray_version_at_least(spec.ray_version, 2, 52)) {
     problems.error(options / "mode", "token needs rayVersion 2.52.0 or later", "set rayVersion");
@@ -172,17 +172,26 @@ void check_group_names(const ClusterSpec& spec, Problems& problems) {
 
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   for (const GroupSpec* group : spec.groups()) check_group(*group, problems);
+  problems.file_under("group");
   for (size_t i = 0; i < spec.workers.size(); ++i) {
     check_counts(spec.workers[i], spec["workerGroupSpecs"][i], problems);
   }
+  problems.file_under("counts");
   check_group_names(spec, problems);
+  problems.file_under("name");
   check_autoscaler(spec, problems);
+  problems.file_under("autoscaler");
   check_auth(spec, problems);
+  problems.file_under("auth");
   check_tpus(spec, Severity::kWarning, problems);
+  problems.file_under("tpu");
 }
 
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems) {
-  check_cluster_spec(spec, problems);
+  // Apart, so that what was found in the parent is not filed under a cluster's rules.
+  Problems own;
+  check_cluster_spec(spec, own);
+  problems.append(own);
   const std::string cause = fmt::format("cannot be used under a {}", parent_kind);
   if (spec.auth.verified_by_kubernetes)
     problems.error(spec.path / "authOptions" / "enableK8sTokenAuth", cause);

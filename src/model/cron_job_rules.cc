@@ -15,7 +15,7 @@ void check_schedule(const std::string& schedule, const TimeZone& zone, Problems&
   }
   try {
     if (!CronSchedule::parse(schedule).first_after(Time(), zone))
-      problems.warn(path, "names a day that never comes");
+      problems.warn("never-scheduled", path, "names a day that never comes");
   } catch (const Error& error) {
     problems.error(path, fmt::format("is not a schedule: {}", error.what()),
                    "write one such as \"30 2 * * mon-fri\"");

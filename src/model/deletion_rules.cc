@@ -33,7 +33,7 @@ void check_policy(const JobSpec& spec, const DeletionRule& rule, Problems& probl
     problems.error(path, "cannot delete from a cluster that clusterSelector names",
                    "remove the deletionStrategy");
   } else if (spec.selects_cluster && rule.policy == DeletionPolicy::kSelf) {
-    problems.warn(path, "has no effect, since nothing is cleaned up with clusterSelector");
+    problems.warn("ignored-field", path, "has no effect, since nothing is cleaned up with clusterSelector");
   } else if (rule.policy == DeletionPolicy::kWorkers && spec.cluster && spec.cluster->autoscaling) {
     problems.error(path, "DeleteWorkers cannot be combined with enableInTreeAutoscaling");
   } else if (rule.policy == DeletionPolicy::kNone && spec.shutdown_after_finish) {

@@ -44,6 +44,7 @@ void add_object(ManifestObject object, Manifest& manifest) {
   }
   Problems problems;
   check_type(object, problems);
+  problems.file_under("kind");
   object.locate(problems, manifest.findings);
   if (problems.has_errors()) return;
 
@@ -85,6 +86,7 @@ Manifest read_manifest(std::string_view text, const std::string& file) {
     }
   } catch (const SyntaxError& error) {
     manifest.findings.push_back({file, error.position(), error.problem()});
+    manifest.findings.back().problem.rule = "syntax";
   }
   return manifest;
 }

@@ -28,6 +28,7 @@ struct ManifestObject {
   SourceMap::Entry source;
 
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
+  [[nodiscard]] bool is(std::string_view kind) const { return (*this)["kind"].text() == kind; }
   /// Adds each problem to `findings`, at the place where its field is written.
   void locate(const Problems& problems, Findings& findings) const;
 };

@@ -21,7 +21,7 @@ void check_serve_config(const ServiceSpec& spec, Problems& problems) {
   if (!config.is_null() && !config.is_object()) {
     problems.error(path, "is not a mapping with applications", fix);
   } else if (JsonView(config)["applications"].items().empty()) {
-    problems.warn(path, "has no applications, so the service will not become ready", fix);
+    problems.warn("no-applications", path, "has no applications, so the service will not become ready", fix);
   }
 }
 
@@ -43,7 +43,7 @@ void check_steps(const ServiceSpec& spec, Problems& problems) {
     problems.error(path / "stepSizePercent",
                    fmt::format("is not from 0 to maxSurgePercent, {}", steps.capacity));
   } else if (steps.traffic == 0) {
-    problems.warn(path / "stepSizePercent", "is 0, so an upgrade will move no traffic");
+    problems.warn("stalled-upgrade", path / "stepSizePercent", "is 0, so an upgrade will move no traffic");
   }
   if (steps.interval <= 0s) problems.error(path / "intervalSeconds", "must be at least 1");
   if (steps.gateway_class.empty())
@@ -55,7 +55,8 @@ void check_head_service_name(const RayService& service, Problems& problems) {
   if (name.empty()) return;
   const FieldPath path = service.spec.cluster.head.path / "headService" / "metadata" / "name";
   if (is_service_name(name)) {
-    problems.warn(path, "goes to a Service that follows the active cluster, since each cluster needs its own",
+    problems.warn("named-head-service", path,
+                  "goes to a Service that follows the active cluster, since each cluster needs its own",
                   fmt::format("KubeRay refuses it, so prefer {}-head-svc", service.meta.ref.name));
   } else {
     problems.error(path, fmt::format("{:?} is not a Service's name", name),

@@ -67,7 +67,7 @@ std::string quantity_fix(std::string_view text) {
 
 std::string type_fix(Type type, JsonView value) {
   const std::string text = value.text();
-  if (contains(text, "${") || contains(text, "{{")) return "fill in the placeholder first";
+  if (is_placeholder(text)) return "fill in the placeholder first";
   if (type == Type::kString && value.json().is_primitive()) return "put it in quotes";
   if (type == Type::kList) return "start each item with \"- \"";
   if (type == Type::kQuantity) return quantity_fix(text);
@@ -98,8 +98,9 @@ class Checker {
 
   void check(const Schema& schema, JsonView value, const FieldPath& path, bool in_kubernetes_type) {
     if (const char* expected = unmet_expectation(schema.type, value)) {
-      problems_.error(path, fmt::format("expected {}, found {}", expected, describe(value.json())),
-                      type_fix(schema.type, value));
+      problems_.add({path, fmt::format("expected {}, found {}", expected, describe(value.json())),
+                     type_fix(schema.type, value), Severity::kError,
+                     is_placeholder(value.text()) ? "placeholder" : "wrong-type"});
     } else if (schema.type == Type::kKubernetes) {
       check_fields(kubernetes_type(schema.kubernetes_name), value, path, true);
     } else if (schema.type == Type::kObject) {
@@ -123,8 +124,8 @@ class Checker {
  private:
   void check_range(const Schema& schema, JsonView value, const FieldPath& path) {
     if (schema.type == Type::kQuantity && value.json().is_double()) {
-      problems_.warn(path, "is a bare fraction, which Kubernetes refuses in a custom resource",
-                     "put it in quotes");
+      problems_.warn("bare-fraction", path,
+                     "is a bare fraction, which Kubernetes refuses in a custom resource", "put it in quotes");
     }
     if (schema.type != Type::kInt32) return;
     const int64_t number = value.integer().value_or(0);
@@ -139,9 +140,9 @@ class Checker {
     if (schema.allowed.empty() || (text.empty() && in_kubernetes_type)) return;
     if (std::ranges::find(schema.allowed, text) != schema.allowed.end()) return;
     const auto guess = closest_word(text, schema.allowed);
-    report(in_kubernetes_type ? unless_newer(guess.has_value()) : Severity::kError, path,
-           fmt::format("{:?} is not one of {}", text, join(schema.allowed, ", ")),
-           guess ? fmt::format("did you mean {}?", *guess) : "");
+    problems_.add({path, fmt::format("{:?} is not one of {}", text, join(schema.allowed, ", ")),
+                   guess ? fmt::format("did you mean {}?", *guess) : "",
+                   in_kubernetes_type ? unless_newer(guess.has_value()) : Severity::kError});
   }
 
   void check_fields(const Schema& schema, JsonView value, const FieldPath& path, bool in_kubernetes_type) {
@@ -158,7 +159,7 @@ class Checker {
       const bool reported = misspelling_ == Severity::kError && std::ranges::count(misspelt, field.name) > 0;
       if (field.required && field.schema.default_value.is_null() && !value[field.name].exists() &&
           !reported) {
-        problems_.error(path / field.name, "is required", "add it");
+        problems_.add({path / field.name, "is required", "add it", Severity::kError, "missing-field"});
       }
     }
   }
@@ -178,20 +179,12 @@ class Checker {
     const Severity severity = in_kubernetes_type ? unless_newer(!fix.empty()) : misspelling_;
     if (fix.empty())
       fix = in_kubernetes_type ? "it is passed on, in case your Kubernetes knows it" : "remove it";
-    report(severity, path / name, "unknown field", fix);
+    problems_.add({path / name, "unknown field", fix, severity, "unknown-field"});
     return guess.value_or("");
   }
 
   [[nodiscard]] Severity unless_newer(bool surely_a_mistake) const {
     return surely_a_mistake ? misspelling_ : Severity::kWarning;
-  }
-
-  void report(Severity severity, const FieldPath& path, std::string cause, std::string fix) {
-    if (severity == Severity::kError) {
-      problems_.error(path, std::move(cause), std::move(fix));
-    } else {
-      problems_.warn(path, std::move(cause), std::move(fix));
-    }
   }
 
   Severity misspelling_;
@@ -203,6 +196,7 @@ class Checker {
 void check_shape(const Schema& schema, JsonView value, const FieldPath& path, Severity misspelling,
                  Problems& problems) {
   Checker(misspelling, problems).check(schema, value, path, false);
+  problems.file_under("wrong-value");
 }
 
 }  // namespace helio::model

@@ -22,8 +22,9 @@ bool runs_autoscaler_v1(const ClusterSpec& spec) {
 
 AutoscalingCaveat caveat(std::string reason, bool is_fatal, FieldPath path, std::string cause,
                          std::string fix) {
-  return {
-      std::move(reason), is_fatal, {std::move(path), std::move(cause), std::move(fix), Severity::kWarning}};
+  return {std::move(reason),
+          is_fatal,
+          {std::move(path), std::move(cause), std::move(fix), Severity::kWarning, "slice-autoscaling"}};
 }
 
 }  // namespace

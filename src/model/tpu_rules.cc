@@ -48,7 +48,7 @@ bool check_hardware(const GroupSpec& group, const TpuRequest& request, Problems&
   const auto* generation = std::ranges::find(kGenerations, request.is_v7x() ? "tpu7x" : request.accelerator,
                                              &Generation::accelerator);
   if (generation == kGenerations.end()) {
-    problems.warn(selector_path(group, kTpuAccelerator),
+    problems.warn("unknown-tpu", selector_path(group, kTpuAccelerator),
                   request.accelerator.empty() ? "is missing, so the topology is not checked"
                                               : "is not known, so the topology is not checked");
     return true;
@@ -134,7 +134,7 @@ void check_slice_count(const ClusterSpec& spec, const GroupSpec& group, Problems
   const std::optional<int64_t> slices = parse_integer(variable["value"].text());
   const bool may_change = spec.autoscaling && group.min_replicas != group.max_replicas;
   if (!slices || group.suspended || (!may_change && *slices == group.desired_replicas())) return;
-  problems.warn(group.path / "replicas",
+  problems.warn("slice-count", group.path / "replicas",
                 fmt::format("{} MEGASCALE_NUM_SLICES, {}, so the slices will not find each other",
                             may_change ? "may be scaled away from" : "is not", *slices),
                 fmt::format("set replicas, minReplicas and maxReplicas to {}", *slices));

@@ -64,6 +64,7 @@ Problems validate(JsonView object, Severity slip) {
   if (problems.has_errors()) return problems;
 
   check_name(object, problems);
+  problems.file_under("name");
   const StringMap annotations = object["metadata"]["annotations"].text_map();
   if (kind == kRayJob) {
     check_job(JobSpec::from(object["spec"]), annotations, slip, problems);
@@ -76,6 +77,7 @@ Problems validate(JsonView object, Severity slip) {
     check_cluster_spec(spec, problems);
     check_cluster_annotations(spec, annotations, problems);
   }
+  problems.file_under("spec");
   return problems;
 }
 

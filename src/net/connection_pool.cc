@@ -25,7 +25,12 @@ Task<std::unique_ptr<Stream>> ConnectionPool::take(Instant deadline) {
       co_return std::move(newest.stream);
     }
   }
-  std::unique_ptr<Stream> stream = co_await dialer_.dial(deadline);
+  std::unique_ptr<Stream> stream;
+  if (open_pipe_) {
+    stream = pipe_stream(co_await open_pipe_());
+  } else {
+    stream = co_await dialer_.dial(deadline);
+  }
   std::erase_if(sockets_, [](const auto& socket) { return socket.expired(); });
   sockets_.push_back(stream->socket());
   co_return stream;

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "net/dialer.h"
+#include "net/websocket.h"
 
 namespace helio::net {
 
 class ConnectionPool {
  public:
-  explicit ConnectionPool(Endpoint endpoint) : dialer_(std::move(endpoint)) {}
+  explicit ConnectionPool(Endpoint endpoint, OpenPipe open_pipe = {})
+      : dialer_(std::move(endpoint)), open_pipe_(std::move(open_pipe)) {}
 
   [[nodiscard]] const Endpoint& endpoint() const { return dialer_.endpoint(); }
 
@@ -27,6 +29,7 @@ class ConnectionPool {
   };
 
   Dialer dialer_;
+  OpenPipe open_pipe_;
   std::deque<Idle> idle_;
   std::vector<std::weak_ptr<asio::ip::tcp::socket>> sockets_;
 };

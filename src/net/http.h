@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <utility>
@@ -23,6 +24,7 @@ struct Request {
   std::string body = {};
   Duration timeout = 60s;  ///< For the whole exchange, connecting included.
   size_t max_reply_bytes = size_t{512} << 20U;
+  std::filesystem::path body_file = {};  ///< Sent piece by piece, in place of `body`.
 };
 
 struct Response {

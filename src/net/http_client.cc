@@ -1,5 +1,7 @@
 #include "net/http_client.h"
 
+#include <fstream>
+
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -17,22 +19,40 @@ namespace http = boost::beast::http;
 constexpr uint32_t kMaxHeaderBytes = 64U << 10U;
 constexpr size_t kReadBytes = size_t{16} << 10U;
 
-/// The head of a request. Text from users must not be able to end a line of it.
-std::string request_head(const Url& url, const Request& request) {
+/// Text from users must not be able to end a line of a request's head.
+void check_lines(const Request& request) {
   const auto breaks_line = [](std::string_view text) {
     return text.find_first_of("\r\n") != std::string::npos;
   };
   if (breaks_line(request.target) || request.target.find(' ') != std::string::npos) {
     throw Error("{:?} is not escaped for a URL", request.target);
   }
-  std::string head = fmt::format("{} {}{} HTTP/1.1\r\nHost: {}\r\nUser-Agent: helio/" HELIO_VERSION "\r\n",
-                                 request.method, url.path, request.target, url.authority());
   for (const auto& [name, value] : request.headers) {
     if (breaks_line(name) || breaks_line(value)) throw Error("the header {:?} holds a line break", name);
-    head += fmt::format("{}: {}\r\n", name, value);
   }
-  if (request.method != "GET") head += fmt::format("Content-Length: {}\r\n", request.body.size());
+}
+
+std::string request_head(const Url& url, const Request& request) {
+  check_lines(request);
+  std::string head = fmt::format("{} {}{} HTTP/1.1\r\nHost: {}\r\nUser-Agent: helio/" HELIO_VERSION "\r\n",
+                                 request.method, url.path, request.target, url.authority());
+  for (const auto& [name, value] : request.headers) head += fmt::format("{}: {}\r\n", name, value);
+  if (request.method != "GET")
+    head += fmt::format("Content-Length: {}\r\n",
+                        request.body_file.empty() ? request.body.size() : file_size(request.body_file));
   return head + "\r\n";
+}
+
+Task<ErrorCode> write_file(Stream& stream, std::filesystem::path path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(4 * kReadBytes, '\0');
+  ErrorCode error;
+  while (!error && !file.eof()) {
+    if (!file.read(piece.data(), std::ssize(piece)) && !file.eof())
+      throw Error("cannot read {}", path.string());
+    error = co_await write_all(stream, std::string_view(piece).substr(0, static_cast<size_t>(file.gcount())));
+  }
+  co_return error;
 }
 
 }  // namespace
@@ -86,7 +106,8 @@ Task<Response> ResponseStream::read_all() {
   co_return response;
 }
 
-HttpClient::HttpClient(Endpoint endpoint) : pool_(std::make_shared<ConnectionPool>(std::move(endpoint))) {}
+HttpClient::HttpClient(Endpoint endpoint, OpenPipe open_pipe)
+    : pool_(std::make_shared<ConnectionPool>(std::move(endpoint), std::move(open_pipe))) {}
 
 const Endpoint& HttpClient::endpoint() const { return pool_->endpoint(); }
 
@@ -111,6 +132,7 @@ Task<ResponseStream> HttpClient::open(Request request) {
   exchange->stream = co_await exchange->pool->take(deadline);
   exchange->deadline = std::make_unique<Deadline>(*exchange->stream, deadline);
   exchange->check(co_await write_all(*exchange->stream, request.body));
+  if (!request.body_file.empty()) exchange->check(co_await write_file(*exchange->stream, request.body_file));
 
   auto& parser = exchange->parser;
   exchange->buffer.reserve(kReadBytes);
@@ -124,6 +146,13 @@ Task<ResponseStream> HttpClient::open(Request request) {
   for (const auto& field : parser.get())
     exchange->head.headers.emplace_back(field.name_string(), field.value());
   co_return ResponseStream(std::move(exchange));
+}
+
+Task<WebSocket> HttpClient::upgrade(Request request, WebSocket::Pongs pongs) {
+  check_lines(request);
+  const std::shared_ptr<ConnectionPool> pool = pool_;
+  std::unique_ptr<Stream> stream = co_await pool->take(os::monotonic_now() + request.timeout);
+  co_return co_await WebSocket::open(std::move(stream), pool->endpoint().url, std::move(request), pongs);
 }
 
 }  // namespace helio::net

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "net/http.h"
+#include "net/websocket.h"
 #include "os/task.h"
 
 namespace helio::net {
@@ -35,7 +36,8 @@ class ResponseStream {
 /// NetworkError; nothing is retried here.
 class HttpClient {
  public:
-  explicit HttpClient(Endpoint endpoint);
+  /// With `open_pipe`, connections come from that, and the endpoint only names the server.
+  explicit HttpClient(Endpoint endpoint, OpenPipe open_pipe = {});
 
   [[nodiscard]] const Endpoint& endpoint() const;
   /// New certificates close every connection made with the old ones.
@@ -43,6 +45,8 @@ class HttpClient {
 
   Task<Response> send(Request request);
   Task<ResponseStream> open(Request request);
+  /// The request's timeout covers only the handshake.
+  Task<WebSocket> upgrade(Request request, WebSocket::Pongs pongs);
 
  private:
   std::shared_ptr<ConnectionPool> pool_;

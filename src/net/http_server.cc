@@ -1,6 +1,5 @@
 #include "net/http_server.h"
 
-#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -9,6 +8,7 @@
 #include <boost/beast/http/string_body.hpp>
 
 #include "base/text.h"
+#include "net/listening.h"
 #include "net/stream.h"
 #include "net/tls.h"
 
@@ -22,37 +22,6 @@ constexpr Duration kExchangeTimeout = 60s;
 constexpr size_t kMaxConnections = 1024;
 /// An admission review holds two versions of an object.
 constexpr uint64_t kMaxBodyBytes = uint64_t{8} << 20U;
-
-std::vector<tcp::endpoint> addresses_to_try(std::string_view text) {
-  const size_t colon = text.rfind(':');
-  const int64_t port =
-      colon == std::string_view::npos ? -1 : parse_integer(text.substr(colon + 1)).value_or(-1);
-  if (port < 0 || port > UINT16_MAX) throw Error("cannot listen on {:?}: expected host:port or :port", text);
-  const auto number = static_cast<uint16_t>(port);
-  const std::string host = replace_all(replace_all(text.substr(0, colon), "[", ""), "]", "");
-  if (host.empty()) return {{tcp::v6(), number}, {tcp::v4(), number}};
-  ErrorCode error;
-  const auto address = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
-  if (error) throw Error("cannot listen on {:?}: {} is not an IP address", text, host);
-  return {{address, number}};
-}
-
-tcp::acceptor listen(std::string_view text) {
-  std::string cause;
-  for (const tcp::endpoint& address : addresses_to_try(text)) {
-    try {
-      tcp::acceptor acceptor(os::event_loop(), address.protocol());
-      acceptor.set_option(tcp::acceptor::reuse_address(true));
-      if (address.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
-      acceptor.bind(address);
-      acceptor.listen();
-      return acceptor;
-    } catch (const boost::system::system_error& failure) {
-      cause = failure.code().message();
-    }
-  }
-  throw Error("cannot listen on {}: {}", text, cause);
-}
 
 std::string serialize(const Response& response, bool with_body) {
   const auto reason = http::obsolete_reason(http::int_to_status(static_cast<unsigned>(response.status)));
@@ -81,15 +50,10 @@ class HttpServer::Listener {
  private:
   Task<> accept(os::TaskGroup& connections) {
     while (true) {
-      ErrorCode error;
-      tcp::socket socket(os::event_loop());
-      co_await acceptor_.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
-      if (error) {
-        co_await os::sleep_for(100ms);
-      } else if (open_connections_ < kMaxConnections) {
-        ++open_connections_;
-        connections.spawn(serve(tcp_stream(std::move(socket))));
-      }
+      std::unique_ptr<Stream> stream = co_await next_connection(acceptor_);
+      if (open_connections_ == kMaxConnections) continue;
+      ++open_connections_;
+      connections.spawn(serve(std::move(stream)));
     }
   }
 

@@ -159,7 +159,8 @@ class Operator {
     while (!stopping_) {
       start_ready_passes(tasks);
       const bool full = passes_running_ >= workers();
-      co_await work_changed_.wait(full ? std::nullopt : reconciler_.queue().next_timer());
+      const std::optional<Instant> next = full ? std::nullopt : reconciler_.queue().next_timer();
+      co_await work_changed_.wait(next);
     }
     const Instant deadline = os::monotonic_now() + kTimeToFinishPasses;
     while (passes_running_ > 0 && os::monotonic_now() < deadline) co_await work_changed_.wait(deadline);

@@ -15,8 +15,8 @@ auto report_in(const Polls& polls, const kube::WorkKey& key) {
 template <class Probe>
 struct RayPoller::Poll {
   Probe probe;
-  typename Probe::Query query =
-      probe.query;  ///< The probe's may be the one before, until it has been answered.
+  /// The probe's may be the one before, until it has been answered.
+  Probe::Query query = probe.query;
   std::optional<typename Probe::Report> report = {};
   bool abandoned = false;
   bool ask_again = false;  ///< The answer that is on its way is already out of date.

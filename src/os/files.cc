@@ -55,6 +55,12 @@ void write_private_file(const Path& path, std::string_view content) {
   write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC, "write").get(), content);
 }
 
+Descriptor create_file(const Path& path) {
+  std::error_code shows_on_opening;
+  std::filesystem::create_directories(path.parent_path(), shows_on_opening);
+  return open_file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, "write");
+}
+
 void write_all(int fd, std::string_view text) {
   while (!text.empty()) {
     const ssize_t size = ::write(fd, text.data(), text.size());

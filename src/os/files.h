@@ -22,6 +22,9 @@ void read_in_pieces(const Path& path, const std::function<void(std::string_view)
 /// Readable by its owner alone.
 void write_private_file(const Path& path, std::string_view content);
 
+/// Empties or makes the file, and the folders above it. It does not write through a symbolic link.
+Descriptor create_file(const Path& path);
+
 /// Writes all of `text` to an open descriptor.
 void write_all(int fd, std::string_view text);
 

@@ -26,7 +26,8 @@ ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Inputs& inputs) {
   for (const PodView* pod : inputs.surroundings.pods(cluster.ref.ns, cluster.ref.name)) {
     if (!pod->belongs_to(cluster)) {
       if (pod->is_head) pods.foreign_head = pod;
-      if (pod->is_tpu_slice_host && pod->phase != PodView::Phase::kEnded) pods.foreign_slice_hosts[pod->group] = pod;
+      if (pod->is_tpu_slice_host && pod->phase != PodView::Phase::kEnded)
+        pods.foreign_slice_hosts[pod->group] = pod;
     } else if (pod->is_head) {
       pods.heads.push_back(pod);
     } else if (pod->is_worker && holds_its_place(*pod, inputs.now)) {

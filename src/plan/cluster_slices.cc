@@ -133,8 +133,11 @@ void observe_slices(ClusterPass& pass) {
 Trouble slice_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
   if (const model::Condition* refused = pass.status.conditions.find(refusal_condition(group)))
     return {refused->reason, refused->message};
-  if (const auto foreign = pass.pods.foreign_slice_hosts.find(group.name); foreign != pass.pods.foreign_slice_hosts.end()) {
-    return {"EarlierHostRemains", fmt::format("Pod {}, of an earlier cluster of this name, still has a host's name", foreign->second->name)};
+  if (const auto foreign = pass.pods.foreign_slice_hosts.find(group.name);
+      foreign != pass.pods.foreign_slice_hosts.end()) {
+    return {"EarlierHostRemains",
+            fmt::format("Pod {}, of an earlier cluster of this name, still has a host's name",
+                        foreign->second->name)};
   }
   return stuck_host_trouble(pass, pods);
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/backoff.h"
+#include "plan/job_running.h"
 #include "plan/own_object.h"
 
 namespace helio::plan {
@@ -81,6 +82,11 @@ DeletionPolicy due_policy(JobPass& pass) {
   const model::JobSpec& spec = pass.job.spec;
   const Time end = pass.status.end_time.value_or(Time());
   if (spec.selects_cluster) return DeletionPolicy::kNone;
+  // No submitter holds the cluster while whoever submitted the job copies the rest of its log.
+  constexpr Duration kTimeToCopyTheLog = 5s;
+  if (spec.mode == model::SubmissionMode::kInteractive && is_final(pass.status.ray_status) &&
+      !pass.reached(end + kTimeToCopyTheLog))
+    return DeletionPolicy::kNone;
   if (!spec["deletionStrategy"].exists()) {
     if (!spec.shutdown_after_finish || !pass.reached(end + spec.ttl_after_finish))
       return DeletionPolicy::kNone;

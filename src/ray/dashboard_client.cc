@@ -1,12 +1,15 @@
 #include "ray/dashboard_client.h"
 
 #include "base/encoding.h"
+#include "os/process.h"
 
 namespace helio::ray {
 namespace {
 
 /// For requests that carry data or start a process.
 constexpr Duration kSlowRequestTimeout = 120s;
+/// For 100 MiB over a home connection.
+constexpr Duration kUploadTimeout = 30min;
 
 constexpr const char* kServeTarget = "/api/serve/applications/";
 
@@ -18,10 +21,6 @@ std::string cause_of(const net::Response& response) {
   return lines.empty() ? "" : abbreviate(lines.back(), kMaxBytes);
 }
 
-void expect_success(const net::Response& response) {
-  if (!response.ok()) throw Error("Ray's dashboard answered {}: {}", response.status, cause_of(response));
-}
-
 std::optional<Time> time_in(JsonView milliseconds) {
   const int64_t count = milliseconds.integer().value_or(0);
   return count > 0 ? std::optional(Time(Duration(count))) : std::nullopt;
@@ -29,12 +28,30 @@ std::optional<Time> time_in(JsonView milliseconds) {
 
 }  // namespace
 
+void expect_success(const net::Response& response) {
+  if (response.ok()) return;
+  const std::string message =
+      fmt::format("Ray's dashboard answered {}: {}", response.status, cause_of(response));
+  if (response.status == 401 || response.status == 403) throw TokenRefused(message);
+  throw Error(message);
+}
+
+int exit_code_of(const JobInfo& job) {
+  if (job.status == "SUCCEEDED") return 0;
+  const auto code = static_cast<int>(job.exit_code.value_or(0));
+  if (code == 0) return 1;
+  return code < 0 ? os::kKilledBySignal - code : code;
+}
+
 DashboardClient::DashboardClient(Transport transport, std::string token, Duration timeout)
     : transport_(std::move(transport)), token_(std::move(token)), timeout_(timeout) {}
 
-Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body) {
+Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body,
+                                          os::Path body_file) {
   net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
   request.timeout = request.body.empty() ? timeout_ : kSlowRequestTimeout;
+  if (!body_file.empty()) request.timeout = kUploadTimeout;
+  request.body_file = std::move(body_file);
   // One head must not be able to fill the memory of an operator that serves many.
   request.max_reply_bytes = size_t{16} << 20U;
   if (request.method == "POST" || request.target == kServeTarget)
@@ -104,11 +121,11 @@ Task<Json> DashboardClient::serve_details() {
   return get(std::string(kServeTarget) + "?api_type=declarative");
 }
 
-Task<> DashboardClient::upload(std::string name, std::string content) {
-  const std::string target = "/api/packages/gcs/" + url_escape(name);
+Task<> DashboardClient::upload(Package package) {
+  const std::string target = "/api/packages/gcs/" + url_escape(package.name);
   // Asking also keeps Ray from collecting the package before the job starts.
   net::Response response = co_await send("GET", target, "");
-  if (response.status == 404) response = co_await send("PUT", target, std::move(content));
+  if (response.status == 404) response = co_await send("PUT", target, "", package.file);
   expect_success(response);
 }
 

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "net/http.h"
 #include "os/task.h"
+#include "ray/package.h"
 
 namespace helio::ray {
 
@@ -24,6 +25,9 @@ struct JobInfo {
   [[nodiscard]] bool has_ended() const { return is_final_job_status(status); }
 };
 
+/// What a shell would report had it run the entrypoint itself.
+int exit_code_of(const JobInfo& job);
+
 struct HeadInfo {
   std::string ray_version;
   std::string session;  ///< New each time the head starts without its old state.
@@ -34,6 +38,21 @@ class RequestRefused : public Error {
  public:
   using Error::Error;
 };
+
+/// The way to the dashboard is closed, and trying again will not open it.
+class NoAccess : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The dashboard wants a token, or another.
+class TokenRefused : public NoAccess {
+ public:
+  using NoAccess::NoAccess;
+};
+
+/// Throws Error, with Ray's own words, unless it is a success.
+void expect_success(const net::Response& response);
 
 /// The Jobs and Serve APIs of one dashboard. Calls throw Error and are not retried.
 class DashboardClient {
@@ -60,10 +79,10 @@ class DashboardClient {
   Task<Json> serve_details();
 
   /// Unless Ray has a package of this name already.
-  Task<> upload(std::string name, std::string content);
+  Task<> upload(Package package);
 
  private:
-  Task<net::Response> send(std::string method, std::string target, std::string body);
+  Task<net::Response> send(std::string method, std::string target, std::string body, os::Path body_file = {});
 
   Transport transport_;
   std::string token_;

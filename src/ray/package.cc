@@ -107,18 +107,22 @@ std::string hash_of(const std::vector<Entry>& entries) {
   return hash;
 }
 
-[[noreturn]] void fail_as_too_large(const os::Path& root, std::vector<Entry> entries) {
+Strings largest_of(std::vector<Entry> entries, uintmax_t least_bytes) {
   constexpr size_t kNamed = 5;
   std::ranges::stable_sort(entries, std::greater(), &Entry::size);
   Strings largest;
   for (const Entry& entry : entries) {
-    if (largest.size() == kNamed || entry.size == 0) break;
+    if (largest.size() == kNamed || entry.size < least_bytes) break;
     largest.push_back(
         fmt::format("{} ({:.1f} MiB)", entry.name, static_cast<double>(entry.size) / (1U << 20U)));
   }
+  return largest;
+}
+
+[[noreturn]] void fail_as_too_large(const os::Path& root, const std::vector<Entry>& entries) {
   throw Error(
       "{} is over Ray's limit of {} MiB; list what the job does not need in .rayignore. The largest are {}",
-      root.string(), kMaxPackageBytes >> 20U, join(largest, ", "));
+      root.string(), kMaxPackageBytes >> 20U, join(largest_of(entries, 1), ", "));
 }
 
 class ZipWriter {
@@ -164,51 +168,67 @@ class ZipWriter {
   std::unique_ptr<void, int (*)(zipFile)> zip_;
 };
 
-std::string read_whole(const os::Path& file) {
-  std::string content;
-  os::read_in_pieces(file, [&](std::string_view piece) { content += piece; });
-  return content;
-}
-
-std::string zip_of(const os::Path& root, const std::vector<Entry>& entries, const std::string& prefix) {
-  const os::TemporaryFolder folder;
-  const os::Path file = folder.path() / "package.zip";
+void write_zip(const os::Path& file, const os::Path& root, const std::vector<Entry>& entries,
+               const std::string& prefix) {
   const auto check_size = [&] {
     if (fs::file_size(file) > kMaxPackageBytes) fail_as_too_large(root, entries);
   };
   ZipWriter zip(file);
   for (const Entry& entry : entries) {
-    if (!entry.is_folder || (entry.name != "." && fs::is_empty(entry.path)))
-      zip.add(entry, prefix + entry.name, check_size);
+    const bool is_modules_root = entry.name == "." && !prefix.empty();
+    if (!entry.is_folder || fs::is_empty(entry.path))
+      zip.add(entry, is_modules_root ? prefix.substr(0, prefix.size() - 1) : prefix + entry.name, check_size);
   }
   zip.finish();
   check_size();
-  return read_whole(file);
+}
+
+std::vector<Entry> entries_of(const os::Path& path, const PackageOptions& options) {
+  if (fs::is_directory(path)) return Walker(options).walk(path);
+  return {{path, path.filename(), false, fs::file_size(path)}};
+}
+
+Error unreadable(const fs::filesystem_error& error) {
+  return {"cannot read {}: {}", error.path1().string(), error.code().message()};
 }
 
 }  // namespace
 
 Package zip_package(const os::Path& path, const PackageOptions& options) try {
-  const bool is_folder = fs::is_directory(path);
-  const std::vector<Entry> entries =
-      is_folder ? Walker(options).walk(path)
-                : std::vector<Entry>{{path, path.filename(), false, fs::file_size(path)}};
+  const std::vector<Entry> entries = entries_of(path, options);
   const os::Path own_name = (fs::absolute(path) / "").lexically_normal().parent_path().filename();
-  std::string content =
-      zip_of(path, entries, is_folder && options.under_own_name ? own_name.string() + "/" : "");
-  return {package_name(hash_of(entries)), std::move(content)};
+  const auto folder = std::make_shared<os::TemporaryFolder>();
+  const os::Path file = folder->path() / "package.zip";
+  write_zip(file, path, entries,
+            fs::is_directory(path) && options.under_own_name ? own_name.string() + "/" : "");
+  constexpr uintmax_t kLargeFileBytes = uintmax_t{10} << 20U;
+  return {package_name(hash_of(entries)), file, folder, largest_of(entries, kLargeFileBytes)};
 } catch (const fs::filesystem_error& error) {
-  throw Error("cannot read {}: {}", error.path1().string(), error.code().message());
+  throw unreadable(error);
+}
+
+uintmax_t most_zipped_bytes(const os::Path& path, const PackageOptions& options) try {
+  // Two headers, each with the name and perhaps the module's. Deflate adds far less than a hundredth.
+  constexpr uintmax_t kHeaderBytes = 400;
+  uintmax_t total = 0;
+  for (const Entry& entry : entries_of(path, options)) {
+    if (::access(entry.path.c_str(), R_OK) != 0)
+      throw Error("cannot read {}: {}", entry.path.string(), os::last_system_error());
+    total += entry.size + (entry.size / 100) + (2 * (kHeaderBytes + entry.name.size()));
+  }
+  return total;
+} catch (const fs::filesystem_error& error) {
+  throw unreadable(error);
 }
 
 Package file_package(const os::Path& path) {
   if (fs::file_size(path) > kMaxPackageBytes) {
     throw Error("{} is over Ray's limit of {} MiB", path.string(), kMaxPackageBytes >> 20U);
   }
-  std::string content = read_whole(path);
-  std::string name =
-      path.extension() == ".whl" ? path.filename().string() : package_name(Sha1().add(content).digest());
-  return {std::move(name), std::move(content)};
+  if (path.extension() == ".whl") return {path.filename(), path};
+  Sha1 sha;
+  os::read_in_pieces(path, [&](std::string_view piece) { sha.add(piece); });
+  return {package_name(sha.digest()), path};
 }
 
 }  // namespace helio::ray

@@ -12,4 +12,11 @@ namespace helio::ray {
 std::vector<Package> pack_runtime_env(Json& runtime_env, const os::Path& folder,
                                       const StringMap& environment);
 
+/// Whether no package of it can be over Ray's limit. That is quick, and finds what is missing or unreadable
+/// too.
+bool surely_fits(Json runtime_env, const os::Path& folder, const StringMap& environment);
+
+/// Packs that of each application.
+std::vector<Package> pack_serve_config(Json& config, const os::Path& folder, const StringMap& environment);
+
 }  // namespace helio::ray

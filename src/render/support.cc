@@ -11,7 +11,8 @@ namespace helio::render {
 namespace {
 
 void refuse_if(bool used, const FieldPath& path, Problems& problems) {
-  if (used) problems.error(path, "is not supported by this version", "remove it");
+  if (used)
+    problems.add({path, "is not supported by this version", "remove it", Severity::kError, "unsupported"});
 }
 
 void check_serve_ports(JsonView service, const model::ClusterSpec& spec, Problems& problems) {
@@ -27,8 +28,8 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
   }
   refuse_if(spec["tlsOptions"]["enabled"].is_true(), spec.path / "tlsOptions", problems);
   if (spec["gcsFaultToleranceOptions"]["backend"].text() == "rocksdb") {
-    problems.error(spec.path / "gcsFaultToleranceOptions" / "backend",
-                   "rocksdb is not supported by this version", "use Redis");
+    problems.add({spec.path / "gcsFaultToleranceOptions" / "backend",
+                  "rocksdb is not supported by this version", "use Redis", Severity::kError, "unsupported"});
   }
   if (settings.workload_scheduling &&
       to_lower(lookup(cluster.meta.labels, label::kGangScheduling)) == "true") {
@@ -40,7 +41,8 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
   if (wants_serve_service(cluster)) check_serve_ports(serve_service(cluster), spec, problems);
   for (const model::GroupSpec* group : spec.groups()) {
     if (group->ray_container()["image"].text().empty()) {
-      problems.warn(group->ray_container_path() / "image", "is missing, so Kubernetes will refuse the Pod",
+      problems.warn("no-image", group->ray_container_path() / "image",
+                    "is missing, so Kubernetes will refuse the Pod",
                     "add one, such as rayproject/ray:2.54.0");
     }
   }
@@ -71,6 +73,7 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
       check_cluster({.meta = meta, .spec = *job->cluster, .status = {}}, settings, problems);
   }
   scheduler_named(settings.batch_scheduler).check(meta, job ? &*job : nullptr, problems);
+  problems.file_under("spec");
   return problems;
 }
 

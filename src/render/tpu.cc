@@ -41,7 +41,8 @@ Json pool_term(std::initializer_list<JsonObject> expressions, const Strings& but
   if (!but_namespaces.empty()) {
     // The scheduler also tries the selector on no labels at all, where NotIn alone would match any namespace.
     constexpr std::string_view kName = "kubernetes.io/metadata.name";
-    array_at(term, {"namespaceSelector", "matchExpressions"}) = {expression(kName, "NotIn", but_namespaces), expression(kName, "Exists")};
+    array_at(term, {"namespaceSelector", "matchExpressions"}) = {expression(kName, "NotIn", but_namespaces),
+                                                                 expression(kName, "Exists")};
   }
   return term;
 }

@@ -28,7 +28,8 @@ std::optional<int64_t> index_label(JsonView pod, const char* key, int64_t bound)
 }
 
 kube::Selection siblings_of(const std::string& ns, const layout::TpuHost& host) {
-  return {"v1", "Pod", ns, fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
+  return {"v1", "Pod", ns,
+          fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
 }
 
 /// Slices that have been begun are filled before another is.
@@ -123,7 +124,8 @@ Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
 Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host) {
   const std::string replica = lookup(pod.labels, label::kReplicaName);
   kube::Selection others = siblings_of(pod.ref.ns, host);
-  others.labels += fmt::format(",{}={},{}!={}", render::kSliceLabel, host.slice_name(), label::kReplicaName, replica);
+  others.labels +=
+      fmt::format(",{}={},{}!={}", render::kSliceLabel, host.slice_name(), label::kReplicaName, replica);
   std::vector<Json> listed;
   try {
     listed = co_await list_pods_(others);
@@ -133,7 +135,8 @@ Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost 
   }
   for (const JsonView other : listed) {
     const std::string phase = other["status"]["phase"].text();
-    if (phase != "Failed" && phase != "Succeeded") throw Error("Pod {} is still a host of slice {}", ObjectRef::of(other).name, host.slice_name());
+    if (phase != "Failed" && phase != "Succeeded")
+      throw Error("Pod {} is still a host of slice {}", ObjectRef::of(other).name, host.slice_name());
   }
 }
 

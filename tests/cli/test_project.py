@@ -25,6 +25,7 @@ def test_the_field_reference_matches_the_crds():
         ("ray", "#include <boost/beast/http.hpp>", False),
         ("kube", '#include "net/stream.h"', False),
         ("local", "if (ready() && co_await job()) return;", False),
+        ("local", "co_await race(ready() ? job() : idle(), signal());", False),
         ("local", "if (ready()) co_await job();", True),
     ],
 )

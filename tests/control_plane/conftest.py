@@ -3,6 +3,7 @@ import pytest
 from harness.control_plane import ControlPlane
 from harness.kubernetes import Operators
 from harness.tpu import IdentityWatch
+from harness.user import User
 
 
 @pytest.fixture(scope="package")
@@ -35,3 +36,10 @@ def identities(kubectl, tmp_path):
     yield watch
     watch.kill()
     kubectl("delete", "rayclusters", "--all", "--wait=false")
+
+
+@pytest.fixture
+def user(kubectl, tmp_path):
+    (tmp_path / "home").mkdir()
+    with User(kubectl, tmp_path / "home") as one:
+        yield one

@@ -189,7 +189,9 @@ def test_behind_kuberay_8_slices_of_64_keep_their_identities(
 
 
 @pytest.mark.long
-def test_behind_kuberay_a_slice_returns_only_once_its_old_hosts_have_ended(kubectl, start_webhook, start_kuberay):
+def test_behind_kuberay_a_slice_returns_only_once_its_old_hosts_have_ended(
+    kubectl, start_webhook, start_kuberay
+):
     start_webhook()
     peer = start_kuberay()
     kubectl.apply(ray_cluster("c", cluster_spec(slices(1, pod={"nodeName": "silent"}))))

@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 HELIO = ROOT / "build/bin/helio"
+PLUGIN = ROOT / "build/bin/kubectl-ray"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
 HELM = TOOLS / "helm/bin/helm"
@@ -23,10 +24,10 @@ def path_in(variable):
     return Path(os.environ[variable])
 
 
-def helio(*arguments, stdin=b"", **variables):
+def helio(*arguments, stdin=b"", program=HELIO, **variables):
     """For verbs that start nothing. Returns the finished process, with its output as text."""
     result = subprocess.run(
-        [HELIO, *map(str, arguments)], input=stdin, capture_output=True, env=variables, timeout=60
+        [program, *map(str, arguments)], input=stdin, capture_output=True, env=variables, timeout=60
     )
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
     return result

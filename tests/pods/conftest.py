@@ -10,6 +10,7 @@ from harness import kuberay
 from harness.background import Background
 from harness.kubernetes import Kubectl, Operators
 from harness.programs import IMAGE, ROOT, helio
+from harness.user import User
 from harness.waiting import until
 
 
@@ -117,3 +118,10 @@ def start_callers(kubectl, tmp_path):
     yield start
     for callers in started:
         callers.close()
+
+
+@pytest.fixture
+def user(kubectl, tmp_path):
+    (tmp_path / "home").mkdir()
+    with User(kubectl, tmp_path / "home") as one:
+        yield one

@@ -103,7 +103,9 @@ def test_a_job_that_runs_out_of_time_keeps_the_end_of_its_log(kubectl, install_o
     kubectl.wait_for_status("rayjob", "j", jobStatus="RUNNING")
     until((tmp_path / "counted").exists, "the job to count")
     kubectl.patch("rayjob", "j", {"spec": {"activeDeadlineSeconds": 1}})
-    assert kubectl.wait_for_status("rayjob", "j", reason="DeadlineExceeded")["message"].endswith("499\n500")
+    message = kubectl.wait_for_status("rayjob", "j", reason="DeadlineExceeded")["message"]
+    # Ray's own line about the entrypoint may come before the job's output, or after it.
+    assert message.partition("\nRunning entrypoint")[0].endswith("499\n500")
 
 
 def cut_connections(process):

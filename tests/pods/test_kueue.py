@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from harness.background import Background
-from harness.manifests import counted_job
+from harness.manifests import counted_job, group
 from harness.programs import path_in
 from harness.waiting import until
 
@@ -58,7 +58,12 @@ def kueue(kubectl, tmp_path):
     }
     (tmp_path / "kueue.json").write_text(json.dumps(config))
     flags = [f"--config={tmp_path}/kueue.json", "--feature-gates=VisibilityOnDemand=false"]
-    manager = Background([*kubectl.prefix, program, *flags], tmp_path, "kueue")
+    # It reads a certificate from a fixed place in /etc, which only it gets to see.
+    (tmp_path / "etc/kueue/metrics").mkdir(parents=True)
+    (tmp_path / "etc/kueue/metrics/certs").symlink_to(tmp_path)
+    overlay = f'mount -t overlay overlay -o lowerdir={tmp_path}/etc:/etc /etc && exec "$0" "$@"'
+    command = [*kubectl.prefix, "unshare", "--mount", "sh", "-c", overlay, program, *flags]
+    manager = Background(command, tmp_path, "kueue")
     try:
         manager.wait_for("Serving webhook server")
         kubectl.apply(webhook((tmp_path / "tls.crt").read_bytes()))
@@ -74,12 +79,16 @@ def test_a_queued_job_waits_for_quota_and_runs_where_kueue_puts_it(kubectl, inst
     kubectl("label", "node", "testbed", "pool=spot", "--overwrite")
     kubectl.apply(kueue_object("ResourceFlavor", "spot", nodeLabels={"pool": "spot"}))
     quotas = [{"name": "cpu", "nominalQuota": 2}, {"name": "memory", "nominalQuota": "64Gi"}]
-    group = {"coveredResources": ["cpu", "memory"], "flavors": [{"name": "spot", "resources": quotas}]}
-    kubectl.apply(kueue_object("ClusterQueue", "one-at-a-time", namespaceSelector={}, resourceGroups=[group]))
+    covered = {"coveredResources": ["cpu", "memory"], "flavors": [{"name": "spot", "resources": quotas}]}
+    kubectl.apply(
+        kueue_object("ClusterQueue", "one-at-a-time", namespaceSelector={}, resourceGroups=[covered])
+    )
     kubectl.apply(kueue_object("LocalQueue", "queue", clusterQueue="one-at-a-time"))
 
     def enqueue(name):
-        job = counted_job(name, tmp_path, "K8sJobMode")
+        # Kueue places a submitter only if the job has a template for it.
+        submitter = group(pod={"restartPolicy": "Never"})["template"]
+        job = counted_job(name, tmp_path, "K8sJobMode", submitterPodTemplate=submitter)
         job["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "queue"}
         kubectl.apply(job)
 

@@ -368,6 +368,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Flags of `ray start`, without the dashes.
+                    nullable: true
                   resources:
                     type: object
                     additionalProperties:
@@ -657,6 +658,7 @@ spec:
                       additionalProperties:
                         type: string
                       description: Flags of `ray start`, without the dashes.
+                      nullable: true
                     resources:
                       type: object
                       additionalProperties:
@@ -1489,6 +1491,7 @@ spec:
                     additionalProperties:
                       type: string
                     description: Flags of `ray start`, without the dashes.
+                    nullable: true
                   resources:
                     type: object
                     additionalProperties:
@@ -1778,6 +1781,7 @@ spec:
                       additionalProperties:
                         type: string
                       description: Flags of `ray start`, without the dashes.
+                      nullable: true
                     resources:
                       type: object
                       additionalProperties:
@@ -2633,6 +2637,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: Flags of `ray start`, without the dashes.
+                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -2922,6 +2927,7 @@ spec:
                           additionalProperties:
                             type: string
                           description: Flags of `ray start`, without the dashes.
+                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -4165,6 +4171,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: Flags of `ray start`, without the dashes.
+                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -4454,6 +4461,7 @@ spec:
                           additionalProperties:
                             type: string
                           description: Flags of `ray start`, without the dashes.
+                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -5678,6 +5686,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: Flags of `ray start`, without the dashes.
+                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -5967,6 +5976,7 @@ spec:
                           additionalProperties:
                             type: string
                           description: Flags of `ray start`, without the dashes.
+                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -7141,6 +7151,7 @@ spec:
                         additionalProperties:
                           type: string
                         description: Flags of `ray start`, without the dashes.
+                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -7430,6 +7441,7 @@ spec:
                           additionalProperties:
                             type: string
                           description: Flags of `ray start`, without the dashes.
+                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -8664,6 +8676,7 @@ spec:
                             additionalProperties:
                               type: string
                             description: Flags of `ray start`, without the dashes.
+                            nullable: true
                           resources:
                             type: object
                             additionalProperties:
@@ -8953,6 +8966,7 @@ spec:
                               additionalProperties:
                                 type: string
                               description: Flags of `ray start`, without the dashes.
+                              nullable: true
                             resources:
                               type: object
                               additionalProperties:

@@ -117,7 +117,7 @@ TEST(LocalNodes, GetTheirPodsVariablesOverTheUsersOwn) {
 
 TEST(LocalJobs, ExitAsAShellWould) {
   const auto code_of = [](const std::string& status, std::optional<int64_t> code) {
-    return local::exit_code_of({status, "", code, {}, {}});
+    return ray::exit_code_of({status, "", code, {}, {}});
   };
   EXPECT_EQ(code_of("SUCCEEDED", 0), 0);
   EXPECT_EQ(code_of("FAILED", 7), 7);

@@ -18,7 +18,8 @@ struct Shape {
 };
 
 TEST(Tpu, EachRealShapeHasItsHostsAndAWrongNumberIsToldTheRightOne) {
-  const std::vector<Shape> shapes = {{"tpu-v4-podslice", "2x2x1", {4}, 1}, {"tpu7x", "1x1x1", {1}, 1},
+  const std::vector<Shape> shapes = {{"tpu-v4-podslice", "2x2x1", {4}, 1},
+                                     {"tpu7x", "1x1x1", {1}, 1},
                                      {"tpu-v4-podslice", "2x2x2", {4}, 2},
                                      {"tpu-v4-podslice", "4x4x8", {4}, 32},
                                      {"tpu-v5p-slice", "2x2x4", {4}, 4},

@@ -27,6 +27,13 @@ TEST_F(Cleanup, GoesThroughItsRulesInTime) {
   }
 }
 
+TEST_F(Cleanup, LeavesAnInteractiveClientTimeToCopyTheLog) {
+  end_as("Complete", "SUCCEEDED", "{submissionMode: InteractiveMode, shutdownAfterJobFinishes: true}");
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now += 5s;
+  EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
+}
+
 TEST_F(Cleanup, MatchesTheOperatorsVerdictToo) {
   end_as("Failed", "RUNNING", kStages);
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));

@@ -81,14 +81,17 @@ TEST_F(SlicePlan, APendingSliceDoesNotGetHostsOfAnotherShape) {
     pod(name).phase = Phase::kPending;
     pod(name).template_hash = "of the old shape";
   }
-  value_at(cluster, {"spec", "workerGroupSpecs"}) = stored_tpu_cluster("numOfHosts: 4", "tpu-v4-podslice", "2x2x4").at_pointer("/spec/workerGroupSpecs");
+  value_at(cluster, {"spec", "workerGroupSpecs"}) =
+      stored_tpu_cluster("numOfHosts: 4", "tpu-v4-podslice", "2x2x4").at_pointer("/spec/workerGroupSpecs");
   EXPECT_THAT(pass(), ElementsAre("delete a0-uid", "delete a1-uid", "delete b0-uid", "delete b1-uid"));
 }
 
 TEST_F(SlicePlan, ALostHostCostsItsSliceEvenWhileOtherPodsAreRefused) {
   add_slices({0, 1});
   erase("b1");
-  cluster = with(cluster, "status: {conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreateWorkerPod}]}");
+  cluster =
+      with(cluster,
+           "status: {conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreateWorkerPod}]}");
   EXPECT_THAT(pass(), ElementsAre("delete b0-uid"));
 }
 

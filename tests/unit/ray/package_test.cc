@@ -58,7 +58,7 @@ TEST_F(Packing, LeavesOutWhatAnyListExcludes) {
     write(name);
   write(".gitignore", "/*.log");
   write("sub/.rayignore", "*.txt\n");
-  const std::string zip = pack("{working_dir: ., excludes: ['*.bin']}").at(0).content;
+  const std::string zip = os::read_file(pack("{working_dir: ., excludes: ['*.bin']}").at(0).file);
   for (const char* name : {"kept.py", "sub/kept.log"}) EXPECT_TRUE(contains(zip, name)) << name;
   EXPECT_FALSE(contains(zip, "by-"));
 }
@@ -67,7 +67,7 @@ TEST_F(Packing, KeepsTheExceptionsOfAListThatExcludesEverything) {
   write("wanted.py");
   write("other.py");
   write(".rayignore", "*\n!wanted.py");
-  const std::string zip = pack("working_dir: .").at(0).content;
+  const std::string zip = os::read_file(pack("working_dir: .").at(0).file);
   EXPECT_TRUE(contains(zip, "wanted.py"));
   EXPECT_FALSE(contains(zip, "other.py"));
 }
@@ -79,7 +79,7 @@ TEST_F(Packing, PutsModulesUnderTheirNamesAndCopiesRequirementsIn) {
   const auto packages = pack(
       "{working_dir: 's3://b/c.zip', py_modules: [lib/mod/, w-1.0.whl], pip: {packages: requirements.txt}}");
   ASSERT_EQ(packages.size(), 2);
-  EXPECT_TRUE(contains(packages[0].content, "mod/__init__.py"));
+  EXPECT_TRUE(contains(os::read_file(packages[0].file), "mod/__init__.py"));
   EXPECT_EQ(runtime_env, yaml(fmt::format("{{working_dir: 's3://b/c.zip', py_modules: ['{}', "
                                           "'gcs://w-1.0.whl'], pip: {{packages: [numpy, requests==2]}}}}",
                                           packages[0].uri())));

@@ -73,13 +73,13 @@ TEST(TpuPods, OnV7xEachContainerWithChipsIsAWorker) {
   const Json pod = workers_of(cluster).at(3);
   EXPECT_THAT(variables_of(pod, 0), Contains("TPU_WORKER_ID=2"));
   EXPECT_THAT(variables_of(pod, 1), ElementsAre("MEGASCALE_NUM_SLICES=2"));
-  EXPECT_THAT(
-      variables_of(pod, 2),
-      ::testing::IsSupersetOf({"TPU_WORKER_ID=3", "TPU_PROCESS_PORT=8472",
-                               "TPU_PROCESS_ADDRESSES=g-1-0.c-headless:8471,g-1-0.c-headless:8472,g-1-1.c-"
-                               "headless:8471,g-1-1.c-headless:8472",
-                               "MEGASCALE_SLICE_ID=1", "MEGASCALE_COORDINATOR_ADDRESS=g-0-0.c-headless:8081",
-                               "MEGASCALE_PORT=8082"}));
+  const char* addresses =
+      "TPU_PROCESS_ADDRESSES=g-1-0.c-headless:8471,g-1-0.c-headless:8472,"
+      "g-1-1.c-headless:8471,g-1-1.c-headless:8472";
+  EXPECT_THAT(variables_of(pod, 2),
+              ::testing::IsSupersetOf(
+                  {"TPU_WORKER_ID=3", "TPU_PROCESS_PORT=8472", addresses, "MEGASCALE_SLICE_ID=1",
+                   "MEGASCALE_COORDINATOR_ADDRESS=g-0-0.c-headless:8081", "MEGASCALE_PORT=8082"}));
 }
 
 TEST(TpuPods, SingleHostsThatWorkTogetherCanFindTheirCoordinator) {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-namespace helio::local {
+namespace helio::work {
 
 /// Where a run speaks to the user.
 struct Console {
@@ -11,4 +11,4 @@ struct Console {
   int output;                                  ///< The descriptor for the job's own bytes.
 };
 
-}  // namespace helio::local
+}  // namespace helio::work

@@ -1,0 +1,277 @@
+#include "model/job.h"
+
+#include "base/encoding.h"
+#include "cli/job_verb.h"
+#include "cli/listing_printer.h"
+#include "cli/terminal.h"
+#include "model/kinds.h"
+#include "remote/live_view.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+#include "remote/ray_job.h"
+
+namespace helio::cli {
+namespace {
+
+class JobList final : public JobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job list", "List RayJobs, or the jobs of one cluster"};
+  }
+
+ private:
+  static constexpr Duration kRayWatchPeriod = 2s;
+
+  void declare_own(Flags& flags) override {
+    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
+    flags.toggle("-w,--watch", printer_.is_stream, "Go on to print what changes");
+    printer_.declare(flags);
+    declare_dashboard(flags);
+  }
+
+  Task<int> perform() override {
+    if (has_dashboard()) co_return co_await list_in_ray();
+    const std::vector<kube::Selection> jobs = {{std::string(model::kRayApiVersion),
+                                                std::string(model::kRayJob),
+                                                printer_.shows_namespace ? "" : ns()}};
+    const std::function<void(const remote::Snapshot&)> show = [this](const remote::Snapshot& all) {
+      printer_.print(inspect::list_jobs(all[0], os::wall_now()));
+    };
+    show(co_await remote::take_snapshot(client(), jobs));
+    if (printer_.is_stream) co_await remote::watch_snapshots(client(), jobs, show);
+    co_return 0;
+  }
+
+  Task<int> list_in_ray() {
+    const ray::Dashboard way = co_await dashboard(std::nullopt);
+    ray::DashboardClient api = way.client();
+    while (true) {
+      const Json jobs = co_await api.get("/api/jobs/");
+      printer_.print(inspect::list_ray_jobs(jobs, os::wall_now()));
+      if (!printer_.is_stream) co_return 0;
+      co_await os::sleep_for(kRayWatchPeriod);
+    }
+  }
+
+  ListingPrinter printer_;
+};
+
+/// A verb about one job.
+class OneJobVerb : public JobVerb {
+ protected:
+  void declare_job(Flags& flags) {
+    flags.argument("JOB", name_, "A RayJob's name; with a cluster or an address, a submission id");
+    declare_dashboard(flags);
+  }
+
+  /// Reads the RayJob, if it is one.
+  Task<> find() {
+    id = name_;
+    if (has_dashboard()) co_return;
+    const ObjectRef named = remote::parse_reference(name_, ns(), model::kRayJob);
+    if (named.kind != model::kRayJob)
+      throw UsageError("{} is not a RayJob; for the jobs of a cluster, give --cluster-name", name_);
+    take(co_await remote::fetch(client(), named));
+  }
+
+  void take(const Json& object) {
+    ray_job = ObjectRef::of(object);
+    status = model::JobStatus::from(JsonView(object)["status"]);
+    id = status.job_id;
+  }
+
+  void require_submitted() const {
+    if (!ray_job || !status.ray_status.empty() || status.phase == model::JobPhase::kRunning) return;
+    throw Error("RayJob {} has no job in Ray{}; see helio why {}{}", ray_job->name,
+                has_ended(status.phase) ? "" : " yet", remote::reference_to(*ray_job), place(ray_job->ns));
+  }
+
+  Task<> require_known(ray::DashboardClient& api) {
+    const std::optional<ray::JobInfo> info = co_await api.job(id);
+    if (!info) throw Error("Ray knows no job {}", id);
+  }
+
+  std::optional<ObjectRef> ray_job;
+  model::JobStatus status;
+  std::string id;
+
+ private:
+  std::optional<Strings> suggest(const std::string& flag, const std::string& /*typed*/) override {
+    if (!flag.empty()) return std::nullopt;
+    return has_dashboard() ? Strings() : names_of(model::kRayJob);
+  }
+
+  std::string name_;
+};
+
+class JobLogs final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job logs", "Print a job's output", "With --follow, it exits 1 if the job fails.", {"log"}};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("-f,--follow", follows_, "Go on until the job ends");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    if (!follows_) co_return co_await copy();
+    const std::function<void()> on_detach = [this] { say_how_to_come_back(handle(ray_job, id)); };
+    co_return co_await until_detached(copy(), on_detach);
+  }
+
+  Task<int> copy() {
+    const std::function<bool(JsonView)> has_begun = [](JsonView job) {
+      return !job["status"]["jobStatus"].text().empty() || remote::job_has_ended(job);
+    };
+    const ObjectRef ref = ray_job.value_or(ObjectRef());
+    if (ray_job && follows_) take(co_await remote::wait_until(client(), ref, has_begun, console_));
+    require_submitted();
+    std::string failure;
+    try {
+      co_await copy_from_ray();
+    } catch (const ray::TokenRefused&) {
+      throw;
+    } catch (const ray::NoAccess& error) {
+      if (!ray_job || !has_ended(status.phase)) throw;
+      failure = error.what();
+    }
+    if (!failure.empty()) co_await copy_what_was_kept(ref, failure);
+    if (end_) throw_if_failed(id, *end_);
+    co_return 0;
+  }
+
+  Task<> copy_from_ray() {
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    if (follows_) {
+      work::Follower follower(way, id, console_, witness(ray_job));
+      end_ = co_await follower.follow();
+    } else {
+      ray::DashboardClient api = way.client();
+      co_await require_known(api);
+      ray::JobLog log(id, console_.output);
+      co_await log.catch_up(way);
+    }
+  }
+
+  Task<> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
+    const bool has_submitter = co_await remote::copy_submitter_log(client(), ref, console_.output);
+    if (!has_submitter)
+      throw Error("{}; what was kept of the job is in helio job status {}", why_not_ray, handle(ref, id));
+    print_note("That was the submitter's log, as " + why_not_ray);
+    if (follows_ && status.phase == model::JobPhase::kFailed) throw Error("job {} failed", id);
+  }
+
+  bool follows_ = false;
+  work::Console console_ = terminal_console();
+  std::optional<ray::JobInfo> end_;
+};
+
+class JobStatus final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override { return {"job status", "Say how a job is doing"}; }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.choice("-o,--output", format_, {"json", "yaml"}, "The RayJob's status, or Ray's record");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    Json record = status.to_json();
+    if (!ray_job) {
+      const ray::Dashboard way = co_await dashboard(ray_job);
+      ray::DashboardClient api = way.client();
+      co_await require_known(api);
+      record = co_await api.get("/api/jobs/" + url_escape(id));
+    }
+    if (format_.empty()) {
+      print_summary(record);
+    } else {
+      print_object(record, format_);
+    }
+    co_return 0;
+  }
+
+  void print_summary(JsonView record) const {
+    const auto time_of = [&](const char* in_status, const char* in_ray) {
+      const int64_t milliseconds = record[in_ray].integer().value_or(0);
+      return milliseconds > 0 ? format_time(Time(Duration(milliseconds))) : record[in_status].text();
+    };
+    std::vector<Strings> rows = {{"Submission id:", id},
+                                 {"Status:", record["status"].text_or(status.ray_status)},
+                                 {"Deployment status:", record["jobDeploymentStatus"].text()},
+                                 {"Reason:", status.reason},
+                                 {"Cluster:", status.cluster_name},
+                                 {"Started:", time_of("startTime", "start_time")},
+                                 {"Ended:", time_of("endTime", "end_time")}};
+    std::erase_if(rows, [](const Strings& row) { return row.back().empty(); });
+    if (rows.empty()) rows.push_back({"Status:", "none yet"});
+    print_result(TableWriter().lines(rows));
+    if (const std::string message(trim(record["message"].text())); !message.empty())
+      print_result("\n" + printable(message, "\n\t") + "\n");
+  }
+
+  std::string format_;
+};
+
+class JobStop final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job stop", "Stop a job, and wait until it has ended",
+            "Its cluster is left as the RayJob says; helio delete removes both."};
+  }
+
+ private:
+  static constexpr Duration kCheckPeriod = 250ms;
+  static constexpr int kQuietChecks = 20;
+
+  void declare_own(Flags& flags) override {
+    flags.toggle("--no-wait", returns_early_, "Return once Ray has the order");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    require_submitted();
+    std::string outcome = status.ray_status;
+    if (!has_ended(status.phase)) outcome = co_await stop();
+    print_result_line(ray::is_final_job_status(outcome)
+                          ? fmt::format("Job {} finished with status {}.", id, outcome)
+                          : fmt::format("Job {} is being stopped.", id));
+    co_return 0;
+  }
+
+  Task<std::string> stop() {
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    ray::DashboardClient api = way.client();
+    co_await require_known(api);
+    co_await api.stop(id);
+    for (int checks = 1;; ++checks) {
+      const std::optional<ray::JobInfo> info = co_await api.job(id);
+      if (!info || info->has_ended() || returns_early_) co_return info ? info->status : "";
+      if (checks == kQuietChecks)
+        print_note(fmt::format(
+            "It is still {}. A job that waits for resources ends only once it gets them, or after 15 minutes",
+            info->status));
+      co_await os::sleep_for(kCheckPeriod);
+    }
+  }
+
+  bool returns_early_ = false;
+};
+
+}  // namespace
+
+void add_job_verbs(Verbs& verbs) {
+  verbs.push_back(std::make_unique<JobList>());
+  verbs.push_back(std::make_unique<JobLogs>());
+  verbs.push_back(std::make_unique<JobStatus>());
+  verbs.push_back(std::make_unique<JobStop>());
+}
+
+}  // namespace helio::cli

@@ -1,0 +1,239 @@
+#include "cli/job_request.h"
+#include "cli/job_verb.h"
+#include "cli/manifest_file.h"
+#include "cli/sizing_flags.h"
+#include "cli/terminal.h"
+#include "model/kinds.h"
+#include "model/runnable.h"
+#include "ray/runtime_env.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+#include "remote/ray_job.h"
+#include "work/job.h"
+
+namespace helio::cli {
+namespace {
+
+constexpr const char* kRayJobFlags = "A new RayJob";
+
+class JobSubmit final : public JobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job submit", "Run a command with local code, on a new cluster or a running one",
+            "The command follows --. Ctrl-C leaves the job running. Examples:\n"
+            "  helio job submit --name train --worker-gpu 1 --working-dir . -- python train.py\n"
+            "  helio job submit --cluster-name shared --working-dir . -- python train.py"};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("--no-wait", returns_early_, "Return once the job is submitted");
+    flags.toggle("--dry-run", dry_run_, "Print the RayJob, or else the request to Ray, and send nothing");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "For --dry-run");
+    flags.ignored_toggle("-v,--verbose");
+    flags.ignored_option("--log-style");
+    flags.ignored_option("--log-color");
+    request_flags_.declare(flags);
+    flags.heading(kRayJobFlags);
+    flags.option("--name", name_, "NAME", "Make a RayJob of this name");
+    flags.option("-f,--filename", file_, "FILE", "Or create this one, which must be InteractiveMode");
+    flags.count("--ttl-seconds-after-finished", ttl_,
+                "Delete its cluster so long after the end; else that stays");
+    sizing_.declare_cluster(flags);
+    declare_dashboard(flags);
+  }
+
+  /// Returns whether the file is sound.
+  bool load_ray_job() {
+    const std::optional<model::Manifest> manifest = load_manifest(file_);
+    if (!manifest) return false;
+    const model::ManifestObject& chosen = model::object_to_run(*manifest, "");
+    const auto spec = model::JobSpec::from(chosen["spec"]);
+    if (!chosen.is(model::kRayJob) || spec.mode != model::SubmissionMode::kInteractive)
+      throw Error(
+          "{} must hold a RayJob whose submissionMode is InteractiveMode; helio run --on kubernetes takes "
+          "any other",
+          file_);
+    if (manifest->ray_objects.size() + manifest->other_objects.size() > 1)
+      print_line("Warning: only the file's RayJob is created");
+    if (!name_.empty()) print_line("Warning: --name is ignored, since the file names the RayJob");
+    ray_job_ = chosen.json;
+    request_ = model::submission(spec, spec.job_id);
+    return true;
+  }
+
+  void generate_ray_job(const model::ClusterSizing& sizing) {
+    ray_job_ = JsonObject{{"apiVersion", model::kRayApiVersion},
+                          {"kind", model::kRayJob},
+                          {"metadata", JsonObject{{"name", name_}}}};
+    value_at(ray_job_, {"spec", "submissionMode"}) = "InteractiveMode";
+    if (cluster_name().empty()) {
+      value_at(ray_job_, {"spec", "rayClusterSpec"}) = model::cluster_spec(sizing);
+    } else {
+      value_at(ray_job_, {"spec", "clusterSelector", "ray.io/cluster"}) = cluster_name();
+    }
+  }
+
+  void finish_ray_job() {
+    value_at(ray_job_, {"metadata", "namespace"}) =
+        ns_for(JsonView(ray_job_)["metadata"]["namespace"].text());
+    value_at(ray_job_, {"spec", "jobId"}) = id();
+    value_at(ray_job_, {"spec", "entrypoint"}) = JsonView(request_)["entrypoint"].text();
+    if (ttl_)
+      merge_patch(value_at(ray_job_, {"spec"}),
+                  JsonObject{{"shutdownAfterJobFinishes", true}, {"ttlSecondsAfterFinished", *ttl_}});
+    if (file_.empty() || ttl_) check_generated(ray_job_);
+  }
+
+  void check_combination() const {
+    const bool makes_cluster = !name_.empty() && file_.empty() && cluster_name().empty();
+    if (name_.empty() && file_.empty() && !has_dashboard())
+      throw UsageError("say where to run it: --name for a new cluster, --cluster-name, --address or -f");
+    if (!file_.empty() && !cluster_name().empty())
+      throw UsageError("with -f, name the cluster in the file's clusterSelector, not by --cluster-name");
+    if (ttl_ && !makes_cluster && file_.empty())
+      throw UsageError("--ttl-seconds-after-finished is for a cluster that the job makes");
+    const Strings sizes = flags().given_under(SizingFlags::kHeading);
+    if (!makes_cluster && !sizes.empty())
+      print_line(fmt::format("Warning: {} ignored: the cluster is not made from flags", join(sizes, ", ")));
+    check_dashboard_flags();
+  }
+
+  /// All that can be wrong is found here, before anything is created. Returns whether the file, if any, is
+  /// sound.
+  bool prepare() {
+    check_combination();
+    const model::ClusterSizing sizing = sizing_.with_defaults();
+    if (!file_.empty() && !load_ray_job()) return false;
+    if (file_.empty() && !name_.empty()) generate_ray_job(sizing);
+    request_ = request_flags_.applied_to(std::move(request_));
+    id_is_made_up_ = id().empty();
+    if (id_is_made_up_) value_at(request_, {"submission_id"}) = work::new_submission_id();
+    if (!ray_job_.is_null()) finish_ray_job();
+    const JsonView runtime_env = JsonView(request_)["runtime_env"];
+    if (!runtime_env["working_dir"].exists() && !has_dashboard() && !dry_run_)
+      throw UsageError("--working-dir is required, unless the runtime environment has a working_dir");
+    if (!ray::surely_fits(runtime_env.json(), std::filesystem::current_path(), environment())) pack();
+    return true;
+  }
+
+  const work::PreparedJob& pack() {
+    if (job_) return *job_;
+    const work::PreparedJob& job =
+        job_.emplace(work::PreparedJob::pack(request_, std::filesystem::current_path(), environment()));
+    for (const ray::Package& package : job.packages) {
+      if (!package.large_files.empty())
+        print_line("Warning: list these in .rayignore, unless the job needs them: " +
+                   join(package.large_files, ", "));
+    }
+    return job;
+  }
+
+  [[nodiscard]] std::string id() const { return JsonView(request_)["submission_id"].text(); }
+
+  Task<int> perform() override {
+    if (!prepare()) co_return 1;
+    if (dry_run_) {
+      print_object(ray_job_.is_null() ? pack().request : ray_job_, format_);
+      co_return 0;
+    }
+    const std::function<void()> on_detach = [this] { explain_detachment(); };
+    try {
+      co_return co_await until_detached(submit_and_follow(), on_detach);
+    } catch (const Error&) {
+      if (ref_ && stage_ != Stage::kSubmitted) mention_idle_ray_job();
+      throw;
+    }
+  }
+
+  Task<> start_cluster() {
+    stage_ = Stage::kCreating;
+    const Json stored = co_await remote::create_or_resume(client(), ray_job_, id_is_made_up_, console_);
+    const ObjectRef& ref = ref_.emplace(ObjectRef::of(stored));
+    value_at(request_, {"submission_id"}) = JsonView(stored)["spec"]["jobId"].text();
+    if (job_) value_at(job_->request, {"submission_id"}) = id();
+    print_result_line("Generated submission ID for Ray job: " + id());
+    print_result_line(fmt::format("Submitted RayJob {}.", ref.name));
+    pack();
+    co_await remote::wait_for_cluster(client(), ref, console_);
+  }
+
+  Task<int> submit_and_follow() {
+    if (ray_job_.is_null()) {
+      print_result_line("Generated submission ID for Ray job: " + id());
+      if (!cluster_name().empty())
+        co_await remote::wait_until(client(), remote::ray_ref(model::kRayCluster, ns(), cluster_name()),
+                                    remote::is_provisioned, console_);
+    } else {
+      co_await start_cluster();
+    }
+    const ray::Dashboard way = co_await dashboard(ref_);
+    ray::DashboardClient api = way.client();
+    stage_ = Stage::kSubmitting;
+    co_await work::submit(pack(), api);
+    stage_ = Stage::kSubmitted;
+    if (returns_early_) {
+      say_how_to_come_back(handle(ref_, id()));
+      co_return 0;
+    }
+    print_note("Submitted; its output follows");
+    work::Follower follower(way, id(), console_, witness(ref_));
+    const ray::JobInfo end = co_await follower.follow();
+    const ObjectRef ref = ref_.value_or(ObjectRef());
+    if (ref_) co_await remote::let_status_catch_up(client(), ref);
+    print_result_line(fmt::format("Job {} finished with status {}.", id(), end.status));
+    mention_lasting_cluster();
+    throw_if_failed(id(), end);
+    co_return 0;
+  }
+
+  void mention_lasting_cluster() const {
+    const auto spec = model::JobSpec::from(JsonView(ray_job_)["spec"]);
+    if (ref_ && spec.cluster && !spec.shutdown_after_finish && spec.deletion_rules.empty())
+      print_note(fmt::format("Its cluster stays up until: helio delete {}{}", remote::reference_to(*ref_),
+                             place(ref_->ns)));
+  }
+
+  void mention_idle_ray_job() const {
+    const ObjectRef ref = ref_.value_or(ObjectRef::of(ray_job_));
+    print_note(fmt::format(
+        "RayJob {} {} and holds its cluster. Run this command again to go on, or: helio delete {}{}",
+        ref.name, ref_ ? "stays," : "may exist,", remote::reference_to(ref), place(ref.ns)));
+  }
+
+  void explain_detachment() {
+    if (stage_ == Stage::kSubmitted) {
+      say_how_to_come_back(handle(ref_, id()));
+      return;
+    }
+    print_note(stage_ == Stage::kSubmitting
+                   ? "The job may have been submitted; see helio job status " + handle(ref_, id())
+                   : "The job is not submitted");
+    if (stage_ != Stage::kChecked && !ray_job_.is_null()) mention_idle_ray_job();
+  }
+
+  enum class Stage : uint8_t { kChecked, kCreating, kSubmitting, kSubmitted };
+
+  JobRequestFlags request_flags_;
+  SizingFlags sizing_;
+  std::string name_;
+  std::string file_;
+  std::string format_ = "yaml";
+  std::optional<int64_t> ttl_;
+  bool returns_early_ = false;
+  bool dry_run_ = false;
+
+  work::Console console_ = terminal_console();
+  Json request_;
+  Json ray_job_;  ///< Null if the job goes straight to a dashboard.
+  std::optional<ObjectRef> ref_;
+  std::optional<work::PreparedJob> job_;
+  bool id_is_made_up_ = false;
+  Stage stage_ = Stage::kChecked;
+};
+
+}  // namespace
+
+void add_job_submit(Verbs& verbs) { verbs.push_back(std::make_unique<JobSubmit>()); }
+
+}  // namespace helio::cli

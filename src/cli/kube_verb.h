@@ -1,0 +1,52 @@
+#pragma once
+
+#include "cli/kube_flags.h"
+#include "cli/verb.h"
+#include "kube/client.h"
+
+namespace helio::cli {
+
+inline constexpr const char* kReferenceHelp = "A cluster's name, rayjob/NAME or rayservice/NAME";
+
+/// A verb that may talk to Kubernetes. It reads no kubeconfig until it does.
+class KubeVerb : public Verb {
+ public:
+  void declare(Flags& flags) final;
+  int run(const StringMap& environment) final;
+  std::optional<Strings> complete(const std::string& flag, const std::string& typed,
+                                  const StringMap& environment) final;
+
+ protected:
+  kube::Client& client();
+  const kube::Access& access();
+  const std::string& ns() { return access().ns; }
+  /// For `--dry-run`, which needs no cluster.
+  std::string ns_if_configured();
+  /// `written` is a file's own namespace, which wins over the context's and must not contradict the flag.
+  std::string ns_for(const std::string& written);
+  [[nodiscard]] const StringMap& environment() const { return environment_; }
+  [[nodiscard]] const Flags& flags() const { return *flags_; }
+  [[nodiscard]] std::string place(const std::string& ns) const { return kube_flags_.place(ns); }
+
+  Strings names_of(std::string_view kind);
+  Strings group_names(const std::string& cluster_name);
+
+ private:
+  virtual void declare_own(Flags& flags) = 0;
+  virtual Task<int> perform() = 0;
+  /// For the flags that only this verb has, and its arguments. By default an argument called REF gets
+  /// references.
+  virtual std::optional<Strings> suggest(const std::string& flag, const std::string& typed);
+
+  /// Clusters by their bare names, and all kinds as KIND/NAME.
+  Strings references(const std::string& typed);
+  std::vector<Json> list_briefly(kube::Selection selection);
+
+  KubeFlags kube_flags_;
+  const Flags* flags_ = nullptr;
+  StringMap environment_;
+  std::shared_ptr<kube::Credentials> credentials_;
+  std::optional<kube::Client> client_;
+};
+
+}  // namespace helio::cli

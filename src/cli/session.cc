@@ -1,0 +1,54 @@
+#include "remote/session.h"
+
+#include "cli/kube_verb.h"
+#include "cli/terminal.h"
+#include "model/kinds.h"
+#include "remote/objects.h"
+#include "render/names.h"
+
+namespace helio::cli {
+namespace {
+
+using Port = remote::Head::Port;
+
+class Session final : public KubeVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"session", "Forward local ports to a cluster's dashboard, and to Ray Client or Serve",
+            "It follows a replaced head and an upgraded service, until Ctrl-C. A port that is in use gives "
+            "way to a free one."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.argument("REF", reference_, kReferenceHelp);
+    flags.ignored_toggle("-v,--verbose");
+  }
+
+  Task<int> perform() override {
+    const ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
+    remote::Head head(client(), ref);
+    const model::RayCluster cluster = co_await head.cluster();
+    const work::Console console = terminal_console();
+    remote::Session session(head, console);
+    const auto forward = [&](const char* what, Port port) {
+      print_result_line(fmt::format("{}: http://localhost:{}", what, session.forward(port)));
+    };
+    print_result_line("Forwarding ports to service " + render::head_service_name(cluster));
+    forward("Ray Dashboard", Port::kDashboard);
+    if (ref.kind == model::kRayCluster) forward("Ray Interactive Client", Port::kClient);
+    if (ref.kind == model::kRayService) forward("Ray Serve", Port::kServe);
+    if (cluster.spec.auth.uses_secret())
+      print_note(fmt::format("It asks for a token: helio get token {}{}", reference_, place(ns())));
+    co_await session.run();
+    co_return 0;
+  }
+
+  std::string reference_;
+};
+
+}  // namespace
+
+void add_session(Verbs& verbs) { verbs.push_back(std::make_unique<Session>()); }
+
+}  // namespace helio::cli

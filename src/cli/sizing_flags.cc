@@ -1,0 +1,63 @@
+#include "cli/sizing_flags.h"
+
+#include "cli/terminal.h"
+#include "model/validate.h"
+
+namespace helio::cli {
+namespace {
+
+void declare_node(Flags& flags, const std::string& prefix, const std::string& whose,
+                  model::NodeSizing& node) {
+  flags.option(prefix + "cpu", node.cpu, "AMOUNT", "CPUs of " + whose);
+  flags.option(prefix + "memory", node.memory, "AMOUNT", "Memory of " + whose);
+  flags.option(prefix + "gpu", node.gpu, "N", "NVIDIA GPUs of " + whose);
+  flags.option(prefix + "ephemeral-storage", node.ephemeral_storage, "AMOUNT", "Disk of " + whose);
+  flags.pairs(prefix + "resource", node.extended_resources, "Such as vpc.amazonaws.com/efa=32");
+  flags.pairs(prefix + "node-selectors", node.node_selectors, "Labels of the nodes for " + whose);
+  flags.pairs(prefix + "ray-start-params", node.ray_start_params, "Flags for ray start on " + whose);
+}
+
+}  // namespace
+
+void SizingFlags::declare_group(Flags& flags) {
+  flags.heading(kHeading);
+  flags.option("--ray-version", cluster_.ray_version, "VERSION",
+               fmt::format("For a new cluster, {} by default", model::kDefaultRayVersion));
+  flags.option("--image", cluster_.image, "IMAGE", "Else rayproject/ray of that version");
+  flags.count("--worker-replicas", replicas_, "1 by default");
+  flags.count("--num-of-hosts", hosts_, "Pods in each replica, 1 by default");
+  declare_node(flags, "--worker-", "each worker", cluster_.workers.front().node);
+  flags.option("--worker-tpu", cluster_.workers.front().node.tpu, "N", "TPU chips of each worker");
+}
+
+void SizingFlags::declare_cluster(Flags& flags) {
+  declare_group(flags);
+  declare_node(flags, "--head-", "the head", cluster_.head);
+  flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Else there is none");
+}
+
+model::ClusterSizing SizingFlags::as_given() const {
+  model::ClusterSizing sizing = cluster_;
+  model::GroupSizing& group = sizing.workers.front();
+  model::check_sizing(sizing.head, "--head-");
+  model::check_sizing(group.node, "--worker-");
+  if (hosts_ == 0) throw Error("--num-of-hosts must be at least 1");
+  group.replicas = replicas_.value_or(group.replicas);
+  group.hosts = hosts_.value_or(group.hosts);
+  return sizing;
+}
+
+model::ClusterSizing SizingFlags::with_defaults() const {
+  model::ClusterSizing sizing = as_given();
+  if (sizing.ray_version.empty()) sizing.ray_version = model::kDefaultRayVersion;
+  return sizing;
+}
+
+void check_generated(const Json& object) {
+  const Problems problems = model::validate(object, Severity::kWarning);
+  if (problems.has_errors())
+    throw Error("the {} would be refused: {}", JsonView(object)["kind"].text(), problems.summary());
+  for (const Problem& problem : problems.all()) print_line("Warning: " + problem.text());
+}
+
+}  // namespace helio::cli

@@ -1,0 +1,102 @@
+#include "inspect/advice.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace helio::inspect {
+namespace {
+
+/// "2.54.0" of `rayproject/ray:2.54.0-py311`. Empty for an image that is not Ray's own, whose tag may mean
+/// anything.
+std::string ray_version_of(const model::GroupSpec& group) {
+  const std::string image = group.ray_container()["image"].text();
+  const std::string named = image.substr(0, image.find('@'));
+  const size_t colon = named.rfind(':');
+  if (colon == std::string::npos || !(contains(named, "rayproject/ray") || contains(named, "anyscale/ray")))
+    return "";
+  const Strings parts = split(named.substr(colon + 1, named.find('-', colon) - colon - 1), '.');
+  return parts.size() >= 3 && parse_integer(parts[0]) ? join({parts.begin(), parts.begin() + 3}, ".") : "";
+}
+
+void check_version(const model::ClusterSpec& spec, const model::GroupSpec& group, Problems& problems) {
+  const std::string own = ray_version_of(group);
+  const std::string heads = ray_version_of(spec.head);
+  const FieldPath path = group.ray_container_path() / "image";
+  if (own.empty()) return;
+  if (!heads.empty() && own != heads) {
+    problems.warn("version-mismatch", path,
+                  fmt::format("has Ray {}, but the head has {}, so it cannot join", own, heads),
+                  "use one version");
+  } else if ((group.is_head || heads.empty()) && !spec.ray_version.empty() && own != spec.ray_version) {
+    problems.warn("version-mismatch", path,
+                  fmt::format("has Ray {}, but rayVersion is {}", own, spec.ray_version),
+                  fmt::format("set rayVersion to {}", own));
+  }
+}
+
+void check_exposure(const model::ClusterSpec& spec, Problems& problems) {
+  const JsonView head = spec["headGroupSpec"];
+  const std::string listens_on = lookup(spec.head.ray_start_params, "dashboard-host");
+  if (spec.auth.token || spec.head.sets_env("RAY_AUTH_MODE") || listens_on == "127.0.0.1" ||
+      listens_on == "localhost")
+    return;
+  const auto warn_if = [&](bool exposes, const FieldPath& path) {
+    if (exposes)
+      problems.warn("exposed-dashboard", path, "exposes the dashboard, through which anyone can run code",
+                    "set authOptions.mode to token");
+  };
+  const auto is_external = [](JsonView type) {
+    return type.text() == "NodePort" || type.text() == "LoadBalancer";
+  };
+  warn_if(is_external(head["serviceType"]), spec.head.path / "serviceType");
+  warn_if(is_external(head["headService"]["spec"]["type"]), spec.head.path / "headService" / "spec" / "type");
+  warn_if(head["enableIngress"].is_true(), spec.head.path / "enableIngress");
+  warn_if(head["template"]["spec"]["hostNetwork"].is_true(),
+          spec.head.path / "template" / "spec" / "hostNetwork");
+}
+
+void check_privileges(const model::GroupSpec& group, Problems& problems) {
+  for (const char* list : {"initContainers", "containers"}) {
+    const JsonView containers = JsonView(group.pod_template)["spec"][list];
+    for (size_t i = 0; i < containers.items().size(); ++i) {
+      if (!containers[i]["securityContext"]["privileged"].is_true()) continue;
+      problems.warn("privileged",
+                    group.path / "template" / "spec" / list / i / "securityContext" / "privileged",
+                    "gives the container the whole node, every GPU included",
+                    "add only the capabilities that it needs");
+    }
+  }
+}
+
+void check_resources(const model::ClusterSpec& spec, const model::GroupSpec& group, Problems& problems) {
+  const JsonView resources = group.ray_container()["resources"];
+  const FieldPath path = group.ray_container_path() / "resources";
+  if (!resources["limits"]["memory"].exists()) {
+    problems.warn("no-memory-limit", path,
+                  "has no memory limit, so Ray takes the whole node's memory for its own",
+                  "set limits.memory");
+  }
+  const bool states_cpus =
+      resources["limits"]["cpu"].exists() || resources["requests"]["cpu"].exists() ||
+      group.ray_start_params.contains("num-cpus") ||
+      std::ranges::any_of(group.resources, [](const auto& one) { return to_lower(one.first) == "cpu"; });
+  if (spec.autoscaling && !states_cpus) {
+    problems.warn("unsized-group", path,
+                  "has no CPU request or limit, so the autoscaler cannot size the group, and stops",
+                  "set one, or the parameter num-cpus");
+  }
+}
+
+}  // namespace
+
+void advise(const model::ClusterSpec& spec, Problems& problems) {
+  check_exposure(spec, problems);
+  for (const model::GroupSpec* group : spec.groups()) {
+    check_version(spec, *group, problems);
+    check_privileges(*group, problems);
+    check_resources(spec, *group, problems);
+  }
+}
+
+}  // namespace helio::inspect

@@ -1,0 +1,252 @@
+#include "inspect/diagnosis.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "inspect/causes.h"
+#include "model/job.h"
+#include "model/kinds.h"
+#include "model/service_status.h"
+#include "model/validate.h"
+
+namespace helio::inspect {
+namespace {
+
+using Outlook = Diagnosis::Outlook;
+using Finding = std::optional<Diagnosis>;
+
+/// A running operator has answered long before.
+constexpr Duration kTimeToAnswer = 10s;
+/// Several times the life of a lease, for clocks that differ.
+constexpr Duration kTimeToRenew = 60s;
+
+class Doctor {
+ public:
+  explicit Doctor(const Evidence& evidence)
+      : evidence_(evidence), object_(evidence.object), meta_(ObjectMeta::of(object_)) {}
+
+  [[nodiscard]] Diagnosis diagnose() const {
+    if (Finding found = examine_object()) return *found;
+    Diagnosis found = meta_.ref.kind == model::kRayJob ? examine_job() : examine_cluster_or_service();
+    const bool awaits_operator = found.reason == "PodsMissing" || found.reason == "NoCluster";
+    return awaits_operator && leases_have_lapsed() ? no_operator() : found;
+  }
+
+ private:
+  [[nodiscard]] bool leases_have_lapsed() const {
+    return !evidence_.operator_leases.empty() &&
+           std::ranges::none_of(evidence_.operator_leases, [&](JsonView lease) {
+             return !lease["spec"]["holderIdentity"].text().empty() &&
+                    evidence_.now - kTimeToRenew < parse_time(lease["spec"]["renewTime"].text());
+           });
+  }
+
+  [[nodiscard]] Diagnosis no_operator() const {
+    return {Outlook::kStuck, "NoOperator",
+            fmt::format("No operator is looking after it: none is running, or none watches the namespace {}",
+                        meta_.ref.ns),
+            "Check that one is up, and what it watches: kubectl get pods -A -l "
+            "app.kubernetes.io/component=kuberay-operator. helio install makes one."};
+  }
+
+  [[nodiscard]] Finding examine_object() const {
+    const JsonView spec = object_["spec"];
+    if (meta_.deleting) {
+      if (leases_have_lapsed()) return no_operator();
+      return Diagnosis{Outlook::kWaiting, "Deleting",
+                       "It is being deleted, and is held by " + join(meta_.finalizers, ", "), "Wait."};
+    }
+    if (!model::is_ours_to_manage(spec))
+      return Diagnosis{Outlook::kWaiting, "ManagedElsewhere", "It is managed by " + spec["managedBy"].text(),
+                       "Ask that controller, or look in the cluster that it chose."};
+    const model::JobPhase phase = model::JobStatus::from(object_["status"]).phase;
+    if (has_ended(phase)) return std::nullopt;
+    if (Finding refusal = examine_spec(phase)) return refusal;
+    if (object_["status"].members().empty()) {
+      if (evidence_.now - meta_.created_at > kTimeToAnswer || leases_have_lapsed()) return no_operator();
+      return Diagnosis{Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
+    }
+    if (!spec["suspend"].is_true()) return std::nullopt;
+    const std::string queue = lookup(meta_.labels, "kueue.x-k8s.io/queue-name");
+    if (queue.empty())
+      return Diagnosis{Outlook::kWaiting, "Suspended", "It is suspended", "Set spec.suspend to false."};
+    return Diagnosis{Outlook::kWaiting, "Queued", "It is waiting in Kueue's queue " + queue,
+                     "See what it waits for: kubectl describe workloads -n " + meta_.ref.ns};
+  }
+
+  /// KubeRay leaves no status on a cluster that it refuses.
+  [[nodiscard]] Finding examine_spec(model::JobPhase phase) const {
+    const JsonView status = object_["status"];
+    std::string cause = status["conditions"].item_with("type", model::kSpecRefused)["message"].text();
+    if (const JsonView ready = status["conditions"].item_with("type", model::kReady);
+        ready["reason"].text() == "ValidationFailed")
+      cause = ready["message"].text();
+    if (phase == model::JobPhase::kValidationFailed) cause = status["message"].text();
+    if (status.members().empty()) cause = model::validate(object_, Severity::kWarning).summary();
+    if (cause.empty()) return std::nullopt;
+    return Diagnosis{Outlook::kStuck, "InvalidSpec", cause, "Correct the manifest; helio lint shows where."};
+  }
+
+  [[nodiscard]] Finding examine_cluster() const {
+    if (evidence_.cluster.is_null()) {
+      const std::string refusal = newest_event(evidence_, meta_.ref.name);
+      if (!refusal.empty())
+        return Diagnosis{Outlook::kStuck, "NoCluster", refusal, "Correct what the message names."};
+      return Diagnosis{Outlook::kWaiting, "NoCluster", "It is waiting for the operator to create its cluster",
+                       "Wait."};
+    }
+    const auto cluster = model::RayCluster::from(evidence_.cluster);
+    if (!cluster.spec.suspended) return diagnose_pods(cluster, evidence_);
+    return Diagnosis{Outlook::kWaiting, "Suspended",
+                     fmt::format("RayCluster {} is suspended", cluster.meta.ref.name),
+                     "Set its spec.suspend to false."};
+  }
+
+  /// What can be wrong with a cluster whose Pods are all ready.
+  [[nodiscard]] Finding examine_ray() const {
+    if (Finding kill = recent_memory_kill(evidence_)) return kill;
+    if (evidence_.ray && evidence_.ray->is_silent) {
+      return Diagnosis{
+          Outlook::kStuck, "HeadSilent", "Its Pods are ready, but " + evidence_.ray->error,
+          fmt::format(
+              "The head may be starved of CPU, or hung. For its logs: helio log --node-type head -n {} {}",
+              meta_.ref.ns, cluster_name_of(object_))};
+    }
+    const Strings demands = unmet_demands(evidence_);
+    if (demands.empty()) return std::nullopt;
+    return Diagnosis{
+        Outlook::kWaiting, "UnmetDemand",
+        "Ray has work that waits for resources: " + abbreviate(join(demands, "; "), 300),
+        "If no node offers that much, add a group that does, or raise a group's replicas or maxReplicas."};
+  }
+
+  [[nodiscard]] Diagnosis failure_of(const std::string& message) const {
+    const std::string first = abbreviate(message.substr(0, message.find('\n')), 300);
+    if (contains(message, "runtime_env setup failed") || contains(message, "RuntimeEnvSetupError")) {
+      return {Outlook::kStuck, "BadRuntimeEnv",
+              "Ray could not set up the runtime environment: " + gist(message),
+              "Correct the runtime environment, and submit the job again."};
+    }
+    for (const std::string& line : split(message, '\n')) {
+      if (contains(line, "CUDA out of memory") || contains(line, "HIP out of memory"))
+        return {Outlook::kStuck, "OutOfGpuMemory", "The job failed: " + abbreviate(line, 300),
+                "Use smaller batches or a smaller model, or a GPU with more memory."};
+      if (contains(line, "ran out of memory") || contains(line, "OutOfMemoryError") ||
+          contains(line, "OOMKilled"))
+        return {Outlook::kStuck, "OutOfMemory", "The job failed: " + abbreviate(line, 300),
+                "Raise the memory limit, or run less at once, and submit the job again."};
+    }
+    const std::string detail = gist(message);
+    return {
+        Outlook::kStuck, object_["status"]["reason"].text_or("AppFailed"),
+        fmt::format("The job failed: {}{}", first, detail == first ? "" : " ... " + detail),
+        evidence_.cluster.is_null()
+            ? fmt::format("Read what was kept of it: helio job status -n {} {}", meta_.ref.ns, meta_.ref.name)
+            : fmt::format("Read its log: helio job logs -n {} {}", meta_.ref.ns, meta_.ref.name)};
+  }
+
+  /// Unless the job's own code failed, its Pods may know more than its status.
+  [[nodiscard]] Diagnosis examine_failure(const model::JobStatus& status) const {
+    Diagnosis recorded = failure_of(status.message);
+    if (recorded.reason != status.reason || status.reason == "AppFailed" || evidence_.cluster.is_null())
+      return recorded;
+    for (Finding found : {examine_cluster(), recent_memory_kill(evidence_)}) {
+      if (!found || found->outlook != Outlook::kStuck) continue;
+      found->cause = fmt::format("The job failed ({}). {}", status.reason, found->cause);
+      return *found;
+    }
+    return recorded;
+  }
+
+  [[nodiscard]] Diagnosis examine_job() const {
+    const auto job = model::RayJob::from(object_);
+    const JsonView record = evidence_.ray ? evidence_.ray->job : JsonView();
+    const std::string in_ray = record["status"].text_or(job.status.ray_status);
+    if (job.status.phase == model::JobPhase::kFailed) return examine_failure(job.status);
+    if (job.status.phase == model::JobPhase::kRetrying)
+      return {Outlook::kWaiting, "Retrying",
+              "An attempt has failed, and another will start: " + gist(job.status.message), "Wait."};
+    if (in_ray == "FAILED") return failure_of(record["message"].text_or(job.status.message));
+    if (in_ray == "SUCCEEDED" || in_ray == "STOPPED")
+      return {Outlook::kWell, "Complete",
+              in_ray == "STOPPED" ? "The job was stopped" : "The job has succeeded"};
+    if (Finding found = examine_cluster()) return *found;
+    for (const JsonView pod : evidence_.pods) {
+      if (Finding found = in_ray.empty() ? diagnose_pod(pod, evidence_) : std::nullopt) return *found;
+    }
+    if (Finding found = examine_ray()) return *found;
+    if (in_ray == "RUNNING") return {Outlook::kWell, "Running", "The job is running"};
+    if (in_ray == "PENDING")
+      return {Outlook::kWaiting, "JobPending", record["message"].text_or(job.status.message),
+              "Wait. Ray fails a job that has not started after 15 minutes."};
+    if (job.spec.mode == model::SubmissionMode::kInteractive)
+      return {Outlook::kWaiting, "NotSubmitted", "Its cluster is ready, and the job has not been submitted",
+              "Submit it, with helio job submit."};
+    if (leases_have_lapsed()) return no_operator();
+    return {Outlook::kWaiting, "Submitting", "Its cluster is ready, and the job is being submitted", "Wait."};
+  }
+
+  [[nodiscard]] Finding examine_applications(const model::ServiceStatus& status) const {
+    model::Applications applications =
+        (status.pending.cluster_name.empty() ? status.active : status.pending).applications;
+    if (evidence_.ray && !evidence_.ray->serve.is_null())
+      applications = model::applications_in(evidence_.ray->serve);
+    Finding waiting;
+    for (const auto& [name, application] : applications) {
+      std::string message = application.state.message;
+      for (const auto& [deployment, state] : application.deployments) message += "\n" + state.message;
+      const std::string cause = fmt::format("Application {} is {}{}{}", name, application.state.status,
+                                            trim(message).empty() ? "" : ": ", gist(message));
+      const bool cannot_import = contains(message, "ModuleNotFoundError") || contains(message, "ImportError");
+      if (cannot_import)
+        return Diagnosis{Outlook::kStuck, "ServeImportFailed", cause,
+                         "Correct its import_path, or bring the module in the image or in its runtime_env."};
+      if (application.state.status == "DEPLOY_FAILED" || application.state.status == "UNHEALTHY")
+        return Diagnosis{
+            Outlook::kStuck, "ServeFailed", cause,
+            fmt::format("Correct the application. For Serve's logs: helio log -n {} rayservice/{}",
+                        meta_.ref.ns, meta_.ref.name)};
+      if (application.state.status != "RUNNING")
+        waiting = Diagnosis{Outlook::kWaiting, "Deploying", cause, "Wait."};
+    }
+    return waiting;
+  }
+
+  [[nodiscard]] Diagnosis examine_cluster_or_service() const {
+    const auto status = model::ServiceStatus::from(object_["status"]);
+    for (const std::string_view type : {model::kServeConfigRefused, model::kUpgradeFailed}) {
+      if (status.conditions.is_true(type))
+        return {Outlook::kStuck, std::string(type), status.conditions.find(type)->message,
+                "Correct the spec, and apply it again."};
+    }
+    const Finding applications =
+        meta_.ref.kind == model::kRayService ? examine_applications(status) : std::nullopt;
+    const Finding cluster = examine_cluster();
+    for (const Finding& found : {cluster, applications}) {
+      if (found && found->outlook == Outlook::kStuck) return *found;
+    }
+    for (const Finding& found : {cluster, examine_ray(), applications}) {
+      if (found) return *found;
+    }
+    if (meta_.ref.kind == model::kRayCluster)
+      return {Outlook::kWell, "Ready", "The head and all workers are ready"};
+    if (status.conditions.is_true(model::kReady) && status.pending.cluster_name.empty())
+      return {Outlook::kWell, "Ready", "It is serving, from " + counted(status.endpoints, "Pod")};
+    if (leases_have_lapsed()) return no_operator();
+    const model::Condition* holding = status.conditions.find(
+        status.conditions.is_true(model::kReady) ? model::kUpgradeInProgress : model::kReady);
+    return {Outlook::kWaiting, "Deploying",
+            holding != nullptr ? holding->message : "Its applications are being deployed", "Wait."};
+  }
+
+  const Evidence& evidence_;
+  JsonView object_;
+  ObjectMeta meta_;
+};
+
+}  // namespace
+
+Diagnosis diagnose(const Evidence& evidence) { return Doctor(evidence).diagnose(); }
+
+}  // namespace helio::inspect

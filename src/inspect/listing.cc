@@ -1,0 +1,194 @@
+#include "inspect/listing.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/job.h"
+#include "model/service_status.h"
+#include "model/tpu.h"
+#include "plan/observed.h"
+#include "render/amounts.h"
+#include "render/labels.h"
+
+namespace helio::inspect {
+namespace {
+
+namespace label = render::label;
+
+constexpr size_t kMaxCellBytes = 100;
+
+Listing::Row row_of(const Json& object, Strings cells) {
+  const ObjectRef ref = ObjectRef::of(object);
+  return {ref.name, fmt::format("{}/{}", to_lower(ref.kind), ref.name), ref.ns + "/" + ref.name, object,
+          std::move(cells)};
+}
+
+std::string or_zero(const std::string& amount) { return amount.empty() ? "0" : amount; }
+
+std::string first_line(const std::string& text) {
+  return abbreviate(text.substr(0, text.find('\n')), kMaxCellBytes);
+}
+
+/// CPUS, GPUS, TPUS and MEMORY.
+void add_amounts(render::Amounts amounts, Strings& cells) {
+  Quantity gpus;
+  for (const auto& [name, amount] : amounts) {
+    if (model::is_gpu_resource(name)) gpus += amount;
+  }
+  cells.insert(cells.end(), {amounts["cpu"].text(), gpus.text(), amounts[model::kTpuResource].text(),
+                             amounts["memory"].text()});
+}
+
+std::string leading_condition(const model::Conditions& conditions) {
+  for (const std::string_view type : {model::kProvisioned, model::kHeadPodReady, model::kReplicaFailure,
+                                      model::kClusterSuspended, model::kClusterSuspending}) {
+    if (conditions.is_true(type)) return std::string(type);
+  }
+  return "";
+}
+
+std::string why_not_ready(const model::Conditions& conditions) {
+  const model::Condition* ready = conditions.find(model::kReady);
+  return ready == nullptr || conditions.is_true(model::kReady) ? "" : ready->reason;
+}
+
+}  // namespace
+
+std::string pod_state(JsonView pod) {
+  if (pod["metadata"]["deletionTimestamp"].exists()) return "Terminating";
+  if (pod["status"]["conditions"].item_with("type", "Ready")["status"].text() == "True") return "Ready";
+  if (const plan::Trouble trouble = plan::trouble_of(pod);
+      trouble && pod["status"]["phase"].text() != "Succeeded")
+    return trouble.reason;
+  return pod["status"]["phase"].text() == "Running" ? "Starting" : pod["status"]["phase"].text_or("Pending");
+}
+
+Listing list_clusters(const std::vector<Json>& clusters, Time now) {
+  Listing listing{
+      .headings = {"NAME", "NAMESPACE", "DESIRED WORKERS", "AVAILABLE WORKERS", "CPUS", "GPUS", "TPUS",
+                   "MEMORY", "CONDITION", "STATUS", "AGE", "RAY", "HEAD POD", "NOT READY"},
+      .wide_columns = 3};
+  for (const Json& json : clusters) {
+    const auto& [meta, spec, status] = model::RayCluster::from(json);
+    listing.rows.push_back(row_of(
+        json, {meta.ref.name, meta.ref.ns, std::to_string(status.desired_workers),
+               std::to_string(status.available_workers), or_zero(status.desired_cpu),
+               or_zero(status.desired_gpu), or_zero(status.desired_tpu), or_zero(status.desired_memory),
+               leading_condition(status.conditions), status.state, format_age(now - meta.created_at),
+               spec.ray_version, status.head_pod_name, why_not_ready(status.conditions)}));
+  }
+  return listing;
+}
+
+Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& pods) {
+  std::map<Strings, int64_t> ready;
+  for (const JsonView pod : pods) {
+    const JsonView metadata = pod["metadata"];
+    if (pod_state(pod) == "Ready")
+      ++ready[{metadata["namespace"].text(), metadata["labels"][label::kCluster].text(),
+               metadata["labels"][label::kGroup].text()}];
+  }
+  Listing listing{.headings = {"NAMESPACE", "NAME", "MIN", "MAX", "REPLICAS", "CPUS", "GPUS", "TPUS",
+                               "MEMORY", "CLUSTER", "HOSTS", "IMAGE"},
+                  .wide_columns = 2,
+                  .starts_with_namespace = true};
+  for (const Json& json : clusters) {
+    const auto cluster = model::RayCluster::from(json);
+    const ObjectRef& ref = cluster.meta.ref;
+    for (size_t i = 0; i < cluster.spec.workers.size(); ++i) {
+      const model::GroupSpec& group = cluster.spec.workers[i];
+      const int64_t wanted = cluster.spec.suspended ? 0 : group.desired_pods();
+      Strings cells = {ref.ns, group.name, std::to_string(group.min_replicas),
+                       std::to_string(group.max_replicas),
+                       fmt::format("{}/{}", ready[{ref.ns, ref.name, group.name}], wanted)};
+      render::Amounts amounts;
+      render::add_requests(group.pod_template, wanted, amounts);
+      add_amounts(amounts, cells);
+      cells.insert(cells.end(),
+                   {ref.name, std::to_string(group.hosts), group.ray_container()["image"].text()});
+      Json object = JsonObject{
+          {"namespace", ref.ns}, {"cluster", ref.name}, {"readyPods", ready[{ref.ns, ref.name, group.name}]}};
+      merge_patch(object, cluster.spec["workerGroupSpecs"][i].json());
+      listing.rows.push_back({group.name, "workergroup/" + group.name,
+                              fmt::format("{}/{}/{}", ref.ns, ref.name, group.name), std::move(object),
+                              std::move(cells)});
+    }
+  }
+  return listing;
+}
+
+Listing list_nodes(const std::vector<Json>& pods, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "CPUS", "GPUS", "TPUS", "MEMORY", "CLUSTER", "TYPE",
+                               "WORKER GROUP", "AGE", "STATE", "IP", "NODE"},
+                  .wide_columns = 3,
+                  .starts_with_namespace = true};
+  for (const Json& json : pods) {
+    const JsonView pod = json;
+    const ObjectMeta meta = ObjectMeta::of(pod);
+    Json ray_alone;
+    array_at(ray_alone, {"spec", "containers"}).push_back(pod["spec"]["containers"][0].json());
+    render::Amounts amounts;
+    render::add_requests(ray_alone, 1, amounts);
+    Strings cells = {meta.ref.ns, meta.ref.name};
+    add_amounts(amounts, cells);
+    for (const char* key : {label::kCluster, label::kNodeType, label::kGroup})
+      cells.push_back(lookup(meta.labels, key));
+    cells.insert(cells.end(), {format_age(now - meta.created_at), pod_state(pod),
+                               pod["status"]["podIP"].text(), pod["spec"]["nodeName"].text()});
+    listing.rows.push_back(row_of(json, std::move(cells)));
+  }
+  return listing;
+}
+
+Listing list_jobs(const std::vector<Json>& jobs, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "JOB STATUS", "DEPLOYMENT STATUS", "CLUSTER", "AGE",
+                               "SUBMISSION ID", "ENTRYPOINT"},
+                  .wide_columns = 2,
+                  .starts_with_namespace = true};
+  for (const Json& json : jobs) {
+    const auto job = model::RayJob::from(json);
+    listing.rows.push_back(row_of(
+        json, {job.meta.ref.ns, job.meta.ref.name, job.status.ray_status,
+               JsonView(json)["status"]["jobDeploymentStatus"].text(), job.status.cluster_name,
+               format_age(now - job.meta.created_at), job.status.job_id, first_line(job.spec.entrypoint)}));
+  }
+  return listing;
+}
+
+Listing list_services(const std::vector<Json>& services, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "READY", "ENDPOINTS", "CLUSTER", "PENDING CLUSTER", "AGE",
+                               "NOT READY"},
+                  .wide_columns = 1,
+                  .starts_with_namespace = true};
+  for (const Json& json : services) {
+    const ObjectMeta meta = ObjectMeta::of(json);
+    const auto status = model::ServiceStatus::from(JsonView(json)["status"]);
+    listing.rows.push_back(row_of(
+        json, {meta.ref.ns, meta.ref.name, status.conditions.is_true(model::kReady) ? "True" : "False",
+               std::to_string(status.endpoints), status.active.cluster_name, status.pending.cluster_name,
+               format_age(now - meta.created_at), why_not_ready(status.conditions)}));
+  }
+  return listing;
+}
+
+Listing list_ray_jobs(JsonView jobs, Time now) {
+  Listing listing{.headings = {"SUBMISSION ID", "STATUS", "AGE", "ENTRYPOINT", "MESSAGE"}, .wide_columns = 1};
+  JsonArray by_age = jobs.items();
+  std::ranges::stable_sort(by_age, {}, [](JsonView job) { return job["start_time"].integer(); });
+  for (const JsonView job : by_age) {
+    // A driver that was not submitted has only Ray's own number.
+    const std::string id = job["submission_id"].text_or(job["job_id"].text());
+    const int64_t start = job["start_time"].integer().value_or(0);
+    listing.rows.push_back(
+        {id,
+         id,
+         id,
+         job.json(),
+         {id, job["status"].text(), start > 0 ? format_age(now - Time(Duration(start))) : "",
+          first_line(job["entrypoint"].text()), first_line(job["message"].text())}});
+  }
+  return listing;
+}
+
+}  // namespace helio::inspect

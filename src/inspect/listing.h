@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/time.h"
+
+/// What `get` and `job list` show.
+namespace helio::inspect {
+
+struct Listing {
+  struct Row {
+    std::string name;
+    std::string reference;  ///< For `-o name`.
+    std::string identity;   ///< Unique in the listing.
+    Json object;
+    Strings cells;
+  };
+
+  Strings headings;
+  std::vector<Row> rows = {};
+  size_t wide_columns = 0;             ///< So many at the end are only for `-o wide`.
+  bool starts_with_namespace = false;  ///< That column is only for `--all-namespaces`.
+};
+
+Listing list_clusters(const std::vector<Json>& clusters, Time now);
+Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& pods);
+Listing list_nodes(const std::vector<Json>& pods, Time now);
+Listing list_jobs(const std::vector<Json>& jobs, Time now);
+Listing list_services(const std::vector<Json>& services, Time now);
+/// From Ray's answer to `GET /api/jobs/`.
+Listing list_ray_jobs(JsonView jobs, Time now);
+
+/// "Ready", or else the cause or the phase.
+std::string pod_state(JsonView pod);
+
+}  // namespace helio::inspect

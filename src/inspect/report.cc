@@ -1,0 +1,118 @@
+#include "inspect/report.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "inspect/causes.h"
+#include "inspect/listing.h"
+#include "model/service_status.h"
+#include "render/labels.h"
+
+namespace helio::inspect {
+namespace {
+
+constexpr size_t kMostRows = 6;
+constexpr size_t kMaxCellBytes = 160;
+
+std::string cell(const std::string& text) { return abbreviate(replace_all(text, "\n", " "), kMaxCellBytes); }
+
+Section cut(std::string title, std::vector<Strings> rows) {
+  if (rows.size() > kMostRows) {
+    title += fmt::format(" ({} of {})", kMostRows, rows.size());
+    rows.resize(kMostRows);
+  }
+  return {std::move(title), std::move(rows)};
+}
+
+Section status_section(const Evidence& evidence) {
+  const JsonView status = JsonView(evidence.object)["status"];
+  std::vector<Strings> rows;
+  if (status["jobDeploymentStatus"].exists())
+    rows.push_back({"Phase", status["jobDeploymentStatus"].text(), status["reason"].text()});
+  for (const JsonView condition : status["conditions"].items()) {
+    if (condition["status"].text() == "True" || condition["type"].text() == model::kReady)
+      rows.push_back({condition["type"].text(), condition["status"].text(), condition["reason"].text()});
+  }
+  if (const std::string name = cluster_name_of(evidence.object);
+      !name.empty() && evidence.cluster != evidence.object)
+    rows.push_back({"RayCluster", name,
+                    evidence.cluster.is_null() ? "does not exist"
+                                               : JsonView(evidence.cluster)["status"]["state"].text()});
+  return cut("Status", std::move(rows));
+}
+
+/// Pods of one group that are in one state share a row.
+Section pod_section(const Evidence& evidence) {
+  std::map<std::tuple<bool, std::string, std::string>, std::vector<JsonView>> alike;
+  for (const JsonView pod : evidence.pods) {
+    const std::string state = pod_state(pod);
+    alike[{state == "Ready", pod["metadata"]["labels"][render::label::kGroup].text_or("submitter"), state}]
+        .push_back(pod);
+  }
+  std::vector<Strings> rows;
+  for (const auto& [key, pods] : alike) {
+    int64_t restarts = 0;
+    for (const JsonView pod : pods) {
+      for (const JsonView container : pod["status"]["containerStatuses"].items())
+        restarts += container["restartCount"].integer().value_or(0);
+    }
+    const std::string names = pods.front()["metadata"]["name"].text() +
+                              (pods.size() > 1 ? fmt::format(" and {} more", pods.size() - 1) : "");
+    rows.push_back(
+        {std::get<1>(key), std::get<2>(key), names, restarts > 0 ? counted(restarts, "restart") : ""});
+  }
+  return cut("Pods", std::move(rows));
+}
+
+/// The newest of each reason.
+Section warning_section(const Evidence& evidence) {
+  std::vector<JsonView> events(evidence.events.begin(), evidence.events.end());
+  std::ranges::stable_sort(events, std::greater(), last_seen);
+  std::set<std::string> reasons;
+  std::vector<Strings> rows;
+  for (const JsonView event : events) {
+    // Every start has its probes fail for a while.
+    if (event["type"].text() != "Warning" || event["message"].text().starts_with("Startup probe") ||
+        !reasons.insert(event["reason"].text()).second)
+      continue;
+    rows.push_back(
+        {format_age(evidence.now - last_seen(event)) + " ago", event["reason"].text(),
+         cell(fmt::format("{}: {}", event["involvedObject"]["name"].text(), event["message"].text()))});
+  }
+  return cut("Warnings", std::move(rows));
+}
+
+Section ray_section(const Evidence& evidence) {
+  std::vector<Strings> rows;
+  if (!evidence.ray) return {};
+  const JsonView job = evidence.ray->job;
+  if (!evidence.ray->error.empty()) rows.push_back({"No answer", cell(evidence.ray->error)});
+  if (job.exists())
+    rows.push_back({"Job " + job["submission_id"].text(),
+                    cell(job["status"].text() + ": " + gist(job["message"].text()))});
+  for (const auto& [name, application] : model::applications_in(evidence.ray->serve))
+    rows.push_back({"Application " + name, application.state.status});
+  const std::string& text = evidence.ray->cluster_status;
+  Strings usage = split(text.substr(std::min(text.size(), text.find("Usage:"))), '\n');
+  std::erase_if(usage, [](const std::string& line) {
+    return std::isdigit(static_cast<unsigned char>(line.front())) == 0 || contains(line, "object_store");
+  });
+  if (!usage.empty()) rows.push_back({"In use", cell(join(usage, ", "))});
+  for (const std::string& demand : unmet_demands(evidence)) rows.push_back({"Waiting for", cell(demand)});
+  return cut("Ray", std::move(rows));
+}
+
+}  // namespace
+
+std::vector<Section> summarize(const Evidence& evidence) {
+  Section gaps{"Could not be read", {}};
+  for (const std::string& gap : evidence.gaps) gaps.rows.push_back({cell(gap)});
+  std::vector<Section> sections = {status_section(evidence), pod_section(evidence), warning_section(evidence),
+                                   ray_section(evidence), gaps};
+  std::erase_if(sections, [](const Section& one) { return one.rows.empty(); });
+  return sections;
+}
+
+}  // namespace helio::inspect

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "kube/client.h"
+
+/// Reaching into Pods through the API server. These throw ApiError or net::NetworkError.
+namespace helio::kube {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+/// One TCP connection to a port of the Pod.
+Task<std::unique_ptr<net::Pipe>> forward_port(Client& client, ObjectRef pod, int64_t port);
+
+/// Runs a command, without input. Returns why it failed, with the start of its standard error; empty if it
+/// did not.
+Task<std::string> exec(Client& client, ObjectRef pod, std::string container, Strings command,
+                       ByteSink output);
+
+/// `options` are those of the API's PodLogOptions, such as "container".
+Task<> read_log(Client& client, ObjectRef pod, StringMap options, ByteSink output);
+
+}  // namespace helio::kube

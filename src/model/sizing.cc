@@ -1,0 +1,118 @@
+#include "model/sizing.h"
+
+#include "base/error.h"
+#include "base/quantity.h"
+#include "model/name_rules.h"
+#include "model/tpu.h"
+
+namespace helio::model {
+namespace {
+
+void check_amount(const std::string& text, std::string_view place, bool is_count) {
+  const std::optional<Quantity> amount = Quantity::parse(text.empty() ? "0" : text);
+  if (amount && !amount->is_negative() &&
+      (!is_count || *amount == Quantity::parse(std::to_string(amount->rounded_up()))))
+    return;
+  throw Error("{}: {:?} is not {}", place, text,
+              is_count ? "a whole number from 0" : "an amount such as 2, 500m or 4Gi");
+}
+
+Json container(const NodeSizing& node, const ClusterSizing& cluster, std::string_view name) {
+  StringMap amounts = node.extended_resources;
+  amounts.insert({{"cpu", node.cpu},
+                  {"memory", node.memory},
+                  {"ephemeral-storage", node.ephemeral_storage},
+                  {"nvidia.com/gpu", node.gpu},
+                  {kTpuResource, node.tpu}});
+  Json json =
+      JsonObject{{"name", name},
+                 {"image", cluster.image.empty() ? "rayproject/ray:" + cluster.ray_version : cluster.image}};
+  for (const auto& [resource, text] : amounts) {
+    const Quantity amount = Quantity::parse(text).value_or(Quantity());
+    if (amount.is_zero()) continue;
+    value_at(json, {"resources", "requests", resource}) = amount.text();
+    if (resource != "cpu") value_at(json, {"resources", "limits", resource}) = amount.text();
+  }
+  if (!cluster.volume_mounts.empty()) value_at(json, {"volumeMounts"}) = cluster.volume_mounts;
+  return json;
+}
+
+Json group_spec(const NodeSizing& node, const ClusterSizing& cluster, Json ray_container) {
+  // KubeRay's CRDs before 1.4 require the parameters, even if there are none.
+  Json group = JsonObject{{"rayStartParams", to_json(node.ray_start_params)}};
+  array_at(group, {"template", "spec", "containers"}).push_back(std::move(ray_container));
+  if (!node.node_selectors.empty())
+    value_at(group, {"template", "spec", "nodeSelector"}) = to_json(node.node_selectors);
+  merge_patch(value_at(group, {"template"}), cluster.every_template);
+  return group;
+}
+
+}  // namespace
+
+void check_extended_resource(const std::string& name, const std::string& amount, std::string_view place) {
+  const std::string domain = name.substr(0, name.find('/'));
+  if (name.starts_with("hugepages-")) {
+    check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/false);
+  } else if (!is_label_key(name) || domain == name || ("." + domain).ends_with(".kubernetes.io") ||
+             name.starts_with("requests.")) {
+    throw Error("{}: {:?} is not the name of an extended resource, such as vpc.amazonaws.com/efa", place,
+                name);
+  } else {
+    check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/true);
+  }
+}
+
+void check_sizing(const NodeSizing& node, std::string_view prefix) {
+  const auto place = [&](const char* field) { return std::string(prefix) + field; };
+  check_amount(node.cpu, place("cpu"), /*is_count=*/false);
+  check_amount(node.memory, place("memory"), /*is_count=*/false);
+  check_amount(node.ephemeral_storage, place("ephemeral-storage"), /*is_count=*/false);
+  check_amount(node.gpu, place("gpu"), /*is_count=*/true);
+  check_amount(node.tpu, place("tpu"), /*is_count=*/true);
+  for (const auto& [name, amount] : node.extended_resources)
+    check_extended_resource(name, amount, place("resource"));
+  for (const auto& [key, value] : node.node_selectors) {
+    if (!is_label_key(key) || !is_label_value(value))
+      throw Error("{}: {:?}={:?} is not a label", place("node-selectors"), key, value);
+  }
+  const bool has_tpus = !Quantity::parse(node.tpu).value_or(Quantity()).is_zero();
+  if (has_tpus &&
+      !(node.node_selectors.contains(kTpuAccelerator) && node.node_selectors.contains(kTpuTopology))) {
+    throw Error("{} needs {} and {} in {}", place("tpu"), kTpuAccelerator, kTpuTopology,
+                place("node-selectors"));
+  }
+}
+
+void check_counts(int64_t min_replicas, int64_t replicas, int64_t max_replicas) {
+  if (min_replicas > max_replicas)
+    throw Error("minReplicas ({}) would be greater than maxReplicas ({})", min_replicas, max_replicas);
+  if (replicas < min_replicas)
+    throw Error("replicas ({}) would be less than minReplicas ({})", replicas, min_replicas);
+  if (replicas > max_replicas)
+    throw Error("replicas ({}) would be greater than maxReplicas ({})", replicas, max_replicas);
+}
+
+Json worker_group_spec(const GroupSizing& group, const ClusterSizing& cluster) {
+  Json json =
+      JsonObject{{"groupName", group.name}, {"replicas", group.replicas}, {"numOfHosts", group.hosts}};
+  merge_patch(json, group_spec(group.node, cluster, container(group.node, cluster, "ray-worker")));
+  return json;
+}
+
+Json cluster_spec(const ClusterSizing& cluster) {
+  Json head = container(cluster.head, cluster, "ray-head");
+  for (const auto& [name, port] :
+       {std::pair("gcs-server", 6379), std::pair("dashboard", 8265), std::pair("client", 10001)})
+    array_at(head, {"ports"}).emplace_back(JsonObject{{"name", name}, {"containerPort", port}});
+  Json spec = JsonObject{{"rayVersion", cluster.ray_version}};
+  if (!cluster.autoscaler.empty()) {
+    value_at(spec, {"enableInTreeAutoscaling"}) = true;
+    value_at(spec, {"autoscalerOptions", "version"}) = cluster.autoscaler;
+  }
+  value_at(spec, {"headGroupSpec"}) = group_spec(cluster.head, cluster, std::move(head));
+  for (const GroupSizing& group : cluster.workers)
+    array_at(spec, {"workerGroupSpecs"}).push_back(worker_group_spec(group, cluster));
+  return spec;
+}
+
+}  // namespace helio::model

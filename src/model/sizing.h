@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+
+/// Clusters that are described by a few figures instead of a manifest.
+namespace helio::model {
+
+/// KubeRay's plugin has the same.
+inline constexpr const char* kDefaultRayVersion = "2.52.0";
+
+/// An amount that is empty or zero is left out.
+struct NodeSizing {
+  std::string cpu = "2";
+  std::string memory = "4Gi";
+  std::string gpu = "0";
+  std::string tpu = "0";
+  std::string ephemeral_storage;
+  StringMap extended_resources;
+  StringMap ray_start_params;
+  StringMap node_selectors;
+};
+
+struct GroupSizing {
+  std::string name = "default-group";
+  int64_t replicas = 1;
+  int64_t hosts = 1;
+  NodeSizing node;
+};
+
+struct ClusterSizing {
+  std::string ray_version = kDefaultRayVersion;
+  std::string image;       ///< If empty, Ray's own of that version.
+  std::string autoscaler;  ///< Its version, if there is to be one.
+  NodeSizing head;
+  std::vector<GroupSizing> workers = {GroupSizing()};
+  Json every_template = JsonObject();  ///< A merge patch of each Pod template.
+  JsonArray volume_mounts;
+};
+
+/// Each throws an Error that starts with the field's name, after `prefix`: "--head-" gives "--head-gpu".
+void check_sizing(const NodeSizing& node, std::string_view prefix);
+void check_extended_resource(const std::string& name, const std::string& amount, std::string_view place);
+
+/// Throws Error unless they are in order.
+void check_counts(int64_t min_replicas, int64_t replicas, int64_t max_replicas);
+
+/// For sizes that have been checked.
+Json worker_group_spec(const GroupSizing& group, const ClusterSizing& cluster);
+Json cluster_spec(const ClusterSizing& cluster);
+
+}  // namespace helio::model

@@ -1,0 +1,57 @@
+#include "net/listening.h"
+
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "base/text.h"
+
+namespace helio::net {
+namespace {
+
+using asio::ip::tcp;
+
+std::vector<tcp::endpoint> addresses_to_try(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  const int64_t port =
+      colon == std::string_view::npos ? -1 : parse_integer(text.substr(colon + 1)).value_or(-1);
+  if (port < 0 || port > UINT16_MAX) throw Error("cannot listen on {:?}: expected host:port or :port", text);
+  const auto number = static_cast<uint16_t>(port);
+  const std::string host = replace_all(replace_all(text.substr(0, colon), "[", ""), "]", "");
+  if (host.empty()) return {{tcp::v6(), number}, {tcp::v4(), number}};
+  ErrorCode error;
+  const auto address = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
+  if (error) throw Error("cannot listen on {:?}: {} is not an IP address", text, host);
+  return {{address, number}};
+}
+
+}  // namespace
+
+tcp::acceptor listen(std::string_view text) {
+  std::string cause;
+  for (const tcp::endpoint& address : addresses_to_try(text)) {
+    try {
+      tcp::acceptor acceptor(os::event_loop(), address.protocol());
+      acceptor.set_option(tcp::acceptor::reuse_address(true));
+      if (address.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
+      acceptor.bind(address);
+      acceptor.listen();
+      return acceptor;
+    } catch (const boost::system::system_error& failure) {
+      cause = failure.code().message();
+    }
+  }
+  throw Error("cannot listen on {}: {}", text, cause);
+}
+
+Task<std::unique_ptr<Stream>> next_connection(tcp::acceptor& acceptor) {
+  while (true) {
+    ErrorCode error;
+    tcp::socket socket(os::event_loop());
+    co_await acceptor.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
+    if (!error) co_return tcp_stream(std::move(socket));
+    co_await os::sleep_for(100ms);
+  }
+}
+
+}  // namespace helio::net

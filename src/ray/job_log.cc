@@ -1,0 +1,86 @@
+#include "ray/job_log.h"
+
+#include "base/encoding.h"
+#include "os/output.h"
+
+namespace helio::ray {
+namespace {
+
+/// As Python reads text, and so as the Jobs API gives it: a carriage return ends a line too.
+std::string with_plain_newlines(std::string_view bytes, bool& follows_return) {
+  std::string text;
+  for (const char byte : bytes) {
+    if (!follows_return || byte != '\n') text += byte == '\r' ? '\n' : byte;
+    follows_return = byte == '\r';
+  }
+  return text;
+}
+
+}  // namespace
+
+Task<> JobLog::copy(std::string_view bytes, Position& position) {
+  for (const char byte : bytes) {
+    position = byte == '\n' ? Position{position.other_bytes, position.newlines_since + 1}
+                            : Position{position.other_bytes + 1, 0};
+    if (position <= taken_) continue;
+    unwritten_ += byte;
+    taken_ = position;
+  }
+  co_await os::drain_to(output_, unwritten_);
+}
+
+Task<> JobLog::tail(Dashboard dashboard) {
+  co_await os::drain_to(output_, unwritten_);
+  const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs/tail",
+                             .headers = dashboard.headers};
+  net::WebSocket socket = co_await dashboard.http->upgrade(request, net::WebSocket::Pongs::kNotExpected);
+  if (socket.head().status != 101) {
+    expect_success(socket.head());
+    throw Error("the dashboard's address does not carry WebSockets");
+  }
+  for (Position position;;) {
+    const std::optional<std::string> text = co_await socket.read();
+    if (!text) co_return;
+    co_await copy(*text, position);
+  }
+}
+
+/// Through the state API, which streams, and which unlike the Jobs API does not break on what is not UTF-8.
+Task<bool> JobLog::download_file(Dashboard dashboard) {
+  DashboardClient client = dashboard.client();
+  const Json job = co_await client.get("/api/jobs/" + url_escape(id_));
+  const std::string node = JsonView(job)["driver_node_id"].text();
+  if (node.empty()) co_return false;
+  const net::Request request{
+      .target = fmt::format("/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&submission_id={}",
+                            url_escape(node), url_escape(id_)),
+      .headers = dashboard.headers,
+      .timeout = 1h};
+  net::ResponseStream reply = co_await dashboard.http->open(request);
+  if (!reply.head().ok()) co_return false;
+  Position position;
+  bool follows_return = false;
+  for (bool more = true; more;) {
+    std::string piece;
+    more = co_await reply.read_some(piece);
+    piece = with_plain_newlines(piece, follows_return);
+    co_await copy(piece, position);
+  }
+  co_return true;
+}
+
+Task<> JobLog::catch_up(Dashboard dashboard) {
+  co_await os::drain_to(output_, unwritten_);
+  const bool has_file = co_await download_file(dashboard);
+  if (has_file) co_return;
+  const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs",
+                             .headers = dashboard.headers};
+  const net::Response response = co_await dashboard.http->send(request);
+  expect_success(response);
+  const Json reply = parse_json(response.body);
+  const std::string text = JsonView(reply)["logs"].text();
+  Position position;
+  co_await copy(text, position);
+}
+
+}  // namespace helio::ray

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "inspect/evidence.h"
+#include "kube/client.h"
+
+namespace helio::remote {
+
+/// What Kubernetes knows about the object. Whatever cannot be read becomes a gap.
+Task<inspect::Evidence> gather_evidence(kube::Client& client, Json object);
+
+/// Adds what Ray knows, if there is a head and it answers soon.
+Task<> ask_ray(kube::Client& client, inspect::Evidence& evidence, const StringMap& environment);
+
+}  // namespace helio::remote

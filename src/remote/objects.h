@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kube/client.h"
+
+/// What the command line does on Kubernetes, under either operator. All of it throws Error.
+namespace helio::remote {
+
+/// The object does not exist, or not any more.
+class NotFound : public Error {
+ public:
+  using Error::Error;
+};
+
+ObjectRef ray_ref(std::string_view kind, std::string ns, std::string name);
+/// `KIND/NAME`, or a NAME of `usual_kind`.
+ObjectRef parse_reference(const std::string& text, const std::string& ns, std::string_view usual_kind);
+/// "rayjob/NAME"
+std::string reference_to(const ObjectRef& ref);
+
+/// With `ref.uid`, only that incarnation. Throws NotFound.
+Task<Json> fetch(kube::Client& client, ObjectRef ref);
+/// Those of one cluster or, without a name, of all.
+kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name);
+Task<> remove(kube::Client& client, ObjectRef ref);
+
+/// Reads, edits and writes, and starts over if someone else wrote in between. `edit` returns whether it
+/// changed anything.
+Task<> update(kube::Client& client, ObjectRef ref, std::function<bool(Json&)> edit);
+
+/// The clusters that an object runs on, the one in use first.
+Strings cluster_names_of(JsonView object);
+
+}  // namespace helio::remote

@@ -1,0 +1,86 @@
+#include "remote/prepare.h"
+
+#include "model/kinds.h"
+#include "model/runnable.h"
+#include "model/validate.h"
+
+namespace helio::remote {
+namespace {
+
+using model::ManifestObject;
+
+Json object_like(const ManifestObject& source, std::string_view kind, const std::string& ns, Json spec) {
+  Json metadata = JsonObject{{"namespace", ns}};
+  for (const char* key : {"name", "generateName", "labels", "annotations"}) {
+    if (source["metadata"][key].exists()) value_at(metadata, {key}) = source["metadata"][key].json();
+  }
+  return JsonObject{{"apiVersion", model::kRayApiVersion},
+                    {"kind", kind},
+                    {"metadata", std::move(metadata)},
+                    {"spec", std::move(spec)}};
+}
+
+Json interactive_spec(const model::JobSpec& job, const std::optional<model::ClusterSpec>& cluster,
+                      const std::string& id) {
+  Json spec =
+      JsonObject{{"submissionMode", "InteractiveMode"}, {"jobId", id}, {"entrypoint", job.entrypoint}};
+  for (const char* key : {"activeDeadlineSeconds", "preRunningDeadlineSeconds"}) {
+    if (job[key].exists()) value_at(spec, {key}) = job[key].json();
+  }
+  if (cluster) {
+    value_at(spec, {"rayClusterSpec"}) = cluster->json;
+    // So that the cluster goes even if this program is killed, but not while it copies the rest of the log.
+    value_at(spec, {"shutdownAfterJobFinishes"}) = true;
+    value_at(spec, {"ttlSecondsAfterFinished"}) = 10min / 1s;
+  } else {
+    value_at(spec, {"clusterSelector"}) = job["clusterSelector"].json();
+  }
+  return spec;
+}
+
+/// Only these are safe to delete afterwards.
+void sort_companions(const model::Manifest& manifest, const std::string& ns, Preparation& result) {
+  for (const ManifestObject& object : manifest.other_objects) {
+    if ((object.is("ConfigMap") || object.is("Secret")) &&
+        object["metadata"]["namespace"].text_or(ns) == ns) {
+      value_at(result.run.companions.emplace_back(object.json), {"metadata", "namespace"}) = ns;
+    } else {
+      result.left_out.push_back(object["kind"].text() + " " + object["metadata"]["name"].text());
+    }
+  }
+}
+
+}  // namespace
+
+Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
+                    const StringMap& environment) {
+  Preparation result;
+  Run& run = result.run;
+  const ManifestObject& chosen = model::object_to_run(manifest, choices.name);
+  const std::optional<model::JobSpec> job = model::job_of(chosen);
+  const std::optional<model::ClusterSpec> cluster =
+      model::cluster_spec_in(model::cluster_holder(manifest, chosen).json);
+  const std::string& ns = choices.ns;
+  sort_companions(manifest, ns, result);
+
+  Problems problems;
+  if (job)
+    run.job =
+        work::prepare_job(*job, work::new_submission_id(), choices.manifest_folder, environment, problems);
+  if (chosen.is(model::kRayService))
+    run.service = work::prepare_service(model::ServiceSpec::from(chosen["spec"]), choices.manifest_folder,
+                                        environment, problems);
+  if (job && run.job) {
+    run.object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
+    run.retries = job->backoff_limit;
+  } else if (cluster) {
+    run.object = object_like(chosen, model::kRayCluster, ns, cluster->json);
+  } else if (!problems.has_errors()) {
+    problems.error((job ? job->path : FieldPath()) / "entrypoint",
+                   "is missing, and the cluster exists already, so there is nothing to run");
+  }
+  chosen.locate(problems, result.findings);
+  return result;
+}
+
+}  // namespace helio::remote

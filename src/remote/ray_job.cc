@@ -1,0 +1,98 @@
+#include "remote/ray_job.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "kube/pod_streams.h"
+#include "model/job_status.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+
+namespace helio::remote {
+namespace {
+
+constexpr Duration kTimeToRecordTheEnd = 30s;
+
+/// Of the spec as it was asked for. The stored one has defaults added, and empty values dropped.
+constexpr const char* kSpecHash = "cli.heliostat.dev/spec-hash";
+
+std::string hash_of(Json spec, bool any_id_will_do) {
+  if (any_id_will_do) object_at(spec, {}).erase("jobId");
+  return to_hex(Sha1().add(to_json_text(spec)).digest());
+}
+
+bool can_be_resumed(JsonView existing, const std::string& hash) {
+  return existing["metadata"]["annotations"][kSpecHash].text() == hash &&
+         existing["status"]["jobStatus"].text().empty() && !job_has_ended(existing) &&
+         !ObjectMeta::of(existing).deleting;
+}
+
+Task<std::optional<ray::JobInfo>> recorded_end(kube::Client& client, ObjectRef ray_job) {
+  const Json object = co_await fetch(client, std::move(ray_job));
+  const auto status = model::JobStatus::from(JsonView(object)["status"]);
+  if (!has_ended(status.phase)) co_return std::nullopt;
+  ray::JobInfo end;
+  end.status = status.phase == model::JobPhase::kFailed ? "FAILED" : status.ray_status;
+  end.message = status.message;
+  co_return end;
+}
+
+Task<> until_recorded(kube::Client& client, ObjectRef ray_job) {
+  const work::Console silent{.note = [](std::string_view) {}, .output = -1};
+  try {
+    co_await wait_until(client, std::move(ray_job), job_has_ended, silent);
+  } catch (const Error&) {
+    // It may be set to delete itself.
+    co_return;
+  }
+}
+
+}  // namespace
+
+Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will_do,
+                            const work::Console& console) {
+  const std::string hash = hash_of(JsonView(ray_job)["spec"].json(), any_id_will_do);
+  value_at(ray_job, {"metadata", "annotations", kSpecHash}) = hash;
+  try {
+    co_return co_await client.create(ray_job);
+  } catch (const kube::ApiError& error) {
+    if (!error.is_conflict()) throw;
+  }
+  const ObjectRef ref = ObjectRef::of(ray_job);
+  Json existing = co_await fetch(client, ref);
+  if (!can_be_resumed(existing, hash)) {
+    throw Error("RayJob {} already exists; choose another name, or remove it with helio delete -n {} {}",
+                ref.name, ref.ns, reference_to(ref));
+  }
+  console.note(fmt::format("RayJob {} is there already, and still waits for its job", ref.name));
+  co_return existing;
+}
+
+Task<> wait_for_cluster(kube::Client& client, ObjectRef ray_job, const work::Console& console) {
+  const Json object = co_await wait_until(client, ray_job, job_can_be_submitted, console);
+  if (job_has_ended(object))
+    throw Error("RayJob {} ended before its job was submitted: {}", ray_job.name,
+                JsonView(object)["status"]["message"].text());
+}
+
+work::Follower::Witness witness_of(kube::Client& client, const ObjectRef& ray_job) {
+  return [&client, ray_job] { return recorded_end(client, ray_job); };
+}
+
+Task<> let_status_catch_up(kube::Client& client, ObjectRef ray_job) {
+  return os::race(until_recorded(client, std::move(ray_job)), os::sleep_for(kTimeToRecordTheEnd));
+}
+
+Task<bool> copy_submitter_log(kube::Client& client, ObjectRef ray_job, int output) {
+  const kube::Selection submitters{"v1", "Pod", ray_job.ns, "job-name=" + ray_job.name};
+  const std::vector<Json> pods = co_await client.list(submitters);
+  if (pods.empty()) co_return false;
+  const JsonView newest =
+      *std::ranges::max_element(pods, {}, [](JsonView pod) { return ObjectMeta::of(pod).created_at; });
+  const StringMap options = {{"container", newest["spec"]["containers"][0]["name"].text()}};
+  const kube::ByteSink copy = [output](std::string_view bytes) { os::write_all(output, bytes); };
+  co_await kube::read_log(client, ObjectRef::of(newest), options, copy);
+  co_return true;
+}
+
+}  // namespace helio::remote

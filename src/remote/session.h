@@ -1,0 +1,32 @@
+#pragma once
+
+#include <list>
+
+#include "net/relay.h"
+#include "remote/head.h"
+#include "work/console.h"
+
+namespace helio::remote {
+
+/// Local ports that lead to a head.
+class Session {
+ public:
+  Session(Head& head, const work::Console& console) : head_(head), console_(console) {}
+
+  /// Returns the local port: Ray's usual one, or another if that is taken.
+  uint16_t forward(Head::Port port);
+  /// Until cancelled. Throws Error once the head is out of reach for good.
+  Task<> run();
+
+ private:
+  Task<std::unique_ptr<net::Pipe>> connect(Head::Port port);
+  Task<> watch_head();
+  void tell(const std::string& news);
+
+  Head& head_;
+  const work::Console& console_;
+  std::list<net::Relay> relays_;
+  std::string last_news_;
+};
+
+}  // namespace helio::remote
