@@ -10,6 +10,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+option(HELIO_BUILD_APISERVER "Build helio-apiserver, which needs gRPC" ON)
 option(HELIO_BUILD_TESTS "Build the tests" OFF)
 
 set(Boost_USE_STATIC_LIBS ON)

@@ -1,7 +1,7 @@
 # One library for each folder. tools/check_layers.py holds which folder may include which.
 function(helio_library folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cc")
-  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$")
   add_library(helio_${folder} STATIC ${sources})
   target_include_directories(helio_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(helio_${folder} PUBLIC ${ARGN})
@@ -44,3 +44,15 @@ helio_embed(helio_local local/default_worker.py)
 
 set_source_files_properties(net/http_client.cc net/websocket.cc cli/install.cc cli/command_line.cc cli/version.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")
+
+if(HELIO_BUILD_APISERVER)
+  include("${PROJECT_SOURCE_DIR}/cmake/Protos.cmake")
+  helio_library(server helio_remote helio_protos PkgConfig::GRPC "${GRPC_REFLECTION_LIBRARY}")
+  foreach(file IN LISTS HELIO_PROTOS)
+    helio_embed(helio_server "${file}")
+  endforeach()
+  add_executable(helio-apiserver cli/apiserver_main.cc)
+  target_link_libraries(helio-apiserver PRIVATE helio_server helio_cli)
+  install(TARGETS helio-apiserver)
+  target_compile_definitions(helio-apiserver PRIVATE HELIO_VERSION="${PROJECT_VERSION}")
+endif()

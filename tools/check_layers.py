@@ -22,7 +22,8 @@ MAY_USE = {
     "local": ["work"],
     "webhook": ["render", "kube"],
     "remote": ["inspect", "kube", "work"],
-    "cli": ["operator", "local", "remote", "webhook"],
+    "server": ["remote"],
+    "cli": ["operator", "local", "server", "webhook"],
 }
 PURE = {"base", "model", "layout", "render", "plan", "inspect"}
 IMPURE = re.compile(
@@ -50,9 +51,12 @@ def fault_in(line: str, folder: str) -> str:
         return ""
     if included[1] in MAY_USE and included[1] not in reachable(folder):
         return f"{folder} may not use {included[1]}"
+    if included[1] in {"grpcpp", "google", "proto"} and folder != "server":
+        return "only server may include gRPC and protobuf, so that helio stays small"
     if included.groups() == ("boost", "beast") and folder != "net":
         return "only net may include Beast"
     if included[1] == "net" and included[2] in {
+        "arriving_body",
         "stream",
         "dialer",
         "tls",

@@ -42,6 +42,7 @@ need_build_tools() {
   need_debian_packages g++ cmake ninja-build ccache mold ca-certificates python3 python3-venv \
     libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libssl-dev libyaml-dev libcli11-dev \
     libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev libcctz-dev tzdata \
+    libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler pkgconf \
     libgtest-dev libgmock-dev librapidcheck-dev
 }
 
@@ -67,6 +68,8 @@ need_kubernetes() {
 }
 
 need_helm() { need_conda_packages helm kubernetes-helm; }
+
+need_grpcurl() { need_conda_packages grpcurl grpcurl; }
 
 need_ray() {
   need_conda_packages ray "ray-default=$RAY_VERSION" python=3.11 fastapi uvicorn watchfiles jinja2

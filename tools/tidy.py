@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each compiled file, unless it passed before with the same inputs."""
+"""Runs clang-tidy on each compiled file, unless it is generated or passed before with the same inputs."""
 
 import hashlib
 import json
@@ -52,6 +52,8 @@ def main() -> int:
     read = files_read(build)
     pending = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
+        if build in Path(entry["file"]).parents:
+            continue
         output = entry["command"].split(" -o ")[1].split()[0]
         stamp = stamps / fingerprint(entry["command"], read[output], version)
         if not stamp.exists():

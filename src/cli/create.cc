@@ -47,6 +47,7 @@ class CreateCluster final : public KubeVerb {
   Task<int> perform() override {
     const std::optional<Duration> timeout = parse_duration(timeout_);
     if (!timeout) throw UsageError("--timeout: {:?} is not a duration such as 5m", timeout_);
+    if (file_.empty() && sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     if (file_.empty()) config_.sizing = sizing_.with_defaults();
     if (!file_.empty() && !read_file()) co_return 1;
     if (config_.name.empty()) throw UsageError("the cluster needs a NAME");
@@ -123,6 +124,7 @@ class CreateGroup final : public KubeVerb {
 
   Task<int> perform() override {
     if (cluster_.empty()) throw UsageError("--ray-cluster is required");
+    if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     const model::ClusterSizing sizing = sizing_.as_given();
     const std::function<bool(Json&)> add = [&](Json& cluster) {
       if (JsonView(cluster)["spec"]["workerGroupSpecs"].item_with("groupName", name_).exists())

@@ -4,9 +4,16 @@
 #include "cli/terminal.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
+#include "remote/templates.h"
 
 namespace helio::cli {
 namespace {
+
+constexpr std::string_view kTemplatePrefix = "template/";
+
+bool is_template(const ObjectRef& ref) { return ref.kind == "ConfigMap"; }
+
+std::string noun_of(const ObjectRef& ref) { return is_template(ref) ? "template" : to_lower(ref.kind); }
 
 bool user_agrees(const std::string& question) {
   print_result(question + " (y/yes/n/no) ");
@@ -18,11 +25,13 @@ bool user_agrees(const std::string& question) {
 
 class Delete final : public KubeVerb {
  public:
-  [[nodiscard]] Help help() const override { return {"delete", "Delete clusters, jobs or services"}; }
+  [[nodiscard]] Help help() const override {
+    return {"delete", "Delete clusters, jobs, services or compute templates"};
+  }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.arguments("REF", references_, kReferenceHelp);
+    flags.arguments("REF", references_, "A cluster's name, rayjob/NAME, rayservice/NAME or template/NAME");
     flags.toggle("-y,--yes", is_sure_, "Do not ask");
   }
 
@@ -30,17 +39,21 @@ class Delete final : public KubeVerb {
     if (references_.empty()) throw UsageError("name what to delete");
     std::vector<ObjectRef> doomed;
     Strings names;
-    for (const std::string& text : references_)
-      names.push_back(
-          remote::reference_to(doomed.emplace_back(remote::parse_reference(text, ns(), model::kRayCluster))));
+    for (const std::string& text : references_) {
+      const ObjectRef& ref = doomed.emplace_back(
+          text.starts_with(kTemplatePrefix) ? remote::template_ref(ns(), text.substr(kTemplatePrefix.size()))
+                                            : remote::parse_reference(text, ns(), model::kRayCluster));
+      names.push_back(noun_of(ref) + "/" + ref.name);
+    }
     if (!is_sure_ &&
         !user_agrees(printable(fmt::format("Delete {} in namespace {}?", join(names, ", "), ns())))) {
       print_result_line("Canceled deletion.");
       co_return 0;
     }
     for (const ObjectRef& ref : doomed) {
-      co_await remote::remove(client(), ref);
-      print_result_line(fmt::format("Deleted {} {}", to_lower(ref.kind), ref.name));
+      const auto remove = is_template(ref) ? remote::remove_template : remote::remove;
+      co_await remove(client(), ref);
+      print_result_line(fmt::format("Deleted {} {}", noun_of(ref), ref.name));
     }
     co_return 0;
   }

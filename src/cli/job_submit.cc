@@ -132,6 +132,7 @@ class JobSubmit final : public JobVerb {
   [[nodiscard]] std::string id() const { return JsonView(request_)["submission_id"].text(); }
 
   Task<int> perform() override {
+    if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     if (!prepare()) co_return 1;
     if (dry_run_) {
       print_object(ray_job_.is_null() ? pack().request : ray_job_, format_);

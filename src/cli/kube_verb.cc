@@ -4,6 +4,7 @@
 
 #include "model/kinds.h"
 #include "remote/objects.h"
+#include "remote/templates.h"
 
 namespace helio::cli {
 namespace {
@@ -17,6 +18,7 @@ Task<> list_into(kube::Client& client, kube::Selection selection, std::vector<Js
 
 kube::Selection selection_of(std::string_view kind, const std::string& ns) {
   if (kind == "Namespace") return {"v1", "Namespace"};
+  if (kind == "ConfigMap") return remote::all_templates(ns);
   return kind == "Pod" ? remote::ray_pods(ns, "")
                        : kube::Selection{std::string(model::kRayApiVersion), std::string(kind), ns};
 }
@@ -62,6 +64,7 @@ std::optional<Strings> KubeVerb::complete(const std::string& flag, const std::st
   environment_ = environment;
   if (flag == "--namespace") return names_of("Namespace");
   if (flag == "--ray-cluster" || flag == "--cluster-name") return names_of(model::kRayCluster);
+  if (flag == "--head-template" || flag == "--worker-template") return template_names();
   return suggest(flag, typed);
 }
 

@@ -29,6 +29,7 @@ class KubeVerb : public Verb {
   [[nodiscard]] std::string place(const std::string& ns) const { return kube_flags_.place(ns); }
 
   Strings names_of(std::string_view kind);
+  Strings template_names() { return names_of("ConfigMap"); }
   Strings group_names(const std::string& cluster_name);
 
  private:

@@ -15,8 +15,9 @@ std::string family_of(const Verb::Help& help) {
 
 std::string family_summary(const std::string& family) {
   if (family == "job") return "Submit a job with local code; list, follow and stop jobs";
-  if (family == "get") return "List clusters, groups, nodes, jobs or services, or print a token";
-  if (family == "create") return "Create a cluster or a group of workers, with no manifest";
+  if (family == "get") return "List clusters, groups, nodes, jobs, services or templates, or print a token";
+  if (family == "create")
+    return "Create a cluster, a group of workers or a compute template, with no manifest";
   return "Change the size of a group of workers";
 }
 
@@ -33,8 +34,8 @@ bool is_global_flag_with_value(const std::string& word) {
 
 Menu::Menu() {
   for (const auto add : {add_run, add_job_submit, add_job_verbs, add_get_verbs, add_why, add_session, add_log,
-                         add_create_verbs, add_scale, add_delete, add_lint, add_render, add_crds, add_install,
-                         add_operator, add_webhook, add_version, add_completion}) {
+                         add_create_verbs, add_template_verbs, add_scale, add_delete, add_lint, add_render,
+                         add_crds, add_install, add_operator, add_webhook, add_version, add_completion}) {
     add(verbs_);
   }
 }

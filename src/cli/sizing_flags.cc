@@ -2,6 +2,7 @@
 
 #include "cli/terminal.h"
 #include "model/validate.h"
+#include "remote/templates.h"
 
 namespace helio::cli {
 namespace {
@@ -17,6 +18,14 @@ void declare_node(Flags& flags, const std::string& prefix, const std::string& wh
   flags.pairs(prefix + "ray-start-params", node.ray_start_params, "Flags for ray start on " + whose);
 }
 
+void refuse_amounts(const Flags& flags, const std::string& prefix) {
+  for (const std::string& given : flags.given_under(SizingFlags::kHeading)) {
+    if (given == prefix + "cpu" || given == prefix + "memory" || given == prefix + "gpu" ||
+        given == prefix + "resource")
+      throw UsageError("{} cannot be combined with {}template, which sets that", given, prefix);
+  }
+}
+
 }  // namespace
 
 void SizingFlags::declare_group(Flags& flags) {
@@ -27,13 +36,27 @@ void SizingFlags::declare_group(Flags& flags) {
   flags.count("--worker-replicas", replicas_, "1 by default");
   flags.count("--num-of-hosts", hosts_, "Pods in each replica, 1 by default");
   declare_node(flags, "--worker-", "each worker", cluster_.workers.front().node);
+  flags.option("--worker-template", worker_template_, "NAME", "A compute template that sizes each worker");
   flags.option("--worker-tpu", cluster_.workers.front().node.tpu, "N", "TPU chips of each worker");
 }
 
 void SizingFlags::declare_cluster(Flags& flags) {
   declare_group(flags);
   declare_node(flags, "--head-", "the head", cluster_.head);
+  flags.option("--head-template", head_template_, "NAME", "A compute template that sizes the head");
   flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Else there is none");
+}
+
+Task<> SizingFlags::fetch_templates(const Flags& flags, kube::Client& client, std::string ns) {
+  remote::TemplateShelf shelf(client, std::move(ns));
+  if (!head_template_.empty()) {
+    refuse_amounts(flags, "--head-");
+    cluster_.head.compute_template = co_await shelf.get(head_template_);
+  }
+  if (!worker_template_.empty()) {
+    refuse_amounts(flags, "--worker-");
+    cluster_.workers.front().node.compute_template = co_await shelf.get(worker_template_);
+  }
 }
 
 model::ClusterSizing SizingFlags::as_given() const {

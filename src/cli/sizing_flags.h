@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/flags.h"
+#include "kube/client.h"
 #include "model/sizing.h"
 
 namespace helio::cli {
@@ -13,6 +14,10 @@ class SizingFlags {
   void declare_group(Flags& flags);
   void declare_cluster(Flags& flags);
 
+  [[nodiscard]] bool names_templates() const { return !head_template_.empty() || !worker_template_.empty(); }
+  /// Call it first, if it names any.
+  Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
+
   /// With one group. Its version is empty unless `--ray-version` was given. Throws Error, which names the
   /// flag.
   [[nodiscard]] model::ClusterSizing as_given() const;
@@ -23,6 +28,8 @@ class SizingFlags {
       .ray_version = "", .image = "", .autoscaler = "", .head = {}, .volume_mounts = {}};
   std::optional<int64_t> replicas_;
   std::optional<int64_t> hosts_;
+  std::string head_template_;
+  std::string worker_template_;
 };
 
 /// Prints warnings about an object that was made from flags, and throws Error if the operator would refuse

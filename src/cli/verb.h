@@ -42,6 +42,7 @@ void add_why(Verbs& verbs);
 void add_session(Verbs& verbs);
 void add_log(Verbs& verbs);
 void add_create_verbs(Verbs& verbs);
+void add_template_verbs(Verbs& verbs);
 void add_scale(Verbs& verbs);
 void add_delete(Verbs& verbs);
 void add_lint(Verbs& verbs);

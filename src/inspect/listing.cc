@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/compute_template.h"
 #include "model/job.h"
 #include "model/service_status.h"
 #include "model/tpu.h"
@@ -168,6 +169,28 @@ Listing list_services(const std::vector<Json>& services, Time now) {
         json, {meta.ref.ns, meta.ref.name, status.conditions.is_true(model::kReady) ? "True" : "False",
                std::to_string(status.endpoints), status.active.cluster_name, status.pending.cluster_name,
                format_age(now - meta.created_at), why_not_ready(status.conditions)}));
+  }
+  return listing;
+}
+
+Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "CPUS", "MEMORY", "DEVICES", "TOLERATIONS", "AGE"},
+                  .starts_with_namespace = true};
+  for (const Json& json : config_maps) {
+    try {
+      const auto one = model::ComputeTemplate::from(json);
+      Strings devices;
+      Strings taints;
+      for (const auto& [resource, count] : one.devices())
+        devices.push_back(fmt::format("{}={}", resource, count));
+      for (const model::Toleration& toleration : one.tolerations) taints.push_back(toleration.text());
+      listing.rows.push_back(row_of(
+          json, {one.ns, one.name, std::to_string(one.cpu), std::to_string(one.memory) + one.memory_unit,
+                 join(devices, ","), join(taints, ","), format_age(now - ObjectMeta::of(json).created_at)}));
+      listing.rows.back().reference = "template/" + one.name;
+    } catch (const model::UnreadableTemplate& error) {
+      unreadable.emplace_back(error.what());
+    }
   }
   return listing;
 }

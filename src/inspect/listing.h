@@ -29,6 +29,8 @@ Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& 
 Listing list_nodes(const std::vector<Json>& pods, Time now);
 Listing list_jobs(const std::vector<Json>& jobs, Time now);
 Listing list_services(const std::vector<Json>& services, Time now);
+/// From their ConfigMaps. Why the others cannot be read is added to `unreadable`.
+Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable);
 /// From Ray's answer to `GET /api/jobs/`.
 Listing list_ray_jobs(JsonView jobs, Time now);
 

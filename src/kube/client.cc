@@ -15,6 +15,12 @@ Client::Client(std::shared_ptr<Credentials> credentials, std::optional<TokenBuck
                Observer observer)
     : credentials_(std::move(credentials)), rate_limit_(rate_limit), observer_(std::move(observer)) {}
 
+Client Client::with_token(std::string token) const {
+  Client copy = *this;
+  copy.given_token_ = std::move(token);
+  return copy;
+}
+
 Task<bool> Client::serves(std::string api_version) {
   try {
     co_await call("GET", "/apis/" + api_version, "");
@@ -34,12 +40,23 @@ Task<std::string> Client::token() {
 
 net::HttpClient& Client::prepare(const Identity& identity, net::Request& request) {
   const Access& access = credentials_->access();
-  if (!http_) http_.emplace(net::Endpoint{.url = access.server, .tls = identity.tls, .proxy = access.proxy});
-  http_->set_tls(identity.tls);
+  std::optional<net::HttpClient>& http = *http_;
+  if (!http) http.emplace(net::Endpoint{.url = access.server, .tls = identity.tls, .proxy = access.proxy});
+  http->set_tls(identity.tls);
   request.headers.insert(request.headers.end(), access.headers.begin(), access.headers.end());
-  request.headers.emplace_back("Accept", "application/json, */*");
-  if (!identity.token.empty()) request.headers.emplace_back("Authorization", "Bearer " + identity.token);
-  return *http_;
+  if (net::header_value(request.headers, "Accept").empty())
+    request.headers.emplace_back("Accept", "application/json, */*");
+  const std::string& token = given_token_.empty() ? identity.token : given_token_;
+  if (!token.empty()) request.headers.emplace_back("Authorization", "Bearer " + token);
+  return *http;
+}
+
+Task<net::ResponseStream> Client::pass_on(net::Request request, const net::Upload* upload) {
+  const Identity current = co_await identity();
+  net::HttpClient& http = prepare(current, request);
+  net::ResponseStream reply = co_await http.open(std::move(request), upload);
+  if (reply.head().status == 401 && given_token_.empty()) credentials_->reject(current);
+  co_return reply;
 }
 
 Task<net::ResponseStream> Client::open_as(const Identity& identity, net::Request request) {
@@ -57,7 +74,7 @@ Task<Reply> Client::authenticated(Task<Reply> (Client::*attempt)(const Identity&
                                   const net::Request& request) {
   const Identity first = co_await identity();
   Reply reply = co_await (this->*attempt)(first, request);
-  if (reply.head().status != 401) co_return reply;
+  if (reply.head().status != 401 || !given_token_.empty()) co_return reply;
   credentials_->reject(first);
   const Identity renewed = co_await identity();
   if (renewed != first) reply = co_await (this->*attempt)(renewed, request);

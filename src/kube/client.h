@@ -37,6 +37,10 @@ class Client final : public Api {
       std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit,
       Observer observer = [](const RequestRecord&) {});
 
+  /// Makes its requests with this token, over the same connections. The credentials must hold no other
+  /// identity, or the server would go by that.
+  [[nodiscard]] Client with_token(std::string token) const;
+
   /// Whether the server has this API, such as "route.openshift.io/v1".
   Task<bool> serves(std::string api_version);
 
@@ -44,6 +48,9 @@ class Client final : public Api {
   Task<net::Response> send(net::Request request);
   /// For a watch: exempt from the rate limit. Throws ApiError unless the answer is a success.
   Task<net::ResponseStream> stream(net::Request request);
+
+  /// For a proxy: one try, whatever the answer.
+  Task<net::ResponseStream> pass_on(net::Request request, const net::Upload* upload);
 
   /// For exec and port-forward. Throws ApiError if it is refused.
   Task<net::WebSocket> upgrade(std::string target);
@@ -79,7 +86,9 @@ class Client final : public Api {
   std::shared_ptr<Credentials> credentials_;
   std::optional<TokenBucket> rate_limit_;
   Observer observer_;
-  std::optional<net::HttpClient> http_;  ///< Made by the first request, once the credentials are read.
+  std::string given_token_;
+  /// Made by the first request, once the credentials are read. Copies share it.
+  std::shared_ptr<std::optional<net::HttpClient>> http_ = std::make_shared<std::optional<net::HttpClient>>();
 };
 
 }  // namespace helio::kube

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/quantity.h"
 #include "base/text.h"
 
 namespace helio::model {
@@ -40,6 +41,16 @@ bool is_label_key(std::string_view text) {
 
 bool is_label_value(std::string_view text) {
   return text.empty() || (text.size() <= kMaxLabelLength && is_word(text, "-_."));
+}
+
+bool is_extended_resource_name(std::string_view text) {
+  return is_label_key(text) && contains(text, "/") && !contains(text, "kubernetes.io/") &&
+         !text.starts_with("requests.");
+}
+
+bool is_huge_page_resource(std::string_view text) {
+  constexpr std::string_view kPrefix = "hugepages-";
+  return text.starts_with(kPrefix) && is_label_key(text) && Quantity::parse(text.substr(kPrefix.size()));
 }
 
 }  // namespace helio::model

@@ -14,5 +14,9 @@ bool is_service_name(std::string_view text);
 bool is_dns_subdomain(std::string_view text);
 bool is_label_key(std::string_view text);
 bool is_label_value(std::string_view text);
+/// Such as vpc.amazonaws.com/efa.
+bool is_extended_resource_name(std::string_view text);
+/// Such as hugepages-2Mi.
+bool is_huge_page_resource(std::string_view text);
 
 }  // namespace helio::model

@@ -44,22 +44,17 @@ Json group_spec(const NodeSizing& node, const ClusterSizing& cluster, Json ray_c
   if (!node.node_selectors.empty())
     value_at(group, {"template", "spec", "nodeSelector"}) = to_json(node.node_selectors);
   merge_patch(value_at(group, {"template"}), cluster.every_template);
+  if (node.compute_template) node.compute_template->apply_to(value_at(group, {"template"}));
   return group;
 }
 
 }  // namespace
 
 void check_extended_resource(const std::string& name, const std::string& amount, std::string_view place) {
-  const std::string domain = name.substr(0, name.find('/'));
-  if (name.starts_with("hugepages-")) {
-    check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/false);
-  } else if (!is_label_key(name) || domain == name || ("." + domain).ends_with(".kubernetes.io") ||
-             name.starts_with("requests.")) {
+  if (!is_extended_resource_name(name) && !is_huge_page_resource(name))
     throw Error("{}: {:?} is not the name of an extended resource, such as vpc.amazonaws.com/efa", place,
                 name);
-  } else {
-    check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/true);
-  }
+  check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/!is_huge_page_resource(name));
 }
 
 void check_sizing(const NodeSizing& node, std::string_view prefix) {

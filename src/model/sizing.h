@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "model/compute_template.h"
 
 /// Clusters that are described by a few figures instead of a manifest.
 namespace helio::model {
@@ -22,6 +23,7 @@ struct NodeSizing {
   StringMap extended_resources;
   StringMap ray_start_params;
   StringMap node_selectors;
+  std::optional<ComputeTemplate> compute_template;  ///< What it sets wins.
 };
 
 struct GroupSizing {

@@ -4,11 +4,10 @@
 
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
 
+#include "net/arriving_body.h"
 #include "net/connection_pool.h"
 
 namespace helio::net {
@@ -32,15 +31,20 @@ void check_lines(const Request& request) {
   }
 }
 
-std::string request_head(const Url& url, const Request& request) {
+std::string framing(const Request& request, const Upload* upload) {
+  if (upload != nullptr && !upload->size) return "Transfer-Encoding: chunked\r\n";
+  if (upload == nullptr && request.method == "GET") return "";
+  const uint64_t own_size = request.body_file.empty() ? request.body.size() : file_size(request.body_file);
+  return fmt::format("Content-Length: {}\r\n", upload == nullptr ? own_size : upload->size.value_or(0));
+}
+
+std::string request_head(const Url& url, const Request& request, const Upload* upload) {
   check_lines(request);
-  std::string head = fmt::format("{} {}{} HTTP/1.1\r\nHost: {}\r\nUser-Agent: helio/" HELIO_VERSION "\r\n",
-                                 request.method, url.path, request.target, url.authority());
+  std::string head = fmt::format("{} {}{} HTTP/1.1\r\nHost: {}\r\n", request.method, url.path, request.target,
+                                 url.authority());
+  if (header_value(request.headers, "User-Agent").empty()) head += "User-Agent: helio/" HELIO_VERSION "\r\n";
   for (const auto& [name, value] : request.headers) head += fmt::format("{}: {}\r\n", name, value);
-  if (request.method != "GET")
-    head += fmt::format("Content-Length: {}\r\n",
-                        request.body_file.empty() ? request.body.size() : file_size(request.body_file));
-  return head + "\r\n";
+  return head + framing(request, upload) + "\r\n";
 }
 
 Task<ErrorCode> write_file(Stream& stream, std::filesystem::path path) {
@@ -62,9 +66,10 @@ struct ResponseStream::Exchange {
   std::unique_ptr<Stream> stream;
   std::unique_ptr<Deadline> deadline;
   boost::beast::flat_buffer buffer;
-  http::response_parser<http::string_body> parser;
+  http::response_parser<ArrivingBody> parser;
   Response head;
   size_t max_bytes = 0;
+  bool is_sending = false;
 
   void check(const ErrorCode& error) const {
     if (error) deadline->check(error, "no reply from " + pool->endpoint().url.authority(), true);
@@ -76,7 +81,25 @@ struct ResponseStream::Exchange {
     check(error);
     if (!parser.is_done()) co_return;
     deadline.reset();
-    if (parser.keep_alive() && buffer.size() == 0) pool->give_back(std::move(stream));
+    const bool has_switched = parser.get().result() == http::status::switching_protocols;
+    if (parser.keep_alive() && buffer.size() == 0 && !is_sending && !has_switched)
+      pool->give_back(std::move(stream));
+  }
+
+  Task<> read_head() {
+    while (!parser.is_header_done()) co_await advance();
+  }
+
+  /// A failed write ends it quietly: the reply, or the lack of one, says why.
+  Task<> send(const Upload& upload) {
+    ErrorCode error;
+    for (bool more = true; more && !error;) {
+      std::string piece;
+      more = co_await upload.read_some(piece);
+      if (!upload.size) piece = as_chunk(piece);
+      if (!piece.empty()) error = co_await write_all(*stream, piece);
+    }
+    is_sending = error.failed();
   }
 };
 
@@ -89,12 +112,9 @@ ResponseStream::~ResponseStream() = default;
 const Response& ResponseStream::head() const { return exchange_->head; }
 
 Task<bool> ResponseStream::read_some(std::string& body) {
-  std::string& arrived = exchange_->parser.get().body();
-  while (arrived.empty() && !exchange_->parser.is_done()) co_await exchange_->advance();
-  const bool any = !arrived.empty();
-  body += arrived;
-  arrived.clear();
-  co_return any;
+  auto& arrived = exchange_->parser.get().body();
+  while (arrived.size() == 0 && !exchange_->parser.is_done()) co_await exchange_->advance();
+  co_return move_bytes(arrived, body);
 }
 
 Task<Response> ResponseStream::read_all() {
@@ -104,6 +124,11 @@ Task<Response> ResponseStream::read_all() {
     if (response.body.size() > exchange_->max_bytes) exchange_->check(http::error::body_limit);
   }
   co_return response;
+}
+
+Stream& ResponseStream::switched_stream(std::string& early) {
+  move_bytes(exchange_->buffer, early);
+  return *exchange_->stream;
 }
 
 HttpClient::HttpClient(Endpoint endpoint, OpenPipe open_pipe)
@@ -123,9 +148,9 @@ Task<Response> HttpClient::send(Request request) {
   co_return co_await stream.read_all();
 }
 
-Task<ResponseStream> HttpClient::open(Request request) {
+Task<ResponseStream> HttpClient::open(Request request, const Upload* upload) {
   const Instant deadline = os::monotonic_now() + request.timeout;
-  request.body.insert(0, request_head(endpoint().url, request));
+  request.body.insert(0, request_head(endpoint().url, request, upload));
 
   auto exchange = std::make_unique<ResponseStream::Exchange>();
   exchange->pool = pool_;
@@ -139,7 +164,15 @@ Task<ResponseStream> HttpClient::open(Request request) {
   parser.header_limit(kMaxHeaderBytes);
   exchange->max_bytes = request.max_reply_bytes;
   parser.body_limit(exchange->max_bytes);
-  while (!parser.is_header_done()) co_await exchange->advance();
+  parser.skip(request.method == "HEAD");
+  if (upload == nullptr) {
+    co_await exchange->read_head();
+  } else {
+    exchange->is_sending = true;
+    os::TaskGroup both;
+    both.spawn(exchange->send(*upload));
+    co_await both.run(exchange->read_head());
+  }
   // A declared length has been checked by now. A stream may go on for ever, as its reader drains it.
   parser.body_limit(boost::none);
   exchange->head.status = static_cast<int>(parser.get().result_int());

@@ -11,6 +11,13 @@ namespace helio::net {
 
 class ConnectionPool;
 
+/// A request's body that is sent as it arrives.
+struct Upload {
+  std::optional<uint64_t> size;  ///< If known.
+  /// Appends the next piece. Returns false, with nothing appended, at the end.
+  std::function<Task<bool>(std::string&)> read_some;
+};
+
 /// A reply whose body is read as it arrives.
 class ResponseStream {
  public:
@@ -27,6 +34,9 @@ class ResponseStream {
   /// Appends what arrives next to `body`. Returns false, with nothing appended, at the end.
   Task<bool> read_some(std::string& body);
   Task<Response> read_all();
+  /// For the files of this folder: after status 101, the connection. What was read beyond the head is
+  /// appended to `early`.
+  Stream& switched_stream(std::string& early);
 
  private:
   std::unique_ptr<Exchange> exchange_;
@@ -44,7 +54,8 @@ class HttpClient {
   void set_tls(const TlsOptions& tls);
 
   Task<Response> send(Request request);
-  Task<ResponseStream> open(Request request);
+  /// An `upload` takes the place of the request's body, and is given up if the server answers before its end.
+  Task<ResponseStream> open(Request request, const Upload* upload = nullptr);
   /// The request's timeout covers only the handshake.
   Task<WebSocket> upgrade(Request request, WebSocket::Pongs pongs);
 

@@ -11,26 +11,33 @@
 
 namespace helio::net {
 
-/// A small server, for health checks, metrics and webhooks.
+class Conversation;
+
 class HttpServer {
  public:
-  /// One that throws an Error has its connection closed without a reply.
+  /// One that throws an Error has its connection closed, with no reply or the part that it has sent.
   using Handler = std::function<Task<Response>(Request)>;
+  /// For bodies that are too large to hold, or never end.
+  using StreamHandler = std::function<Task<>(Conversation&)>;
 
   /// Listens at once on `host:port`; no host means every interface, and port 0 any free port. Throws Error.
   HttpServer(std::string_view address, Handler handler);
+  HttpServer(std::string_view address, StreamHandler handler);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();
 
   [[nodiscard]] uint16_t port() const;
+  [[nodiscard]] size_t connections() const;
   /// From now on, new connections get TLS with this. Throws Error, and then goes on as before.
   void use_certificate(const Certificate& certificate);
+  /// Takes no more connections, and closes each of the others after its next reply.
+  void close();
   /// Serves until cancelled.
   Task<> run();
 
  private:
-  class Listener;
+  struct Listener;
   std::unique_ptr<Listener> listener_;
 };
 

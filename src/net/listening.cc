@@ -45,13 +45,47 @@ tcp::acceptor listen(std::string_view text) {
 }
 
 Task<std::unique_ptr<Stream>> next_connection(tcp::acceptor& acceptor) {
-  while (true) {
+  while (acceptor.is_open()) {
     ErrorCode error;
     tcp::socket socket(os::event_loop());
     co_await acceptor.async_accept(socket, asio::redirect_error(asio::use_awaitable, error));
-    if (!error) co_return tcp_stream(std::move(socket));
+    if (!error) {
+      error = socket.set_option(tcp::no_delay(true), error);
+      error = socket.set_option(tcp::socket::keep_alive(true), error);
+      co_return tcp_stream(std::move(socket));
+    }
     co_await os::sleep_for(100ms);
   }
+  co_return nullptr;
+}
+
+Entrance::Entrance(std::string_view address, TlsServer::Protocol protocol, Serve serve)
+    : acceptor_(listen(address)),
+      port_(acceptor_.local_endpoint().port()),
+      protocol_(protocol),
+      serve_(std::move(serve)) {}
+
+Task<> Entrance::run() {
+  os::TaskGroup group;
+  group.spawn(accept(group));
+  co_await group.run(os::forever());
+}
+
+Task<> Entrance::accept(os::TaskGroup& group) {
+  while (true) {
+    std::unique_ptr<Stream> stream = co_await next_connection(acceptor_);
+    if (!stream) co_return;
+    if (connections_ == kMaxConnections) continue;
+    ++connections_;
+    group.spawn(admit(std::move(stream)));
+  }
+}
+
+Task<> Entrance::admit(std::unique_ptr<Stream> stream) {
+  // A copy, since the certificate may be changed meanwhile.
+  if (const std::optional<TlsServer> tls = tls_) stream = co_await tls->handshake(std::move(stream));
+  if (stream) co_await serve_(*stream);
+  --connections_;
 }
 
 }  // namespace helio::net

@@ -36,6 +36,15 @@ Task<ErrorCode> write_all(Stream& stream, std::string_view bytes) {
   co_return error;
 }
 
+Task<> copy_bytes(Stream& from, Stream& to) {
+  std::string piece(size_t{16} << 10U, '\0');
+  for (ErrorCode error; !error;) {
+    const size_t size =
+        co_await from.async_read_some(asio::buffer(piece), asio::redirect_error(asio::use_awaitable, error));
+    if (size > 0) error = co_await write_all(to, std::string_view(piece).substr(0, size));
+  }
+}
+
 Deadline::Deadline(Stream& stream, Instant at) : timer_(os::event_loop(), at) {
   // The handler may already be queued when this object goes, and the socket may serve another request by
   // then.

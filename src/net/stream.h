@@ -68,6 +68,14 @@ std::unique_ptr<Stream> tcp_stream(asio::ip::tcp::socket socket);
 
 Task<ErrorCode> write_all(Stream& stream, std::string_view bytes);
 
+/// Copies until `from` ends or either fails.
+Task<> copy_bytes(Stream& from, Stream& to);
+
+/// In HTTP's chunked encoding, where an empty piece is the last.
+inline std::string as_chunk(std::string_view piece) {
+  return fmt::format("{:x}\r\n{}\r\n", piece.size(), piece);
+}
+
 /// Closes a stream's socket at a given time, unless destroyed first. HTTP/1.1 has no other way to notice a
 /// peer that has gone silent.
 class Deadline {

@@ -1,5 +1,7 @@
 #include "net/tls.h"
 
+#include <array>
+
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
@@ -36,6 +38,17 @@ void expect_peer(SSL* connection, std::string& name) {
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(connection), name.c_str()) == 1) return;
   SSL_set1_host(connection, name.c_str());
   SSL_ctrl(connection, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data());
+}
+
+int choose_http2(SSL* /*connection*/, const unsigned char** chosen, unsigned char* chosen_size,
+                 const unsigned char* offered, unsigned offered_size, void* /*context*/) {
+  static constexpr std::array<unsigned char, 3> kHttp2 = {2, 'h', '2'};
+  unsigned char* match = nullptr;
+  if (SSL_select_next_proto(&match, chosen_size, kHttp2.data(), kHttp2.size(), offered, offered_size) !=
+      OPENSSL_NPN_NEGOTIATED)
+    return SSL_TLSEXT_ERR_ALERT_FATAL;
+  *chosen = match;
+  return SSL_TLSEXT_ERR_OK;
 }
 
 }  // namespace
@@ -92,9 +105,12 @@ struct TlsServer::Context {
   ssl::context ssl{ssl::context::tls_server};
 };
 
-TlsServer::TlsServer(const Certificate& certificate) : context_(std::make_shared<Context>()) {
+TlsServer::TlsServer(const Certificate& certificate, Protocol protocol)
+    : context_(std::make_shared<Context>()) {
   ssl::context& context = context_->ssl;
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+  if (protocol == Protocol::kHttp2)
+    SSL_CTX_set_alpn_select_cb(context.native_handle(), choose_http2, nullptr);
   std::string_view reading = "certificate";
   try {
     context.use_certificate_chain(asio::buffer(certificate.chain));

@@ -25,8 +25,10 @@ class TlsClient {
 
 class TlsServer {
  public:
+  enum class Protocol : uint8_t { kHttp1, kHttp2 };
+
   /// Throws Error if it cannot be read, or the key is another's.
-  explicit TlsServer(const Certificate& certificate);
+  TlsServer(const Certificate& certificate, Protocol protocol);
 
   /// Null if the client does not go through with it.
   [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner) const;

@@ -3,9 +3,9 @@
 #include <map>
 #include <string>
 
+#include "base/exposition.h"
 #include "kube/client.h"
 #include "kube/work_queue.h"
-#include "operator/exposition.h"
 
 namespace helio::op {
 

@@ -1,9 +1,9 @@
 #include "operator/resource_metrics.h"
 
+#include "base/exposition.h"
 #include "model/job.h"
 #include "model/kinds.h"
 #include "model/service_status.h"
-#include "operator/exposition.h"
 #include "render/labels.h"
 
 namespace helio::op {

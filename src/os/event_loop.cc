@@ -127,6 +127,18 @@ Task<> race(Task<> first, Task<> second) {
   co_await group.run(std::move(second));
 }
 
+Task<> both(Task<> first, Task<> second) {
+  int running = 2;
+  Notifier ended;
+  const auto then_wait = [&](Task<> task) -> Task<> {
+    co_await std::move(task);
+    --running;
+    ended.notify();
+    while (running > 0) co_await ended.wait();
+  };
+  co_await race(then_wait(std::move(first)), then_wait(std::move(second)));
+}
+
 Task<> forever() {
   Notifier never;
   while (true) co_await never.wait();

@@ -77,6 +77,9 @@ class TaskGroup {
 /// Runs both until either ends, and cancels the other.
 Task<> race(Task<> first, Task<> second);
 
+/// Runs both to their ends, unless one throws.
+Task<> both(Task<> first, Task<> second);
+
 /// Waits until cancelled.
 Task<> forever();
 

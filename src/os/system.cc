@@ -1,5 +1,7 @@
 #include "os/system.h"
 
+#include <sys/resource.h>
+
 #include <array>
 #include <random>
 
@@ -39,6 +41,13 @@ std::optional<Path> find_program(const std::string& name, std::string_view searc
 std::string host_name() {
   std::array<char, 256> name{};
   return ::gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "unknown";
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 std::string random_bytes(size_t count) {

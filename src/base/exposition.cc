@@ -1,8 +1,8 @@
-#include "operator/exposition.h"
+#include "base/exposition.h"
 
 #include <fmt/core.h>
 
-namespace helio::op {
+namespace helio {
 namespace {
 
 std::string sample(const std::string& name, const StringMap& labels, double value) {
@@ -55,4 +55,4 @@ std::string Exposition::text() const {
   return text;
 }
 
-}  // namespace helio::op
+}  // namespace helio

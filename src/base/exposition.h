@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace helio::op {
+namespace helio {
 
 /// Metrics in Prometheus' text format. A name that ends in `_total` is a counter's.
 class Exposition {
@@ -34,4 +34,4 @@ class Exposition {
   std::map<std::string, std::map<StringMap, Histogram>> histograms_;
 };
 
-}  // namespace helio::op
+}  // namespace helio

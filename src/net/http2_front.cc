@@ -1,0 +1,50 @@
+#include "net/http2_front.h"
+
+#include <boost/asio/local/connect_pair.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+
+#include "net/listening.h"
+
+namespace helio::net {
+
+struct Http2Front::Listener {
+  Listener(std::string_view address, Adopt adopter)
+      : adopt(std::move(adopter)),
+        entrance(address, TlsServer::Protocol::kHttp2, [this](Stream& stream) { return join(stream); }) {}
+
+  [[nodiscard]] Task<> join(Stream& outer) const {
+    asio::local::stream_protocol::socket ours(os::event_loop());
+    asio::local::stream_protocol::socket theirs(os::event_loop());
+    ErrorCode error;
+    error = asio::local::connect_pair(ours, theirs, error);
+    if (error) co_return;
+    theirs.native_non_blocking(true);
+    adopt(theirs.release());
+    // Reading and writing are the same for both families.
+    const std::unique_ptr<Stream> inner =
+        tcp_stream(asio::ip::tcp::socket(os::event_loop(), asio::ip::tcp::v4(), ours.release()));
+    co_await os::race(copy_bytes(outer, *inner), copy_bytes(*inner, outer));
+  }
+
+  Adopt adopt;
+  Entrance entrance;
+};
+
+Http2Front::Http2Front(std::string_view address, Adopt adopt)
+    : listener_(std::make_unique<Listener>(address, std::move(adopt))) {}
+
+Http2Front::~Http2Front() = default;
+
+uint16_t Http2Front::port() const { return listener_->entrance.port(); }
+
+size_t Http2Front::connections() const { return listener_->entrance.connections(); }
+
+void Http2Front::use_certificate(const Certificate& certificate) {
+  listener_->entrance.use_certificate(certificate);
+}
+
+void Http2Front::close() { listener_->entrance.close(); }
+
+Task<> Http2Front::run() { return listener_->entrance.run(); }
+
+}  // namespace helio::net

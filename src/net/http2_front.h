@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "net/certificate.h"
+#include "os/task.h"
+
+namespace helio::net {
+
+/// Listens for a library that speaks HTTP/2 itself, so that its port has the same limit and the same TLS as
+/// an HttpServer's. The members are as they are there.
+class Http2Front {
+ public:
+  /// Is given a plain, non-blocking socket for each connection, and must close it.
+  using Adopt = std::function<void(int descriptor)>;
+
+  Http2Front(std::string_view address, Adopt adopt);
+  Http2Front(const Http2Front&) = delete;
+  Http2Front& operator=(const Http2Front&) = delete;
+  ~Http2Front();
+
+  [[nodiscard]] uint16_t port() const;
+  [[nodiscard]] size_t connections() const;
+  void use_certificate(const Certificate& certificate);
+  void close();
+  Task<> run();
+
+ private:
+  struct Listener;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace helio::net

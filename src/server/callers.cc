@@ -1,0 +1,54 @@
+#include "server/callers.h"
+
+#include <algorithm>
+
+#include "server/failure.h"
+
+namespace helio::server {
+namespace {
+
+kube::Client client_with(kube::Access access) {
+  return {std::make_shared<kube::Credentials>(std::move(access)), std::nullopt};
+}
+
+/// Only the way there. Kubernetes would go by a client certificate, whatever token came with it.
+kube::Access without_identity(const kube::Access& access) {
+  return {.server = access.server,
+          .proxy = access.proxy,
+          .authorities = access.authorities,
+          .server_name = access.server_name,
+          .insecure = access.insecure};
+}
+
+}  // namespace
+
+std::string bearer_token(std::string_view authorization) {
+  constexpr std::string_view kScheme = "bearer ";
+  if (to_lower(authorization.substr(0, kScheme.size())) != kScheme) return "";
+  return std::string(trim(authorization.substr(kScheme.size())));
+}
+
+Callers::Callers(const kube::Access& access, bool allow_anonymous)
+    : authority_(access.server.authority()), nobody_(client_with(without_identity(access))) {
+  if (allow_anonymous) {
+    own_ = client_with(access);
+  } else if (access.server.scheme != "https") {
+    // Such an address is something like `kubectl proxy`, which lends its own rights to everyone.
+    throw Error(
+        "Kubernetes is at http://{}, where callers' tokens would not be checked; give an https address, or "
+        "--allow-anonymous",
+        access.server.authority());
+  }
+}
+
+kube::Client Callers::client_for(const std::string& token) const {
+  if (token.empty() && own_) return *own_;
+  if (token.empty())
+    throw Failure(Code::kUnauthenticated,
+                  "this needs a Kubernetes token, in the header Authorization: Bearer TOKEN");
+  if (!std::ranges::all_of(token, [](char c) { return c > ' ' && c < '\x7f'; }))
+    throw Failure(Code::kUnauthenticated, "the token has characters that no token has");
+  return nobody_.with_token(token);
+}
+
+}  // namespace helio::server

@@ -1,0 +1,86 @@
+#include "server/failure.h"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/system/system_error.hpp>
+
+#include "kube/api.h"
+#include "model/compute_template.h"
+#include "net/http.h"
+#include "remote/objects.h"
+
+namespace helio::server {
+namespace {
+
+struct Spelling {
+  Code code;
+  int http_status;
+  std::string_view name;
+};
+
+constexpr std::array kSpellings = {
+    Spelling{Code::kOk, 200, "OK"},
+    Spelling{Code::kCanceled, 499, "Canceled"},
+    Spelling{Code::kInvalidArgument, 400, "InvalidArgument"},
+    Spelling{Code::kDeadlineExceeded, 504, "DeadlineExceeded"},
+    Spelling{Code::kNotFound, 404, "NotFound"},
+    Spelling{Code::kAlreadyExists, 409, "AlreadyExists"},
+    Spelling{Code::kPermissionDenied, 403, "PermissionDenied"},
+    Spelling{Code::kResourceExhausted, 429, "ResourceExhausted"},
+    Spelling{Code::kFailedPrecondition, 400, "FailedPrecondition"},
+    Spelling{Code::kAborted, 409, "Aborted"},
+    Spelling{Code::kUnimplemented, 501, "Unimplemented"},
+    Spelling{Code::kInternal, 500, "Internal"},
+    Spelling{Code::kUnavailable, 503, "Unavailable"},
+    Spelling{Code::kUnauthenticated, 401, "Unauthenticated"},
+};
+
+const Spelling& spelling_of(Code code) { return *std::ranges::find(kSpellings, code, &Spelling::code); }
+
+Code code_of_refusal(int status) {
+  switch (status) {
+    case 401:
+      return Code::kUnauthenticated;
+    case 403:
+      return Code::kPermissionDenied;
+    case 404:
+      return Code::kNotFound;
+    case 409:
+      return Code::kAborted;
+    case 429:
+      return Code::kResourceExhausted;
+    case 504:
+      return Code::kDeadlineExceeded;
+    default:
+      return status / 100 == 4 ? Code::kInvalidArgument : Code::kUnavailable;
+  }
+}
+
+Code code_of(const std::exception& error) {
+  if (const auto* failure = dynamic_cast<const Failure*>(&error)) return failure->code();
+  if (const auto* refusal = dynamic_cast<const kube::ApiError*>(&error))
+    return code_of_refusal(refusal->code());
+  if (const auto* network = dynamic_cast<const net::NetworkError*>(&error))
+    return network->kind() == net::NetworkError::Kind::kTimedOut ? Code::kDeadlineExceeded
+                                                                 : Code::kUnavailable;
+  if (dynamic_cast<const remote::NotFound*>(&error) != nullptr) return Code::kNotFound;
+  if (dynamic_cast<const model::UnreadableTemplate*>(&error) != nullptr) return Code::kFailedPrecondition;
+  const auto* system = dynamic_cast<const boost::system::system_error*>(&error);
+  return system != nullptr && system->code() == boost::system::errc::operation_canceled ? Code::kCanceled
+                                                                                        : Code::kInternal;
+}
+
+}  // namespace
+
+int http_status(Code code) { return spelling_of(code).http_status; }
+
+std::string_view name_of(Code code) { return spelling_of(code).name; }
+
+Failure Failure::from(const std::exception& error) {
+  // gRPC carries it in a header, which clients cap at 8 KiB once it is escaped.
+  constexpr size_t kMaxMessageBytes = 2000;
+  return {code_of(error), abbreviate(printable(error.what()), kMaxMessageBytes)};
+}
+
+}  // namespace helio::server

@@ -1,0 +1,81 @@
+#include "server/jobs_api.h"
+
+#include "kube/wire.h"
+#include "ray/dashboard_client.h"
+#include "remote/head.h"
+#include "remote/objects.h"
+#include "render/names.h"
+#include "render/services.h"
+#include "server/objects.h"
+
+namespace helio::server {
+namespace {
+
+constexpr size_t kMaxReplyBytes = size_t{64} << 20U;
+
+Code code_of_rays(const net::Response& response) {
+  if (response.status == 404) return Code::kNotFound;
+  if (contains(response.body, "already exists")) return Code::kAlreadyExists;
+  if (contains(response.body, "non-terminal state")) return Code::kFailedPrecondition;
+  // The head wraps a 400 from its agent in a 500.
+  if (response.status == 400 || contains(response.body, "status code 400")) return Code::kInvalidArgument;
+  return Code::kUnavailable;
+}
+
+void expect_success(const net::Response& response) try {
+  // Kubernetes answers in JSON if it will not or cannot pass a request on, and Ray in text.
+  if (!response.ok() && contains(net::header_value(response.headers, "Content-Type"), "json"))
+    kube::successful_reply(response);
+  ray::expect_success(response);
+} catch (const kube::ApiError& error) {
+  if (!error.is_not_found()) throw;
+  throw Failure(Code::kUnavailable, error.what());
+} catch (const ray::TokenRefused& error) {
+  throw Failure(Code::kPermissionDenied,
+                fmt::format("{}; give the cluster's token in the header X-Ray-Authorization: Bearer TOKEN",
+                            error.what()));
+} catch (const Error& error) {
+  throw Failure(code_of_rays(response), error.what());
+}
+
+Task<std::string> token_for(Call& call, const model::RayCluster& cluster) {
+  if (!call.ray_token.empty() || !cluster.spec.auth.uses_secret()) co_return call.ray_token;
+  try {
+    const std::string stored = co_await remote::cluster_token(call.client, cluster);
+    co_return trim(stored);
+  } catch (const remote::NotFound& error) {
+    throw Failure(Code::kFailedPrecondition, error.what());
+  }
+}
+
+}  // namespace
+
+Task<JobsApi> JobsApi::of(Call& call, std::string ns, std::string cluster_name) {
+  check_namespace(ns);
+  check_name(cluster_name, FieldPath() / "clustername");
+  const Json object = co_await fetch_object(call, remote::ray_ref(model::kRayCluster, ns, cluster_name));
+  if (JsonView(object)["status"]["state"].text() != "ready")
+    throw Failure(Code::kFailedPrecondition, fmt::format("RayCluster {} is not ready", cluster_name));
+  const model::RayCluster cluster = model::RayCluster::from(object);
+  const std::string token = co_await token_for(call, cluster);
+  const std::string service = kube::object_path({"v1", "Service", ns, render::head_service_name(cluster)});
+  co_return JobsApi(
+      call.client, fmt::format("{}:{}/proxy/api/jobs/", service, render::dashboard_service_port(cluster, {})),
+      token);
+}
+
+Task<Json> JobsApi::send(std::string method, std::string tail, std::string body) {
+  // The call's own deadline is the one that counts.
+  net::Request request{.method = std::move(method),
+                       .target = prefix_ + tail,
+                       .body = std::move(body),
+                       .timeout = 24h,
+                       .max_reply_bytes = kMaxReplyBytes};
+  if (!request.body.empty()) request.headers.emplace_back("Content-Type", "application/json");
+  if (!token_.empty()) request.headers.emplace_back("X-Ray-Authorization", "Bearer " + printable(token_));
+  const net::Response response = co_await client_->send(std::move(request));
+  expect_success(response);
+  co_return parse_json(response.body);
+}
+
+}  // namespace helio::server

@@ -1,0 +1,19 @@
+#pragma once
+
+/// KubeRay's, so that either server sees what the other made.
+namespace helio::server {
+
+inline constexpr const char* kApplicationLabel = "app.kubernetes.io/name";
+inline constexpr const char* kApplication = "kuberay";
+inline constexpr const char* kManagedByLabel = "app.kubernetes.io/managed-by";
+inline constexpr const char* kManager = "kuberay-apiserver";
+inline constexpr const char* kUserLabel = "ray.io/user";
+inline constexpr const char* kClusterNameLabel = "ray.io/cluster-name";
+inline constexpr const char* kVersionLabel = "ray.io/version";
+inline constexpr const char* kEnvironmentLabel = "ray.io/environment";
+
+inline constexpr const char* kImageAnnotation = "ray.io/compute-image";
+inline constexpr const char* kCreatedAnnotation = "ray.io/creation-timestamp";
+inline constexpr const char* kUpdatedAnnotation = "ray.io/update-timestamp";
+
+}  // namespace helio::server

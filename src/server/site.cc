@@ -1,0 +1,119 @@
+#include "server/site.h"
+
+#include <array>
+
+#include "os/linux.h"
+#include "os/log.h"
+#include "server/openapi.h"
+#include "server/proxy.h"
+#include "server/rest.h"
+
+namespace helio::server {
+namespace {
+
+net::Response json_page(std::string body) {
+  return {200, {{"Content-Type", "application/json"}}, std::move(body)};
+}
+
+net::Response swagger_file(const os::Path& path) {
+  try {
+    return json_page(os::read_file(path));
+  } catch (const Error&) {
+    return error_response(Code::kNotFound, "there is no such file");
+  }
+}
+
+net::Target target_of(const net::Request& request) {
+  try {
+    return net::Target::parse(request.target);
+  } catch (const Error& error) {
+    throw net::Unacceptable(400, error.what());
+  }
+}
+
+bool is_endless(const net::Request& request, const net::Target& target) {
+  const std::string watch = target.parameter("watch");
+  return (!watch.empty() && watch != "0" && to_lower(watch) != "false") ||
+         !net::header_value(request.headers, "Upgrade").empty();
+}
+
+}  // namespace
+
+Task<> Site::answer(net::Conversation& conversation) {
+  const net::Request& request = conversation.request();
+  std::optional<net::Response> page = allow_origin(conversation);
+  const net::Target target = target_of(request);
+  const UnderWay under_way(is_endless(request, target) ? streams_ : requests_);
+  if (!page) page = public_page(request.method, target.segments);
+  std::optional<ProxyRoute> route;
+  if (!page && settings_.serves_v2) route = ProxyRoute::of(request.method, target);
+  if (page) {
+    co_await conversation.reply(*page);
+  } else if (route) {
+    co_await proxy(conversation, *route);
+  } else {
+    co_await answer_rest(conversation, target, dispatcher_);
+  }
+}
+
+std::optional<net::Response> Site::allow_origin(net::Conversation& conversation) const {
+  const std::string& allowed = settings_.allowed_origin;
+  if (allowed.empty()) return std::nullopt;
+  const net::Request& request = conversation.request();
+  const std::string origin = net::header_value(request.headers, "Origin");
+  const bool is_allowed = !origin.empty() && (allowed == "*" || to_lower(allowed) == to_lower(origin));
+  conversation.add_header("Vary", "Origin");
+  if (is_allowed) conversation.add_header("Access-Control-Allow-Origin", allowed == "*" ? allowed : origin);
+  if (request.method != "OPTIONS" ||
+      net::header_value(request.headers, "Access-Control-Request-Method").empty())
+    return std::nullopt;
+  if (!is_allowed) return net::Response{204};
+  return net::Response{204,
+                       {{"Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE, OPTIONS"},
+                        {"Access-Control-Allow-Headers",
+                         "Authorization, X-Ray-Authorization, Content-Type, X-Requested-With"}}};
+}
+
+std::optional<net::Response> Site::public_page(const std::string& verb, const Strings& segments) const {
+  if (verb != "GET" && verb != "HEAD") return std::nullopt;
+  if (segments == Strings{"healthz"}) return net::Response{200};
+  if (segments == Strings{"metrics"})
+    return net::Response{200, {{"Content-Type", "text/plain; version=0.0.4"}}, metrics_text()};
+  const bool is_swagger =
+      segments.size() == 2 && segments[0] == "swagger" && segments[1].ends_with(".swagger.json");
+  if (is_swagger && !settings_.swagger_folder.empty())
+    return swagger_file(os::Path(settings_.swagger_folder) / segments[1]);
+  if (!is_swagger && segments != Strings{"openapi.json"}) return std::nullopt;
+  static const std::string kDocument = openapi_document();
+  return json_page(kDocument);
+}
+
+std::string Site::metrics_text() const {
+  Exposition present;
+  present.add("helio_apiserver_proxy_streams", {}, static_cast<double>(streams_));
+  const os::Footprint footprint = os::own_footprint();
+  present.add("process_cpu_seconds_total", {}, footprint.cpu_seconds);
+  present.add("process_resident_memory_bytes", {}, static_cast<double>(footprint.resident_bytes));
+  present.add("process_open_fds", {}, static_cast<double>(footprint.descriptors));
+  return metrics_.text() + present.text();
+}
+
+Task<> Site::proxy(net::Conversation& conversation, const ProxyRoute& route) {
+  const auto record = [&](int status) {
+    constexpr std::array kKinds = {"objects", "events", "service"};
+    const std::string kind = kKinds.at(static_cast<size_t>(route.kind));
+    metrics_.add("helio_apiserver_proxy_requests_total", {{"route", kind}, {"code", std::to_string(status)}},
+                 1);
+    log::debug("Passed a request on",
+               {{"route", kind}, {"namespace", route.ns}, {"status", std::to_string(status)}});
+  };
+  try {
+    co_await pass_on(conversation, route, callers_);
+  } catch (const net::Unacceptable& error) {
+    record(conversation.status() == 0 ? error.status() : conversation.status());
+    throw;
+  }
+  record(conversation.status());
+}
+
+}  // namespace helio::server
