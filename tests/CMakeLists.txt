@@ -18,6 +18,7 @@ function(helio_tests folder)
 endfunction()
 
 helio_tests(unit)
+target_link_libraries(unit_tests PRIVATE helio_server)
 helio_tests(sim)
 # These two are the exception.
 target_compile_options(test_support PRIVATE -O1)

@@ -12,7 +12,7 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# False installs only the webhook below, beside KubeRay.
+# False installs only the webhook or the API server below, beside KubeRay.
 operatorEnabled: true
 # In place of Google's TPU webhook, for KubeRay. Heliostat's operator does not need it.
 tpuWebhook:
@@ -23,6 +23,26 @@ tpuWebhook:
   # For that Secret: its authority in base64, or annotations that have cert-manager fill that in.
   caBundle: ""
   annotations: {}
+
+# In place of KubeRay's API server.
+apiServer:
+  enabled: false
+  replicas: 1
+  image:
+    repository: heliostat-apiserver
+    # The operator's if empty.
+    tag: ""
+  # A Secret with tls.crt and tls.key. Without one, callers' tokens cross the network in the clear.
+  certificateSecret: ""
+  # As KubeRay does: anyone who can connect may run code in the watched namespaces.
+  allowAnonymous: false
+  enableV2: true
+  corsAllowOrigin: ""
+  extraArgs: []
+  service:
+    # NAME-apiserver if empty. KubeRay's is kuberay-apiserver-service.
+    name: ""
+    type: ClusterIP
 
 # One leads; the others stand by.
 replicas: 1

@@ -6,7 +6,7 @@ import tarfile
 import pytest
 import yaml
 
-from harness.programs import HELM, IMAGE, ROOT, helio
+from harness.programs import APISERVER, HELM, IMAGE, ROOT, helio
 
 CHART = ROOT / "charts/heliostat"
 
@@ -83,6 +83,28 @@ def test_the_operator_takes_every_setting_that_the_chart_gives_it(configured, tm
     result = helio(*arguments, "--kubeconfig", tmp_path / "absent")
     assert "absent" in result.stderr
     assert (tmp_path / "log").exists()
+
+
+def test_the_charts_api_server_has_no_rights_unless_callers_may_be_anonymous(tmp_path):
+    def objects(**settings):
+        return by_name(
+            template({"operatorEnabled": False, "apiServer": {"enabled": True, **settings}}).stdout
+        )
+
+    settings = {
+        "certificateSecret": "tls",
+        "corsAllowOrigin": "*",
+        "service": {"name": "kuberay-apiserver-service"},
+    }
+    safe = objects(**settings)
+    assert not [kind for kind, _, _ in safe if "Role" in kind]
+    assert ("Service", "ops", "kuberay-apiserver-service") in safe
+    assert ("ClusterRoleBinding", None, "heliostat-apiserver") in objects(allowAnonymous=True)
+    (container,) = safe["Deployment", "ops", "heliostat-apiserver"]["spec"]["template"]["spec"]["containers"]
+    assert container["readinessProbe"]["httpGet"]["scheme"] == "HTTPS"
+    assert (
+        "absent" in helio(*container["args"], "--kubeconfig", tmp_path / "absent", program=APISERVER).stderr
+    )
 
 
 def test_settings_that_cannot_work_are_refused_before_anything_is_installed():

@@ -1,10 +1,11 @@
 import json
 
+import openapi_spec_validator
 import pytest
 
 import check_layers
 import field_reference
-from harness.programs import ROOT, helio
+from harness.programs import APISERVER, ROOT, helio
 
 
 def test_the_field_reference_matches_the_crds():
@@ -36,3 +37,11 @@ def test_the_layer_check_tells_right_from_wrong(folder, line, allowed):
 def test_render_shows_the_identities_in_the_tpu_example():
     objects = json.loads(helio("render", "-o", "json", ROOT / "examples/tpu-slices.yaml").stdout)["items"]
     assert [one["spec"].get("hostname") for one in objects[-4:]] == [f"tpu-0-{host}" for host in range(4)]
+
+
+def test_the_published_openapi_document_is_the_servers_and_is_valid():
+    published = (ROOT / "proto/openapi.json").read_text()
+    assert published == helio("--openapi", program=APISERVER).stdout, (
+        "regenerate it: helio-apiserver --openapi"
+    )
+    openapi_spec_validator.validate(json.loads(published))

@@ -8,11 +8,14 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 HELIO = ROOT / "build/bin/helio"
+APISERVER = ROOT / "build/bin/helio-apiserver"
 PLUGIN = ROOT / "build/bin/kubectl-ray"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
 HELM = TOOLS / "helm/bin/helm"
+GRPCURL = TOOLS / "grpcurl/bin/grpcurl"
 IMAGE = ROOT / "build/heliostat-image.tar"
+APISERVER_IMAGE = ROOT / "build/heliostat-apiserver-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 

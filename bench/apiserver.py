@@ -1,0 +1,107 @@
+"""Lists 1,000 clusters with their events, from helio-apiserver and from KUBERAY_APISERVER_BIN if that is set."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from harness.apiserver import ApiServer, Caller
+from harness.background import Background
+from harness.control_plane import ControlPlane, free_ports
+from harness.waiting import until
+
+CLUSTERS = 1000
+EVENTS_EACH = 3
+RUNS = 9
+PATH = "/apis/v1/namespaces/NS/clusters"
+
+
+def event(namespace: str, cluster: str, number: int) -> dict[str, Any]:
+    return {
+        "apiVersion": "events.k8s.io/v1",
+        "kind": "Event",
+        "metadata": {"name": f"{cluster}.{number}"},
+        "regarding": {
+            "apiVersion": "ray.io/v1",
+            "kind": "RayCluster",
+            "namespace": namespace,
+            "name": cluster,
+        },
+        "eventTime": "2026-01-01T00:00:00.000000Z",
+        "type": "Normal",
+        "action": "Create",
+        "reason": "CreatedWorkerPod",
+        "note": f"Created worker Pod {namespace}/{cluster}-workers-worker-{number}",
+        "reportingController": "raycluster-controller",
+        "reportingInstance": "bench",
+    }
+
+
+def fill(api: Caller) -> None:
+    api.add_template()
+    names = [f"cluster-{number}" for number in range(CLUSTERS)]
+    for name in names:
+        api.v1("POST", "clusters", api.cluster(name, workers={}))
+    events = [event(api.kubectl.namespace, name, number) for name in names for number in range(EVENTS_EACH)]
+    items = json.dumps({"apiVersion": "v1", "kind": "List", "items": events})
+    api.kubectl("create", "--validate=false", "-f", "-", stdin=items)
+
+
+def seconds_to_list(api: Caller) -> float:
+    result = subprocess.run(api.curl(PATH, "-w", "%{stderr}%{time_total}"), capture_output=True, check=True)
+    counts = [len(cluster["events"]) for cluster in json.loads(result.stdout)["clusters"]]
+    if counts != [EVENTS_EACH] * CLUSTERS:
+        raise SystemExit("the list is not whole")
+    return float(result.stderr)
+
+
+def measure(name: str, server: Background, api: Caller, runs: int) -> float:
+    try:
+        times = [seconds_to_list(api) for _ in range(runs)]
+        peak = int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0])
+    finally:
+        server.kill()
+    median = statistics.median(times)
+    print(
+        f"{name}: {median:.2f} s ({min(times):.2f} to {max(times):.2f} in {runs}), peak {peak / 1024:.0f} MiB",
+        flush=True,
+    )
+    return median
+
+
+def measure_kuberay(program: str, kubectl: Any, folder: Path) -> float:
+    http, grpc = (f"127.0.0.1:{port}" for port in free_ports(2))
+    # With its default of 60 s it never finishes, and one list takes minutes.
+    flags = [
+        f"--kubeconfig={kubectl.kubeconfig}",
+        f"--httpPortFlag={http}",
+        f"--rpcPortFlag={grpc}",
+        "--grpc_timeout=1h",
+    ]
+    server = Background([program, *flags], folder, "kuberay", env={"KUBECONFIG": kubectl.kubeconfig})
+    api = Caller(kubectl, http, grpc)
+    probe = api.curl("/apis/v1/namespaces/NS/jobs", "--fail")
+    until(lambda: subprocess.run(probe, capture_output=True).returncode == 0, "KubeRay's server")
+    return measure("KubeRay", server, api, runs=1)
+
+
+def main(folder: Path) -> None:
+    with ControlPlane(folder) as plane:
+        plane.start()
+        plane.kubectl.install_crds()
+        kubectl = plane.kubectl.in_new_namespace()
+        server = plane.processes["heliostat"] = ApiServer(kubectl, folder)
+        fill(server.caller(plane.token))
+        print(f"Listing {CLUSTERS} clusters with {EVENTS_EACH} events each, over REST")
+        ours = measure("Heliostat", server, server.caller(plane.token), RUNS)
+        if peer := os.environ.get("KUBERAY_APISERVER_BIN"):
+            print(f"Heliostat is {measure_kuberay(peer, kubectl, folder) / ours:.0f} times as fast")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

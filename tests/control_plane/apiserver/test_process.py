@@ -1,0 +1,132 @@
+"""Health, metrics, TLS, limits and stopping."""
+
+import json
+import resource
+import shutil
+import signal
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from harness.background import Background
+from harness.control_plane import free_ports
+from harness.waiting import until
+
+
+def connect(port):
+    return socket.create_connection(("127.0.0.1", port), timeout=120)
+
+
+def first_line(server, request):
+    with connect(server.http_port) as connection:
+        connection.sendall(request.encode())
+        return connection.makefile().readline().strip()
+
+
+def test_health_metrics_and_descriptions_need_no_token(api, server):
+    api.refused("GET", "clusters/absent")
+    api("GET", "/apis/ray.io/v1/namespaces/NS/rayjobs")
+    anyone = server.caller()
+    assert (anyone.attempt("GET", "/healthz").status, anyone.attempt("GET", "/healthz").text) == (200, "")
+    assert anyone("GET", "/swagger/cluster.swagger.json") == anyone("GET", "/openapi.json")
+    assert "SERVING" in anyone.grpcurl("grpc.health.v1.Health/Check", request={}).stdout
+    families = text_string_to_metric_families(anyone.attempt("GET", "/metrics").text)
+    values = {
+        (one.name, *sorted(one.labels.values())): one.value for family in families for one in family.samples
+    }
+    assert values["grpc_server_handled_total", "GetCluster", "NotFound", "proto.ClusterService", "unary"] == 1
+    assert values["helio_apiserver_proxy_requests_total", "200", "objects"] == 1
+    assert values["process_resident_memory_bytes",] > 0
+
+
+def test_both_ports_have_tls_and_follow_the_certificates_files(start_server, token, control_plane, tmp_path):
+    files = tmp_path / "tls.crt", tmp_path / "tls.key"
+    first, second = (control_plane.make_certificate(name, f"/CN={name}") for name in ("first", "second"))
+    list(map(shutil.copy, first, files))
+    server = start_server(f"--tls-cert-file={files[0]}", f"--tls-private-key-file={files[1]}")
+    for pair in first, second:
+        list(map(shutil.copy, pair, files))
+        caller = server.caller(token, authority=pair[0])
+        probe = caller.curl("/healthz")
+        until(
+            lambda probe=probe: subprocess.run(probe, capture_output=True).returncode == 0, "the certificate"
+        )
+        assert caller.v1("GET", "jobs") == {}
+        assert caller.grpc("RayJobService/ListRayJobs", namespace=server.kubectl.namespace) == {}
+    assert subprocess.run(server.caller().curl("/healthz"), capture_output=True).returncode != 0
+    assert "in the clear" not in server.stdout
+    assert "in the clear" in start_server().stdout
+
+
+def test_what_is_too_large_is_refused_before_it_has_arrived(api, server, kubectl):
+    head = f"POST /apis/v1/namespaces/{kubectl.namespace}/clusters HTTP/1.1\r\nAuthorization: Bearer {api.token}\r\n"
+    assert first_line(server, f"{head}Content-Length: {2**40}\r\n\r\n").startswith("HTTP/1.1 413")
+    assert first_line(server, f"{head}Padding: {'a' * 2**17}").startswith("HTTP/1.1 431")
+    assert first_line(server, "nonsense\r\n\r\n").startswith("HTTP/1.1 400")
+    large = api.cluster(annotations={"a": "b" * 3 * 2**20})
+    chunked = api.attempt("POST", "/apis/v1/namespaces/NS/clusters", large, ["Transfer-Encoding: chunked"])
+    assert (chunked.status, chunked.json["code"]) == (413, 8)
+    assert api.grpc_code("ClusterService/CreateCluster", cluster=large, namespace=kubectl.namespace) == 8
+
+
+def test_connections_beyond_the_limit_are_closed_until_others_leave(server):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with ExitStack() as held:
+        for _ in range(1024):
+            last = held.enter_context(connect(server.http_port))
+        with connect(server.http_port) as extra:
+            assert extra.recv(1) == b""
+        last.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+        assert last.recv(12) == b"HTTP/1.1 200"
+    until(
+        lambda: subprocess.run(server.caller().curl("/healthz"), capture_output=True).returncode == 0, "room"
+    )
+
+
+@pytest.mark.long
+def test_idle_connections_are_closed(server):
+    with connect(server.http_port) as http, connect(server.grpc_port) as grpc:
+        assert http.recv(1) == b""
+        while grpc.recv(1024):
+            pass
+
+
+def test_a_call_ends_at_its_deadline_and_an_absent_kubernetes_is_unavailable(
+    start_server, control_plane, tmp_path
+):
+    (port,) = free_ports(1)
+    config = control_plane.write_kubeconfig(
+        tmp_path / "config", cluster={"server": f"https://127.0.0.1:{port}"}
+    )
+    caller = start_server(f"--kubeconfig={config}").caller("any")
+    assert caller.refused("GET", "jobs")[:2] == (503, 14)
+    assert caller.attempt("GET", "/apis/ray.io/v1/rayjobs").status == 502
+    with socket.create_server(("127.0.0.1", port)):
+        hasty = start_server(f"--kubeconfig={config}", "--grpc_timeout=100ms").caller("any")
+        assert hasty.refused("GET", "jobs")[:2] == (504, 4)
+        assert hasty.grpc_code("RayJobService/ListAllRayJobs") == 4
+
+
+def test_on_sigterm_it_finishes_calls_but_does_not_wait_for_watches(api, server, kubectl, tmp_path):
+    watch = Background(api.curl("/apis/ray.io/v1/namespaces/NS/rayjobs?watch=1", "-Nv"), tmp_path, "watch")
+    watch.wait_for("200 OK")
+    body = json.dumps(api.cluster())
+    with connect(server.http_port) as slow:
+        head = [
+            f"POST /apis/v1/namespaces/{kubectl.namespace}/clusters HTTP/1.1",
+            f"Authorization: Bearer {api.token}",
+            f"Content-Length: {len(body)}",
+            "Expect: 100-continue",
+        ]
+        slow.sendall("\r\n".join([*head, "", ""]).encode())
+        assert slow.recv(100).startswith(b"HTTP/1.1 100")
+        server.process.send_signal(signal.SIGTERM)
+        server.wait_for("Finishing")
+        slow.sendall(body.encode())
+        assert slow.makefile().readline().startswith("HTTP/1.1 200")
+    assert server.wait() == 0
+    watch.wait()
+    assert kubectl.names("rayclusters") == {"c"}
