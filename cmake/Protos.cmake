@@ -10,9 +10,14 @@ string(REPLACE "${PROJECT_SOURCE_DIR}/proto/" "${generated_root}/proto/" generat
 list(TRANSFORM generated REPLACE "\\.proto$" ".pb.cc" OUTPUT_VARIABLE generated_sources)
 list(TRANSFORM generated REPLACE "\\.proto$" ".pb.h" OUTPUT_VARIABLE generated_headers)
 file(MAKE_DIRECTORY "${generated_root}")
+string(REPLACE "${PROJECT_SOURCE_DIR}/" "" names "${HELIO_PROTOS}")
+# By way of a descriptor set, as only then does reflection give JSON names. Else grpcurl would print created_at,
+# where for KubeRay's server it prints createdAt.
 add_custom_command(
   OUTPUT ${generated_sources} ${generated_headers}
-  COMMAND protobuf::protoc "--proto_path=${PROJECT_SOURCE_DIR}" "--cpp_out=${generated_root}" ${HELIO_PROTOS}
+  COMMAND protobuf::protoc "--proto_path=${PROJECT_SOURCE_DIR}" --include_imports --descriptor_set_out=all.pb ${names}
+  COMMAND protobuf::protoc --descriptor_set_in=all.pb --cpp_out=. ${names}
+  WORKING_DIRECTORY "${generated_root}"
   DEPENDS ${HELIO_PROTOS})
 
 add_library(helio_protos STATIC ${generated_sources})

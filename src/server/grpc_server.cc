@@ -159,7 +159,6 @@ class GrpcServer::Parts {
     // Or each request that is not UTF-8 would write a line.
     pb::SetLogHandler(nullptr);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     set_limits(builder);
     for (const Method& method : all_methods())

@@ -6,7 +6,7 @@
 
 namespace helio::server {
 
-/// The v1 API over gRPC, with reflection and health checks. The library's threads only carry bytes: each
+/// The v1 API over gRPC, with reflection. The library's threads only carry bytes: each
 /// call runs on the event loop.
 class GrpcServer {
  public:

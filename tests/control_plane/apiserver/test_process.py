@@ -32,7 +32,7 @@ def test_health_metrics_and_descriptions_need_no_token(api, server):
     anyone = server.caller()
     assert (anyone.attempt("GET", "/healthz").status, anyone.attempt("GET", "/healthz").text) == (200, "")
     assert anyone("GET", "/swagger/cluster.swagger.json") == anyone("GET", "/openapi.json")
-    assert "SERVING" in anyone.grpcurl("grpc.health.v1.Health/Check", request={}).stdout
+    assert "rpc ListCluster" in anyone.grpcurl("describe").stdout
     families = text_string_to_metric_families(anyone.attempt("GET", "/metrics").text)
     values = {
         (one.name, *sorted(one.labels.values())): one.value for family in families for one in family.samples

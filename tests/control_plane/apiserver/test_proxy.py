@@ -141,11 +141,9 @@ def test_even_an_administrator_reaches_nothing_else_however_the_path_is_spelt(se
         f"{services}/ray%2Fproxy%2F..%2F..%2Fdatabase/proxy/": 400,
     }.items():
         reply = administrator.attempt("GET", path)
-        assert (reply.status, "hidden" in reply.text, "endpoints" in reply.text) == (status, False, False), (
-            path
-        )
-    # Kubernetes' own complaint, as no Pod stands behind it.
-    assert "endpoints" in administrator.attempt("GET", f"{services}/ray:80/proxy/").json["message"]
+        assert (reply.status, "hidden" in reply.text, '"Status"' in reply.text) == (status, False, False), path
+    # A Status is Kubernetes' own complaint: no Pod stands behind this one.
+    assert administrator.attempt("GET", f"{services}/ray:80/proxy/").json["kind"] == "Status"
 
 
 def test_it_can_be_turned_off(start_server, token):

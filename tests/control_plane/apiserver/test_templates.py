@@ -103,7 +103,7 @@ def test_other_config_maps_are_out_of_reach(api, kubectl, user):
     kubectl("create", "configmap", "settings", "--from-literal=cpu=1", "--from-literal=memory=1")
     assert api.refused("GET", "compute_templates/settings")[0] == 404
     assert api.refused("DELETE", "compute_templates/settings")[0] == 404
-    assert "not found" in user.refused("delete", "template", "settings", "--yes")
+    assert "template settings not found" in user.refused("delete", "template/settings", "--yes")
     assert "settings" in kubectl.names("configmaps")
 
 
@@ -148,5 +148,5 @@ def test_the_command_line_has_the_same_templates(api, kubectl, user):
     assert "--worker-cpu" in user.refused(
         "create", "cluster", "other", "--worker-template=big", "--worker-cpu=1"
     )
-    user("delete", "template", "big", "--yes")
+    user("delete", "template/big", "--yes")
     assert api.refused("GET", "compute_templates/big")[0] == 404
