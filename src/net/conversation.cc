@@ -20,6 +20,8 @@ constexpr Duration kPatience = 60s;
 constexpr Duration kLingerTime = 2s;
 constexpr uint32_t kMaxHeadBytes = 64U << 10U;
 constexpr size_t kMaxHeldBytes = size_t{64} << 20U;
+/// Taken however much else is held, so that a few stalled uploads do not shut everyone out.
+constexpr size_t kSmallBodyBytes = size_t{64} << 10U;
 constexpr size_t kReadBytes = size_t{16} << 10U;
 
 bool is_malformed(const ErrorCode& error) {
@@ -97,9 +99,9 @@ Task<> Conversation::read_head() {
   owes_continue_ = to_lower(header_value(request_.headers, "Expect")) == "100-continue";
 }
 
-Task<bool> Conversation::read_some(std::string& body) {
+Task<bool> Conversation::read_some(std::string& body, Instant limit) {
   if (std::exchange(owes_continue_, false)) co_await write("HTTP/1.1 100 Continue\r\n\r\n");
-  const Deadline deadline(wire_->stream, os::monotonic_now() + kPatience);
+  const Deadline deadline(wire_->stream, limit);
   if (!wire_->parser.is_done()) wire_->buffer.reserve(kReadBytes);
   auto& arrived = wire_->parser.get().body();
   while (arrived.size() == 0 && !wire_->parser.is_done()) co_await wire_->advance(deadline);
@@ -107,16 +109,16 @@ Task<bool> Conversation::read_some(std::string& body) {
 }
 
 Task<std::string> Conversation::read_body(size_t max_bytes) {
-  const Deadline deadline(wire_->stream, os::monotonic_now() + kPatience);
+  const Instant limit = os::monotonic_now() + kPatience;
   const uint64_t declared = wire_->parser.content_length().value_or(0);
   std::string body;
   for (bool more = true; more;) {
     if (std::max<uint64_t>(declared, body.size()) > max_bytes)
       throw Unacceptable(413, fmt::format("the request's body is over {} MiB", max_bytes >> 20U));
-    more = co_await read_some(body);
+    more = co_await read_some(body, limit);
     const size_t added = body.size() - std::exchange(held_bytes_, body.size());
     wire_->shared.held_bytes += added;
-    if (added > 0 && wire_->shared.held_bytes > kMaxHeldBytes)
+    if (added > 0 && body.size() > kSmallBodyBytes && wire_->shared.held_bytes > kMaxHeldBytes)
       throw Unacceptable(429, "too many large requests are under way; try again");
   }
   co_return body;
@@ -124,7 +126,9 @@ Task<std::string> Conversation::read_body(size_t max_bytes) {
 
 std::optional<Upload> Conversation::upload() {
   if (wire_->parser.is_done()) return std::nullopt;
-  Upload pieces{.size = std::nullopt, .read_some = [this](std::string& body) { return read_some(body); }};
+  Upload pieces{.size = std::nullopt, .read_some = [this](std::string& body) {
+                  return read_some(body, os::monotonic_now() + kPatience);
+                }};
   if (const auto declared = wire_->parser.content_length()) pieces.size = *declared;
   return pieces;
 }
@@ -197,7 +201,7 @@ Task<> Conversation::copy_body(ResponseStream& source, bool in_chunks) {
   }
 }
 
-/// Else a quiet stream would outlive its reader. What arrives meanwhile is the start of the next request.
+/// What arrives meanwhile is the start of the next request.
 Task<> Conversation::notice_hang_up() {
   boost::beast::flat_buffer& buffer = wire_->buffer;
   while (buffer.size() < kMaxHeadBytes) {

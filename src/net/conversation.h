@@ -40,6 +40,9 @@ class Conversation {
   /// The body piece by piece instead; nothing if there is none.
   std::optional<Upload> upload();
 
+  /// Throws once the client has gone, and never returns. Not while the body is being read.
+  Task<> notice_hang_up();
+
   /// For whichever reply follows.
   void add_header(std::string name, std::string value);
   Task<> reply(const Response& response);
@@ -56,12 +59,11 @@ class Conversation {
 
   Task<bool> hold(const std::function<Task<>(Conversation&)>& handler);
   Task<> read_head();
-  Task<bool> read_some(std::string& body);
+  Task<bool> read_some(std::string& body, Instant limit);
   [[nodiscard]] bool stays_open() const;
   std::string head_text(const Response& head, std::string_view framing);
   Task<> write(std::string_view bytes);
   Task<> copy_body(ResponseStream& source, bool in_chunks);
-  Task<> notice_hang_up();
   Task<> linger();
 
   std::unique_ptr<Wire> wire_;

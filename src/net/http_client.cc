@@ -66,28 +66,42 @@ struct ResponseStream::Exchange {
   std::unique_ptr<Stream> stream;
   std::unique_ptr<Deadline> deadline;
   boost::beast::flat_buffer buffer;
-  http::response_parser<ArrivingBody> parser;
+  std::unique_ptr<http::response_parser<ArrivingBody>> parser;
   Response head;
   size_t max_bytes = 0;
   bool is_sending = false;
+  bool asked_to_switch = false;
 
   void check(const ErrorCode& error) const {
     if (error) deadline->check(error, "no reply from " + pool->endpoint().url.authority(), true);
   }
 
-  Task<> advance() {
-    ErrorCode error;
-    co_await http::async_read_some(*stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
-    check(error);
-    if (!parser.is_done()) co_return;
-    deadline.reset();
-    const bool has_switched = parser.get().result() == http::status::switching_protocols;
-    if (parser.keep_alive() && buffer.size() == 0 && !is_sending && !has_switched)
-      pool->give_back(std::move(stream));
+  /// Such as "103 Early Hints": the real reply is still to come.
+  [[nodiscard]] bool is_interim() const {
+    return parser->get().result_int() < 200 && parser->get().result_int() != 101;
   }
 
-  Task<> read_head() {
-    while (!parser.is_header_done()) co_await advance();
+  Task<> advance() {
+    ErrorCode error;
+    co_await http::async_read_some(*stream, buffer, *parser,
+                                   asio::redirect_error(asio::use_awaitable, error));
+    check(error);
+    if (!parser->is_done() || is_interim()) co_return;
+    deadline.reset();
+    // Whatever else might still arrive would be taken for the reply to someone else's request.
+    const bool is_spent =
+        is_sending || asked_to_switch || parser->get().result_int() < 200 || buffer.size() > 0;
+    if (parser->keep_alive() && !is_spent) pool->give_back(std::move(stream));
+  }
+
+  Task<> read_head(bool has_no_body) {
+    while (!parser || is_interim()) {
+      parser = std::make_unique<http::response_parser<ArrivingBody>>();
+      parser->header_limit(kMaxHeaderBytes);
+      parser->body_limit(max_bytes);
+      parser->skip(has_no_body);
+      while (!parser->is_header_done()) co_await advance();
+    }
   }
 
   /// A failed write ends it quietly: the reply, or the lack of one, says why.
@@ -112,8 +126,8 @@ ResponseStream::~ResponseStream() = default;
 const Response& ResponseStream::head() const { return exchange_->head; }
 
 Task<bool> ResponseStream::read_some(std::string& body) {
-  auto& arrived = exchange_->parser.get().body();
-  while (arrived.size() == 0 && !exchange_->parser.is_done()) co_await exchange_->advance();
+  auto& arrived = exchange_->parser->get().body();
+  while (arrived.size() == 0 && !exchange_->parser->is_done()) co_await exchange_->advance();
   co_return move_bytes(arrived, body);
 }
 
@@ -159,21 +173,20 @@ Task<ResponseStream> HttpClient::open(Request request, const Upload* upload) {
   exchange->check(co_await write_all(*exchange->stream, request.body));
   if (!request.body_file.empty()) exchange->check(co_await write_file(*exchange->stream, request.body_file));
 
-  auto& parser = exchange->parser;
   exchange->buffer.reserve(kReadBytes);
-  parser.header_limit(kMaxHeaderBytes);
   exchange->max_bytes = request.max_reply_bytes;
-  parser.body_limit(exchange->max_bytes);
-  parser.skip(request.method == "HEAD");
+  exchange->asked_to_switch = !header_value(request.headers, "Upgrade").empty();
+  const bool has_no_body = request.method == "HEAD";
   if (upload == nullptr) {
-    co_await exchange->read_head();
+    co_await exchange->read_head(has_no_body);
   } else {
     exchange->is_sending = true;
     os::TaskGroup both;
     both.spawn(exchange->send(*upload));
-    co_await both.run(exchange->read_head());
+    co_await both.run(exchange->read_head(has_no_body));
   }
   // A declared length has been checked by now. A stream may go on for ever, as its reader drains it.
+  auto& parser = *exchange->parser;
   parser.body_limit(boost::none);
   exchange->head.status = static_cast<int>(parser.get().result_int());
   for (const auto& field : parser.get())

@@ -5,6 +5,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
+#include "os/log.h"
 
 namespace helio::net {
 namespace {
@@ -82,9 +83,14 @@ Task<> Entrance::accept(os::TaskGroup& group) {
 }
 
 Task<> Entrance::admit(std::unique_ptr<Stream> stream) {
-  // A copy, since the certificate may be changed meanwhile.
-  if (const std::optional<TlsServer> tls = tls_) stream = co_await tls->handshake(std::move(stream));
-  if (stream) co_await serve_(*stream);
+  try {
+    // A copy, since the certificate may be changed meanwhile.
+    if (const std::optional<TlsServer> tls = tls_) stream = co_await tls->handshake(std::move(stream));
+    if (stream) co_await serve_(*stream);
+  } catch (const std::exception& error) {
+    // Nothing that goes wrong with one connection may end the server.
+    log::debug("Closed a connection", {{"error", error.what()}});
+  }
   --connections_;
 }
 

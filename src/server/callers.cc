@@ -28,6 +28,12 @@ std::string bearer_token(std::string_view authorization) {
   return std::string(trim(authorization.substr(kScheme.size())));
 }
 
+Task<> authenticate(kube::Client& client) {
+  const net::Request request{.target = "/version"};
+  const net::Response response = co_await client.send(request);
+  if (response.status == 401) throw Failure(Code::kUnauthenticated, "Kubernetes does not accept the token");
+}
+
 Callers::Callers(const kube::Access& access, bool allow_anonymous)
     : authority_(access.server.authority()), nobody_(client_with(without_identity(access))) {
   if (allow_anonymous) {

@@ -11,6 +11,10 @@ namespace helio::server {
 /// The token in the value of an Authorization header, or an empty string.
 std::string bearer_token(std::string_view authorization);
 
+/// Throws if Kubernetes does not know the client's token. For before a body is read, which is the one cost
+/// that a stranger could cause.
+Task<> authenticate(kube::Client& client);
+
 /// Makes each caller's requests to Kubernetes with that caller's own token. Kubernetes thus judges every read
 /// and write, and the server needs no rights.
 class Callers {

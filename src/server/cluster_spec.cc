@@ -8,6 +8,7 @@
 #include "server/autoscaler_options.h"
 #include "server/checks.h"
 #include "server/labels.h"
+#include "server/limits.h"
 #include "server/messages.h"
 #include "server/volumes.h"
 
@@ -180,9 +181,11 @@ Json cluster_spec_of(const proto::ClusterSpec& message, const Surroundings& surr
   require(message.has_head_group_spec(), path / "head_group_spec");
   Json spec = JsonObject{
       {"headGroupSpec", head_of(message.head_group_spec(), surroundings, path / "head_group_spec")}};
+  SizeBudget budget;
   for (const proto::WorkerGroupSpec& group : message.worker_group_spec()) {
     JsonArray& groups = array_at(spec, {"workerGroupSpecs"});
     groups.push_back(workers_of(group, surroundings, path / "worker_group_spec" / groups.size()));
+    budget.spend_on(groups.back());
   }
   set_if_any(spec, {"rayVersion"}, Json(surroundings.version));
   set_if_any(spec, {"headServiceAnnotations"}, to_json(sorted(message.headserviceannotations())));

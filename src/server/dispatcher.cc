@@ -45,7 +45,7 @@ Task<Outcome> Dispatcher::dispatch(const Method& method, const Arrival& arrival)
   metrics_.add("grpc_server_started_total", labels_of(method), 1);
   Outcome outcome;
   try {
-    co_await perform(method, arrival, outcome);
+    co_await os::race(perform(method, arrival, outcome), fail_after(std::min(timeout_, arrival.patience)));
   } catch (const std::exception& error) {
     const Failure failure = Failure::from(error);
     outcome.code = failure.code();
@@ -61,13 +61,14 @@ Task<> Dispatcher::perform(const Method& method, const Arrival& arrival, Outcome
   const std::string token = callers_.allows_anonymous() ? "" : bearer_token(arrival.authorization);
   Call call{callers_.client_for(token), bearer_token(arrival.ray_authorization)};
   const std::unique_ptr<pb::Message> request = method.new_request();
+  if (method.body_field() != nullptr && !token.empty()) co_await authenticate(call.client);
   co_await arrival.read(*request, outcome.warnings);
   metrics_.add("grpc_server_msg_received_total", labels_of(method), 1);
   check_enums(*request, {});
   if (running_ == kMaxRunningCalls)
     throw Failure(Code::kResourceExhausted, fmt::format("{} calls are under way; try again", running_));
   const UnderWay running(running_);
-  co_await os::race(run(method, call, *request, outcome), fail_after(std::min(timeout_, arrival.patience)));
+  co_await os::race(run(method, call, *request, outcome), arrival.notice_departure());
   std::ranges::move(call.warnings, std::back_inserter(outcome.warnings));
 }
 

@@ -7,8 +7,6 @@
 
 namespace helio::server {
 
-inline constexpr size_t kMaxRequestBytes = size_t{3} << 20U;
-
 /// Counts one more for as long as it lives.
 class UnderWay {
  public:
@@ -27,6 +25,8 @@ struct Arrival {
   std::string ray_authorization;
   /// Fills the request and adds to the warnings. It is not called for a caller who is turned away.
   std::function<Task<>(pb::Message&, Strings&)> read;
+  /// Throws once the caller has stopped waiting.
+  std::function<Task<>()> notice_departure;
   Duration patience = Duration::max();
 };
 

@@ -4,6 +4,7 @@
 #include "net/conversation.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
+#include "server/limits.h"
 
 namespace helio::server {
 namespace {
@@ -72,12 +73,17 @@ Task<> expand(const Group& group, remote::TemplateShelf& shelf) {
 }  // namespace
 
 Task<> expand_templates(kube::Client& client, std::string ns, net::Request& request) {
+  limit_values(request.body);
   Json object = parse_body(request);
   std::vector<Group> groups;
   find_groups(member_of(&object, "spec"), FieldPath() / "spec", groups);
   if (groups.empty()) co_return;
   remote::TemplateShelf shelf(client, std::move(ns));
-  for (const Group& group : groups) co_await expand(group, shelf);
+  SizeBudget budget;
+  for (const Group& group : groups) {
+    co_await expand(group, shelf);
+    budget.spend_on(*group.value);
+  }
   request.body = to_json_text(object);
   std::erase_if(request.headers, [](const auto& header) { return to_lower(header.first) == "content-type"; });
   request.headers.emplace_back("Content-Type", "application/json");

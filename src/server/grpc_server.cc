@@ -16,11 +16,16 @@
 
 #include "os/descriptor.h"
 #include "os/event_loop.h"
+#include "server/limits.h"
 
 namespace helio::server {
 namespace {
 
 constexpr int kMaxIdleMilliseconds = 60'000;
+/// A stream of reflection needs no token, holds a thread, and keeps its connection from being idle. After
+/// this long a client is asked to connect anew, and after as long again it is cut off.
+constexpr int kMaxAgeMilliseconds = 600'000;
+constexpr int kMaxThreads = 32;
 constexpr int kMaxCallsPerConnection = 100;
 constexpr int kMaxMetadataBytes = 64 << 10;
 constexpr size_t kMaxHeldBytes = size_t{64} << 20U;
@@ -48,8 +53,6 @@ class Incoming {
   }
 
  private:
-  using Codec = grpc::SerializationTraits<pb::Message>;
-
   [[nodiscard]] std::string metadata(const char* key) const {
     const auto found = context_.client_metadata().find(key);
     return found == context_.client_metadata().end()
@@ -60,22 +63,32 @@ class Incoming {
   Arrival arrival() {
     return {metadata("authorization"), metadata("x-ray-authorization"),
             [this](pb::Message& request, Strings&) { return read(request); },
+            [this] { return notice_departure(); },
             std::chrono::ceil<Duration>(context_.deadline() - std::chrono::system_clock::now())};
   }
 
   Task<> read(pb::Message& request) {
-    if (!Codec::Deserialize(&request_, &request).ok())
+    grpc::Slice whole;
+    const bool is_whole = request_.DumpToSingleSlice(&whole).ok();
+    const std::string bytes(whole.begin(), whole.end());
+    limit_fields(bytes, *request.GetDescriptor());
+    if (!is_whole || !request.ParseFromString(bytes))
       throw Failure(
           Code::kInvalidArgument,
           fmt::format("the request is not a {}, or has text that is not UTF-8", request.GetTypeName()));
     co_return;
   }
 
+  Task<> notice_departure() {
+    while (!context_.IsCancelled()) co_await os::sleep_for(100ms);
+    throw Failure(Code::kCanceled, "the client has gone");
+  }
+
   void tell(const Outcome& outcome) {
     for (const std::string& warning : outcome.warnings) context_.AddTrailingMetadata("warning", warning);
     bool owns_buffer = false;
     status_ = outcome.code == Code::kOk
-                  ? Codec::Serialize(*outcome.reply, &reply_, &owns_buffer)
+                  ? grpc::SerializationTraits<pb::Message>::Serialize(*outcome.reply, &reply_, &owns_buffer)
                   : grpc::Status(static_cast<grpc::StatusCode>(outcome.code), outcome.message);
   }
 
@@ -145,7 +158,9 @@ class Service final : public grpc::Service {
 
 void set_limits(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(kMaxRequestBytes));
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxHeldBytes));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxHeldBytes).SetMaxThreads(kMaxThreads));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kMaxAgeMilliseconds);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_GRACE_MS, kMaxAgeMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, kMaxIdleMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
   builder.AddChannelArgument(GRPC_ARG_MAX_METADATA_SIZE, kMaxMetadataBytes);

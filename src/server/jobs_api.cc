@@ -1,6 +1,7 @@
 #include "server/jobs_api.h"
 
 #include "kube/wire.h"
+#include "os/event_loop.h"
 #include "ray/dashboard_client.h"
 #include "remote/head.h"
 #include "remote/objects.h"
@@ -12,6 +13,18 @@ namespace helio::server {
 namespace {
 
 constexpr size_t kMaxReplyBytes = size_t{64} << 20U;
+constexpr int kRetriesWithoutEndpoints = 20;
+
+/// A cluster can be ready a moment before its Service is. Such a request has not reached Ray.
+bool lacks_endpoints(const net::Response& response) {
+  return response.status == 503 && contains(response.body, "no endpoints available");
+}
+
+/// The client would repeat it on a Retry-After, which here may come from behind the proxy.
+Task<net::Response> send_once(kube::Client& client, const net::Request& request) {
+  net::ResponseStream reply = co_await client.pass_on(request, nullptr);
+  co_return co_await reply.read_all();
+}
 
 Code code_of_rays(const net::Response& response) {
   if (response.status == 404) return Code::kNotFound;
@@ -73,7 +86,11 @@ Task<Json> JobsApi::send(std::string method, std::string tail, std::string body)
                        .max_reply_bytes = kMaxReplyBytes};
   if (!request.body.empty()) request.headers.emplace_back("Content-Type", "application/json");
   if (!token_.empty()) request.headers.emplace_back("X-Ray-Authorization", "Bearer " + printable(token_));
-  const net::Response response = co_await client_->send(std::move(request));
+  net::Response response = co_await send_once(*client_, request);
+  for (int retries = 0; retries < kRetriesWithoutEndpoints && lacks_endpoints(response); ++retries) {
+    co_await os::sleep_for(250ms);
+    response = co_await send_once(*client_, request);
+  }
   expect_success(response);
   co_return parse_json(response.body);
 }

@@ -5,6 +5,7 @@
 #include "os/event_loop.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
+#include "server/limits.h"
 
 namespace helio::server {
 namespace {
@@ -61,10 +62,12 @@ Task<> apply_templates(Call& call, std::string ns, const proto::ClusterSpec& mes
   Json& head = value_at(spec, {"headGroupSpec"});
   co_await apply_template(shelf, message.head_group_spec().compute_template(), path / "head_group_spec",
                           head);
+  SizeBudget budget;
   size_t index = 0;
   for (const proto::WorkerGroupSpec& group : message.worker_group_spec()) {
     Json& workers = array_at(spec, {"workerGroupSpecs"}).at(index);
     co_await apply_template(shelf, group.compute_template(), path / "worker_group_spec" / index, workers);
+    budget.spend_on(workers);
     ++index;
   }
 }

@@ -1,9 +1,10 @@
 #include "server/proxy.h"
 
 #include "os/event_loop.h"
-#include "server/dispatcher.h"
 #include "server/expansion.h"
+#include "server/failure.h"
 #include "server/labels.h"
+#include "server/limits.h"
 
 namespace helio::server {
 namespace {
@@ -51,6 +52,7 @@ class Passage {
                          .max_reply_bytes = SIZE_MAX};
     if (route_.kind == ProxyRoute::Kind::kService) co_await expect_ray_service(client, route_);
     if (route_.may_name_templates) {
+      if (!token.empty()) co_await authenticate(client);
       request.body = co_await conversation_.read_body(kMaxRequestBytes);
       co_await expand_templates(client, route_.ns, request);
     }

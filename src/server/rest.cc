@@ -1,6 +1,7 @@
 #include "server/rest.h"
 
 #include "server/checks.h"
+#include "server/limits.h"
 #include "server/messages.h"
 
 namespace helio::server {
@@ -57,9 +58,10 @@ class RestCall {
 
   Task<net::Response> perform(Dispatcher& dispatcher) {
     const net::Headers& headers = conversation_.request().headers;
-    const Arrival arrival{
-        net::header_value(headers, "Authorization"), net::header_value(headers, "X-Ray-Authorization"),
-        [this](pb::Message& request, Strings& warnings) { return read(request, warnings); }};
+    const Arrival arrival{net::header_value(headers, "Authorization"),
+                          net::header_value(headers, "X-Ray-Authorization"),
+                          [this](pb::Message& request, Strings& warnings) { return read(request, warnings); },
+                          [this] { return notice_departure(); }};
     const Outcome outcome = co_await dispatcher.dispatch(*route_.method, arrival);
     net::Response response = error_response(outcome.code, outcome.message);
     if (outcome.code == Code::kOk) response.body = message_json(*outcome.reply);
@@ -87,6 +89,7 @@ class RestCall {
     const std::string body = co_await read_body();
     const FieldPath path = FieldPath() / field->name();
     require(body, path);
+    limit_values(body);
     read_message(body, path, *request.GetReflection()->MutableMessage(&request, field), warnings);
   }
 
@@ -96,6 +99,14 @@ class RestCall {
     } catch (const net::Unacceptable& error) {
       refusal_status_ = error.status();
       throw Failure(refusal_status_ == 400 ? Code::kInvalidArgument : Code::kResourceExhausted, error.what());
+    } catch (const net::NetworkError& error) {
+      throw Failure(Code::kCanceled, error.what());
+    }
+  }
+
+  Task<> notice_departure() {
+    try {
+      co_await conversation_.notice_hang_up();
     } catch (const net::NetworkError& error) {
       throw Failure(Code::kCanceled, error.what());
     }

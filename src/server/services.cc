@@ -126,7 +126,12 @@ Task<proto::RayService> update(Call& call, const proto::UpdateRayServiceRequest&
     validate(call, stored);
   };
   const Json updated = co_await update_object(call, ref, edit);
-  co_return co_await with_events(call, updated);
+  try {
+    co_return co_await with_events(call, updated);
+  } catch (const Error& error) {
+    call.warnings.push_back(fmt::format("it is updated, but its events are left out: {}", error.what()));
+  }
+  co_return message_of(updated);
 }
 
 Task<proto::RayService> get(Call& call, const proto::GetRayServiceRequest& request) {

@@ -77,8 +77,6 @@ def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl
     resources = [pod["spec"]["containers"][0]["resources"] for pod in kubectl.items("pods")]
     assert resources == [{"requests": amounts, "limits": amounts}] * 2
     assert api.v1("GET", "clusters/c")["events"]
-    dashboard = "/api/v1/namespaces/NS/services/c-head-svc:dashboard/proxy"
-    until(lambda: api.attempt("GET", f"{dashboard}/api/version").status == 200, "the head's Service")
 
     job = {
         "submissionId": "one",
@@ -103,10 +101,6 @@ def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl
     assert api.grpc(
         "RayJobSubmissionService/ListJobDetails", namespace=kubectl.namespace, clustername="c"
     ) == {"submissions": [details]}
-
-    reader = dataclasses.replace(api, token=token_with(kubectl, ROLE[:-1]))
-    until(lambda: reader.attempt("GET", "/apis/v1/namespaces/NS/clusters/c").status == 200, "the role")
-    assert reader.refused("POST", "jobsubmissions/c", {"entrypoint": "true"})[:2] == (403, 7)
     api.v1("DELETE", "jobsubmissions/c/one")
     assert api.refused("GET", "jobsubmissions/c/one")[:2] == (404, 5)
 

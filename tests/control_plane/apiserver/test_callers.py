@@ -7,7 +7,7 @@ import re
 import pytest
 
 from harness import manifests
-from harness.apiserver import token_with
+from harness.apiserver import ROLE, token_with
 from harness.programs import APISERVER, helio
 from harness.waiting import until
 
@@ -78,12 +78,14 @@ def test_every_route_refuses_whoever_has_no_rights_there(api, server, kubectl, w
         if verb == "GET":
             api.attempt(verb, path)
     everything = "rayclusters,rayjobs,rayservices,configmaps"
-    before = kubectl.items(everything)
+    before, next_door = kubectl.items(everything), kubectl.in_new_namespace()
     tokens = {
         "nobody": "",
         "forger": api.token[:-8] + "A" * 8,
-        "neighbour": token_with(kubectl.in_new_namespace()),
+        "neighbour": token_with(next_door),
     }
+    at_home = dataclasses.replace(api, kubectl=next_door, token=tokens["neighbour"])
+    until(lambda: at_home.attempt("GET", f"{RAY}/rayclusters").status == 200, "the neighbour's role")
     stranger = dataclasses.replace(api, token=tokens[who])
 
     calls = list(v1_calls(api))
@@ -103,6 +105,20 @@ def test_every_route_refuses_whoever_has_no_rights_there(api, server, kubectl, w
     assert not [
         token for token in (api.token, tokens[who]) if token and token[-40:] in server.stdout + server.stderr
     ]
+
+
+def test_to_see_a_cluster_is_not_to_reach_it(api, kubectl):
+    api.v1("POST", "clusters", api.cluster())
+    kubectl.patch("raycluster", "c", {"status": {"state": "ready"}}, "--subresource=status")
+    kubectl("create", "service", "clusterip", "c-head-svc", "--tcp=8265")
+    kubectl("label", "service", "c-head-svc", "app.kubernetes.io/name=kuberay")
+    reader = dataclasses.replace(api, token=token_with(kubectl, ROLE[:-1]))
+    until(lambda: reader.attempt("GET", f"{RAY}/rayclusters").status == 200, "the role")
+    for reply in [
+        reader.attempt("POST", "/apis/v1/namespaces/NS/jobsubmissions/c", {"entrypoint": "true"}),
+        reader.attempt("POST", "/api/v1/namespaces/NS/services/c-head-svc:8265/proxy/api/jobs/", {}),
+    ]:
+        assert (reply.status, "services/proxy" in reply.text) == (403, True)
 
 
 def test_the_servers_client_certificate_is_not_lent(start_server, control_plane, tmp_path):

@@ -13,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from harness.background import Background
 from harness.control_plane import free_ports
+from harness.programs import GRPCURL
 from harness.waiting import until
 
 
@@ -56,6 +57,8 @@ def test_both_ports_have_tls_and_follow_the_certificates_files(start_server, tok
         )
         assert caller.v1("GET", "jobs") == {}
         assert caller.grpc("RayJobService/ListRayJobs", namespace=server.kubectl.namespace) == {}
+    twice = caller.curl("/apis/v1/namespaces/NS/jobs", "-w", "%{num_connects}")
+    assert subprocess.check_output([*twice, twice[-1]]) == b"{}1{}0"
     assert subprocess.run(server.caller().curl("/healthz"), capture_output=True).returncode != 0
     assert "in the clear" not in server.stdout
     assert "in the clear" in start_server().stdout
@@ -70,6 +73,20 @@ def test_what_is_too_large_is_refused_before_it_has_arrived(api, server, kubectl
     chunked = api.attempt("POST", "/apis/v1/namespaces/NS/clusters", large, ["Transfer-Encoding: chunked"])
     assert (chunked.status, chunked.json["code"]) == (413, 8)
     assert api.grpc_code("ClusterService/CreateCluster", cluster=large, namespace=kubectl.namespace) == 8
+
+
+def test_what_would_grow_too_large_is_refused(api, server, kubectl):
+    countless = api.cluster()
+    countless["clusterSpec"]["workerGroupSpec"] = [{}] * 100_001
+    assert "values" in api.refused("POST", "clusters", countless)[2]
+    request = {"cluster": countless, "namespace": kubectl.namespace}
+    assert "values" in api.grpcurl("proto.ClusterService/CreateCluster", request=request).stderr
+    assert "values" in api.attempt("POST", "/apis/ray.io/v1/namespaces/NS/rayjobs", [0] * 100_001).text
+    assert server.caller("wrong").refused("POST", "clusters", countless)[0] == 401
+
+    copied = api.cluster(workers={}, envs={"values": {"A": "b" * 200_000}})
+    copied["clusterSpec"]["workerGroupSpec"] *= 1500
+    assert "over 3 MiB" in api.refused("POST", "clusters", copied)[2]
 
 
 def test_connections_beyond_the_limit_are_closed_until_others_leave(server):
@@ -92,6 +109,39 @@ def test_idle_connections_are_closed(server):
         assert http.recv(1) == b""
         while grpc.recv(1024):
             pass
+
+
+@pytest.mark.long
+def test_a_body_that_trickles_ends_only_its_own_connection(api, server, kubectl):
+    head = f"POST /apis/ray.io/v1/namespaces/{kubectl.namespace}/rayjobs HTTP/1.1\r\nContent-Length: 9999\r\n"
+    with connect(server.http_port) as slow:
+        slow.sendall(f"{head}Authorization: Bearer {api.token}\r\n\r\n".encode())
+
+        def is_cut_off():
+            try:
+                return not slow.send(b" ")
+            except OSError:
+                return True
+
+        until(is_cut_off, "the end of the connection")
+    assert api.v1("GET", "jobs") == {}
+
+
+def test_a_call_ends_when_its_caller_leaves(start_server, control_plane, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = {"server": f"https://127.0.0.1:{silent.getsockname()[1]}"}
+        config = control_plane.write_kubeconfig(tmp_path / "config", cluster=address)
+        server = start_server(f"--kubeconfig={config}")
+        caller = server.caller("any")
+        grpcurl = [GRPCURL, "-plaintext", "-H", "authorization: Bearer any", caller.grpc_address]
+        for method, command in {
+            "ListAllRayJobs": caller.curl("/apis/v1/jobs"),
+            "ListAllComputeTemplates": [*grpcurl, "proto.ComputeTemplateService/ListAllComputeTemplates"],
+        }.items():
+            leaver = Background(command, tmp_path, method)
+            with silent.accept()[0]:
+                leaver.kill()
+                server.wait_for(f'"method":"{method}","code":"Canceled"')
 
 
 def test_a_call_ends_at_its_deadline_and_an_absent_kubernetes_is_unavailable(

@@ -141,7 +141,9 @@ def test_even_an_administrator_reaches_nothing_else_however_the_path_is_spelt(se
         f"{services}/ray%2Fproxy%2F..%2F..%2Fdatabase/proxy/": 400,
     }.items():
         reply = administrator.attempt("GET", path)
-        assert (reply.status, "hidden" in reply.text, '"Status"' in reply.text) == (status, False, False), path
+        assert (reply.status, "hidden" in reply.text, '"Status"' in reply.text) == (status, False, False), (
+            path
+        )
     # A Status is Kubernetes' own complaint: no Pod stands behind this one.
     assert administrator.attempt("GET", f"{services}/ray:80/proxy/").json["kind"] == "Status"
 

@@ -1,3 +1,4 @@
+#include "net/conversation.h"
 #include "net/http_client.h"
 #include "net/proxy_rules.h"
 #include "support/check.h"
@@ -65,6 +66,43 @@ TEST(Http, DoesNotWriteToAConnectionThatTheServerClosedWhileIdle) {
   // The server closes its connections each time that it stops serving.
   for (int i = 0; i < 2; ++i)
     EXPECT_EQ(server.serve_during(client.send({.method = "POST", .target = "/"})).status, 200);
+}
+
+Task<> hint_then_echo(net::Conversation& conversation) {
+  const std::string target = conversation.request().target;
+  if (target == "/throw") throw std::logic_error("a bug");
+  const net::Response hint{103};
+  const net::Response echo{200, {}, target};
+  co_await conversation.reply(hint);
+  co_await conversation.reply(echo);
+}
+
+Task<> collect_replies(net::HttpClient& client, Strings targets, Strings& replies) {
+  for (const std::string& target : targets) {
+    const net::Request request{.target = target};
+    try {
+      const net::Response response = co_await client.send(request);
+      replies.push_back(response.body);
+    } catch (const net::NetworkError&) {
+      replies.emplace_back("none");
+    }
+  }
+}
+
+Strings replies_to(const Strings& targets) {
+  net::HttpServer server("127.0.0.1:0", net::HttpServer::StreamHandler(hint_then_echo));
+  net::HttpClient client({.url = {.scheme = "http", .host = "127.0.0.1", .port = server.port()}});
+  Strings replies;
+  os::block_on(os::race(server.run(), collect_replies(client, targets, replies)));
+  return replies;
+}
+
+TEST(Http, AnInterimReplyLeavesNothingForTheNextRequest) {
+  EXPECT_THAT(replies_to({"/a", "/b", "/c"}), ElementsAre("/a", "/b", "/c"));
+}
+
+TEST(Http, AServerOutlivesWhateverHappensOnOneConnection) {
+  EXPECT_THAT(replies_to({"/throw", "/a"}), ElementsAre("none", "/a"));
 }
 
 TEST(Http, SaysWhetherTheServerMayHaveActed) {
