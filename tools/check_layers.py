@@ -12,7 +12,8 @@ MAY_USE = {
     "layout": ["model"],
     "render": ["layout"],
     "plan": ["render"],
-    "inspect": ["plan"],
+    "akash": ["layout"],
+    "inspect": ["plan", "akash"],
     "os": ["base"],
     "net": ["os"],
     "kube": ["net"],
@@ -25,7 +26,7 @@ MAY_USE = {
     "server": ["remote"],
     "cli": ["operator", "local", "server", "webhook"],
 }
-PURE = {"base", "model", "layout", "render", "plan", "inspect"}
+PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
 IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
     r"|\bgetenv\b|_clock::now\b"

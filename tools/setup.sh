@@ -71,6 +71,18 @@ need_helm() { need_conda_packages helm kubernetes-helm; }
 
 need_grpcurl() { need_conda_packages grpcurl grpcurl; }
 
+install_akash_validator() {
+  PATH=$DEV_CACHE/node/bin:$PATH npm install --silent --ignore-scripts --no-audit --no-fund \
+    --prefix "$DEV_CACHE/akash" "$1"
+}
+
+# The SDL parser of Akash's web console.
+need_akash_validator() {
+  local package=@akashnetwork/chain-sdk@1.0.0-alpha.45
+  need_conda_packages node nodejs=22
+  provide akash "$package" install_akash_validator "$package"
+}
+
 need_ray() {
   need_conda_packages ray "ray-default=$RAY_VERSION" python=3.11 fastapi uvicorn watchfiles jinja2
 }

@@ -38,8 +38,14 @@ std::string FieldPath::text() const {
   return text;
 }
 
+std::string_view name_of(Severity severity) {
+  if (severity == Severity::kNote) return "note";
+  return severity == Severity::kWarning ? "warning" : "error";
+}
+
 std::string Problem::text() const {
-  return (path.steps().empty() ? "" : path.text() + ": ") + cause + (fix.empty() ? "" : "; " + fix);
+  return (path.steps().empty() ? "" : path.text() + ": ") + cause + (fix.empty() ? "" : "; " + fix) +
+         (refused_by.empty() ? "" : " (refused by: " + join(refused_by, ", ") + ")");
 }
 
 void Problems::error(FieldPath path, std::string cause, std::string fix) {
@@ -48,6 +54,10 @@ void Problems::error(FieldPath path, std::string cause, std::string fix) {
 
 void Problems::warn(std::string_view rule, FieldPath path, std::string cause, std::string fix) {
   all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kWarning, rule});
+}
+
+void Problems::note(std::string_view rule, FieldPath path, std::string cause, std::string fix) {
+  all_.push_back({std::move(path), std::move(cause), std::move(fix), Severity::kNote, rule});
 }
 
 void Problems::file_under(std::string_view rule) {

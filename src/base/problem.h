@@ -25,7 +25,9 @@ class FieldPath {
   std::vector<Step> steps_;
 };
 
-enum class Severity : uint8_t { kWarning, kError };
+enum class Severity : uint8_t { kNote, kWarning, kError };
+
+std::string_view name_of(Severity severity);
 
 /// Something wrong with a field, and what would most likely put it right.
 struct Problem {
@@ -33,7 +35,8 @@ struct Problem {
   std::string cause;
   std::string fix = {};
   Severity severity = Severity::kError;
-  std::string_view rule = {};  ///< Its id in `helio lint`.
+  std::string_view rule = {};                ///< Its id in `helio lint`.
+  std::vector<std::string> refused_by = {};  ///< Where several programs judge a file.
 
   /// "path: cause; fix"
   [[nodiscard]] std::string text() const;
@@ -43,6 +46,8 @@ class Problems {
  public:
   void error(FieldPath path, std::string cause, std::string fix = {});
   void warn(std::string_view rule, FieldPath path, std::string cause, std::string fix = {});
+  /// For what does no harm.
+  void note(std::string_view rule, FieldPath path, std::string cause, std::string fix = {});
   /// Puts those that have no rule yet under this one.
   void file_under(std::string_view rule);
   void add(Problem problem) { all_.push_back(std::move(problem)); }

@@ -97,7 +97,8 @@ struct Node {
 
 class Reader {
  public:
-  explicit Reader(std::string_view text) : events_(text) {}
+  Reader(std::string_view text, YamlDialect dialect)
+      : events_(text), is_kubectl_(dialect == YamlDialect::kKubectl) {}
 
   std::vector<Document> documents() {
     std::vector<Document> documents;
@@ -106,7 +107,7 @@ class Reader {
       anchors_.clear();
       events_.next({});
       Node root = node({});
-      if (root.value.is_null()) continue;
+      if (root.value.is_null() && is_kubectl_) continue;
       documents.push_back({std::move(root.value), std::move(root.source), std::exchange(warnings_, {})});
     }
     return documents;
@@ -179,6 +180,7 @@ class Reader {
         tag == YAML_INT_TAG || tag == YAML_FLOAT_TAG || tag == YAML_BOOL_TAG || tag == YAML_NULL_TAG;
     if (!typed && (!tag.empty() || scalar.style != YAML_PLAIN_SCALAR_STYLE)) return Json(text);
     Json value = resolve_plain_scalar(text);
+    if (!is_kubectl_ && value.is_bool() && to_lower(text) != to_json_text(value)) value = text;
     if (typed && value.is_string())
       fail(path, fmt::format("{:?} is not of the type that its tag names", text));
     if (value.is_double() && !std::isfinite(value.get_double())) {
@@ -255,6 +257,7 @@ class Reader {
     }
     for (const auto& member : from.get_object()) {
       const std::string key(member.key());
+      if (written.contains(key) && !is_kubectl_) continue;
       if (written.contains(key) && into[key] != member.value()) {
         warnings_.warn("duplicate-key", path / key, "is overridden by the << below it, as in kubectl",
                        "move the << line up");
@@ -265,6 +268,7 @@ class Reader {
   }
 
   Events events_;
+  bool is_kubectl_;
   std::map<std::string, Node> anchors_;
   Problems warnings_;
   size_t aliased_bytes_ = 0;
@@ -273,6 +277,8 @@ class Reader {
 
 }  // namespace
 
-std::vector<Document> read_yaml(std::string_view text) { return Reader(text).documents(); }
+std::vector<Document> read_yaml(std::string_view text, YamlDialect dialect) {
+  return Reader(text, dialect).documents();
+}
 
 }  // namespace helio

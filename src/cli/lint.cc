@@ -38,18 +38,19 @@ Json as_json(const model::Finding& finding) {
   return JsonObject{{"file", finding.file},
                     {"line", finding.position.line},
                     {"column", finding.position.column},
-                    {"severity", is_error(finding) ? "error" : "warning"},
+                    {"severity", name_of(problem.severity)},
                     {"rule", problem.rule},
                     {"path", problem.path.text()},
                     {"message", problem.cause},
-                    {"fix", problem.fix}};
+                    {"fix", problem.fix},
+                    {"refusedBy", to_json(problem.refused_by)}};
 }
 
 class Lint final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
     return {
-        "lint", "Check manifests, offline",
+        "lint", "Check manifests and Akash SDLs, offline",
         fmt::format(
             "Exits 1 on an error, and 0 on warnings. An object's annotation {} silences rules for it alone.",
             inspect::kLintIgnore)};
@@ -72,7 +73,8 @@ class Lint final : public Verb {
       for (const std::string& file : files_in(path)) check(file, ignored);
     }
     const int64_t errors = std::ranges::count_if(findings_, is_error);
-    const int64_t warnings = std::ssize(findings_) - errors;
+    const int64_t warnings = std::ranges::count(
+        findings_, Severity::kWarning, [](const model::Finding& one) { return one.problem.severity; });
     if (format_ == "json") {
       JsonArray all;
       std::ranges::transform(findings_, std::back_inserter(all), as_json);

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 
+#include "akash/import.h"
 #include "cli/terminal.h"
 #include "os/files.h"
 
 namespace helio::cli {
 
+Input read_input(const std::string& file) {
+  return file == "-" ? Input{"<stdin>", os::read_standard_input()} : Input{file, os::read_file(file)};
+}
+
 std::optional<model::Manifest> load_manifest(const std::string& file) {
-  const std::string shown = file == "-" ? "<stdin>" : file;
-  model::Manifest manifest =
-      model::read_manifest(file == "-" ? os::read_standard_input() : os::read_file(file), shown);
+  const auto [shown, text] = read_input(file);
+  const std::optional<akash::SdlFile> sdl = akash::read_sdl(text, shown);
+  model::Manifest manifest = sdl ? akash::import_sdl(*sdl, kImportedName) : model::read_manifest(text, shown);
   if (!report(manifest.findings)) return std::nullopt;
   if (manifest.ray_objects.empty()) {
     Strings kinds;

@@ -7,7 +7,18 @@
 
 namespace helio::cli {
 
-/// Reads a manifest from a file, or from standard input for "-", and prints what is wrong with it. Returns
+/// Of the cluster that an SDL becomes.
+inline constexpr const char* kImportedName = "ray";
+
+struct Input {
+  std::string name;  ///< For messages.
+  std::string text;
+};
+
+/// A file, or standard input for "-". Throws Error.
+Input read_input(const std::string& file);
+
+/// Reads a manifest, or an Akash SDL as the cluster that it runs, and prints what is wrong with it. Returns
 /// nothing if that includes an error. Throws Error if it cannot be read or holds no Ray object.
 std::optional<model::Manifest> load_manifest(const std::string& file);
 

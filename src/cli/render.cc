@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/akash_flags.h"
 #include "cli/manifest_file.h"
 #include "cli/terminal.h"
 #include "cli/verb.h"
@@ -14,6 +15,7 @@
 namespace helio::cli {
 namespace {
 
+constexpr const char* kKubernetesFlags = "For Kubernetes";
 constexpr int64_t kMostPods = 10'000;
 
 void check_size(const model::ClusterSpec& spec, Problems& problems) {
@@ -32,18 +34,34 @@ void warn_if_suspended(bool suspended, const FieldPath& spec, Problems& problems
 class Render final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"render", "Print the objects that the operator would create, offline",
+    return {"render", "Print the objects that the operator would create, or an Akash SDL, offline",
             "The operator's environment switches, such as CLUSTER_DOMAIN, apply here too."};
   }
 
   void declare(Flags& flags) override {
-    flags.argument("FILE", file_, "A manifest, or - for standard input");
+    flags.argument("FILE", file_, "A manifest or an SDL, or - for standard input");
     flags.choice("-o,--output", format_, {"yaml", "json"}, "Format; JSON is one List");
+    flags.choice("--to", target_, {"kubernetes", "akash"}, "What it is for");
+    flags.heading(kKubernetesFlags);
     flags.option("-n,--namespace", namespace_, "NAME", "For objects that name none");
     flags.option("--batch-scheduler", batch_scheduler_, "NAME", "As the operator is given it");
+    akash_.declare(flags);
+    flags_ = &flags;
   }
 
   int run(const StringMap& environment) override {
+    const bool is_for_akash = target_ == "akash";
+    const Strings misplaced = flags_->given_under(is_for_akash ? kKubernetesFlags : AkashFlags::kHeading);
+    if (!misplaced.empty())
+      throw UsageError("{} is for --to {}", misplaced.front(), is_for_akash ? "kubernetes" : "akash");
+    if (!is_for_akash) return render_for_kubernetes(environment);
+    akash_.check();
+    const auto manifest = load_manifest(file_);
+    return manifest ? akash_.render(*manifest, format_) : 1;
+  }
+
+ private:
+  int render_for_kubernetes(const StringMap& environment) {
     if (!model::is_dns_label(namespace_))
       throw Error("--namespace: {:?} is not a namespace's name", namespace_);
     op::apply_batch_scheduler(batch_scheduler_, /*enabled=*/false, settings_);
@@ -63,7 +81,6 @@ class Render final : public Verb {
     return 0;
   }
 
- private:
   void name_as_stored(Json& object) const {
     const JsonView metadata = JsonView(object)["metadata"];
     const std::string name =
@@ -125,7 +142,10 @@ class Render final : public Verb {
 
   void append(std::vector<Json> objects) { std::ranges::move(objects, std::back_inserter(objects_)); }
 
+  const Flags* flags_ = nullptr;
+  AkashFlags akash_;
   std::string file_;
+  std::string target_ = "kubernetes";
   std::string format_ = "yaml";
   std::string namespace_ = "default";
   std::string batch_scheduler_;

@@ -20,7 +20,7 @@ class Run final : public KubeVerb {
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("FILE", file_, "A manifest, or - for standard input");
+    flags.argument("FILE", file_, "A manifest or an Akash SDL, or - for standard input");
     flags.choice("--on", target_, {"local", "kubernetes"}, "Where to run it");
     flags.option("--name", name_, "NAME", "Which object to run, if the file has several");
     flags.heading(kLocalFlags);

@@ -47,6 +47,7 @@ void add_scale(Verbs& verbs);
 void add_delete(Verbs& verbs);
 void add_lint(Verbs& verbs);
 void add_render(Verbs& verbs);
+void add_import(Verbs& verbs);
 void add_crds(Verbs& verbs);
 void add_install(Verbs& verbs);
 void add_operator(Verbs& verbs);

@@ -4,24 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "model/ray_version.h"
+
 namespace helio::inspect {
 namespace {
 
-/// "2.54.0" of `rayproject/ray:2.54.0-py311`. Empty for an image that is not Ray's own, whose tag may mean
-/// anything.
-std::string ray_version_of(const model::GroupSpec& group) {
-  const std::string image = group.ray_container()["image"].text();
-  const std::string named = image.substr(0, image.find('@'));
-  const size_t colon = named.rfind(':');
-  if (colon == std::string::npos || !(contains(named, "rayproject/ray") || contains(named, "anyscale/ray")))
-    return "";
-  const Strings parts = split(named.substr(colon + 1, named.find('-', colon) - colon - 1), '.');
-  return parts.size() >= 3 && parse_integer(parts[0]) ? join({parts.begin(), parts.begin() + 3}, ".") : "";
-}
-
 void check_version(const model::ClusterSpec& spec, const model::GroupSpec& group, Problems& problems) {
-  const std::string own = ray_version_of(group);
-  const std::string heads = ray_version_of(spec.head);
+  const std::string own = model::ray_version_of_image(group.ray_container()["image"].text());
+  const std::string heads = model::ray_version_of_image(spec.head.ray_container()["image"].text());
   const FieldPath path = group.ray_container_path() / "image";
   if (own.empty()) return;
   if (!heads.empty() && own != heads) {

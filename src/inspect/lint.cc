@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "akash/judges.h"
+#include "akash/ray_services.h"
 #include "inspect/advice.h"
 #include "model/annotation_reader.h"
 #include "model/shape_check.h"
@@ -75,10 +77,20 @@ void drop_echoes(Findings& findings) {
   });
 }
 
+model::Manifest judged(const akash::SdlFile& sdl) {
+  Problems problems = sdl.problems;
+  problems.append(akash::judge(sdl.document.json));
+  akash::advise({sdl.document.json}, problems);
+  model::Manifest manifest;
+  sdl.document.locate(problems, manifest.findings);
+  return manifest;
+}
+
 }  // namespace
 
 Findings lint(std::string_view text, const std::string& file, const Strings& ignored_rules) {
-  model::Manifest manifest = model::read_manifest(text, file);
+  const std::optional<akash::SdlFile> sdl = akash::read_sdl(text, file);
+  model::Manifest manifest = sdl ? judged(*sdl) : model::read_manifest(text, file);
   Findings& findings = manifest.findings;
   std::map<Position, Strings> excused = {{Position{0, 0}, {}}};
   for (const model::ManifestObject& object : manifest.other_objects) excused[object.source.position] = {};

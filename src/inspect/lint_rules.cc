@@ -43,6 +43,11 @@ constexpr auto kRules = std::to_array<LintRule>({
     {"privileged", "A privileged container"},
     {"no-memory-limit", "A Ray container without a memory limit"},
     {"unsized-group", "An autoscaled group whose CPUs the autoscaler cannot tell"},
+    {"sdl-reference", "A part of an Akash SDL that does not fit another"},
+    {"sdl-limit", "More or less than Akash leases"},
+    {"sdl-denomination", "A currency that Akash does not take"},
+    {"sdl-ray", "Ray that is started or sized badly for Akash"},
+    {"floating-image", "In an SDL, a Ray image whose tag moves"},
 });
 
 }  // namespace

@@ -19,7 +19,4 @@ struct NodeIdentity {
 StringMap container_env(const model::GroupSpec& group, const NodeIdentity& node,
                         const std::vector<Json>& objects, Problems& problems);
 
-/// Replaces `$(NAME)` and `$$` as the kubelet does.
-std::string expand_references(std::string_view text, const StringMap& variables);
-
 }  // namespace helio::local

@@ -5,6 +5,7 @@
 #include "layout/environment.h"
 #include "layout/nodes.h"
 #include "layout/ports.h"
+#include "layout/references.h"
 #include "local/container_env.h"
 #include "local/fitness.h"
 #include "model/kinds.h"
@@ -171,7 +172,8 @@ class Builder {
     const uint16_t agent_port = site_.claim_port(0);
     const layout::StartFlags flags = flags_for(*node.group, agent_port);
     StringMap variables = pod_variables(node, layout::start_command(is_head, flags));
-    const std::string start = expand_references(layout::start_command(is_head, flags, "\"$0\""), variables);
+    const std::string start =
+        layout::expand_references(layout::start_command(is_head, flags, "\"$0\""), variables);
     // The user's own environment stands in for the image's.
     variables.insert(site_.environment.begin(), site_.environment.end());
     confine(is_head, variables);

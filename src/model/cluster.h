@@ -13,6 +13,7 @@ namespace helio::model {
 inline constexpr std::string_view kHeadGroupName = "headgroup";
 inline constexpr const char* kFaultToleranceEnabled = "ray.io/ft-enabled";
 inline constexpr const char* kNoSecondHead = "ray.io/disable-provisioned-head-restart";
+inline constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
 inline constexpr const char* kStorageNamespace = "ray.io/external-storage-namespace";
 
 /// The head, or a group of workers. The Pod template stays JSON, so that fields we do not know survive.

@@ -62,8 +62,8 @@ void add_object(ManifestObject object, Manifest& manifest) {
 }  // namespace
 
 std::string Finding::text() const {
-  return fmt::format("{}:{}:{}: {}: {}", file, position.line, position.column,
-                     problem.severity == Severity::kError ? "error" : "warning", problem.text());
+  return fmt::format("{}:{}:{}: {}: {}", file, position.line, position.column, name_of(problem.severity),
+                     problem.text());
 }
 
 bool has_errors(const Findings& findings) {

@@ -5,6 +5,27 @@
 #include "base/text.h"
 
 namespace helio::model {
+namespace {
+
+/// Up to its first dash. Empty for an image that is not Ray's own.
+std::string_view ray_tag_of(std::string_view image) {
+  const std::string_view named = image.substr(0, image.find('@'));
+  if (!contains(named, "rayproject/ray") && !contains(named, "anyscale/ray")) return "";
+  const size_t colon = named.find(':', named.rfind('/'));
+  return colon == std::string_view::npos ? "latest"
+                                         : named.substr(colon + 1, named.find('-', colon) - colon - 1);
+}
+
+}  // namespace
+
+std::string ray_version_of_image(std::string_view image) {
+  const Strings parts = split(ray_tag_of(image), '.');
+  return parts.size() >= 3 && parse_integer(parts[0]) ? join({parts.begin(), parts.begin() + 3}, ".") : "";
+}
+
+bool is_floating_ray_image(std::string_view image) {
+  return !contains(image, "@") && (ray_tag_of(image) == "nightly" || ray_tag_of(image) == "latest");
+}
 
 bool ray_version_at_least(std::string_view version, int major, int minor) {
   if (version.starts_with('v')) version.remove_prefix(1);

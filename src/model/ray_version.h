@@ -1,10 +1,17 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace helio::model {
 
 /// False for text that is not a version, such as "" or "nightly".
 bool ray_version_at_least(std::string_view version, int major, int minor);
+
+/// "2.54.0" of `rayproject/ray:2.54.0-py311`. Empty for an image that is not Ray's own, whose tag may mean
+/// anything.
+std::string ray_version_of_image(std::string_view image);
+/// Whether it is Ray's own at a tag that moves, such as nightly.
+bool is_floating_ray_image(std::string_view image);
 
 }  // namespace helio::model

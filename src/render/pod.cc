@@ -20,7 +20,7 @@
 namespace helio::render {
 namespace {
 
-constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
+using model::kOverwriteCommand;
 
 /// Bash opens the connection itself: starting Python at this container's 200m takes longer than a head does.
 constexpr std::string_view kWaitForHead = R"sh(trap exit TERM

@@ -1,6 +1,10 @@
-"""Passes TCP connections on, so that a test can cut them all by ending it: relay.py PORT HOST PORT"""
+"""relay.py PORT HOST PORT [CERTIFICATE KEY]
+
+Passes TCP connections on, so that a test can cut them all by ending it, or put TLS in front of a server.
+"""
 
 import asyncio
+import ssl
 import sys
 
 
@@ -19,7 +23,11 @@ async def join(reader, writer):
 
 
 async def main():
-    server = await asyncio.start_server(join, "127.0.0.1", int(sys.argv[1]))
+    tls = None
+    if sys.argv[4:]:
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        tls.load_cert_chain(*sys.argv[4:])
+    server = await asyncio.start_server(join, "127.0.0.1", int(sys.argv[1]), ssl=tls)
     print("listening", flush=True)
     await server.serve_forever()
 

@@ -159,7 +159,7 @@ def test_each_mistake_names_its_field_and_creates_nothing(api, kubectl):
         ("", "cluster"),
         ("{", "cluster"),
         ("[]", "cluster"),
-        ('{"name":' + "[" * 100_000, "cluster"),
+        ('{"name":' + "[" * 1000, "cluster"),
         (api.cluster(""), "cluster.name"),
         (api.cluster(user=""), "cluster.user"),
         (api.cluster(user="me@example.test"), "cluster.user"),

@@ -1,4 +1,4 @@
-#include "local/container_env.h"
+#include "layout/references.h"
 #include "render/all_objects.h"
 #include "render/names.h"
 #include "render/redis.h"
@@ -189,7 +189,7 @@ TEST(Submitter, GetsTheEntrypointPastTheKubeletUntouched) {
   value_at(job, {"spec", "entrypoint"}) = entrypoint;
   const Json container = made(job, "Job j").at_pointer("/spec/template/spec/containers/0");
   const Json request = parse_json(
-      local::expand_references(JsonView(container)["args"][2].text(), {{"PYTHONUNBUFFERED", "1"}}));
+      layout::expand_references(JsonView(container)["args"][2].text(), {{"PYTHONUNBUFFERED", "1"}}));
   EXPECT_EQ(request, Json(JsonObject{{"entrypoint", entrypoint},
                                      {"submission_id", "mine"},
                                      {"runtime_env", yaml("pip: [x]")},

@@ -1,0 +1,88 @@
+#include "akash/gpu_models.h"
+
+#include <algorithm>
+
+#include "akash/amounts.h"
+#include "akash/judges.h"
+#include "base/error.h"
+
+namespace helio::akash {
+namespace {
+
+/// Akash's names are NVIDIA's without the brand and the dashes: NVIDIA-GeForce-RTX-4090 is rtx4090.
+Json model_named(std::string_view label) {
+  const Strings noise = {"nvidia", "tesla", "geforce", "quadro", "generation", "mega", "nvl", "shared"};
+  Json model = JsonObject{{"model", ""}};
+  std::string name;
+  for (const std::string& part : split(replace_all(to_lower(label), "_", "-"), '-')) {
+    if (part.ends_with("gb") && parse_integer(part.substr(0, part.size() - 2))) {
+      value_at(model, {"ram"}) = part.substr(0, part.size() - 2) + "Gi";
+    } else if (part.starts_with("sxm") || part == "pcie") {
+      value_at(model, {"interface"}) = part == "pcie" ? "pcie" : "sxm";
+    } else if (!part.starts_with("hbm") && std::ranges::count(noise, part) == 0) {
+      name += part;
+    }
+  }
+  value_at(model, {"model"}) = name;
+  // It is the one model that differs by its memory, which GKE names only for the larger.
+  if (label == "nvidia-tesla-a100") value_at(model, {"ram"}) = "40Gi";
+  return model;
+}
+
+void add_once(JsonArray& models, Json model) {
+  if (std::ranges::count(models, model) == 0) models.push_back(std::move(model));
+}
+
+}  // namespace
+
+JsonArray read_gpu_models(std::string_view text) {
+  JsonArray models;
+  for (const std::string& one : split(text, ',')) {
+    const Strings parts = split(one, ':');
+    if (parts.empty() || !is_attribute_key("vendor/" + parts.front()))
+      throw Error("{:?} does not start with a model, such as a100", one);
+    Json model = JsonObject{{"model", to_lower(parts.front())}};
+    for (const std::string& part : Strings(parts.begin() + 1, parts.end())) {
+      const bool is_interface = part == "pcie" || part == "sxm";
+      if (!is_interface && !(part.ends_with('i') && bytes_for_go(part)))
+        throw Error("{:?} is neither a size such as 80Gi, nor pcie or sxm", part);
+      value_at(model, {is_interface ? "interface" : "ram"}) = part;
+    }
+    add_once(models, std::move(model));
+  }
+  return models;
+}
+
+std::string gpu_models_text(JsonView models) {
+  Strings all;
+  for (const JsonView model : models.items()) {
+    Strings parts;
+    for (const auto& member : model.members())
+      parts.insert(member.key() == "model" ? parts.begin() : parts.end(), Place{member.value()}.as_written());
+    if (model["model"].exists()) all.push_back(join(parts, ":"));
+  }
+  return join(all, ",");
+}
+
+bool is_gpu_label(std::string_view key) {
+  return key == "nvidia.com/gpu.product" || key == "cloud.google.com/gke-accelerator" ||
+         key == "k8s.amazonaws.com/accelerator" || key == "karpenter.k8s.aws/instance-gpu-name";
+}
+
+JsonArray selected_gpu_models(JsonView pod_spec) {
+  JsonArray models;
+  for (const auto& [key, value] : pod_spec["nodeSelector"].text_map()) {
+    if (is_gpu_label(key)) return JsonArray(1, model_named(value));
+  }
+  const JsonView required =
+      pod_spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+  for (const JsonView term : required["nodeSelectorTerms"].items()) {
+    for (const JsonView match : term["matchExpressions"].items()) {
+      if (!is_gpu_label(match["key"].text()) || match["operator"].text() != "In") continue;
+      for (const std::string& value : match["values"].texts()) add_once(models, model_named(value));
+    }
+  }
+  return models;
+}
+
+}  // namespace helio::akash

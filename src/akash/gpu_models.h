@@ -1,0 +1,19 @@
+#pragma once
+
+#include "akash/place.h"
+
+namespace helio::akash {
+
+/// On a Pod template: the models that will do on Akash, as `read_gpu_models` takes them.
+inline constexpr const char* kGpuModelsAnnotation = "heliostat.dev/akash-gpu-models";
+
+/// From "a100:80Gi:sxm,h100" to the list under `vendor.nvidia`. Throws Error.
+JsonArray read_gpu_models(std::string_view text);
+std::string gpu_models_text(JsonView models);
+
+/// Whether a node label of this key holds a GPU's name.
+bool is_gpu_label(std::string_view key);
+/// Those that a Pod's node selector or required affinity asks for.
+JsonArray selected_gpu_models(JsonView pod_spec);
+
+}  // namespace helio::akash
