@@ -1,4 +1,4 @@
-"""Lists 1,000 clusters with their events, from helio-apiserver and from KUBERAY_APISERVER_BIN if that is set."""
+"""Lists 1,000 clusters with their events, from helio-apiserver and from any KUBERAY_APISERVER_BIN."""
 
 import json
 import os
@@ -66,10 +66,8 @@ def measure(name: str, server: Background, api: Caller, runs: int) -> float:
     finally:
         server.kill()
     median = statistics.median(times)
-    print(
-        f"{name}: {median:.2f} s ({min(times):.2f} to {max(times):.2f} in {runs}), peak {peak / 1024:.0f} MiB",
-        flush=True,
-    )
+    spread = f"{min(times):.2f} to {max(times):.2f} in {runs}"
+    print(f"{name}: {median:.2f} s ({spread}), peak {peak / 1024:.0f} MiB", flush=True)
     return median
 
 

@@ -221,7 +221,7 @@ std::string free_name(std::string_view wanted, size_t longest, Strings& taken) {
   for (int number = 1;; ++number) {
     const std::string suffix = number == 1 ? "" : fmt::format("-{}", number);
     std::string name = stem.substr(0, longest - suffix.size());
-    name = name.substr(0, name.find_last_not_of('-') + 1) + suffix;
+    name.erase(name.find_last_not_of('-') + 1).append(suffix);
     if (std::ranges::count(taken, name) == 0) return taken.emplace_back(name);
   }
 }

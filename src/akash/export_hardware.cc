@@ -140,17 +140,21 @@ class Outfitter {
         claim = object;
     }
     const int64_t bytes = bytes_in(claim["spec"]["resources"]["requests"]["storage"]);
-    if (bytes == 0)
-      return problems_.error(mount.path, "has a size that is not known",
-                             "add its PersistentVolumeClaim to the file");
+    if (bytes == 0) {
+      problems_.error(mount.path, "has a size that is not known",
+                      "add its PersistentVolumeClaim to the file");
+      return;
+    }
     const bool is_shared =
         contains(join(claim["spec"]["accessModes"].texts(), ""), "Many") || times_mounted(claim_name) > 1;
     if (!claim_name.empty() && (is_shared || mount["readOnly"].value.is_true() ||
-                                volume["persistentVolumeClaim"]["readOnly"].is_true()))
-      return problems_.error(
+                                volume["persistentVolumeClaim"]["readOnly"].is_true())) {
+      problems_.error(
           mount.path,
           "is shared or holds data, but on Akash each replica's volume is its own, and starts empty",
           "use an object store");
+      return;
+    }
     if (!claim_name.empty())
       problems_.warn(kNotCarried, mount.path,
                      "becomes a new, empty volume for each replica, which is lost with the lease");

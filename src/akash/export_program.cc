@@ -77,7 +77,10 @@ class Composer {
   void add_variable(const Place& entry) {
     const std::string name = entry["name"].text();
     const JsonView from = entry.value["valueFrom"];
-    if (!from.exists() || name.starts_with("RAY_AUTH_")) return set(name, entry["value"].text());
+    if (!from.exists() || name.starts_with("RAY_AUTH_")) {
+      set(name, entry["value"].text());
+      return;
+    }
     const std::optional<std::string> value = layout::stored_value(from, source_.group, source_.objects);
     const bool is_secret = from["secretKeyRef"].exists();
     if (value) set(name, as_literal(*value));

@@ -11,7 +11,7 @@
 namespace helio::akash {
 namespace {
 
-using namespace shape;
+using namespace shape;  // NOLINT(google-build-using-namespace): the table is written in this vocabulary
 
 constexpr int64_t kUnbounded = INT64_MAX;
 
@@ -44,8 +44,9 @@ void check_timeout(const Place& place, Verdict& verdict) {
   constexpr int64_t kLongestForGo = 60'000;
   if (!place.value.json().is_string()) {
     whole(0, UINT32_MAX)(place, verdict);
-    return refuse_value(only_if(place.value.integer() > kLongestForGo, kGo), place, verdict,
-                        "60000 milliseconds or less");
+    refuse_value(only_if(place.value.integer() > kLongestForGo, kGo), place, verdict,
+                 "60000 milliseconds or less");
+    return;
   }
   const std::string text = place.text();
   const std::map<std::string, double> units = {{"", 1}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 3.6e6}};
@@ -139,7 +140,10 @@ void check_cpus(const Place& place, Verdict& verdict) {
 }
 
 void check_cpu_attributes(const Place& place, Verdict& verdict) {
-  if (!place.value.json().is_object()) return refuse_type(place, verdict, "a mapping", /*go_minds=*/false);
+  if (!place.value.json().is_object()) {
+    refuse_type(place, verdict, "a mapping", /*go_minds=*/false);
+    return;
+  }
   object({{"arch", one_of({"amd64", "arm64"}, kTypeScript)}}, kParsers)(place, verdict);
 }
 
@@ -208,8 +212,10 @@ Shape gpu() {
 
 void check_persistence(const Place& place, Verdict& verdict) {
   const Strings allowed = {"true", "false", "yes", "no", "on", "off"};
-  if (!place.value.boolean() && !place.value.json().is_string())
-    return refuse_type(place, verdict, "true or false");
+  if (!place.value.boolean() && !place.value.json().is_string()) {
+    refuse_type(place, verdict, "true or false");
+    return;
+  }
   refuse_value(only_if(std::ranges::count(allowed, place.as_written()) == 0, kGo), place, verdict,
                "true or false");
 }

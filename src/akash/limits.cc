@@ -32,7 +32,7 @@ struct Limit {
 constexpr Limit kCpus{"CPUs", 10, 384'000, cpu_text};
 constexpr Limit kMemory{"memory", kMiB, 2048 * kGiB, size_text};
 constexpr Limit kGpus{"GPUs", 0, 24, number_text};
-constexpr Limit kVolume{"volume", 5 * kMiB, 32 * 1024 * kGiB, size_text};
+constexpr Limit kVolume{"volume", 5 * kMiB, kGiB * 1024 * 32, size_text};
 
 /// What cannot be read has been refused already.
 void check_size(const Limit& limit, const Place& size, Verdict& verdict) {

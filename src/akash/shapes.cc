@@ -26,7 +26,10 @@ void refuse_type(const Place& place, Verdict& verdict, std::string_view wanted, 
 
 Shape text(size_t shortest) {
   return [shortest](const Place& place, Verdict& verdict) {
-    if (!place.value.json().is_string()) return refuse_type(place, verdict, "text", is_structured(place));
+    if (!place.value.json().is_string()) {
+      refuse_type(place, verdict, "text", is_structured(place));
+      return;
+    }
     if (place.text().size() < shortest)
       verdict.refuse(kTypeScript, place, "wrong-value",
                      "needs at least " + counted(static_cast<int64_t>(shortest), "character"));
@@ -57,8 +60,9 @@ Shape whole(int64_t least, int64_t most, Judges judges) {
     if (!number) {
       // Go cuts the fraction off.
       const double real = place.value.number().value_or(-1);
-      return refuse_type(place, verdict, "a whole number",
-                         real < ((judges & kGo) != 0 ? static_cast<double>(least) : 0));
+      refuse_type(place, verdict, "a whole number",
+                  real < ((judges & kGo) != 0 ? static_cast<double>(least) : 0));
+      return;
     }
     const Judges against =
         only_if(*number < least || *number > most, judges) | only_if(!std::in_range<uint32_t>(*number), kGo);
@@ -84,7 +88,10 @@ Shape map_of(Shape member) {
 
 Shape object(std::vector<Field> fields, Judges against_unknown) {
   return [fields = std::move(fields), against_unknown](const Place& place, Verdict& verdict) {
-    if (!place.value.json().is_object()) return refuse_type(place, verdict, "a mapping");
+    if (!place.value.json().is_object()) {
+      refuse_type(place, verdict, "a mapping");
+      return;
+    }
     Strings known;
     for (const Field& field : fields) {
       known.emplace_back(field.name);
@@ -110,7 +117,10 @@ Shape or_null(Shape shape) {
 
 Shape never_null(Shape shape) {
   return [shape = std::move(shape)](const Place& place, Verdict& verdict) {
-    if (!place.exists()) return verdict.refuse(kParsers, place, "missing-field", "is empty");
+    if (!place.exists()) {
+      verdict.refuse(kParsers, place, "missing-field", "is empty");
+      return;
+    }
     shape(place, verdict);
   };
 }

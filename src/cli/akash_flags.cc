@@ -81,9 +81,10 @@ int AkashFlags::render(const model::Manifest& manifest, std::string_view format)
 }
 
 void AkashFlags::say_where_token_is(const std::string& token) const {
-  if (token.empty())
-    return print_line(
-        "Warning: there is no token, so anyone who finds the dashboard can run code on the cluster");
+  if (token.empty()) {
+    print_line("Warning: there is no token, so anyone who finds the dashboard can run code on the cluster");
+    return;
+  }
   const std::string file = token_file_.empty() ? "" : ", and in " + token_file_;
   print_note(
       fmt::format("{} token is in the SDL, as RAY_AUTH_TOKEN of each service{}. Keep the SDL private; the "

@@ -9,8 +9,7 @@ namespace {
 
 uint32_t whole_number(const std::string& text, std::string_view flag) {
   const int64_t number = parse_integer(text).value_or(-1);
-  if (number < 0 || number > UINT32_MAX)
-    throw UsageError("{}: {:?} is not a whole number from 0", flag, text);
+  if (!std::in_range<uint32_t>(number)) throw UsageError("{}: {:?} is not a whole number from 0", flag, text);
   return static_cast<uint32_t>(number);
 }
 

@@ -22,7 +22,7 @@ bool is_memory_unit(const std::string& text) {
 }
 
 uint32_t count_of(std::optional<int64_t> number, std::string_view place, std::string_view written) {
-  if (!number || *number < 0 || *number > UINT32_MAX)
+  if (!number || !std::in_range<uint32_t>(*number))
     throw Error("{}: {:?} is not a whole number from 0", place, abbreviate(written, 100));
   return static_cast<uint32_t>(*number);
 }

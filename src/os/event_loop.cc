@@ -19,6 +19,13 @@ Task<> after_yielding(Task<> task) {
   co_await std::move(task);
 }
 
+Task<> then_await_rest(Task<> task, int& running, Notifier& ended) {
+  co_await std::move(task);
+  --running;
+  ended.notify();
+  while (running > 0) co_await ended.wait();
+}
+
 }  // namespace
 
 asio::io_context& event_loop() {
@@ -130,13 +137,8 @@ Task<> race(Task<> first, Task<> second) {
 Task<> both(Task<> first, Task<> second) {
   int running = 2;
   Notifier ended;
-  const auto then_wait = [&](Task<> task) -> Task<> {
-    co_await std::move(task);
-    --running;
-    ended.notify();
-    while (running > 0) co_await ended.wait();
-  };
-  co_await race(then_wait(std::move(first)), then_wait(std::move(second)));
+  co_await race(then_await_rest(std::move(first), running, ended),
+                then_await_rest(std::move(second), running, ended));
 }
 
 Task<> forever() {

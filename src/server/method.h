@@ -30,9 +30,8 @@ class Method {
   template <class In, class Out>
   Method(std::string verb, std::string path, Task<Out> (*function)(Call&, const In&))
       : Method(std::move(verb), std::move(path), In::default_instance(),
-               [function](Call& call, const pb::Message& request) -> Task<Reply> {
-                 Out reply = co_await function(call, dynamic_cast<const In&>(request));
-                 co_return std::make_unique<Out>(std::move(reply));
+               [function](Call& call, const pb::Message& request) {
+                 return as_reply(function(call, dynamic_cast<const In&>(request)));
                }) {}
 
   [[nodiscard]] const std::string& verb() const { return verb_; }
@@ -47,6 +46,12 @@ class Method {
   [[nodiscard]] Task<Reply> run(Call& call, const pb::Message& request) const { return run_(call, request); }
 
  private:
+  template <class Out>
+  static Task<Reply> as_reply(Task<Out> work) {
+    Out reply = co_await std::move(work);
+    co_return std::make_unique<Out>(std::move(reply));
+  }
+
   using Run = std::function<Task<Reply>(Call&, const pb::Message&)>;
 
   Method(std::string verb, std::string path, const pb::Message& prototype, Run run);

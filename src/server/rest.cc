@@ -39,12 +39,16 @@ Route route_of(const std::string& verb, const Strings& segments) {
 
 void set_field(pb::Message& request, const pb::FieldDescriptor& field, const std::string& text) {
   const pb::Reflection& reflection = *request.GetReflection();
-  if (field.cpp_type() == pb::FieldDescriptor::CPPTYPE_STRING)
-    return reflection.SetString(&request, &field, text);
+  if (field.cpp_type() == pb::FieldDescriptor::CPPTYPE_STRING) {
+    reflection.SetString(&request, &field, text);
+    return;
+  }
   const std::optional<int64_t> number = text.empty() ? 0 : parse_integer(text);
   if (!number) refuse(FieldPath() / field.name(), fmt::format("{:?} is not a whole number", text));
-  if (field.cpp_type() == pb::FieldDescriptor::CPPTYPE_INT64)
-    return reflection.SetInt64(&request, &field, *number);
+  if (field.cpp_type() == pb::FieldDescriptor::CPPTYPE_INT64) {
+    reflection.SetInt64(&request, &field, *number);
+    return;
+  }
   if (!std::in_range<int32_t>(*number)) refuse(FieldPath() / field.name(), text + " is out of range");
   reflection.SetInt32(&request, &field, static_cast<int32_t>(*number));
 }

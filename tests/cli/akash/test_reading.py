@@ -126,7 +126,8 @@ def test_lint_finds_each_flaw_of_the_published_file():
     assert "does not wait for the head" in text
     assert (
         f"{PUBLISHED_SDL}:78:13: error: profiles.compute.ray-head.resources.storage[0].size: "
-        '"10Gb" is not a size such as 10Gi or 10G; the other parser takes it for 10G (refused by: Go parser) [wrong-value]'
+        '"10Gb" is not a size such as 10Gi or 10G; the other parser takes it for 10G '
+        "(refused by: Go parser) [wrong-value]"
     ) in text.splitlines()
 
 

@@ -65,7 +65,8 @@ def test_both_ports_have_tls_and_follow_the_certificates_files(start_server, tok
 
 
 def test_what_is_too_large_is_refused_before_it_has_arrived(api, server, kubectl):
-    head = f"POST /apis/v1/namespaces/{kubectl.namespace}/clusters HTTP/1.1\r\nAuthorization: Bearer {api.token}\r\n"
+    head = f"POST /apis/v1/namespaces/{kubectl.namespace}/clusters HTTP/1.1\r\n"
+    head += f"Authorization: Bearer {api.token}\r\n"
     assert first_line(server, f"{head}Content-Length: {2**40}\r\n\r\n").startswith("HTTP/1.1 413")
     assert first_line(server, f"{head}Padding: {'a' * 2**17}").startswith("HTTP/1.1 431")
     assert first_line(server, "nonsense\r\n\r\n").startswith("HTTP/1.1 400")

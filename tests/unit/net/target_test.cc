@@ -5,10 +5,10 @@
 
 #include "support/check.h"
 
-namespace helio::net {
+namespace helio::testing {
 namespace {
 
-using namespace helio::testing;
+using net::Target;
 
 TEST(Target, UndoesEscapesOnce) {
   const Target target = Target::parse("/a%20b/%2541/c+d/?x=1+2&y=%3D%26&z");
@@ -39,4 +39,4 @@ RC_GTEST_PROP(Target, WhatIsPassedOnReadsTheSame, ()) {
 }
 
 }  // namespace
-}  // namespace helio::net
+}  // namespace helio::testing

@@ -3,11 +3,15 @@
 #include "support/check.h"
 #include "support/mock_server.h"
 
-namespace helio::server {
+namespace helio::testing {
 namespace {
 
-using namespace helio::testing;
 using net::header_value;
+using server::Callers;
+using server::delay_before_retry;
+using server::head_for_caller;
+using server::pass_on;
+using server::ProxyRoute;
 
 /// What a caller gets through the proxy from a Kubernetes that follows the script.
 class Proxy : public ::testing::Test {
@@ -86,4 +90,4 @@ TEST(ProxyRules, ARedirectStaysWithTheProxy) {
 }
 
 }  // namespace
-}  // namespace helio::server
+}  // namespace helio::testing
