@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,6 +11,8 @@ from harness.apiserver import ApiServer, Caller
 from harness.background import Background
 from harness.control_plane import ControlPlane, free_ports
 from harness.waiting import until
+from operators import DEFAULT, OURS, peak_mebibytes
+from results import Results
 
 CLUSTERS = 1000
 EVENTS_EACH = 3
@@ -59,19 +59,16 @@ def seconds_to_list(api: Caller) -> float:
     return float(result.stderr)
 
 
-def measure(name: str, server: Background, api: Caller, runs: int) -> float:
+def measure(results: Results, who: str, server: Background, api: Caller, runs: int) -> None:
     try:
-        times = [seconds_to_list(api) for _ in range(runs)]
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0])
+        for _ in range(runs):
+            results.add("API server: listing 1,000 clusters with events, s", who, seconds_to_list(api))
+        results.add("API server: peak memory, MiB", who, peak_mebibytes(server.process.pid))
     finally:
         server.kill()
-    median = statistics.median(times)
-    spread = f"{min(times):.2f} to {max(times):.2f} in {runs}"
-    print(f"{name}: {median:.2f} s ({spread}), peak {peak / 1024:.0f} MiB", flush=True)
-    return median
 
 
-def measure_kuberay(program: str, kubectl: Any, folder: Path) -> float:
+def measure_kuberay(results: Results, program: str, kubectl: Any, folder: Path) -> None:
     http, grpc = (f"127.0.0.1:{port}" for port in free_ports(2))
     # With its default of 60 s it never finishes, and one list takes minutes.
     flags = [
@@ -84,22 +81,16 @@ def measure_kuberay(program: str, kubectl: Any, folder: Path) -> float:
     api = Caller(kubectl, http, grpc)
     probe = api.curl("/apis/v1/namespaces/NS/jobs", "--fail")
     until(lambda: subprocess.run(probe, capture_output=True).returncode == 0, "KubeRay's server")
-    return measure("KubeRay", server, api, runs=1)
+    measure(results, DEFAULT, server, api, runs=1)
 
 
-def main(folder: Path) -> None:
-    with ControlPlane(folder) as plane:
+def listing(results: Results, _runs: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch, ControlPlane(Path(scratch)) as plane:
         plane.start()
         plane.kubectl.install_crds()
         kubectl = plane.kubectl.in_new_namespace()
-        server = plane.processes["heliostat"] = ApiServer(kubectl, folder)
+        server = plane.processes["heliostat"] = ApiServer(kubectl, plane.folder)
         fill(server.caller(plane.token))
-        print(f"Listing {CLUSTERS} clusters with {EVENTS_EACH} events each, over REST")
-        ours = measure("Heliostat", server, server.caller(plane.token), RUNS)
+        measure(results, OURS, server, server.caller(plane.token), RUNS)
         if peer := os.environ.get("KUBERAY_APISERVER_BIN"):
-            print(f"Heliostat is {measure_kuberay(peer, kubectl, folder) / ours:.0f} times as fast")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+            measure_kuberay(results, peer, kubectl, plane.folder)

@@ -19,6 +19,7 @@ NOT_EXPANDED = {
     "rayClusterConfig",
     "rayClusterStatus",
     "jobTemplate",
+    "template",
     "pendingServiceStatus",
 }
 

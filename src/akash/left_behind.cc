@@ -122,7 +122,8 @@ void list_left_behind(const model::ManifestObject& object, Problems& problems) {
       if (is_set(spec[field]))
         problems.warn(kNotCarried, spec[field].path, "is left out, as Akash has nothing like it");
     }
-  } else if (const Strings used = {"RayCluster", "Secret", "ConfigMap", "PersistentVolumeClaim"};
+  } else if (const Strings used = {"RayCluster", "RayClusterPool", "Secret", "ConfigMap",
+                                   "PersistentVolumeClaim"};
              std::ranges::count(used, kind.text()) == 0) {
     problems.warn(kNotCarried, kind.path, "only Ray goes to Akash, so this object is left out");
   }

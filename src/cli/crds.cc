@@ -11,18 +11,25 @@ class Crds final : public Verb {
     return {"crds", "Print the CustomResourceDefinitions", "Example:\n  helio crds | kubectl apply -f -"};
   }
 
-  void declare(Flags& flags) override { flags.choice("-o,--output", format_, {"yaml", "json"}, "Format"); }
+  void declare(Flags& flags) override {
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format");
+    flags.choice("--group", group_, {"all", "ray.io", "heliostat.dev"},
+                 "Beside KubeRay's CRDs, choose heliostat.dev");
+  }
 
   int run(const StringMap& /*environment*/) override {
     std::vector<Json> definitions;
-    for (const model::Kind* kind : model::all_kinds())
-      definitions.push_back(model::custom_resource_definition(*kind));
+    for (const model::Kind* kind : model::all_kinds()) {
+      if (group_ == "all" || kind->api_version.starts_with(group_))
+        definitions.push_back(model::custom_resource_definition(*kind));
+    }
     print_objects(definitions, format_);
     return 0;
   }
 
  private:
   std::string format_ = "yaml";
+  std::string group_ = "all";
 };
 
 }  // namespace

@@ -5,10 +5,12 @@
 #include "cli/terminal.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
+#include "os/system.h"
 #include "ray/runtime_env.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
 #include "remote/ray_job.h"
+#include "render/names.h"
 #include "work/job.h"
 
 namespace helio::cli {
@@ -37,6 +39,8 @@ class JobSubmit final : public JobVerb {
     flags.heading(kRayJobFlags);
     flags.option("--name", name_, "NAME", "Make a RayJob of this name");
     flags.option("-f,--filename", file_, "FILE", "Or create this one, which must be InteractiveMode");
+    flags.option("--pool", pool_, "NAME",
+                 "Ask for a cluster like this RayClusterPool's, and so take one if it is ready");
     flags.count("--ttl-seconds-after-finished", ttl_,
                 "Delete its cluster so long after the end; else that stays");
     sizing_.declare_cluster(flags);
@@ -68,7 +72,8 @@ class JobSubmit final : public JobVerb {
                           {"metadata", JsonObject{{"name", name_}}}};
     value_at(ray_job_, {"spec", "submissionMode"}) = "InteractiveMode";
     if (cluster_name().empty()) {
-      value_at(ray_job_, {"spec", "rayClusterSpec"}) = model::cluster_spec(sizing);
+      value_at(ray_job_, {"spec", "rayClusterSpec"}) =
+          pool_.empty() ? model::cluster_spec(sizing) : pool_template_;
     } else {
       value_at(ray_job_, {"spec", "clusterSelector", "ray.io/cluster"}) = cluster_name();
     }
@@ -88,13 +93,14 @@ class JobSubmit final : public JobVerb {
   void check_combination() const {
     const bool makes_cluster = !name_.empty() && file_.empty() && cluster_name().empty();
     if (name_.empty() && file_.empty() && !has_dashboard())
-      throw UsageError("say where to run it: --name for a new cluster, --cluster-name, --address or -f");
+      throw UsageError(
+          "say where to run it: --name for a new cluster, --pool, --cluster-name, --address or -f");
     if (!file_.empty() && !cluster_name().empty())
       throw UsageError("with -f, name the cluster in the file's clusterSelector, not by --cluster-name");
     if (ttl_ && !makes_cluster && file_.empty())
       throw UsageError("--ttl-seconds-after-finished is for a cluster that the job makes");
     const Strings sizes = flags().given_under(SizingFlags::kHeading);
-    if (!makes_cluster && !sizes.empty())
+    if ((!makes_cluster || !pool_.empty()) && !sizes.empty())
       print_line(fmt::format("Warning: {} ignored: the cluster is not made from flags", join(sizes, ", ")));
     check_dashboard_flags();
   }
@@ -131,7 +137,17 @@ class JobSubmit final : public JobVerb {
 
   [[nodiscard]] std::string id() const { return JsonView(request_)["submission_id"].text(); }
 
+  Task<> fetch_pool() {
+    if (name_.empty()) name_ = pool_.substr(0, 40) + "-" + render::name_suffix(os::random_bytes(8));
+    if (!file_.empty() || has_dashboard())
+      throw UsageError("--pool cannot be combined with -f, --cluster-name or --address");
+    ObjectRef ref = remote::ray_ref(model::kRayClusterPool, ns(), pool_);
+    const Json pool = co_await remote::fetch(client(), std::move(ref));
+    pool_template_ = JsonView(pool)["spec"]["template"].json();
+  }
+
   Task<int> perform() override {
+    if (!pool_.empty()) co_await fetch_pool();
     if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     if (!prepare()) co_return 1;
     if (dry_run_) {
@@ -219,6 +235,8 @@ class JobSubmit final : public JobVerb {
   SizingFlags sizing_;
   std::string name_;
   std::string file_;
+  std::string pool_;
+  Json pool_template_;
   std::string format_ = "yaml";
   std::optional<int64_t> ttl_;
   bool returns_early_ = false;

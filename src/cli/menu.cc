@@ -89,7 +89,7 @@ std::vector<Menu::Entry> Menu::entries(const std::string& family) const {
     const std::string own_family = family_of(help);
     if (own_family == family) {
       found.push_back({split(help.name, ' ').back(), help.summary});
-    } else if (family.empty() && (found.empty() || found.back().word != own_family)) {
+    } else if (family.empty() && std::ranges::count(found, own_family, &Entry::word) == 0) {
       found.push_back({own_family, family_summary(own_family)});
     }
   }

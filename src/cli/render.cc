@@ -10,6 +10,7 @@
 #include "render/all_objects.h"
 #include "render/cron_job.h"
 #include "render/names.h"
+#include "render/pool.h"
 #include "render/support.h"
 
 namespace helio::cli {
@@ -106,6 +107,13 @@ class Render final : public Verb {
       check_size(service.spec.cluster, problems);
       warn_if_suspended(service.spec.suspended, FieldPath() / "spec", problems);
       if (!problems.has_errors()) append(render::all_objects(service, settings));
+    } else if (kind == model::kRayClusterPool) {
+      // One stands for them all.
+      objects_.push_back(render::spare_cluster(model::RayClusterPool::from(object),
+                                               std::string(render::kSuffixLength, 'x')));
+      check_size(model::RayClusterPool::from(object).cluster, problems);
+      if (!problems.has_errors())
+        append(render::all_objects(model::RayCluster::from(objects_.back()), settings));
     } else if (kind == model::kRayCronJob) {
       // That of the first minute of 1970 stands for them all.
       const auto cron = model::RayCronJob::from(object);

@@ -24,6 +24,8 @@ inline constexpr std::string_view kUpToDate = "UpToDate";
 inline constexpr std::string_view kPodsFailing = "PodsFailing";
 /// Present if the cluster has an idle timeout.
 inline constexpr std::string_view kIdle = "Idle";
+/// Present on a spare of a pool, once Ray has run a first job there or has failed to.
+inline constexpr std::string_view kWarmedUp = "WarmedUp";
 
 /// Present if TPU groups are autoscaled: whether Ray can do that, and how.
 inline constexpr std::string_view kSliceAutoscaling = "SliceAutoscaling";

@@ -126,10 +126,14 @@ JsonObject version(const Kind& kind, std::string_view name) {
     if (column.wide_only) printed["priority"] = 1;
     columns.emplace_back(std::move(printed));
   }
+  JsonObject subresources{{"status", JsonObject()}};
+  if (!kind.scaled_field.empty())
+    subresources["scale"] = JsonObject{{"specReplicasPath", ".spec." + kind.scaled_field},
+                                       {"statusReplicasPath", ".status." + kind.scaled_field}};
   return {{"name", name},
           {"served", true},
-          {"storage", name == "v1"},
-          {"subresources", JsonObject{{"status", JsonObject()}}},
+          {"storage", split(kind.api_version, '/').back() == name},
+          {"subresources", std::move(subresources)},
           {"additionalPrinterColumns", std::move(columns)},
           {"schema", JsonObject{{"openAPIV3Schema", std::move(root)}}}};
 }
@@ -144,13 +148,13 @@ Json custom_resource_definition(const Kind& kind) {
                          {"plural", singular + "s"},
                          {"categories", to_json(Strings{"all"})}};
   // Both versions have the one schema, so that a write through the old one loses no field.
-  JsonArray versions(1, version(kind, "v1"));
+  const std::string group = split(kind.api_version, '/').front();
+  JsonArray versions(1, version(kind, split(kind.api_version, '/').back()));
   if (kind.has_alpha_version) versions.emplace_back(version(kind, "v1alpha1"));
-  const JsonObject spec{
-      {"group", "ray.io"}, {"scope", "Namespaced"}, {"names", names}, {"versions", versions}};
+  const JsonObject spec{{"group", group}, {"scope", "Namespaced"}, {"names", names}, {"versions", versions}};
   return JsonObject{{"apiVersion", "apiextensions.k8s.io/v1"},
                     {"kind", "CustomResourceDefinition"},
-                    {"metadata", JsonObject{{"name", singular + "s.ray.io"}}},
+                    {"metadata", JsonObject{{"name", singular + "s." + group}}},
                     {"spec", spec}};
 }
 

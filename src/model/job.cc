@@ -93,6 +93,18 @@ RayJob RayJob::from(JsonView object) {
           .status = JobStatus::from(object["status"])};
 }
 
+bool JobSpec::names_local_files() const {
+  const Json parsed = parse_document((*this)["runtimeEnvYAML"].text());
+  const JsonView environment = parsed;
+  Strings code = environment["py_modules"].texts();
+  if (environment["working_dir"].exists()) code.push_back(environment["working_dir"].text());
+  const auto is_file = [&](const char* key) {
+    return environment[key].json().is_string() || environment[key]["packages"].json().is_string();
+  };
+  return is_file("pip") || is_file("uv") || is_file("conda") ||
+         std::ranges::any_of(code, [](const std::string& one) { return !contains(one, "://"); });
+}
+
 Json submission(const JobSpec& spec, const std::string& job_id) {
   JsonObject body{{"entrypoint", spec.entrypoint}, {"submission_id", job_id}};
   const auto add = [&](std::string_view key, JsonView value) {

@@ -55,6 +55,8 @@ struct JobSpec {
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   /// Whether the submitter Pod runs a command of the user's instead of the entrypoint.
   [[nodiscard]] bool has_own_submitter_command() const;
+  /// Whether the runtime environment names files, which only a submitter beside them can read.
+  [[nodiscard]] bool names_local_files() const;
 };
 
 struct RayJob {

@@ -12,6 +12,7 @@ namespace {
 void check_type(const ManifestObject& object, Problems& problems) {
   const std::string api_version = object["apiVersion"].text();
   const std::string kind = object["kind"].text();
+  const std::string group = api_version.substr(0, api_version.find('/'));
   const Kind* const found = find_kind(kind);
   const bool known = found != nullptr;
   if (!object.json.is_object()) {
@@ -20,16 +21,18 @@ void check_type(const ManifestObject& object, Problems& problems) {
     problems.error(FieldPath() / "kind", "is required", "add it, such as RayJob");
   } else if (api_version.empty()) {
     problems.error(FieldPath() / "apiVersion", "is required",
-                   known ? "add \"apiVersion: ray.io/v1\"" : "add it");
-  } else if (known && api_version != kRayApiVersion &&
+                   known ? fmt::format("add \"apiVersion: {}\"", found->api_version) : "add it");
+  } else if (known && api_version != found->api_version &&
              (api_version != "ray.io/v1alpha1" || !found->has_alpha_version)) {
     problems.error(FieldPath() / "apiVersion", fmt::format("{:?} has no {}", api_version, kind),
-                   "use ray.io/v1");
-  } else if (!known && api_version.starts_with("ray.io/")) {
+                   "use " + found->api_version);
+  } else if (!known && (group == "ray.io" || group == "heliostat.dev")) {
     Strings names;
-    for (const Kind* one : all_kinds()) names.push_back(one->name);
+    for (const Kind* one : all_kinds()) {
+      if (one->api_version.starts_with(group)) names.push_back(one->name);
+    }
     const auto guess = closest_word(kind, names);
-    problems.error(FieldPath() / "kind", fmt::format("ray.io has no kind {:?}", kind),
+    problems.error(FieldPath() / "kind", fmt::format("{} has no kind {:?}", group, kind),
                    guess ? fmt::format("did you mean {}?", *guess) : "use one of " + join(names, ", "));
   }
 }
@@ -53,7 +56,7 @@ void add_object(ManifestObject object, Manifest& manifest) {
     manifest.other_objects.push_back(std::move(object));
     return;
   }
-  value_at(object.json, {"apiVersion"}) = kRayApiVersion;
+  value_at(object.json, {"apiVersion"}) = kind->api_version;
   apply_defaults(kind->spec, value_at(object.json, {"spec"}));
   object.locate(validate(object.json, Severity::kError), manifest.findings);
   manifest.ray_objects.push_back(std::move(object));

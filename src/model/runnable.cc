@@ -23,7 +23,9 @@ const ManifestObject& object_to_run(const Manifest& manifest, const std::string&
     names.push_back(name_of(object));
     if (wanted.empty() || names.back() == wanted) candidates.push_back(&object);
   }
-  const auto is_cluster = [](const ManifestObject* object) { return object->is(kRayCluster); };
+  const auto is_cluster = [](const ManifestObject* object) {
+    return object->is(kRayCluster) || object->is(kRayClusterPool);
+  };
   if (!std::ranges::all_of(candidates, is_cluster)) std::erase_if(candidates, is_cluster);
   if (candidates.size() == 1) return *candidates.front();
   if (candidates.empty())

@@ -4,6 +4,7 @@
 
 #include "model/kinds.h"
 #include "model/name_rules.h"
+#include "model/pool.h"
 #include "model/shape_check.h"
 
 namespace helio::model {
@@ -21,6 +22,14 @@ std::map<std::string, Schema> whole_objects() {
                                          {"status", Schema()}});
   }
   return schemas;
+}
+
+void check_pool(const RayClusterPool& pool, Problems& problems) {
+  check_child_cluster_spec(pool.cluster, kRayClusterPool, problems);
+  check_cluster_annotations(pool.cluster, {}, problems);
+  if (pool.cluster.suspended)
+    problems.error(pool.cluster.path / "suspend", "would keep the spare clusters from starting",
+                   "set size to 0 instead");
 }
 
 }  // namespace
@@ -53,6 +62,7 @@ std::optional<ClusterSpec> cluster_spec_in(JsonView object) {
   if (kind == kRayJob) return JobSpec::from(object["spec"]).cluster;
   if (kind == kRayCronJob) return RayCronJob::from(object).job.cluster;
   if (kind == kRayService) return ServiceSpec::from(object["spec"]).cluster;
+  if (kind == kRayClusterPool) return RayClusterPool::from(object).cluster;
   return ClusterSpec::from(object["spec"], FieldPath() / "spec");
 }
 
@@ -72,6 +82,8 @@ Problems validate(JsonView object, Severity slip) {
     check_service(RayService::from(object), problems);
   } else if (kind == kRayCronJob) {
     check_cron_job(RayCronJob::from(object), slip, problems);
+  } else if (kind == kRayClusterPool) {
+    check_pool(RayClusterPool::from(object), problems);
   } else {
     const auto spec = ClusterSpec::from(object["spec"], FieldPath() / "spec");
     check_cluster_spec(spec, problems);

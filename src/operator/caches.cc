@@ -36,12 +36,21 @@ std::string service_of(JsonView cluster) {
 }
 
 std::string index_key_of(JsonView object) {
-  return object["kind"].text() == model::kRayJob ? object["status"]["rayClusterName"].text()
-                                                 : service_of(object);
+  if (object["kind"].text() == model::kRayJob) return object["status"]["rayClusterName"].text();
+  const std::string service = service_of(object);
+  return service.empty() ? Controller::of(object).uid : service;
 }
 
 model::JobPhase phase_of(const StoredObject& job) {
   return model::JobStatus::from(parse_json(job.status)).phase;
+}
+
+template <class Typed>
+std::vector<Typed> parsed(const std::vector<const StoredObject*>& objects) {
+  std::vector<Typed> all;
+  all.reserve(objects.size());
+  for (const StoredObject* one : objects) all.push_back(Typed::from(one->parse()));
+  return all;
 }
 
 ObjectRef without_uid(ObjectRef ref) {
@@ -92,8 +101,8 @@ void Caches::add_scope(const std::string& ns) {
   for (const model::Kind* kind : model::all_kinds()) {
     kube::Store<StoredObject> store(
         {StoredObject::of, index_key_of, std::bind_front(&Caches::on_stored_change, this)});
-    const bool is_optional = kind->name == model::kRayService || kind->name == model::kRayCronJob;
-    feeds_.push_back({{std::string(model::kRayApiVersion), kind->name, ns},
+    const bool is_optional = kind->name != model::kRayCluster && kind->name != model::kRayJob;
+    feeds_.push_back({{kind->api_version, kind->name, ns},
                       &added.stored.emplace(kind->name, std::move(store)).first->second,
                       is_optional});
   }
@@ -144,6 +153,19 @@ void Caches::wake_service_of(const std::string& ns, const StoredObject* cluster)
     wake_({std::string(model::kRayService), ns, cluster->service}, false);
 }
 
+/// A claim concerns both the pool that loses the cluster and the job that has yet to name it.
+void Caches::wake_for_spare(const std::string& ns, const StoredObject* before,
+                            const StoredObject* after) const {
+  const auto is_spare = [](const StoredObject* one) {
+    return one != nullptr && one->controller.kind == model::kRayClusterPool;
+  };
+  if (!is_spare(before) && !is_spare(after)) return;
+  for (const StoredObject* cluster : {before, after}) {
+    if (cluster != nullptr && model::find_kind(cluster->controller.kind) != nullptr)
+      wake_({cluster->controller.kind, ns, cluster->controller.name}, false);
+  }
+}
+
 void Caches::on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after) {
   const StoredObject& object = after != nullptr ? *after : *before;
   const bool is_edit = before != nullptr && after != nullptr;
@@ -151,6 +173,7 @@ void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
   if (object.kind == model::kRayCluster) {
     wake_jobs_on(ns, object.name);
     wake_service_of(ns, &object);
+    wake_for_spare(ns, before, after);
     if (after == nullptr) past_deaths_.erase(object.uid);
   }
   if (object.kind != model::kRayJob) return;
@@ -158,10 +181,10 @@ void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
     wake_({object.controller.kind, ns, object.controller.name}, false);
   }
   if (contains(object.without_status, "clusterSelector")) {
-    // The cluster may have an idle timeout.
-    wake_(
-        {std::string(model::kRayCluster), ns, model::JobStatus::from(parse_json(object.status)).cluster_name},
-        true);
+    // The cluster may have an idle timeout, or be a spare.
+    const std::string cluster = model::JobStatus::from(parse_json(object.status)).cluster_name;
+    wake_({std::string(model::kRayCluster), ns, cluster}, true);
+    wake_for_spare(ns, nullptr, stored(model::kRayCluster, ns).find(ns, cluster));
   }
 }
 
@@ -283,10 +306,15 @@ std::vector<plan::Death> Caches::past_deaths(const ObjectRef& cluster) const {
 }
 
 std::vector<model::RayCluster> Caches::clusters_of(const ObjectRef& service) const {
-  std::vector<model::RayCluster> clusters;
-  for (const StoredObject* one : stored(model::kRayCluster, service.ns).indexed(service.ns, service.name))
-    clusters.push_back(model::RayCluster::from(one->parse()));
-  return clusters;
+  return parsed<model::RayCluster>(stored(model::kRayCluster, service.ns).indexed(service.ns, service.name));
+}
+
+std::vector<model::RayCluster> Caches::clusters_controlled_by(const ObjectRef& owner) const {
+  return parsed<model::RayCluster>(stored(model::kRayCluster, owner.ns).indexed(owner.ns, owner.uid));
+}
+
+std::vector<model::RayClusterPool> Caches::pools(const std::string& ns) const {
+  return parsed<model::RayClusterPool>(stored(model::kRayClusterPool, ns).named_like(ns, ""));
 }
 
 std::vector<plan::ScheduledJob> Caches::jobs_of(const ObjectRef& cron_job) const {

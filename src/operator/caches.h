@@ -74,6 +74,8 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
   [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& cluster) const override;
   [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const override;
+  [[nodiscard]] std::vector<model::RayCluster> clusters_controlled_by(const ObjectRef& owner) const override;
+  [[nodiscard]] std::vector<model::RayClusterPool> pools(const std::string& ns) const override;
   [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& cron_job) const override;
   [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override;
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
@@ -82,7 +84,8 @@ class Caches final : public plan::Surroundings {
  private:
   /// Resource versions only order the events of one watch, so each watch has a store of its own.
   struct Scope {
-    /// By kind. Jobs are indexed by the cluster that each runs on, and clusters by their service.
+    /// By kind. Jobs are indexed by the cluster that each runs on, and clusters by their service's name or
+    /// else their controller's UID.
     std::map<std::string, kube::Store<StoredObject>, std::less<>> stored;
     kube::Store<plan::PodView> pods;  ///< Indexed by cluster.
     std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions =
@@ -99,6 +102,7 @@ class Caches final : public plan::Surroundings {
   void remember_death(const std::string& ns, const plan::PodView& pod, const plan::Death& death);
   void wake_jobs_on(const std::string& ns, const std::string& cluster) const;
   void wake_service_of(const std::string& ns, const StoredObject* cluster) const;
+  void wake_for_spare(const std::string& ns, const StoredObject* before, const StoredObject* after) const;
 
   Wake wake_;
   std::map<std::string, Scope> scopes_;

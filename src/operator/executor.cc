@@ -87,7 +87,11 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   const std::string subject = action.subject.empty() ? target.kind : action.subject;
   announce(owner,
            {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
-  outcome.refusals.push_back({.verb = verb, .subject = subject, .message = message, .lane = action.lane});
+  outcome.refusals.push_back({.verb = verb,
+                              .subject = subject,
+                              .message = message,
+                              .lane = action.lane,
+                              .may_have_succeeded = kube::may_have_succeeded(error)});
 }
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
@@ -106,7 +110,7 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
     caches_.assume(patched);
     if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
   } else {
-    ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request).request);
+    ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request));
   }
   co_return describe(action).target.name;
 }

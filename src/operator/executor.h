@@ -21,6 +21,7 @@ struct Ports {
   std::function<Instant()> monotonic_now;
   std::function<Time()> wall_now;
   std::function<std::string()> entropy;
+  std::function<void(const plan::Tally&)> count = [](const plan::Tally&) {};
 };
 
 /// The object whose plan is being carried out.

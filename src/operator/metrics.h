@@ -18,6 +18,7 @@ class Metrics {
   void note_pass_started(const kube::WorkKey& key);
   void note_pass_ended(const kube::WorkKey& key, bool succeeded);
   void note_request(const kube::RequestRecord& request);
+  void count(std::string_view name, const StringMap& labels) { recorded_.add(std::string(name), labels, 1); }
 
   [[nodiscard]] std::string text(bool leading) const;
 

@@ -78,7 +78,8 @@ class Operator {
             .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
             .monotonic_now = os::monotonic_now,
             .wall_now = os::wall_now,
-            .entropy = [] { return os::random_bytes(kEntropyBytes); }};
+            .entropy = [] { return os::random_bytes(kEntropyBytes); },
+            .count = [this](const plan::Tally& tally) { metrics_.count(tally.metric, tally.labels); }};
   }
 
   void serve(const std::string& what, const std::string& address, Answer answer, os::TaskGroup& tasks) {

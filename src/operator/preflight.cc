@@ -91,7 +91,8 @@ class Inspector {
         feed.cache->end_list(version);
       } catch (const kube::ApiError& error) {
         // Without the CRDs there is nothing to take over.
-        if (!error.is_not_found()) throw;
+        const bool hides_pools = error.code() == 403 && feed.selection.kind == model::kRayClusterPool;
+        if (!error.is_not_found() && !hides_pools) throw;
       }
     }
   }

@@ -15,7 +15,7 @@ class RayObserver {
   virtual void follow(const kube::WorkKey& key, const plan::Questions& questions) = 0;
   [[nodiscard]] virtual plan::Answers answers(const kube::WorkKey& key) const = 0;
   /// Sends `request` once, in the background. There is no answer until Ray has been asked again after that.
-  virtual void submit(const kube::WorkKey& key, Json request) = 0;
+  virtual void submit(const kube::WorkKey& key, plan::SubmitJob job) = 0;
 };
 
 }  // namespace helio::op

@@ -81,11 +81,11 @@ plan::Answers RayPoller::answers(const kube::WorkKey& key) const {
           .proxy = {report_in(proxies_[0], key), report_in(proxies_[1], key)}};
 }
 
-void RayPoller::submit(const kube::WorkKey& key, Json request) {
+void RayPoller::submit(const kube::WorkKey& key, plan::SubmitJob job) {
   const auto known = jobs_.find(key);
   if (known == jobs_.end()) return;
   Poll<JobProbe>& poll = *known->second;
-  poll.probe.submission = std::move(request);
+  poll.probe.submission = std::move(job);
   poll.report.reset();
   poll.ask_again = true;
   poll.changed.notify();

@@ -21,7 +21,7 @@ class RayPoller final : public RayObserver {
 
   void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
   [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
-  void submit(const kube::WorkKey& key, Json request) override;
+  void submit(const kube::WorkKey& key, plan::SubmitJob job) override;
 
  private:
   template <class Probe>

@@ -37,6 +37,14 @@ Task<std::string> last_log_lines(ray::DashboardClient& dashboard, const plan::Jo
   }
 }
 
+Task<> submit_to_its_session(ray::DashboardClient& dashboard, plan::SubmitJob job) {
+  if (!job.session.empty()) {
+    const ray::HeadInfo head = co_await dashboard.head();
+    if (head.session != job.session) co_return;
+  }
+  co_await dashboard.submit(std::move(job.request));
+}
+
 using State = ray::Node::State;
 
 /// Returns false for a node that should be drained and cannot be.
@@ -60,10 +68,10 @@ Task<bool> drain_if_asked(const ray::GcsClient& gcs, const ray::Node& node, cons
 Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
   Report report{.query = query};
   try {
-    std::optional<Json> request = std::exchange(submission, std::nullopt);
+    std::optional<plan::SubmitJob> to_send = std::exchange(submission, std::nullopt);
     if (!dashboard) dashboard = co_await access.dashboard(query.head, kTimeout);
     ray::DashboardClient& jobs = *dashboard;
-    if (request) co_await jobs.submit(std::move(*request));
+    if (to_send) co_await submit_to_its_session(jobs, std::move(*to_send));
     if (query.errand == Query::Errand::kStop) co_await jobs.stop(query.job_id);
     const std::optional<ray::JobInfo> job = co_await jobs.job(query.job_id);
     if (job) {

@@ -16,7 +16,7 @@ struct JobProbe {
   static Duration pause(const Report& report, Duration steady_for);
 
   Query query;
-  std::optional<Json> submission = {};  ///< Sent before the next question.
+  std::optional<plan::SubmitJob> submission = {};  ///< Sent before the next question.
   std::string refusal = {};
   std::optional<ray::DashboardClient> dashboard = {};
 };

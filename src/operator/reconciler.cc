@@ -84,6 +84,7 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     if (!outcome.failed) queue_.add(key);
   }
   for (const plan::Event& event : plan.events) executor_.announce(owner, event);
+  for (const plan::Tally& tally : plan.tallies) ports_.count(tally);
   if (!plan.waiting_for.empty()) log::debug("Waiting", about(key, "for", plan.waiting_for));
   co_return !outcome.failed;
 }

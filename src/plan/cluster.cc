@@ -9,6 +9,7 @@
 #include "plan/cluster_redis.h"
 #include "plan/cluster_slices.h"
 #include "plan/cluster_status.h"
+#include "plan/cluster_warm_up.h"
 
 namespace helio::plan {
 namespace {
@@ -32,6 +33,7 @@ void converge(ClusterPass& pass) {
   observe_slices(pass);
   observe_health(pass);
   watch_for_idleness(pass);
+  warm_up(pass);
   if (pass.cluster.status.conditions.is_true(model::kClusterSuspending)) {
     remove_all_pods(pass, "the cluster is suspended");
   } else if (!pass.cluster.spec.suspended && may_start_pods) {

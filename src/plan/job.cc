@@ -6,6 +6,7 @@
 
 #include "model/kinds.h"
 #include "plan/admission.h"
+#include "plan/job_claim.h"
 #include "plan/job_cleanup.h"
 #include "plan/job_running.h"
 #include "plan/job_starting.h"
@@ -38,16 +39,20 @@ void begin_attempt(JobPass& pass) {
     pass.plan.actions.push_back(set_finalizer(job.meta, kJobFinalizer, true));
     return;
   }
-  if (job.spec.suspended) {
+  // What has been claimed is given up the usual way, should the job be suspended by now.
+  const std::string claimed = claimed_cluster(pass);
+  if (claimed.empty() && job.spec.suspended) {
     pass.status.phase = JobPhase::kSuspended;
     return;
   }
+  if (claimed.empty() && is_claiming(pass)) return;
   const auto new_name = [&](std::string_view purpose) {
     return job.meta.ref.name + "-" + render::name_suffix(pass.inputs.entropy + std::string(purpose));
   };
   pass.status.phase = JobPhase::kInitializing;
   pass.status.start_time = pass.inputs.now;
   pass.status.cluster_name = job.spec.selects_cluster ? job.spec.selected_cluster : new_name("cluster");
+  if (!claimed.empty()) pass.status.cluster_name = claimed;
   if (job.spec.mode != SubmissionMode::kInteractive) {
     pass.status.job_id = job.spec.job_id.empty() ? new_name("job") : job.spec.job_id;
   }

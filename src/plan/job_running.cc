@@ -53,8 +53,21 @@ void submit_once(JobPass& pass, const JobReport& report) {
     pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
   } else {
     pass.plan.actions.push_back(
-        {SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id)}});
+        {SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session}});
   }
+}
+
+/// The submitter's Pod takes seconds to start, or minutes if it pulls its image. Where the operator can send
+/// the very same request to the same session, it does so at once, and Ray takes whichever comes first. A
+/// refusal is left for the submitter to meet, and to show in its log.
+void get_ahead_of_submitter(JobPass& pass, const JobReport& report) {
+  const model::JobSpec& spec = pass.job.spec;
+  if (spec["submitterPodTemplate"].exists() || spec.names_local_files() || !report.message.empty() ||
+      report.session.empty())
+    return;
+  if (pass.submitter->belongs_to(pass.job.meta) && pass.submitter->intended_session == report.session)
+    pass.plan.actions.push_back(
+        {SubmitJob{report.query, model::submission(spec, pass.status.job_id), report.session}});
 }
 
 void fail_with_submitter(JobPass& pass, const Ending& ending) {
@@ -79,6 +92,8 @@ void handle_unknown_job(JobPass& pass, const JobReport& report) {
     fail_with_submitter(pass, *ending);
   } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
     pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
+  } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob) {
+    get_ahead_of_submitter(pass, report);
   }
 }
 

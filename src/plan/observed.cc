@@ -108,8 +108,10 @@ void read_service(JsonView spec, Companion& view) {
   }
 }
 
-void read_job(JsonView status, Companion& view) {
-  for (const JsonView condition : status["conditions"].items()) {
+void read_job(JsonView job, Companion& view) {
+  const JsonView variables = job["spec"]["template"]["spec"]["containers"][0]["env"];
+  view.intended_session = variables.item_with("name", render::kIntendedSession)["value"].text();
+  for (const JsonView condition : job["status"]["conditions"].items()) {
     const std::string type = condition["type"].text();
     if (condition["status"].text() != "True" || (type != "Complete" && type != "Failed")) continue;
     view.ending = {
@@ -180,7 +182,7 @@ Companion Companion::of(JsonView object) {
   if (view.ref.kind == "Service") read_service(object["spec"], view);
   if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
     view.is_in_effect = plan::is_in_effect(object);
-  if (view.ref.kind == "Job") read_job(object["status"], view);
+  if (view.ref.kind == "Job") read_job(object, view);
   return view;
 }
 

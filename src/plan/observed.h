@@ -7,6 +7,7 @@
 #include "base/object_meta.h"
 #include "model/cluster.h"
 #include "model/job_status.h"
+#include "model/pool.h"
 #include "plan/trouble.h"
 
 namespace helio::plan {
@@ -85,6 +86,7 @@ struct Companion {
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
 
   std::optional<Ending> ending;  ///< Of a Job.
+  std::string intended_session;  ///< Of a submitting Job: the one run of Ray that it may submit to.
   bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
 
   static Companion of(JsonView object);
@@ -116,6 +118,10 @@ class Surroundings {
   [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& cluster) const = 0;
   /// The clusters labelled with this service's name.
   [[nodiscard]] virtual std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const = 0;
+  /// Of a job or a pool.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_controlled_by(
+      const ObjectRef& owner) const = 0;
+  [[nodiscard]] virtual std::vector<model::RayClusterPool> pools(const std::string& ns) const = 0;
   /// Oldest first.
   [[nodiscard]] virtual std::vector<ScheduledJob> jobs_of(const ObjectRef& cron_job) const = 0;
   /// Those that `owner` controls.

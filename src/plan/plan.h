@@ -46,15 +46,16 @@ struct Patch {
   Json changes;
 };
 
-struct SubmitJob {
-  JobQuery query;
-  Json request;
-};
-
 struct Event {
   bool is_warning = false;
   std::string reason;
   std::string message;
+};
+
+/// One more of what a metric counts.
+struct Tally {
+  std::string_view metric;
+  StringMap labels;
 };
 
 struct Action {
@@ -77,6 +78,7 @@ struct Refusal {
   std::string subject;
   std::string message;
   std::string lane = {};
+  bool may_have_succeeded = false;
 };
 
 /// All that a planner may know besides the object itself.
@@ -95,6 +97,7 @@ struct Plan {
   std::vector<Action> actions;
   std::optional<Json> status;  ///< Absent if the stored one is right.
   std::vector<Event> events;   ///< Released once the status is right.
+  std::vector<Tally> tallies;  ///< Likewise.
   std::optional<Time> wake_at;
   Questions questions;
   std::string waiting_for;

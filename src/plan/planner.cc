@@ -4,6 +4,7 @@
 #include "plan/cluster.h"
 #include "plan/cron_job.h"
 #include "plan/job.h"
+#include "plan/pool.h"
 #include "plan/service.h"
 
 namespace helio::plan {
@@ -12,6 +13,7 @@ Plan plan_object(JsonView object, const Inputs& inputs) {
   const std::string kind = object["kind"].text();
   if (kind == model::kRayJob) return plan_job(object, inputs);
   if (kind == model::kRayService) return plan_service(object, inputs);
+  if (kind == model::kRayClusterPool) return plan_pool(object, inputs);
   return kind == model::kRayCronJob ? plan_cron_job(object, inputs) : plan_cluster(object, inputs);
 }
 

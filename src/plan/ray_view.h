@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "base/time.h"
 #include "model/service_status.h"
 
@@ -39,6 +40,14 @@ struct JobQuery {
   Errand errand = Errand::kNone;  ///< Done before the answer is given.
 
   bool operator==(const JobQuery&) const = default;
+};
+
+struct SubmitJob {
+  JobQuery query;
+  Json request;
+  /// If given, the job is sent only to this run of the head: the answer that led to it may be from before a
+  /// restart.
+  std::string session = {};
 };
 
 struct JobReport {

@@ -12,7 +12,7 @@ constexpr Duration kConflictDelay = 10ms;
 
 std::string kind_named(const std::string& word) {
   const std::string name = to_lower(word.substr(0, word.find(".ray.io")));
-  for (const model::Kind* kind : model::all_kinds()) {
+  for (const model::Kind* kind : model::ray_kinds()) {
     const std::string full = to_lower(kind->name);
     const std::string bare = full.substr(std::string_view("ray").size());
     if (name == full || name == full + "s" || name == bare || name == bare + "s") return kind->name;
@@ -24,7 +24,7 @@ std::string kind_named(const std::string& word) {
 
 ObjectRef ray_ref(std::string_view kind, std::string ns, std::string name) {
   if (!model::is_dns_subdomain(name)) throw Error("{:?} cannot be the name of a {}", name, kind);
-  return {std::string(model::kRayApiVersion), std::string(kind), std::move(ns), std::move(name)};
+  return {model::find_kind(kind)->api_version, std::string(kind), std::move(ns), std::move(name)};
 }
 
 ObjectRef parse_reference(const std::string& text, const std::string& ns, std::string_view usual_kind) {

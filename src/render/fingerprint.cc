@@ -119,6 +119,8 @@ std::string recreate_hash(const model::ClusterSpec& spec) {
   return hash_of(inputs);
 }
 
+std::string spec_hash(JsonView spec) { return hash_of(spec.json()); }
+
 StringMap fingerprints(const model::RayCluster& cluster, const model::GroupSpec& group) {
   StringMap annotations = {{kTemplateHash, template_hash(cluster, group)}};
   if (group.is_head)

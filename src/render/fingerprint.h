@@ -21,6 +21,9 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
 /// Of all that `Recreate` reacts to.
 std::string recreate_hash(const model::ClusterSpec& spec);
 
+/// Of all that it says.
+std::string spec_hash(JsonView spec);
+
 /// The annotations that record these on a Pod of `group`.
 StringMap fingerprints(const model::RayCluster& cluster, const model::GroupSpec& group);
 

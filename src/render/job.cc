@@ -124,7 +124,7 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
 
   Json container = JsonView(pod_spec)["containers"][0].json();
   make_submitter(container, job, dashboard_url(cluster, settings), settings);
-  if (!session.empty()) add_variables(container, {{"HELIO_RAY_SESSION", escape_expansion(session)}});
+  if (!session.empty()) add_variables(container, {{kIntendedSession, escape_expansion(session)}});
   add_auth(container, pod_spec, cluster);
   array_at(pod_spec, {"containers"}).at(0) = std::move(container);
 

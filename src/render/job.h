@@ -14,6 +14,7 @@ inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
 inline constexpr const char* kLosses = "heliostat.dev/losses";
 /// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
 inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
+inline constexpr const char* kIntendedSession = "HELIO_RAY_SESSION";
 inline constexpr const char* kSubmitterContainer = "ray-job-submitter";
 
 /// The RayCluster of a job that brings its own, named as in the job's status.

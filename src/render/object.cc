@@ -13,12 +13,14 @@ Json owned_object(std::string_view api_version, std::string_view kind, const std
   set_labels(object, labels);
   if (!owner.ref.uid.empty()) {
     array_at(object, {"metadata", "ownerReferences"})
-        .emplace_back(JsonObject{{"apiVersion", model::kRayApiVersion},
-                                 {"kind", owner.ref.kind},
-                                 {"name", owner.ref.name},
-                                 {"uid", owner.ref.uid},
-                                 {"controller", true},
-                                 {"blockOwnerDeletion", true}});
+        .emplace_back(
+            JsonObject{{"apiVersion", owner.ref.kind == model::kRayClusterPool ? model::kOwnApiVersion
+                                                                               : model::kRayApiVersion},
+                       {"kind", owner.ref.kind},
+                       {"name", owner.ref.name},
+                       {"uid", owner.ref.uid},
+                       {"controller", true},
+                       {"blockOwnerDeletion", true}});
   }
   return object;
 }

@@ -9,13 +9,13 @@ import os
 import signal
 import sys
 import time
-from collections.abc import AsyncIterator
 from typing import Any, Callable, TypeVar
 
 from ray.job_submission import JobSubmissionClient
 
 PATIENCE_SECONDS = 600
 SILENCE_SECONDS = 20
+SHORT_LOG_CHARACTERS = 1_000_000
 T = TypeVar("T")
 
 
@@ -60,43 +60,53 @@ def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") 
             raise
 
 
-async def watched_tail(client: JobSubmissionClient, job_id: str) -> "AsyncIterator[str]":
-    """A connection that has died without a word would otherwise be waited on for ever."""
-    tail = client.tail_job_logs(job_id)
-    while True:
-        reading = asyncio.ensure_future(tail.__anext__())
-        while not (await asyncio.wait([reading], timeout=SILENCE_SECONDS))[0]:
-            job = patiently(lambda: find_job(client, job_id))
-            if job is None or job.status.is_terminal():
-                reading.cancel()
-                raise TimeoutError("it went silent")
-        try:
-            yield reading.result()
-        except StopAsyncIteration:
-            return
+async def copy_stream(client: JobSubmissionClient, job_id: str, shown: int) -> "tuple[int, bool]":
+    """Copies what follows the first `shown` characters. Returns their new count, and if no more need be fetched.
+
+    Ray's stream lingers for seconds after the job, and one that has died says nothing at all. So whenever it is
+    quiet, Ray is asked whether the job has ended.
+    """
+    tail, received = client.tail_job_logs(job_id), 0
+    began = heard = time.monotonic()
+    try:
+        while True:
+            reading = asyncio.ensure_future(tail.__anext__())
+            while not (await asyncio.wait([reading], timeout=min(0.1 + (time.monotonic() - began) / 50, 3)))[
+                0
+            ]:
+                # A long log is not fetched again for the sake of those seconds.
+                if received < SHORT_LOG_CHARACTERS or time.monotonic() - heard > SILENCE_SECONDS:
+                    job = patiently(lambda: find_job(client, job_id))
+                    if job is None or job.status.is_terminal():
+                        reading.cancel()
+                        return shown, False
+            # Each connection replays the log from its start.
+            text, heard = reading.result(), time.monotonic()
+            sys.stdout.write(text[max(0, shown - received) :])
+            received += len(text)
+            shown = max(shown, received)
+    except StopAsyncIteration:
+        return shown, received >= SHORT_LOG_CHARACTERS
+    except Exception as error:
+        print("The log stream broke:", error, file=sys.stderr)
+        return shown, False
 
 
 async def copy_log(client: JobSubmissionClient, job_id: str) -> None:
     shown = 0
     while True:
-        received, whole = 0, True
-        try:
-            # Each connection replays the log from its start.
-            async for text in watched_tail(client, job_id):
-                sys.stdout.write(text[max(0, shown - received) :])
-                received += len(text)
-                shown = max(shown, received)
-        except Exception as error:
-            print("The log stream broke:", error, file=sys.stderr)
-            whole = False
+        shown, whole = await copy_stream(client, job_id, shown)
         job = patiently(lambda: find_job(client, job_id))
         if job is None:
             print(f"Ray no longer knows job '{job_id}'")
             return
         if job.status.is_terminal():
-            if not whole or received == 0:
-                sys.stdout.write(client.get_job_logs(job_id)[shown:])
+            if not whole:
+                rest = patiently(lambda: client.get_job_logs(job_id))[shown:]
+                shown += sys.stdout.write(rest)
             print(f"Job '{job_id}' {job.status.value.lower()}")
+            # containerd drops what is still in its pipes when a container ends.
+            time.sleep(min(shown / 50_000, 2))
             return
         await asyncio.sleep(1)
 
@@ -116,10 +126,13 @@ def main() -> None:
     client = patiently(lambda: JobSubmissionClient("http://" + os.environ["RAY_DASHBOARD_ADDRESS"]))
     patiently(lambda: submit_unless_known(client, request))
     try:
-        asyncio.run(copy_log(client, request["submission_id"]))
+        asyncio.new_event_loop().run_until_complete(copy_log(client, request["submission_id"]))
     except Exception as error:
         # The job may be running well, and a failed submitter would fail it.
         print("Gave up on the log:", error, file=sys.stderr)
+    # The job is complete only once this has ended, and closing the stream politely takes time.
+    sys.stdout.flush()
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include "model/cron_job.h"
 #include "model/job.h"
 #include "model/kinds.h"
+#include "model/pool.h"
 #include "render/labels.h"
 #include "render/scheduler.h"
 #include "render/services.h"
@@ -66,6 +67,9 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
     check_cluster(model::RayCluster::from(object), settings, problems);
   } else if (meta.ref.kind == model::kRayService) {
     check_service(model::RayService::from(object), settings, problems);
+  } else if (meta.ref.kind == model::kRayClusterPool) {
+    check_cluster({.meta = {}, .spec = model::RayClusterPool::from(object).cluster, .status = {}}, settings,
+                  problems);
   } else {
     job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
                                           : model::RayCronJob::from(object).job;

@@ -12,7 +12,7 @@ constexpr std::string_view kKubeRayPrefix = "/validate-ray-io-v1-";
 
 bool is_review_path(std::string_view path) {
   return path == "/mutate" || path == "/validate" ||
-         std::ranges::any_of(model::all_kinds(), [&](const model::Kind* kind) {
+         std::ranges::any_of(model::ray_kinds(), [&](const model::Kind* kind) {
            return path == std::string(kKubeRayPrefix) + to_lower(kind->name);
          });
 }

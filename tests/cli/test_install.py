@@ -50,7 +50,7 @@ def template(values):
 def test_the_chart_and_the_plain_manifests_are_the_same(values, flags):
     plain = by_name(helio("install", "-n", "ops", *flags).stdout)
     assert by_name(template(values).stdout) == plain, (
-        "if the CRDs differ: helio crds >charts/heliostat/crds/ray.io.yaml"
+        "if the CRDs differ: helio crds >charts/heliostat/crds/crds.yaml"
     )
     assert any(kind == "ClusterRole" for kind, _, _ in plain) == (not values)
 

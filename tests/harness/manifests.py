@@ -54,6 +54,11 @@ def ray_cluster(name, spec, **options):
     return with_options(ray_object("RayCluster", name, spec), **options)
 
 
+def ray_cluster_pool(name, size, template, **fields):
+    pool = ray_object("RayClusterPool", name, {"size": size, "template": template, **fields})
+    return {**pool, "apiVersion": "heliostat.dev/v1alpha1"}
+
+
 def ray_job(name, entrypoint, cluster=None, **fields):
     spec = {"entrypoint": entrypoint, **fields}
     if "clusterSelector" not in fields:

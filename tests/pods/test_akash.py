@@ -39,8 +39,10 @@ def https_ingress(kubectl, folder, backend):
 
 
 def test_the_services_form_a_cluster_that_runs_a_job_only_with_the_token(kubectl, user):
-    greeting = {"env": [{"name": "GREETING", "value": "it's $5"}]}
-    spec = cluster_spec(workers(2, container=greeting), head=group(rayStartParams={"num-cpus": "0"}))
+    # The test cluster's node has less disk than three would ask for by default.
+    size = {"resources": {"limits": {"cpu": 1, "memory": "4Gi", "ephemeral-storage": "500Mi"}}}
+    greeting = {**size, "env": [{"name": "GREETING", "value": "it's $5"}]}
+    spec = cluster_spec(workers(2, container=greeting), head=group(size, rayStartParams={"num-cpus": "0"}))
     sdl = akash.export(ray_cluster("c", spec), flags=["--token-file", user.home / "token"])
 
     # A provider keeps no order.

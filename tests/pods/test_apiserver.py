@@ -86,7 +86,9 @@ def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl
     }
     assert api.v1("POST", "jobsubmissions/c", job) == {"submissionId": "one"}
     assert api.refused("POST", "jobsubmissions/c", job)[:2] == (409, 6)
-    assert api.refused("POST", "jobsubmissions/c", {"entrypoint": "true", "runtimeEnv": "pip: 3"})[:2] == (
+    assert api.refused("POST", "jobsubmissions/c", {"entrypoint": "true", "runtimeEnv": "working_dir: ."})[
+        :2
+    ] == (
         400,
         3,
     )

@@ -119,7 +119,7 @@ void OperatorProcess::follow(const kube::WorkKey& key, const plan::Questions& qu
   Poll& poll = polls_[key];
   if (poll.questions.job != questions.job) {
     poll.job.reset();
-    poll.submitting = false;
+    poll.submitting.reset();
   }
   if (poll.questions.nodes != questions.nodes) poll.nodes.reset();
   if (poll.questions.usage != questions.usage) poll.usage.reset();
@@ -145,15 +145,15 @@ plan::Answers OperatorProcess::answers(const kube::WorkKey& key) const {
           {pointer(last.proxy[0]), pointer(last.proxy[1])}};
 }
 
-void OperatorProcess::submit(const kube::WorkKey& key, Json /*request*/) {
-  polls_.at(key).submitting = true;
+void OperatorProcess::submit(const kube::WorkKey& key, plan::SubmitJob job) {
+  polls_.at(key).submitting = std::move(job);
   polls_.at(key).job.reset();
 }
 
-void OperatorProcess::send_submission(const plan::JobQuery& query) {
+void OperatorProcess::send_submission(const plan::SubmitJob& job) {
   if (fault(10)) return;
-  stage_.trace.push_back("submit " + query.job_id);
-  stage_.world.submit(query);
+  stage_.trace.push_back("submit " + job.query.job_id);
+  stage_.world.submit(job);
   // The worst moment: the job has started, nothing says so yet, and its head may not survive.
   for (int accidents = fault(40) ? 3 : 0; accidents > 0; --accidents)
     stage_.trace.push_back(stage_.world.cause_accident());
@@ -180,7 +180,8 @@ bool OperatorProcess::refresh_serve(Poll& poll, size_t slot) {
 bool OperatorProcess::poll_ray() {
   bool any = false;
   for (auto& [key, poll] : polls_) {
-    if (poll.questions.job && std::exchange(poll.submitting, false)) send_submission(*poll.questions.job);
+    if (const auto job = std::exchange(poll.submitting, std::nullopt); job && poll.questions.job)
+      send_submission(*job);
     bool changed = refresh(poll.questions.job, poll.job);
     changed |= refresh(poll.questions.nodes, poll.nodes);
     changed |= refresh(poll.questions.usage, poll.usage);

@@ -50,7 +50,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
     plan::PerCluster<std::optional<plan::ServeReport>> serve;
     plan::PerCluster<std::optional<plan::ProxyReport>> proxy;
     plan::PerCluster<bool> must_send = {};
-    bool submitting = false;
+    std::optional<plan::SubmitJob> submitting = {};
   };
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
@@ -62,11 +62,11 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
 
   void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
   [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
-  void submit(const kube::WorkKey& key, Json request) override;
+  void submit(const kube::WorkKey& key, plan::SubmitJob job) override;
 
   template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
-  void send_submission(const plan::JobQuery& query);
+  void send_submission(const plan::SubmitJob& job);
   /// Returns whether the answer has changed.
   template <class Query, class Report>
   bool refresh(const std::optional<Query>& query, std::optional<Report>& report);

@@ -3,9 +3,12 @@
 
 #include "sim/simulation.h"
 
+#include <algorithm>
+
 #include "os/system.h"
 #include "sim/cluster_user.h"
 #include "sim/cron_user.h"
+#include "sim/pool_user.h"
 #include "sim/service_user.h"
 #include "support/check.h"
 
@@ -45,6 +48,14 @@ TEST(Simulation, OfServices) {
   simulate(
       300, [](Stage& stage) { return ServiceUser(stage, stage.dice.percent(50)); },
       [](const World& world) { return world.deployments().size() / 4; });
+}
+
+TEST(Simulation, OfPools) {
+  const auto jobs_on_spares = [](const World& world) {
+    return static_cast<size_t>(
+        std::ranges::count_if(world.runs(), [](const auto& run) { return run.first.starts_with("pool-"); }));
+  };
+  simulate(200, [](Stage& stage) { return PoolUser(stage); }, jobs_on_spares);
 }
 
 TEST(Simulation, OfCronJobs) {

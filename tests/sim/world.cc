@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/cluster_warm_up.h"
 #include "plan/observed.h"
 #include "support/objects.h"
 
@@ -191,13 +192,14 @@ JobReport World::ask(const plan::JobQuery& query, bool silent) {
   return {.query = query, .answer = JobReport::Answer::kFound, .status = status};
 }
 
-void World::submit(const plan::JobQuery& query) {
-  if (const auto head = heads_.find(query.head.ip); head != heads_.end())
-    start_job(head->second, query.job_id);
+void World::submit(const plan::SubmitJob& job) {
+  const auto head = heads_.find(job.query.head.ip);
+  if (head != heads_.end() && (job.session.empty() || job.session == head->second.session))
+    start_job(head->second, job.query.job_id);
 }
 
 void World::start_job(Head& head, const std::string& id) {
-  if (head.jobs.emplace(id, "PENDING").second) ++runs_[head.cluster];
+  if (head.jobs.emplace(id, "PENDING").second && id != plan::kWarmUpJob) ++runs_[head.cluster];
 }
 
 std::string World::new_session() { return fmt::format("session-{}", ++sessions_); }

@@ -37,7 +37,7 @@ class World {
   plan::ProxyReport ask(const plan::ProxyQuery& query, bool silent);
   /// Sends the configuration first if it `must_send`, or Serve has none.
   plan::ServeReport ask(const plan::ServeQuery& query, bool silent, bool& must_send);
-  void submit(const plan::JobQuery& query);
+  void submit(const plan::SubmitJob& job);
 
   /// What Serve runs on the head of a cluster, or null.
   [[nodiscard]] Json serve_config_of(const std::string& cluster) const;

@@ -72,6 +72,16 @@ Json stored_service(std::string_view patch) {
   return with(service, patch);
 }
 
+Json stored_pool(std::string_view patch) {
+  Json pool = yaml(R"(
+    apiVersion: heliostat.dev/v1alpha1
+    kind: RayClusterPool
+    metadata: {namespace: ns, name: pool, uid: pool-uid, generation: 1}
+    spec: {size: 2})");
+  value_at(pool, {"spec", "template"}) = stored_cluster().at("spec");
+  return with(pool, patch);
+}
+
 Json stored_cron_job(std::string_view patch) {
   Json cron = yaml(R"(
     apiVersion: ray.io/v1

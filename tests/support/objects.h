@@ -32,5 +32,7 @@ Strings texts_of(const Problems& problems);
 /// The RayService `ns/s` and the RayCronJob `ns/cron`, likewise.
 Json stored_service(std::string_view patch = "{}");
 Json stored_cron_job(std::string_view patch = "{}");
+/// `ns/pool`, of size 2.
+Json stored_pool(std::string_view patch = "{}");
 
 }  // namespace helio::testing

@@ -31,6 +31,17 @@ TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
   EXPECT_THAT(server.requests(), IsEmpty());
 }
 
+TEST_F(Probes, SubmitOnlyToTheSessionThatWasMeant) {
+  jobs = R"({"session_name": "second", "status": "RUNNING"})";
+  op::HeadAccess access(client, /*through_api_server=*/false);
+  op::JobProbe probe{{head, "id"}};
+  for (const auto& [session, posts] : {std::pair("first", 0), std::pair("second", 1)}) {
+    probe.submission = {probe.query, JsonObject(), session};
+    server.serve_during(probe.ask(access));
+    EXPECT_EQ(std::ranges::count(server.requests(), "POST", &net::Request::method), posts);
+  }
+}
+
 TEST_F(Probes, TakeNoHugeReplyFromAHead) {
   EXPECT_EQ(ask_usage().is_idle, false);
   jobs.append(size_t{16} << 20U, ' ');

@@ -262,5 +262,26 @@ TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
   EXPECT_EQ(phase(), "");
 }
 
+TEST_F(JobPlan, GetsAheadOfItsSubmitterOnlyWithTheSameRequestToTheSameSession) {
+  start_in("Running");
+  add_submitter().intended_session = "first";
+  const Json plain = job;
+  const std::map<std::string, bool> cases = {
+      {"{}", true},
+      {"runtimeEnvYAML: '{working_dir: \"s3://b/code.zip\", pip: [numpy]}'", true},
+      {"runtimeEnvYAML: 'working_dir: /code'", false},
+      {"runtimeEnvYAML: 'py_modules: [lib]'", false},
+      {"runtimeEnvYAML: 'pip: requirements.txt'", false},
+      {"runtimeEnvYAML: 'uv: {packages: requirements.txt}'", false},
+      {"submitterPodTemplate: {spec: {containers: [{name: s, image: own}]}}", false}};
+  for (const auto& [spec, submits] : cases) {
+    job = with(plain, spec == "{}" ? spec : "spec: {" + spec + "}");
+    EXPECT_EQ(ray_says(Answer::kUnknownJob), submits ? Strings{"submit id"} : Strings()) << spec;
+    EXPECT_EQ(phase(), "Running") << spec;
+  }
+  job = plain;
+  EXPECT_THAT(ray_says(Answer::kUnknownJob, "", "second"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace helio::testing

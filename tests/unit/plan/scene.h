@@ -13,6 +13,8 @@ struct Scene final : plan::Surroundings {
   std::list<plan::PodView> all_pods;
   std::list<plan::Companion> companions;
   std::optional<Json> stored_cluster;
+  std::optional<Json> pool;
+  std::vector<Json> pooled_clusters;
   std::string unfinished_job;
   std::vector<plan::Death> deaths;
   std::vector<plan::ScheduledJob> jobs;
@@ -80,6 +82,16 @@ struct Scene final : plan::Surroundings {
   }
   [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& /*service*/) const override {
     return {};
+  }
+  [[nodiscard]] std::vector<model::RayCluster> clusters_controlled_by(const ObjectRef& owner) const override {
+    std::vector<model::RayCluster> controlled;
+    for (const Json& one : pooled_clusters) {
+      if (Controller::of(one).uid == owner.uid) controlled.push_back(model::RayCluster::from(one));
+    }
+    return controlled;
+  }
+  [[nodiscard]] std::vector<model::RayClusterPool> pools(const std::string& /*ns*/) const override {
+    return pool ? std::vector{model::RayClusterPool::from(*pool)} : std::vector<model::RayClusterPool>();
   }
   [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& /*cron_job*/) const override {
     return jobs;

@@ -9677,3 +9677,1077 @@ spec:
                 description: The last tick that was served or skipped.
             description: What the operator last saw.
         description: A RayJob that is created on a schedule.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rayclusterpools.heliostat.dev
+spec:
+  group: heliostat.dev
+  scope: Namespaced
+  names:
+    kind: RayClusterPool
+    listKind: RayClusterPoolList
+    singular: rayclusterpool
+    plural: rayclusterpools
+    categories:
+    - all
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+      scale:
+        specReplicasPath: .spec.size
+        statusReplicasPath: .status.size
+    additionalPrinterColumns:
+    - name: size
+      type: integer
+      jsonPath: .spec.size
+    - name: ready
+      type: integer
+      jsonPath: .status.ready
+    - name: reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              size:
+                type: integer
+                format: int32
+                minimum: 0
+                description: How many spare clusters to keep.
+              refillDelaySeconds:
+                type: integer
+                format: int32
+                default: 10
+                minimum: 0
+                description: How long a claimed cluster's job has the nodes to itself before another spare starts.
+              template:
+                type: object
+                properties:
+                  rayVersion:
+                    type: string
+                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                  headGroupSpec:
+                    type: object
+                    properties:
+                      serviceType:
+                        type: string
+                        description: Type of the head Service. Unset gives a headless one.
+                      headService:
+                        type: object
+                        properties:
+                          metadata:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                            x-kubernetes-preserve-unknown-fields: true
+                          spec:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                              ports:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    targetPort:
+                                      x-kubernetes-int-or-string: true
+                                  required:
+                                  - port
+                                  x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        description: A whole Service to base the head Service on.
+                      enableIngress:
+                        type: boolean
+                        description: Exposes the dashboard through an Ingress.
+                      ingressOptions:
+                        type: object
+                        properties:
+                          host:
+                            type: string
+                            description: Host name to match. Unset matches any.
+                          path:
+                            type: string
+                            description: Path to match. Unset means /.
+                          pathType:
+                            type: string
+                            enum:
+                            - Exact
+                            - Prefix
+                            - ImplementationSpecific
+                            description: How to match it.
+                          tls:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: Certificates to serve.
+                        description: Details of that Ingress.
+                      template:
+                        type: object
+                        properties:
+                          metadata:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                            x-kubernetes-preserve-unknown-fields: true
+                          spec:
+                            type: object
+                            properties:
+                              containers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                        required:
+                                        - name
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      type: object
+                                      properties:
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                        required:
+                                        - containerPort
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          mountPath:
+                                            type: string
+                                        required:
+                                        - name
+                                        - mountPath
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              initContainers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                        required:
+                                        - name
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      type: object
+                                      properties:
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                        required:
+                                        - containerPort
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          mountPath:
+                                            type: string
+                                        required:
+                                        - name
+                                        - mountPath
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              volumes:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              nodeSelector:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              tolerations:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    value:
+                                      type: string
+                                    effect:
+                                      type: string
+                                  x-kubernetes-preserve-unknown-fields: true
+                              serviceAccountName:
+                                type: string
+                              restartPolicy:
+                                type: string
+                              imagePullSecrets:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                  x-kubernetes-preserve-unknown-fields: true
+                              priorityClassName:
+                                type: string
+                            required:
+                            - containers
+                            x-kubernetes-preserve-unknown-fields: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        description: The Pod. Its first container runs Ray.
+                      rayStartParams:
+                        type: object
+                        additionalProperties:
+                          type: string
+                        description: Flags of `ray start`, without the dashes.
+                        nullable: true
+                      resources:
+                        type: object
+                        additionalProperties:
+                          type: string
+                        description: Logical Ray resources. They do not change the Pod's own.
+                      labels:
+                        type: object
+                        additionalProperties:
+                          type: string
+                        description: Ray node labels, also put on the Pod.
+                    required:
+                    - template
+                    x-kubernetes-validations:
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      message: rayStartParams cannot have labels; use the group's labels
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                    description: The one head node.
+                  workerGroupSpecs:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        groupName:
+                          type: string
+                          description: Unique within the cluster.
+                        replicas:
+                          type: integer
+                          format: int32
+                          default: 0
+                          description: Replicas wanted, kept between minReplicas and maxReplicas.
+                        minReplicas:
+                          type: integer
+                          format: int32
+                          default: 0
+                          description: Fewest replicas.
+                        maxReplicas:
+                          type: integer
+                          format: int32
+                          default: 2147483647
+                          description: Most replicas.
+                        numOfHosts:
+                          type: integer
+                          format: int32
+                          default: 1
+                          description: Pods in each replica. They come and go together.
+                        scaleStrategy:
+                          type: object
+                          properties:
+                            workersToDelete:
+                              type: array
+                              items:
+                                type: string
+                              description: Pods to remove. They are replaced unless replicas drops too.
+                          description: Which workers go first.
+                        idleTimeoutSeconds:
+                          type: integer
+                          format: int32
+                          description: This group's idle time, for autoscaler v2.
+                        priority:
+                          type: integer
+                          format: int32
+                          default: 0
+                          description: Preference when scaling up, for autoscaler v2.
+                        suspend:
+                          type: boolean
+                          description: Removes this group's Pods.
+                        template:
+                          type: object
+                          properties:
+                            metadata:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                annotations:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                              x-kubernetes-preserve-unknown-fields: true
+                            spec:
+                              type: object
+                              properties:
+                                containers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      image:
+                                        type: string
+                                      imagePullPolicy:
+                                        type: string
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                      args:
+                                        type: array
+                                        items:
+                                          type: string
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                          required:
+                                          - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      resources:
+                                        type: object
+                                        properties:
+                                          limits:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          requests:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            containerPort:
+                                              type: integer
+                                              format: int32
+                                          required:
+                                          - containerPort
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      volumeMounts:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            mountPath:
+                                              type: string
+                                          required:
+                                          - name
+                                          - mountPath
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    required:
+                                    - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                initContainers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      image:
+                                        type: string
+                                      imagePullPolicy:
+                                        type: string
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                      args:
+                                        type: array
+                                        items:
+                                          type: string
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                          required:
+                                          - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      resources:
+                                        type: object
+                                        properties:
+                                          limits:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          requests:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            containerPort:
+                                              type: integer
+                                              format: int32
+                                          required:
+                                          - containerPort
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      volumeMounts:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            mountPath:
+                                              type: string
+                                          required:
+                                          - name
+                                          - mountPath
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    required:
+                                    - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                volumes:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                    required:
+                                    - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                nodeSelector:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                tolerations:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      value:
+                                        type: string
+                                      effect:
+                                        type: string
+                                    x-kubernetes-preserve-unknown-fields: true
+                                serviceAccountName:
+                                  type: string
+                                restartPolicy:
+                                  type: string
+                                imagePullSecrets:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                    x-kubernetes-preserve-unknown-fields: true
+                                priorityClassName:
+                                  type: string
+                              required:
+                              - containers
+                              x-kubernetes-preserve-unknown-fields: true
+                          x-kubernetes-preserve-unknown-fields: true
+                          description: The Pod. Its first container runs Ray.
+                        rayStartParams:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: Flags of `ray start`, without the dashes.
+                          nullable: true
+                        resources:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: Logical Ray resources. They do not change the Pod's own.
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: Ray node labels, also put on the Pod.
+                      required:
+                      - groupName
+                      - minReplicas
+                      - maxReplicas
+                      - template
+                      x-kubernetes-validations:
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                        message: rayStartParams cannot have labels; use the group's labels
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      - rule: self.minReplicas >= 0
+                        message: minReplicas cannot be negative
+                      - rule: self.minReplicas <= self.maxReplicas
+                        message: minReplicas cannot be more than maxReplicas
+                    description: Groups of like workers.
+                  suspend:
+                    type: boolean
+                    description: Removes all Pods and keeps the Services.
+                  managedBy:
+                    type: string
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: the managedBy field is immutable
+                    - rule: self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']
+                      message: the managedBy field value must be either 'ray.io/kuberay-operator' or 'kueue.x-k8s.io/multikueue'
+                    description: The controller in charge. Any other than ray.io/kuberay-operator is left alone.
+                  headServiceAnnotations:
+                    type: object
+                    additionalProperties:
+                      type: string
+                    description: Annotations of the head Service.
+                  enableInTreeAutoscaling:
+                    type: boolean
+                    description: Runs Ray's autoscaler beside the head.
+                  autoscalerOptions:
+                    type: object
+                    properties:
+                      version:
+                        type: string
+                        enum:
+                        - v1
+                        - v2
+                        description: Which autoscaler runs. Unset lets Ray choose.
+                      idleTimeoutSeconds:
+                        type: integer
+                        format: int32
+                        description: How long a worker may idle before it is removed. Ray's default is 60.
+                      upscalingMode:
+                        type: string
+                        enum:
+                        - Default
+                        - Aggressive
+                        - Conservative
+                        description: Conservative limits how many workers start at once.
+                      image:
+                        type: string
+                        description: Image of the sidecar, instead of the head's.
+                      imagePullPolicy:
+                        type: string
+                        description: Pull policy of the sidecar.
+                      resources:
+                        type: object
+                        properties:
+                          limits:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                          requests:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                        x-kubernetes-preserve-unknown-fields: true
+                        description: Resources of the sidecar, instead of 500m and 512Mi.
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        description: Security context of the sidecar.
+                      command:
+                        type: array
+                        items:
+                          type: string
+                        description: Replaces the sidecar's command.
+                      args:
+                        type: array
+                        items:
+                          type: string
+                        description: Replaces the sidecar's arguments.
+                      env:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                          required:
+                          - name
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: Added to the sidecar's environment.
+                      envFrom:
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: Added to the sidecar's environment.
+                      volumeMounts:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            mountPath:
+                              type: string
+                          required:
+                          - name
+                          - mountPath
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: Added to the sidecar's mounts.
+                    description: Settings of the autoscaler.
+                  authOptions:
+                    type: object
+                    properties:
+                      mode:
+                        type: string
+                        enum:
+                        - disabled
+                        - token
+                        description: With token, every request to Ray needs the cluster's token.
+                      secretName:
+                        type: string
+                        description: An existing Secret with the key auth_token. Unset generates one.
+                      enableK8sTokenAuth:
+                        type: boolean
+                        description: Has Kubernetes verify tokens instead.
+                    x-kubernetes-validations:
+                    - rule: '!has(self.enableK8sTokenAuth) || !self.enableK8sTokenAuth || !has(self.secretName) || self.secretName == '''''
+                      message: enableK8sTokenAuth cannot be combined with secretName
+                    description: Who may use the cluster.
+                  upgradeStrategy:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                        - Recreate
+                        - None
+                        description: Recreate replaces all Pods.
+                    description: What an edit does to running Pods.
+                  gcsFaultToleranceOptions:
+                    type: object
+                    properties:
+                      backend:
+                        type: string
+                        enum:
+                        - redis
+                        - rocksdb
+                        x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: backend cannot be changed
+                        description: Where the GCS keeps its state. Unset means redis.
+                      redisAddress:
+                        type: string
+                        description: Host and port of Redis.
+                      redisUsername:
+                        type: object
+                        properties:
+                          value:
+                            type: string
+                            description: The text itself.
+                          valueFrom:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: Where to read it.
+                        description: User name for Redis.
+                      redisPassword:
+                        type: object
+                        properties:
+                          value:
+                            type: string
+                            description: The text itself.
+                          valueFrom:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: Where to read it.
+                        description: Password for Redis.
+                      externalStorageNamespace:
+                        type: string
+                        description: Prefix of this cluster's keys. Unset means the cluster's UID.
+                      storage:
+                        type: object
+                        properties:
+                          claimName:
+                            type: string
+                            description: An existing PersistentVolumeClaim.
+                          size:
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            description: Size of the claim to create.
+                          storageClassName:
+                            type: string
+                            description: Its storage class.
+                          accessModes:
+                            type: array
+                            items:
+                              type: string
+                            description: Its access modes.
+                          subPath:
+                            type: string
+                            description: Folder inside the volume.
+                          deletionPolicy:
+                            type: string
+                            enum:
+                            - DeleteWithCluster
+                            - Retain
+                            description: Whether the claim outlives the cluster.
+                        description: The volume of the rocksdb backend.
+                    description: Lets the cluster outlive its head.
+                  networkPolicy:
+                    type: object
+                    properties:
+                      mode:
+                        type: string
+                        enum:
+                        - DenyAll
+                        - DenyAllIngress
+                        - DenyAllEgress
+                        default: DenyAll
+                        description: Which directions are closed.
+                      head:
+                        type: object
+                        properties:
+                          ingressRules:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: More traffic to let in.
+                          egressRules:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: More traffic to let out.
+                        description: Exceptions for the head.
+                      worker:
+                        type: object
+                        properties:
+                          ingressRules:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: More traffic to let in.
+                          egressRules:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: More traffic to let out.
+                        description: Exceptions for workers.
+                      workerGroups:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            ingressRules:
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: More traffic to let in.
+                            egressRules:
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: More traffic to let out.
+                            groupName:
+                              type: string
+                              description: The group that these rules are for.
+                          required:
+                          - groupName
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - groupName
+                        description: Exceptions for single groups.
+                    description: Isolates the cluster's Pods.
+                  tlsOptions:
+                    type: object
+                    properties:
+                      enabled:
+                        type: boolean
+                        description: Turns it on.
+                    description: Mutual TLS between nodes.
+                  historyServerOptions:
+                    type: object
+                    properties:
+                      collectorOptions:
+                        type: object
+                        properties:
+                          image:
+                            type: string
+                            description: Image of the sidecar.
+                          imagePullPolicy:
+                            type: string
+                            description: Its pull policy.
+                          resources:
+                            type: object
+                            properties:
+                              limits:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              requests:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: Its resources.
+                          env:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                              required:
+                              - name
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: Its environment.
+                        description: The sidecar that collects logs and events.
+                    description: Keeps logs and events for Ray's history server.
+                required:
+                - headGroupSpec
+                x-kubernetes-validations:
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                  message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                description: The spec of each cluster.
+            required:
+            - size
+            - template
+            description: What is wanted.
+          status:
+            type: object
+            properties:
+              size:
+                type: integer
+                format: int32
+                description: Spare clusters, ready or not.
+              ready:
+                type: integer
+                format: int32
+                description: Those that a job could claim now.
+              refillTime:
+                type: string
+                format: date-time
+                description: When those that were claimed will be replaced.
+              conditions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: Why, in one word.
+                    message:
+                      type: string
+                      description: Why, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      description: The generation that it is based on.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                description: What holds now, and why.
+              observedGeneration:
+                type: integer
+                format: int64
+                description: The generation that it is based on.
+            description: What the operator last saw.
+        description: Spare clusters, kept ready for the RayJobs that ask for one just like them.

@@ -1,0 +1,50 @@
+"""Measures Heliostat, beside KubeRay if KUBERAY_BIN and KUBERAY_CRDS name it, and a floor with no operator."""
+
+import argparse
+from pathlib import Path
+
+import chart
+import one_job
+import scale
+from apiserver import listing
+from results import Results
+from running_jobs import running_jobs
+
+PARTS = {
+    "job": one_job.one_job,
+    "crowded": scale.crowded,
+    "clusters": scale.clusters,
+    "large": scale.large,
+    "running-jobs": running_jobs,
+    "unrelated": scale.unrelated,
+    "apiserver": listing,
+}
+CHARTED = [
+    one_job.COLD,
+    one_job.WARM,
+    scale.CROWDED,
+    *(one.format(200) for one in (scale.READY, scale.MEMORY, scale.CPU)),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all if none")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="of the first three parts; the others take minutes, and run once"
+    )
+    parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"), help="where to draw it")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    results = Results()
+    try:
+        for name in options.parts or PARTS:
+            PARTS[name](results, options.runs)
+    finally:
+        print(results.table())
+        options.chart.write_text(chart.svg(results, CHARTED))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The operators under comparison, as plain processes that watch all namespaces."""
+
+import os
+import re
+import subprocess
+import urllib.request
+from pathlib import Path
+from typing import Any
+
+from harness import kuberay
+from harness.background import Background
+from harness.control_plane import free_ports
+from harness.programs import HELIO
+from harness.waiting import until
+
+OURS, DEFAULT, TUNED, FLOOR = "Heliostat", "KubeRay", "KubeRay, tuned", "No operator"
+UNLIMITED = ["--qps=2000", "--burst=4000"]
+
+
+def names() -> list[str]:
+    return [OURS, DEFAULT, TUNED] if os.environ.get("KUBERAY_BIN") else [OURS]
+
+
+def install_crds(name: str, kubectl: Any) -> None:
+    if name in (DEFAULT, TUNED):
+        kuberay.install_crds(kubectl)
+    else:
+        kubectl.install_crds()
+
+
+def peak_mebibytes(pid: int) -> float:
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+class Operator:
+    def __init__(self, name: str, kubectl: Any, folder: Path) -> None:
+        (self.port,) = free_ports(1)
+        command: list[Any] = [HELIO, "operator"] if name == OURS else [os.environ["KUBERAY_BIN"]]
+        command += [f"--kubeconfig={kubectl.kubeconfig}", f"--metrics-addr=127.0.0.1:{self.port}"]
+        command += ["--enable-leader-election=false", "--health-probe-bind-address=0"]
+        command += ["--reconcile-concurrency=8", *UNLIMITED] if name == TUNED else []
+        self.running = Background(command, folder, f"operator-{self.port}", env={})
+        self.proc = Path(f"/proc/{self.running.process.pid}")
+
+    def wait_until_started(self) -> None:
+        until(lambda: re.search("Reconciling|Starting workers", self.running.stdout), "the operator")
+
+    def cpu_seconds(self) -> float:
+        return sum(int(one.read_text().split()[0]) for one in self.proc.glob("task/*/schedstat")) / 1e9
+
+    def mebibytes(self) -> float:
+        return peak_mebibytes(self.running.process.pid)
+
+    def requests(self, methods: str = "[A-Z]+") -> float:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        text = opener.open(f"http://127.0.0.1:{self.port}/metrics").read().decode()
+        return sum(
+            map(float, re.findall(rf'rest_client_requests_total{{.*method="(?:{methods})".*}} (\S+)', text))
+        )
+
+    def bytes_exchanged(self) -> int:
+        """In both directions, over the connections that are still open."""
+        listing = subprocess.check_output(["ss", "-tinpOH"], text=True)
+        own = [line for line in listing.splitlines() if f"pid={self.proc.name}," in line]
+        return sum(map(int, re.findall(r"bytes_(?:acked|received):(\d+)", "".join(own))))
+
+    def close(self) -> None:
+        self.running.kill()

@@ -1,0 +1,143 @@
+"""Many clusters and many Pods, on simulated nodes."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+
+import operators
+from api import CLUSTERS, PODS, Object, Watch
+from arena import Arena, objects_of
+from harness.manifests import cluster_spec, ray_cluster, workers
+from operators import DEFAULT, FLOOR, OURS
+from results import Results
+
+PODS_EACH = 10
+REST_SECONDS = 10
+CROWDED = "3 Pods beside a cluster that grows by 2,000: until they exist, s"
+READY, MEMORY, CPU = (
+    "{:,} clusters of 10 Pods: until ready, s",
+    "{:,} clusters: peak memory, MiB",
+    "{:,} clusters: CPU, s",
+)
+
+
+def cluster(name: str, pods: int) -> Object:
+    manifest: Object = ray_cluster(name, cluster_spec(workers(pods - 1, minReplicas=0, maxReplicas=10_000)))
+    return manifest
+
+
+def fill(arena: Arena, count: int) -> tuple[Watch, float]:
+    """Returns the Pods, and the seconds until all was ready."""
+    manifests = [cluster(f"c{number}", PODS_EACH) for number in range(count)]
+    if arena.who == FLOOR:
+        manifests = [one for manifest in manifests for one in (manifest, *objects_of(manifest))]
+    pods = arena.watch_pods(run_them=True)
+    ready: set[str] = set()
+
+    def note(one: Object) -> None:
+        if one.get("status", {}).get("state") == "ready":
+            ready.add(one["metadata"]["name"])
+
+    clusters = arena.watch(CLUSTERS, note)
+    start = time.monotonic()
+    arena.api.create_all(manifests)
+    if arena.who == FLOOR:
+        pods.until(lambda found: len(found) == count * PODS_EACH)
+        wait(arena.ready)
+    else:
+        clusters.until(lambda _: len(ready) == count)
+    return pods, time.monotonic() - start
+
+
+def seconds_to_replace_a_worker(arena: Arena, pods: Watch, then: Callable[[], None] = lambda: None) -> float:
+    with pods.changed:
+        count, name = len(pods.views), next(name for name in pods.views if "worker" in name)
+    start = time.monotonic()
+    arena.api.call("DELETE", f"{PODS}/{name}")
+    then()
+    return pods.until(lambda found: name not in found and len(found) == count) - start
+
+
+def fill_and_record(results: Results, arena: Arena, count: int) -> Watch:
+    cpu_before = 0 if arena.who == FLOOR else arena.operator.cpu_seconds()
+    pods, seconds = fill(arena, count)
+    results.add(READY.format(count), arena.who, seconds)
+    if arena.who != FLOOR:
+        results.add(MEMORY.format(count), arena.who, arena.operator.mebibytes())
+        results.add(CPU.format(count), arena.who, arena.operator.cpu_seconds() - cpu_before)
+    return pods
+
+
+def clusters(results: Results, runs: int) -> None:
+    count = 200
+    for run in range(runs):
+        for who in [*operators.names(), FLOOR]:
+            with Arena(who) as arena:
+                if who == FLOOR:
+                    fill_and_record(results, arena, count)
+                    continue
+                operator = arena.operator
+                results.add("Memory with no clusters, MiB", who, operator.mebibytes())
+                pods = fill_and_record(results, arena, count)
+                results.add("API requests for each cluster", who, operator.requests() / count)
+                results.add(
+                    "API traffic for each cluster, KiB", who, operator.bytes_exchanged() / count / 1024
+                )
+                if run == 0:
+                    time.sleep(REST_SECONDS)
+                    writes = operator.requests("POST|PUT|PATCH|DELETE")
+                    time.sleep(REST_SECONDS)
+                    results.add(
+                        f"Writes in {REST_SECONDS} s at rest",
+                        who,
+                        operator.requests("POST|PUT|PATCH|DELETE") - writes,
+                    )
+                    for _ in range(5):
+                        results.add(
+                            "A lost worker: until replaced, ms",
+                            who,
+                            1000 * seconds_to_replace_a_worker(arena, pods),
+                        )
+
+
+def large(results: Results, _runs: int) -> None:
+    for who in [one for one in operators.names() if one in (OURS, DEFAULT)]:
+        with Arena(who) as arena:
+            pods = fill_and_record(results, arena, 2000)
+            arena.operator.close()
+            seconds = seconds_to_replace_a_worker(arena, pods, then=arena.start_operator)
+            results.add("20,000 Pods: from a restart to the first action, s", who, seconds)
+            results.add("20,000 Pods: peak memory of that restart, MiB", who, arena.operator.mebibytes())
+
+
+def crowded(results: Results, runs: int) -> None:
+    for who in [*operators.names(), FLOOR] * runs:
+        with Arena(who) as arena:
+            pods = arena.watch_pods(run_them=False)
+            small = [cluster("small", 3)]
+            if who == FLOOR:
+                small += objects_of(small[0])
+            else:
+                arena.api.create(cluster("large", 2001))
+                pods.until(lambda found: len(found) >= 50)
+            start = time.monotonic()
+            arena.api.create_all(small)
+            results.add(
+                CROWDED, who, pods.until(lambda found: list(found.values()).count("small") == 3) - start
+            )
+
+
+def unrelated(results: Results, _runs: int) -> None:
+    common = {"apiVersion": "v1", "metadata": {"generateName": "other-"}}
+    pod = {**common, "kind": "Pod", "spec": {"containers": [{"name": "other", "image": "other"}]}}
+    secret = {**common, "kind": "Secret", "stringData": {"key": "x" * 1000}}
+    for who in [one for one in operators.names() if one in (OURS, DEFAULT)]:
+        with Arena(who) as arena:
+            memory, cpu = arena.operator.mebibytes(), arena.operator.cpu_seconds()
+            arena.api.create_all([pod, secret] * 5000)
+            results.add(
+                "10,000 unrelated Pods and Secrets: more memory, MiB",
+                who,
+                arena.operator.mebibytes() - memory,
+            )
+            results.add("10,000 unrelated Pods and Secrets: CPU, s", who, arena.operator.cpu_seconds() - cpu)
