@@ -53,7 +53,7 @@ class Arena(ExitStack):
         return self.enter_context(closing(Watch(self.api, *arguments)))
 
     def watch_pods(self, *, run_them: bool) -> Watch:
-        """Has each Pod's cluster. Nodes that run them report each one ready at once, and add it to `self.ready`."""
+        """Has each Pod's cluster. Running one is to report it ready at once; `self.ready` has those calls."""
         kubelets = ThreadPoolExecutor(WRITERS)
         self.callback(kubelets.shutdown, cancel_futures=True)
         seen: set[str] = set()

@@ -28,10 +28,8 @@ def panel(results: Results, measure: str) -> list[str]:
 def svg(results: Results, measures: list[str]) -> str:
     shown = [measure for measure in measures if measure in results.rows]
     size = f'width="{2 * PANEL_WIDTH + 16}" height="{(len(shown) + 1) // 2 * PANEL_HEIGHT + 8}"'
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="#1f2328">'
-    ]
-    parts.append(f'<rect {size} fill="white"/>')
+    font = 'font-family="sans-serif" font-size="13" fill="#1f2328"'
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>', f'<rect {size} fill="white"/>']
     for at, measure in enumerate(shown):
         corner = f"{16 + at % 2 * PANEL_WIDTH} {8 + at // 2 * PANEL_HEIGHT}"
         parts += [f'<g transform="translate({corner})">', *panel(results, measure), "</g>"]

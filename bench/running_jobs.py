@@ -1,5 +1,7 @@
-"""What it costs to follow 1,000 jobs. One stand-in on loopback answers for all their dashboards, and KubeRay, which
-dials Services by name, cannot reach it."""
+"""What it costs to follow 1,000 jobs.
+
+One stand-in on loopback answers for all their dashboards. KubeRay dials Services by name, so cannot reach it.
+"""
 
 import asyncio
 import json
@@ -8,7 +10,7 @@ import threading
 import time
 from contextlib import suppress
 
-from api import JOBS
+from api import JOBS, Watch
 from arena import Arena
 from harness.control_plane import free_ports
 from harness.manifests import cluster_spec, group, ray_job
@@ -46,10 +48,14 @@ class Dashboard:
                 body = await reader.readexactly(sum(map(int, re.findall(r"(?i)content-length: (\d+)", head))))
                 answer = self.answer(head.split()[1], body)
                 text = json.dumps(answer)
-                writer.write(
-                    f"HTTP/1.1 {200 if answer else 404} -\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode()
-                )
+                status = f"HTTP/1.1 {200 if answer else 404} -"
+                writer.write(f"{status}\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
         writer.close()
+
+
+def seconds_to_notice_the_end(dashboard: Dashboard, jobs: Watch, name: str) -> float:
+    start, dashboard.statuses[name] = time.monotonic(), "SUCCEEDED"
+    return jobs.until(lambda found: found[name] == "SUCCEEDED") - start
 
 
 def running_jobs(results: Results, _runs: int) -> None:
@@ -72,7 +78,6 @@ def running_jobs(results: Results, _runs: int) -> None:
             (arena.operator.cpu_seconds() - before) * 100 / MEASURED_SECONDS,
         )
         results.add("1,000 running jobs: peak memory, MiB", OURS, arena.operator.mebibytes())
-        for ended, name in enumerate(names[:: COUNT // 9], start=1):
-            start, dashboard.statuses[name] = time.monotonic(), "SUCCEEDED"
-            end = jobs.until(lambda found, count=ended: list(found.values()).count("SUCCEEDED") == count)  # type: ignore[misc]
-            results.add("A long job: from its end to its status, s", OURS, end - start)
+        for name in names[:: COUNT // 9]:
+            seconds = seconds_to_notice_the_end(dashboard, jobs, name)
+            results.add("A long job: from its end to its status, s", OURS, seconds)

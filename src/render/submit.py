@@ -60,20 +60,24 @@ def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") 
             raise
 
 
-async def copy_stream(client: JobSubmissionClient, job_id: str, shown: int) -> "tuple[int, bool]":
-    """Copies what follows the first `shown` characters. Returns their new count, and if no more need be fetched.
+async def ends_soon(reading: "asyncio.Future[str]", age: float) -> bool:
+    """The younger the job, the more a moment's delay shows."""
+    await asyncio.wait([reading], timeout=min(0.1 + age / 50, 3))
+    return reading.done()
 
-    Ray's stream lingers for seconds after the job, and one that has died says nothing at all. So whenever it is
-    quiet, Ray is asked whether the job has ended.
+
+async def copy_stream(client: JobSubmissionClient, job_id: str, shown: int) -> "tuple[int, bool]":
+    """Copies what follows the first `shown` characters. Returns their new count, and whether that is all.
+
+    Ray's stream lingers for seconds after the job, and one that has died says nothing at all. So whenever it
+    is quiet, Ray is asked whether the job has ended.
     """
     tail, received = client.tail_job_logs(job_id), 0
     began = heard = time.monotonic()
     try:
         while True:
             reading = asyncio.ensure_future(tail.__anext__())
-            while not (await asyncio.wait([reading], timeout=min(0.1 + (time.monotonic() - began) / 50, 3)))[
-                0
-            ]:
+            while not await ends_soon(reading, age=time.monotonic() - began):
                 # A long log is not fetched again for the sake of those seconds.
                 if received < SHORT_LOG_CHARACTERS or time.monotonic() - heard > SILENCE_SECONDS:
                     job = patiently(lambda: find_job(client, job_id))

@@ -1,4 +1,4 @@
-"""Measures Heliostat, beside KubeRay if KUBERAY_BIN and KUBERAY_CRDS name it, and a floor with no operator."""
+"""Measures Heliostat, a floor with no operator, and KubeRay if KUBERAY_BIN and KUBERAY_CRDS name it."""
 
 import argparse
 from pathlib import Path
