@@ -57,7 +57,7 @@ class Get final : public KubeVerb {
                               std::string(noun_.kind == kGroup ? model::kRayCluster : noun_.kind), scope};
     if (!labels_.empty()) own.labels += (own.labels.empty() ? "" : ",") + labels_;
     if (const std::string& name = noun_.kind == kGroup ? cluster_ : name_; !name.empty())
-      own.fields = "metadata.name=" + remote::ray_ref(own.kind, scope, name).name;
+      own.fields = "metadata.name=" + remote::checked_name(own.kind, name);
     return noun_.kind == kGroup ? std::vector{own, pods} : std::vector{own};
   }
 

@@ -22,9 +22,15 @@ std::string kind_named(const std::string& word) {
 
 }  // namespace
 
-ObjectRef ray_ref(std::string_view kind, std::string ns, std::string name) {
+std::string checked_name(std::string_view kind, std::string name) {
   if (!model::is_dns_subdomain(name)) throw Error("{:?} cannot be the name of a {}", name, kind);
-  return {model::find_kind(kind)->api_version, std::string(kind), std::move(ns), std::move(name)};
+  return name;
+}
+
+ObjectRef ray_ref(std::string_view kind, std::string ns, std::string name) {
+  const model::Kind* known = model::find_kind(kind);
+  if (known == nullptr) throw Error("{} is not one of Ray's kinds", kind);
+  return {known->api_version, known->name, std::move(ns), checked_name(kind, std::move(name))};
 }
 
 ObjectRef parse_reference(const std::string& text, const std::string& ns, std::string_view usual_kind) {

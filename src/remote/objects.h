@@ -14,6 +14,8 @@ class NotFound : public Error {
   using Error::Error;
 };
 
+/// Throws Error if no object could have that name.
+std::string checked_name(std::string_view kind, std::string name);
 ObjectRef ray_ref(std::string_view kind, std::string ns, std::string name);
 /// `KIND/NAME`, or a NAME of `usual_kind`.
 ObjectRef parse_reference(const std::string& text, const std::string& ns, std::string_view usual_kind);

@@ -86,12 +86,6 @@ def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl
     }
     assert api.v1("POST", "jobsubmissions/c", job) == {"submissionId": "one"}
     assert api.refused("POST", "jobsubmissions/c", job)[:2] == (409, 6)
-    assert api.refused("POST", "jobsubmissions/c", {"entrypoint": "true", "runtimeEnv": "working_dir: ."})[
-        :2
-    ] == (
-        400,
-        3,
-    )
     until(
         lambda: "hello from worker" in api.v1("GET", "jobsubmissions/c/log/one").get("log", ""), "its output"
     )
@@ -105,6 +99,10 @@ def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl
     ) == {"submissions": [details]}
     api.v1("DELETE", "jobsubmissions/c/one")
     assert api.refused("GET", "jobsubmissions/c/one")[:2] == (404, 5)
+
+    # Ray takes any runtime environment, and fails the job if it cannot use it.
+    api.v1("POST", "jobsubmissions/c", {**job, "runtimeEnv": "working_dir: ."})
+    assert "is not a valid URI" in wait_for_job(api, "one", "FAILED")["message"]
 
 
 def test_rays_own_client_uploads_submits_and_tails_through_the_proxy(kubectl, install, tmp_path):

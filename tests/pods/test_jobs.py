@@ -43,9 +43,6 @@ def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
 def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, start_operator, tmp_path):
     modes = {"by-job": "K8sJobMode", "by-http": "HTTPMode", "by-sidecar": "SidecarMode"}
     operator = start_operator()
-    for name, mode in modes.items():
-        kubectl.apply(counted_job(name, tmp_path, mode))
-
     seen = []
 
     def kill_at_each_change_until(field, value):
@@ -58,7 +55,10 @@ def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, sta
             operator = start_operator()
         return all(status.get(field) == value for status in statuses)
 
-    until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), "all jobs to run")
+    # Heads that start together on two cores miss Ray's own deadlines, and die.
+    for name, mode in modes.items():
+        kubectl.apply(counted_job(name, tmp_path, mode))
+        until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), f"{name} to run")
     assert len(kubectl.names("rayclusters")) == len(modes)
     (tmp_path / "finish").touch()
     until(lambda: kill_at_each_change_until("jobDeploymentStatus", "Complete"), "all jobs to end")
