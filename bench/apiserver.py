@@ -70,11 +70,12 @@ def measure(results: Results, who: str, server: Background, api: Caller, runs: i
 
 def measure_kuberay(results: Results, program: str, kubectl: Any, folder: Path) -> None:
     http, grpc = (f"127.0.0.1:{port}" for port in free_ports(2))
-    # With its default of 60 s it never finishes, and one list takes minutes.
     flags = [
         f"--kubeconfig={kubectl.kubeconfig}",
         f"--httpPortFlag={http}",
-        f"--rpcPortFlag={grpc}",
+        # It dials "localhost" followed by this, so cannot be given a host.
+        f"--rpcPortFlag={grpc.removeprefix('127.0.0.1')}",
+        # One list takes minutes, and its default is 60 s.
         "--grpc_timeout=1h",
     ]
     server = Background([program, *flags], folder, "kuberay", env={"KUBECONFIG": kubectl.kubeconfig})
