@@ -68,7 +68,7 @@ def measure(results: Results, who: str, server: Background, api: Caller, runs: i
         server.kill()
 
 
-def measure_kuberay(results: Results, program: str, kubectl: Any, folder: Path) -> None:
+def measure_kuberay(results: Results, program: str, kubectl: Any, plane: ControlPlane) -> None:
     http, grpc = (f"127.0.0.1:{port}" for port in free_ports(2))
     flags = [
         f"--kubeconfig={kubectl.kubeconfig}",
@@ -78,7 +78,8 @@ def measure_kuberay(results: Results, program: str, kubectl: Any, folder: Path) 
         # One list takes minutes, and its default is 60 s.
         "--grpc_timeout=1h",
     ]
-    server = Background([program, *flags], folder, "kuberay", env={"KUBECONFIG": kubectl.kubeconfig})
+    server = Background([program, *flags], plane.folder, "kuberay", env={"KUBECONFIG": kubectl.kubeconfig})
+    plane.processes["kuberay"] = server
     api = Caller(kubectl, http, grpc)
     probe = api.curl("/apis/v1/namespaces/NS/jobs", "--fail")
     until(lambda: subprocess.run(probe, capture_output=True).returncode == 0, "KubeRay's server")
@@ -94,4 +95,4 @@ def listing(results: Results, _runs: int) -> None:
         fill(server.caller(plane.token))
         measure(results, OURS, server, server.caller(plane.token), RUNS)
         if peer := os.environ.get("KUBERAY_APISERVER_BIN"):
-            measure_kuberay(results, peer, kubectl, plane.folder)
+            measure_kuberay(results, peer, kubectl, plane)

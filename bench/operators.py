@@ -43,7 +43,8 @@ class Operator:
         self.proc = Path(f"/proc/{self.running.process.pid}")
 
     def wait_until_started(self) -> None:
-        until(lambda: re.search("Reconciling|Starting workers", self.running.stdout), "the operator")
+        started = re.compile("Reconciling|Starting workers")
+        until(lambda: started.search(self.running.stdout + self.running.stderr), "the operator")
 
     def cpu_seconds(self) -> float:
         return sum(int(one.read_text().split()[0]) for one in self.proc.glob("task/*/schedstat")) / 1e9
