@@ -108,10 +108,10 @@ class Render final : public Verb {
       warn_if_suspended(service.spec.suspended, FieldPath() / "spec", problems);
       if (!problems.has_errors()) append(render::all_objects(service, settings));
     } else if (kind == model::kRayClusterPool) {
+      const auto pool = model::RayClusterPool::from(object);
       // One stands for them all.
-      objects_.push_back(render::spare_cluster(model::RayClusterPool::from(object),
-                                               std::string(render::kSuffixLength, 'x')));
-      check_size(model::RayClusterPool::from(object).cluster, problems);
+      objects_.push_back(render::spare_cluster(pool, std::string(render::kSuffixLength, 'x')));
+      check_size(pool.cluster, problems);
       if (!problems.has_errors())
         append(render::all_objects(model::RayCluster::from(objects_.back()), settings));
     } else if (kind == model::kRayCronJob) {

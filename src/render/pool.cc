@@ -41,12 +41,12 @@ bool is_up_to_date(const model::RayCluster& spare, const model::RayClusterPool& 
 }
 
 bool suits(const model::RayClusterPool& pool, const model::RayJob& job, const Settings& settings) {
+  const Json wanted = job_cluster(job, settings);
+  if (spec_hash(JsonView(wanted)["spec"]) != spec_hash(pool.cluster.json)) return false;
   model::RayJob plain = job;
   plain.meta.labels.clear();
   plain.meta.annotations.clear();
-  const Json wanted = job_cluster(job, settings);
-  return spec_hash(JsonView(wanted)["spec"]) == spec_hash(pool.cluster.json) &&
-         one_pod_of_each_group(job, settings) == one_pod_of_each_group(plain, settings);
+  return one_pod_of_each_group(job, settings) == one_pod_of_each_group(plain, settings);
 }
 
 Json claim(const model::RayCluster& spare, const model::RayJob& job, const Settings& settings) {
