@@ -11,28 +11,18 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(HELIO_BUILD_APISERVER "Build helio-apiserver, which needs gRPC" ON)
+option(HELIO_STATIC "Link helio with all that it needs, so that it runs on any Linux and in less memory" OFF)
 option(HELIO_BUILD_TESTS "Build the tests" OFF)
 
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED COMPONENTS json url)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(CCTZ_LIBRARY cctz REQUIRED)
-find_library(MINIZIP_LIBRARY minizip REQUIRED)
-find_library(NGHTTP2_LIBRARY nghttp2 REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
-find_library(YAML_LIBRARY yaml REQUIRED)
-
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -ffunction-sections)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor)
+add_compile_options(-ffunction-sections -fdata-sections)
 # At -O2, GCC 12 misjudges std::string, std::optional and the frames of Asio's coroutines, in that order.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-mismatched-new-delete>")
 add_compile_definitions(_GLIBCXX_ASSERTIONS BOOST_ASIO_SEPARATE_COMPILATION BOOST_BEAST_SEPARATE_COMPILATION)
 add_link_options(-Wl,--gc-sections)
 
 include(cmake/Embed.cmake)
+include(cmake/Libraries.cmake)
 add_subdirectory(src)
 
 if(HELIO_BUILD_TESTS)

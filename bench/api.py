@@ -58,13 +58,16 @@ class Api:
     def get(self, path: str) -> Any:
         return self.call("GET", path, accept="application/json")
 
-    def create(self, one: Object) -> None:
-        if self.call("POST", path_of(one["apiVersion"], one["kind"]), one) is None:
+    def create(self, one: Object) -> str:
+        """Returns its UID."""
+        created = self.call("POST", path_of(one["apiVersion"], one["kind"]), one)
+        if created is None:
             raise RuntimeError(f"the API server has no {one['kind']}")
+        return str(created["metadata"]["uid"])
 
-    def create_all(self, objects: Iterable[Object]) -> None:
+    def create_all(self, objects: Iterable[Object]) -> list[str]:
         with ThreadPoolExecutor(WRITERS) as writers:
-            list(writers.map(self.create, objects))
+            return list(writers.map(self.create, objects))
 
 
 class Watch:

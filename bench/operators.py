@@ -29,7 +29,11 @@ def install_crds(name: str, kubectl: Any) -> None:
 
 
 def peak_mebibytes(pid: int) -> float:
-    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+    return mebibytes_of("VmHWM", pid)
+
+
+def mebibytes_of(field: str, pid: int) -> float:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
 
 class Operator:
@@ -51,6 +55,12 @@ class Operator:
 
     def mebibytes(self) -> float:
         return peak_mebibytes(self.running.process.pid)
+
+    def resident_mebibytes(self) -> float:
+        return mebibytes_of("VmRSS", self.running.process.pid)
+
+    def descriptors(self) -> int:
+        return len(os.listdir(self.proc / "fd"))
 
     def requests(self, methods: str = "[A-Z]+") -> float:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))

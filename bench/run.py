@@ -7,8 +7,10 @@ import chart
 import one_job
 import scale
 from apiserver import listing
+from limits import limits
 from results import Results
 from running_jobs import running_jobs
+from soak import soak
 
 PARTS = {
     "job": one_job.one_job,
@@ -18,6 +20,8 @@ PARTS = {
     "running-jobs": running_jobs,
     "unrelated": scale.unrelated,
     "apiserver": listing,
+    "limits": limits,
+    "soak": soak,
 }
 CHARTED = [
     one_job.COLD,
@@ -29,7 +33,9 @@ CHARTED = [
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all if none")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; if none, all but the last"
+    )
     parser.add_argument(
         "--runs", type=int, default=3, help="of the first three parts; the others take minutes, and run once"
     )
@@ -39,7 +45,7 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
     results = Results()
     try:
-        for name in options.parts or PARTS:
+        for name in options.parts or list(PARTS)[:-1]:
             PARTS[name](results, options.runs)
     finally:
         print(results.table())

@@ -26,11 +26,18 @@ def cluster(name: str, pods: int) -> Object:
     return manifest
 
 
+def owned(one: Object, owner: Object, uid: str) -> Object:
+    reference = {"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": owner["metadata"]["name"]}
+    one["metadata"]["ownerReferences"] = [
+        {**reference, "uid": uid, "controller": True, "blockOwnerDeletion": True}
+    ]
+    return one
+
+
 def fill(arena: Arena, count: int) -> tuple[Watch, float]:
     """Returns the Pods, and the seconds until all was ready."""
     manifests = [cluster(f"c{number}", PODS_EACH) for number in range(count)]
-    if arena.who == FLOOR:
-        manifests = [one for manifest in manifests for one in (manifest, *objects_of(manifest))]
+    parts = [objects_of(manifest) for manifest in manifests] if arena.who == FLOOR else []
     pods = arena.watch_pods(run_them=True)
     ready: set[str] = set()
 
@@ -40,8 +47,13 @@ def fill(arena: Arena, count: int) -> tuple[Watch, float]:
 
     clusters = arena.watch(CLUSTERS, note)
     start = time.monotonic()
-    arena.api.create_all(manifests)
+    uids = arena.api.create_all(manifests)
     if arena.who == FLOOR:
+        arena.api.create_all(
+            owned(one, manifest, uid)
+            for manifest, uid, own in zip(manifests, uids, parts, strict=True)
+            for one in own
+        )
         pods.until(lambda found: len(found) == count * PODS_EACH)
         wait(arena.ready)
     else:

@@ -1,6 +1,5 @@
 # The library helio_protos, with the messages of proto/ as "proto/<name>.pb.h", and gRPC.
 find_package(Protobuf 3.21 REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(GRPC REQUIRED IMPORTED_TARGET grpc++)
 find_library(GRPC_REFLECTION_LIBRARY grpc++_reflection REQUIRED)
 

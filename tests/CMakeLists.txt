@@ -17,8 +17,17 @@ function(helio_tests folder)
   target_link_libraries(${folder}_tests PRIVATE test_support)
 endfunction()
 
+add_library(fuzz_targets STATIC fuzz/targets.cc fuzz/fuzzer.cc)
+target_include_directories(fuzz_targets PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(fuzz_targets PUBLIC helio_operator helio_inspect helio_webhook)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
+  add_executable(fuzzer fuzz/fuzzer.cc)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()
+
 helio_tests(unit)
-target_link_libraries(unit_tests PRIVATE helio_server)
+target_link_libraries(unit_tests PRIVATE helio_server fuzz_targets)
+set_source_files_properties(unit/fuzz_test.cc PROPERTIES COMPILE_DEFINITIONS HELIO_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 helio_tests(sim)
 # These two are the exception.
 target_compile_options(test_support PRIVATE -O1)

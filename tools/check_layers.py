@@ -31,6 +31,10 @@ IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
     r"|\bgetenv\b|_clock::now\b"
 )
+ONLY_ON_LINUX = re.compile(
+    r"#include <(linux/|sys/(epoll|eventfd|inotify|prctl|signalfd|sysinfo|vfs)|sched|nss|malloc)"
+    r'|"/(proc|sys)/|\b(\w+_np|pipe2|accept4|execvpe|getrandom|TCP_KEEPIDLE|SOCK_CLOEXEC)\b'
+)
 AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
 CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
@@ -40,7 +44,9 @@ def reachable(folder: str) -> set[str]:
     return {folder}.union(*map(reachable, MAY_USE[folder]))
 
 
-def fault_in(line: str, folder: str) -> str:
+def fault_in(line: str, folder: str, name: str = "") -> str:
+    if ONLY_ON_LINUX.search(line) and name != "linux.cc":
+        return "what only Linux has belongs in os/linux.cc"
     if folder in PURE and IMPURE.search(line):
         return f"{folder} may do no I/O and read no clock or environment"
     if AWAITS_IN_CONDITION.search(line):
@@ -76,7 +82,7 @@ def faults(source: Path) -> Iterator[str]:
             yield f"{file}: {folder} has no place in the architecture"
             continue
         for number, line in enumerate(file.read_text().splitlines(), start=1):
-            if fault := fault_in(line, folder):
+            if fault := fault_in(line, folder, file.name):
                 yield f"{file}:{number}: {fault}"
 
 

@@ -1,9 +1,9 @@
 #include "base/json.h"
 
-#include <array>
-#include <charconv>
+#include <algorithm>
 #include <cmath>
 
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -21,12 +21,14 @@ class Writer {
   void write(const Json& value) {
     if (const auto* members = value.if_object()) {
       write_sequence('{', '}', *members, [this](const auto& member) {
-        text_ += boost::json::serialize(member.key());
+        write_text(member.key());
         text_ += pretty_ ? ": " : ":";
         write(member.value());
       });
     } else if (const auto* items = value.if_array()) {
       write_sequence('[', ']', *items, [this](const Json& item) { write(item); });
+    } else if (const auto* text = value.if_string()) {
+      write_text(*text);
     } else if (const auto* real = value.if_double()) {
       // Boost.JSON would write 0.5 as 5E-1, which people and YAML 1.1 readers stumble over.
       text_ += std::isfinite(*real) ? fmt::format("{}", *real) : "null";
@@ -36,6 +38,18 @@ class Writer {
   }
 
  private:
+  /// Setting up Boost's serializer costs more than copying most texts does.
+  void write_text(std::string_view text) {
+    const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+    if (std::ranges::any_of(text, needs_escape)) {
+      text_ += boost::json::serialize(boost::json::string_view(text));
+    } else {
+      text_ += '"';
+      text_ += text;
+      text_ += '"';
+    }
+  }
+
   template <class Sequence, class WriteOne>
   void write_sequence(char open, char close, const Sequence& sequence, WriteOne write_one) {
     text_ += open;
@@ -58,6 +72,15 @@ class Writer {
   size_t depth_ = 0;
   std::string text_;
 };
+
+Json parse_into(boost::json::storage_ptr storage, std::string_view text) {
+  boost::json::parse_options options;
+  options.max_depth = kMaxNesting;
+  boost::json::error_code error;
+  Json value = boost::json::parse(text, error, std::move(storage), options);
+  if (error) throw Error("not valid JSON: {}", error.message());
+  return value;
+}
 
 }  // namespace
 
@@ -121,7 +144,8 @@ StringMap JsonView::text_map() const {
 
 JsonView JsonView::item_with(std::string_view key, std::string_view wanted) const {
   for (const JsonView item : items()) {
-    if (item[key].text() == wanted) return item;
+    const auto* text = item[key].json().if_string();
+    if ((text != nullptr ? std::string_view(*text) : "") == wanted) return item;
   }
   return {};
 }
@@ -171,13 +195,13 @@ void merge_patch(Json& target, const Json& patch) {
   }
 }
 
-Json parse_json(std::string_view text) {
-  boost::json::parse_options options;
-  options.max_depth = kMaxNesting;
-  boost::json::error_code error;
-  Json value = boost::json::parse(text, error, {}, options);
-  if (error) throw Error("not valid JSON: {}", error.message());
-  return value;
+Json parse_json(std::string_view text) { return parse_into({}, text); }
+
+Json parse_transient_json(std::string_view text) {
+  // A tree takes about this many times the room of its text.
+  constexpr size_t kGrowth = 4;
+  return parse_into(boost::json::make_shared_resource<boost::json::monotonic_resource>(kGrowth * text.size()),
+                    text);
 }
 
 std::string to_json_text(const Json& value) {

@@ -69,6 +69,9 @@ void merge_patch(Json& target, const Json& patch);
 
 /// Throws Error on malformed text.
 Json parse_json(std::string_view text);
+/// Faster, for what is read and dropped: the value and every copy of a part of it share one block of
+/// memory, which only grows, and lasts until the last of them is gone.
+Json parse_transient_json(std::string_view text);
 std::string to_json_text(const Json& value);
 std::string to_pretty_json_text(const Json& value);
 

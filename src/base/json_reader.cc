@@ -2,6 +2,9 @@
 
 #include <boost/json/parser.hpp>
 
+#include "base/json_limits.h"
+#include "base/reading_place.h"
+
 namespace helio {
 namespace {
 
@@ -18,13 +21,12 @@ class Locator {
     return rest_.empty() ? '\0' : rest_.front();
   }
 
-  SourceMap::Entry value(const FieldPath& path, Problems& warnings) {
+  SourceMap::Entry value(Problems& warnings) {
     const char first = peek(kFiller);
     SourceMap::Entry entry{.position = position_, .inside = nullptr};
     if (first == '{' || first == '[') {
       take(1);
-      entry.inside =
-          std::make_shared<SourceMap>(first == '{' ? members(path, warnings) : items(path, warnings));
+      entry.inside = std::make_shared<SourceMap>(first == '{' ? members(warnings) : items(warnings));
       take(1);
     } else {
       take(first == '"' ? string_length() : rest_.find_first_of(",]} \t\r\n"));
@@ -35,21 +37,27 @@ class Locator {
  private:
   static constexpr std::string_view kFiller = " \t\r\n,:";
 
-  SourceMap members(const FieldPath& path, Problems& warnings) {
+  SourceMap members(Problems& warnings) {
     SourceMap map;
     while (peek(kFiller) != '}') {
       const Position position = position_;
       const std::string key(parse_json(take(string_length())).get_string());
       if (map.entries.contains(key))
-        warnings.warn("duplicate-key", path / key, "is given twice", "the last one counts");
-      map.entries[key] = {.position = position, .inside = value(path / key, warnings).inside};
+        place_.warn_of_key(key, "is given twice", "the last one counts", warnings);
+      place_.enter(key);
+      map.entries[key] = {.position = position, .inside = value(warnings).inside};
+      place_.leave();
     }
     return map;
   }
 
-  SourceMap items(const FieldPath& path, Problems& warnings) {
+  SourceMap items(Problems& warnings) {
     SourceMap map;
-    for (size_t index = 0; peek(kFiller) != ']'; ++index) map.entries[index] = value(path / index, warnings);
+    for (size_t index = 0; peek(kFiller) != ']'; ++index) {
+      place_.enter(index);
+      map.entries[index] = value(warnings);
+      place_.leave();
+    }
     return map;
   }
 
@@ -68,6 +76,7 @@ class Locator {
 
   std::string_view rest_;
   Position position_;
+  ReadingPlace place_;
 };
 
 }  // namespace
@@ -77,6 +86,8 @@ std::optional<std::vector<Document>> read_json_stream(std::string_view text) {
   options.max_depth = kMaxNesting;
   std::vector<Document> documents;
   Locator locator(text);
+  // YAML's reader counts as it goes, and can say where the limit is passed.
+  if (locator.peek() == '{' && has_too_many_values(text)) return std::nullopt;
   while (locator.peek() == '{') {
     boost::json::parser parser({}, options);
     boost::json::error_code error;
@@ -84,7 +95,7 @@ std::optional<std::vector<Document>> read_json_stream(std::string_view text) {
     if (error) return std::nullopt;
     Document& document = documents.emplace_back();
     document.value = parser.release();
-    document.source = locator.value({}, document.warnings);
+    document.source = locator.value(document.warnings);
   }
   if (!locator.rest().empty()) return std::nullopt;
   return documents;

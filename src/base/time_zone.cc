@@ -1,6 +1,6 @@
 #include "base/time_zone.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <algorithm>
 #include <cctype>
@@ -9,7 +9,7 @@
 namespace helio {
 namespace {
 
-constexpr cctz::civil_second kEpoch(1970, 1, 1, 0, 0, 0);
+constexpr absl::CivilSecond kEpoch(1970, 1, 1, 0, 0, 0);
 
 /// The library would also take the path of any file.
 bool is_zone_name(std::string_view name) {
@@ -23,25 +23,31 @@ bool is_zone_name(std::string_view name) {
 
 }  // namespace
 
-TimeZone::TimeZone(const cctz::time_zone& zone) : zone_(std::make_shared<cctz::time_zone>(zone)) {}
+struct TimeZone::Rules {
+  absl::TimeZone zone;
+};
+
+TimeZone::TimeZone(const Rules& rules) : rules_(std::make_shared<Rules>(rules)) {}
 
 std::optional<TimeZone> TimeZone::find(std::string_view name) {
-  cctz::time_zone zone;
-  if (!is_zone_name(name) || !cctz::load_time_zone(std::string(name), &zone)) return std::nullopt;
-  return TimeZone(zone);
+  Rules rules;
+  if (!is_zone_name(name) || !absl::LoadTimeZone(std::string(name), &rules.zone)) return std::nullopt;
+  return TimeZone(rules);
 }
 
 LocalTime TimeZone::local(Time time) const {
-  return LocalTime(
-      std::chrono::seconds(cctz::convert(std::chrono::floor<std::chrono::seconds>(time), *zone_) - kEpoch));
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(time).time_since_epoch();
+  const absl::CivilSecond shown = absl::ToCivilSecond(absl::FromUnixSeconds(seconds.count()), rules_->zone);
+  return LocalTime(std::chrono::seconds(shown - kEpoch));
 }
 
 TimeZone::Moments TimeZone::moments_of(LocalTime local) const {
-  using Lookup = cctz::time_zone::civil_lookup;
-  const Lookup found = zone_->lookup(kEpoch + local.time_since_epoch().count());
-  if (found.kind == Lookup::SKIPPED) return {.first = found.trans, .is_skipped = true};
-  if (found.kind == Lookup::REPEATED) return {.first = found.pre, .second = found.post};
-  return {.first = found.pre};
+  using Found = absl::TimeZone::TimeInfo;
+  const auto time = [](absl::Time moment) { return Time(std::chrono::seconds(absl::ToUnixSeconds(moment))); };
+  const Found found = rules_->zone.At(kEpoch + local.time_since_epoch().count());
+  if (found.kind == Found::SKIPPED) return {.first = time(found.trans), .is_skipped = true};
+  if (found.kind == Found::REPEATED) return {.first = time(found.pre), .second = time(found.post)};
+  return {.first = time(found.pre)};
 }
 
 }  // namespace helio

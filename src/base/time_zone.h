@@ -7,10 +7,6 @@
 
 #include "base/time.h"
 
-namespace cctz {
-class time_zone;  // NOLINT(readability-identifier-naming): cctz's
-}
-
 namespace helio {
 
 /// What a wall clock shows.
@@ -33,9 +29,11 @@ class TimeZone {
   [[nodiscard]] Moments moments_of(LocalTime local) const;
 
  private:
-  explicit TimeZone(const cctz::time_zone& zone);
+  struct Rules;
 
-  std::shared_ptr<const cctz::time_zone> zone_;
+  explicit TimeZone(const Rules& rules);
+
+  std::shared_ptr<const Rules> rules_;
 };
 
 }  // namespace helio

@@ -7,6 +7,8 @@
 #include <yaml.h>
 
 #include "base/encoding.h"
+#include "base/json_limits.h"
+#include "base/reading_place.h"
 #include "base/yaml_scalar.h"
 
 namespace helio {
@@ -54,9 +56,9 @@ class Events {
 
   [[nodiscard]] const yaml_event_t& current() const { return event_; }
 
-  yaml_event_type_t next(const FieldPath& path) {
+  yaml_event_type_t next(const ReadingPlace& place) {
     yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) == 0) throw failure(path);
+    if (yaml_parser_parse(&parser_, &event_) == 0) throw failure(place.path());
     return event_.type;
   }
 
@@ -102,11 +104,11 @@ class Reader {
 
   std::vector<Document> documents() {
     std::vector<Document> documents;
-    while (events_.next({}) != YAML_STREAM_END_EVENT) {
+    while (events_.next(place_) != YAML_STREAM_END_EVENT) {
       if (events_.current().type != YAML_DOCUMENT_START_EVENT) continue;
       anchors_.clear();
-      events_.next({});
-      Node root = node({});
+      events_.next(place_);
+      Node root = node();
       if (root.value.is_null() && is_kubectl_) continue;
       documents.push_back({std::move(root.value), std::move(root.source), std::exchange(warnings_, {})});
     }
@@ -114,66 +116,71 @@ class Reader {
   }
 
  private:
-  [[noreturn]] void fail(const FieldPath& path, std::string cause, std::string fix = {}) const {
-    throw SyntaxError(position_of(events_.current().start_mark), {path, std::move(cause), std::move(fix)});
+  [[nodiscard]] Position position() const { return position_of(events_.current().start_mark); }
+
+  [[noreturn]] void fail(std::string cause, std::string fix = {}) const {
+    throw SyntaxError(position(), {place_.path(), std::move(cause), std::move(fix)});
   }
 
   void check_depth(size_t depth) const {
-    if (depth > kMaxNesting) fail({}, fmt::format("nested more than {} levels deep", kMaxNesting));
+    if (depth > kMaxNesting)
+      throw SyntaxError(position(),
+                        {.path = {}, .cause = fmt::format("nested more than {} levels deep", kMaxNesting)});
   }
 
   /// Reads the node that starts at the current event.
-  Node node(const FieldPath& path) {
+  Node node() {
     check_depth(++depth_);
+    if (++values_ > kMaxValues) fail(fmt::format("the file has over {} values", kMaxValues), "split it");
     const yaml_event_t& event = events_.current();
-    const Position position = position_of(event.start_mark);
+    const Position start = position();
     std::string anchor;
     Node result;
     if (event.type == YAML_ALIAS_EVENT) {
-      result = alias(path);
+      result = alias();
     } else if (event.type == YAML_SCALAR_EVENT) {
       anchor = text_of(event.data.scalar.anchor);
-      result.value = scalar(path);
+      result.value = scalar();
       result.bytes += event.data.scalar.length;
     } else if (event.type == YAML_SEQUENCE_START_EVENT) {
       anchor = text_of(event.data.sequence_start.anchor);
-      result = sequence(path);
+      result = sequence();
     } else {
       anchor = text_of(event.data.mapping_start.anchor);
-      result = mapping(path);
+      result = mapping();
     }
-    result.source.position = position;
-    if (!anchor.empty()) anchors_[anchor] = copy(result, path);
+    result.source.position = start;
+    if (!anchor.empty()) anchors_[anchor] = copy(result);
     --depth_;
     return result;
   }
 
-  Node copy(const Node& original, const FieldPath& path) {
+  Node copy(const Node& original) {
     aliased_bytes_ += original.bytes;
     if (aliased_bytes_ > kMaxAliasedBytes) {
-      fail(path, fmt::format("aliases expand to more than {} MiB", kMaxAliasedBytes >> 20U));
+      fail(fmt::format("aliases expand to more than {} MiB", kMaxAliasedBytes >> 20U));
     }
     return original;
   }
 
-  Node alias(const FieldPath& path) {
+  Node alias() {
     const std::string name(text_of(events_.current().data.alias.anchor));
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
-      fail(path, fmt::format("no anchor &{} is defined before this alias", name),
+      fail(fmt::format("no anchor &{} is defined before this alias", name),
            "define it earlier in the same document, or quote a value that starts with *");
     }
     check_depth(depth_ + found->second.height);
-    return copy(found->second, path);
+    return copy(found->second);
   }
 
-  [[nodiscard]] Json scalar(const FieldPath& path) const {
+  [[nodiscard]] Json scalar() const {
     const auto& scalar = events_.current().data.scalar;
     const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const std::string_view tag = text_of(scalar.tag);
     if (tag == "tag:yaml.org,2002:binary") {
       const auto bytes = from_base64(text);
-      if (!bytes) fail(path, "is tagged !!binary but is not base64");
+      if (!bytes) fail("is tagged !!binary but is not base64");
       return Json(*bytes);
     }
     const bool typed =
@@ -181,19 +188,20 @@ class Reader {
     if (!typed && (!tag.empty() || scalar.style != YAML_PLAIN_SCALAR_STYLE)) return Json(text);
     Json value = resolve_plain_scalar(text);
     if (!is_kubectl_ && value.is_bool() && to_lower(text) != to_json_text(value)) value = text;
-    if (typed && value.is_string())
-      fail(path, fmt::format("{:?} is not of the type that its tag names", text));
+    if (typed && value.is_string()) fail(fmt::format("{:?} is not of the type that its tag names", text));
     if (value.is_double() && !std::isfinite(value.get_double())) {
-      fail(path, fmt::format("{} is not a number that Kubernetes can hold", text), "quote it if it is text");
+      fail(fmt::format("{} is not a number that Kubernetes can hold", text), "quote it if it is text");
     }
     return value;
   }
 
-  Node sequence(const FieldPath& path) {
+  Node sequence() {
     Node list{.value = JsonArray()};
     SourceMap map;
-    for (size_t index = 0; events_.next(path) != YAML_SEQUENCE_END_EVENT; ++index) {
-      Node item = node(path / index);
+    for (size_t index = 0; events_.next(place_) != YAML_SEQUENCE_END_EVENT; ++index) {
+      place_.enter(index);
+      Node item = node();
+      place_.leave();
       list.count_child(item);
       list.value.get_array().push_back(std::move(item.value));
       map.entries[index] = std::move(item.source);
@@ -202,24 +210,27 @@ class Reader {
     return list;
   }
 
-  Node mapping(const FieldPath& path) {
+  Node mapping() {
     Node result{.value = JsonObject()};
     SourceMap map;
     std::set<std::string> written;
-    while (events_.next(path) != YAML_MAPPING_END_EVENT) {
+    while (events_.next(place_) != YAML_MAPPING_END_EVENT) {
       const bool is_merge = at_merge_key();
-      const Node key_node = node(path);
-      const std::string key = key_text(key_node, path);
-      events_.next(path / key);
-      Node child = node(is_merge ? path : path / key);
+      const Node key_node = node();
+      --values_;
+      const std::string key = key_text(key_node);
+      if (!is_merge) place_.enter(key);
+      events_.next(place_);
+      Node child = node();
+      if (!is_merge) place_.leave();
       result.count_child(child);
       result.bytes += key.size();
       if (is_merge) {
-        merge(child.value, child.source, path, written, result.value.get_object(), map);
+        merge(child.value, child.source, written, result.value.get_object(), map);
         continue;
       }
       if (!written.insert(key).second)
-        warnings_.warn("duplicate-key", path / key, "is given twice", "the last one counts");
+        place_.warn_of_key(key, "is given twice", "the last one counts", warnings_);
       result.value.get_object()[key] = std::move(child.value);
       map.entries[key] = {.position = key_node.source.position, .inside = std::move(child.source.inside)};
     }
@@ -233,10 +244,10 @@ class Reader {
            text_of(event.data.scalar.value) == "<<";
   }
 
-  static std::string key_text(const Node& key, const FieldPath& path) {
+  [[nodiscard]] std::string key_text(const Node& key) const {
     if (key.value.is_string()) return std::string(key.value.get_string());
     if (key.value.is_structured() || key.value.is_null()) {
-      throw SyntaxError(key.source.position, {.path = path,
+      throw SyntaxError(key.source.position, {.path = place_.path(),
                                               .cause = "a key must be text",
                                               .fix = "if this is a {{ template }}, render it first"});
     }
@@ -244,23 +255,24 @@ class Reader {
   }
 
   /// Unlike the YAML specification, kubectl lets `<<` override the keys written above it.
-  void merge(const Json& from, const SourceMap::Entry& source, const FieldPath& path,
-             const std::set<std::string>& written, JsonObject& into, SourceMap& map) {
+  void merge(const Json& from, const SourceMap::Entry& source, const std::set<std::string>& written,
+             JsonObject& into, SourceMap& map) {
     if (const auto* several = from.if_array()) {
       for (size_t index = several->size(); index-- > 0;) {
-        merge((*several)[index], source.find(FieldPath() / index), path, written, into, map);
+        merge((*several)[index], source.find(FieldPath() / index), written, into, map);
       }
       return;
     }
     if (!from.is_object()) {
-      throw SyntaxError(source.position, {.path = path, .cause = "<< takes a mapping or a list of mappings"});
+      throw SyntaxError(source.position,
+                        {.path = place_.path(), .cause = "<< takes a mapping or a list of mappings"});
     }
     for (const auto& member : from.get_object()) {
       const std::string key(member.key());
       if (written.contains(key) && !is_kubectl_) continue;
       if (written.contains(key) && into[key] != member.value()) {
-        warnings_.warn("duplicate-key", path / key, "is overridden by the << below it, as in kubectl",
-                       "move the << line up");
+        place_.warn_of_key(key, "is overridden by the << below it, as in kubectl", "move the << line up",
+                           warnings_);
       }
       into[key] = member.value();
       map.entries[key] = source.find(FieldPath() / key);
@@ -271,6 +283,8 @@ class Reader {
   bool is_kubectl_;
   std::map<std::string, Node> anchors_;
   Problems warnings_;
+  ReadingPlace place_;
+  size_t values_ = 0;
   size_t aliased_bytes_ = 0;
   size_t depth_ = 0;
 };

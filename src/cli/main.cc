@@ -6,6 +6,7 @@
 #include "os/system.h"
 
 int main(int argc, char** argv) {
+  helio::os::prepare_host_lookup();
   try {
     const helio::Strings arguments(argv + 1, argv + argc);
     if (argv[0] == helio::os::kGuardName) return helio::os::run_as_guard(arguments);

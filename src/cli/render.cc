@@ -17,15 +17,6 @@ namespace helio::cli {
 namespace {
 
 constexpr const char* kKubernetesFlags = "For Kubernetes";
-constexpr int64_t kMostPods = 10'000;
-
-void check_size(const model::ClusterSpec& spec, Problems& problems) {
-  if (spec.desired_worker_pods() <= kMostPods) return;
-  problems.error(
-      std::ranges::max_element(spec.workers, {}, &model::GroupSpec::desired_pods)->path / "replicas",
-      fmt::format("makes more than the {} Pods that can be printed", kMostPods),
-      "lower it to see the objects");
-}
 
 void warn_if_suspended(bool suspended, const FieldPath& spec, Problems& problems) {
   if (suspended)
@@ -100,18 +91,15 @@ class Render final : public Verb {
     const std::string kind = object["kind"].text();
     if (kind == model::kRayCluster) {
       const auto cluster = model::RayCluster::from(object);
-      check_size(cluster.spec, problems);
       if (!problems.has_errors()) append(render::all_objects(cluster, settings));
     } else if (kind == model::kRayService) {
       const auto service = model::RayService::from(object);
-      check_size(service.spec.cluster, problems);
       warn_if_suspended(service.spec.suspended, FieldPath() / "spec", problems);
       if (!problems.has_errors()) append(render::all_objects(service, settings));
     } else if (kind == model::kRayClusterPool) {
       const auto pool = model::RayClusterPool::from(object);
       // One stands for them all.
       objects_.push_back(render::spare_cluster(pool, std::string(render::kSuffixLength, 'x')));
-      check_size(pool.cluster, problems);
       if (!problems.has_errors())
         append(render::all_objects(model::RayCluster::from(objects_.back()), settings));
     } else if (kind == model::kRayCronJob) {
@@ -143,7 +131,6 @@ class Render final : public Verb {
                     "add it to see the submitter Job, which is made from its head");
     }
     warn_if_suspended(job.spec.suspended, job.spec.path, problems);
-    if (job.spec.cluster) check_size(*job.spec.cluster, problems);
     if (!problems.has_errors())
       append(render::all_objects(job, selected ? &*selected : nullptr, settings_.planning.render));
   }

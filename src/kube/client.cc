@@ -1,12 +1,14 @@
 #include "kube/client.h"
 
+#include <algorithm>
+
 #include "kube/retry.h"
 #include "kube/wire.h"
 
 namespace helio::kube {
 namespace {
 
-constexpr const char* kPageSize = "500";
+constexpr int kPageSize = 500;
 constexpr const char* kFieldManager = "?fieldManager=heliostat";
 
 }  // namespace
@@ -94,6 +96,8 @@ Task<net::Response> Client::send(net::Request request) {
   for (int retries = 0;; ++retries) {
     const Duration turn = rate_limit_ ? rate_limit_->reserve(os::monotonic_now()) : 0ms;
     if (turn > 0ms) co_await os::sleep_for(turn);
+    if (request.method != "GET" && may_write_ && !may_write_())
+      throw net::NetworkError(net::NetworkError::Kind::kNotSent, "another may be the leader by now");
     const auto record = [&, start = std::chrono::steady_clock::now()](int status, size_t received) {
       observer_({request.method, status, retries > 0, turn, std::chrono::steady_clock::now() - start,
                  request.body.size(), received});
@@ -132,7 +136,9 @@ Task<Json> Client::call(std::string method, std::string target, std::string body
     request.headers.emplace_back(
         "Content-Type", request.method == "PATCH" ? "application/merge-patch+json" : "application/json");
   }
+  const bool is_write = request.method != "GET";
   const net::Response response = co_await send(std::move(request));
+  if (is_write && response.ok()) co_return skim_reply(response.body);
   co_return successful_reply(response);
 }
 
@@ -141,7 +147,8 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
   const StringMap whole = {{"resourceVersion", resource_version},
                            {"resourceVersionMatch", resource_version.empty() ? "" : "NotOlderThan"}};
   StringMap parameters = whole;
-  parameters["limit"] = kPageSize;
+  int page_size = kPageSize;
+  parameters["limit"] = std::to_string(page_size);
   receiver.begin();
   while (true) {
     Json page;
@@ -153,6 +160,11 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
       parameters = whole;
       receiver.begin();
       continue;
+    } catch (const net::NetworkError& error) {
+      if (error.kind() != net::NetworkError::Kind::kTooLarge || page_size == 1) throw;
+      if (parameters.contains("limit")) page_size = std::max(1, page_size / 5);
+      parameters["limit"] = std::to_string(page_size);
+      continue;
     }
     for (Json& item : array_at(page, {"items"})) {
       value_at(item, {"apiVersion"}) = selection.api_version;
@@ -161,7 +173,7 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
     }
     const JsonView metadata = JsonView(page)["metadata"];
     if (metadata["continue"].text().empty()) co_return metadata["resourceVersion"].text();
-    parameters = {{"limit", kPageSize}, {"continue", metadata["continue"].text()}};
+    parameters = {{"limit", std::to_string(page_size)}, {"continue", metadata["continue"].text()}};
   }
 }
 

@@ -41,6 +41,9 @@ class Client final : public Api {
   /// identity, or the server would go by that.
   [[nodiscard]] Client with_token(std::string token) const;
 
+  /// From now on a write is sent only if `may_write` says so at the last moment.
+  void fence_writes(std::function<bool()> may_write) { may_write_ = std::move(may_write); }
+
   /// Whether the server has this API, such as "route.openshift.io/v1".
   Task<bool> serves(std::string api_version);
 
@@ -86,6 +89,7 @@ class Client final : public Api {
   std::shared_ptr<Credentials> credentials_;
   std::optional<TokenBucket> rate_limit_;
   Observer observer_;
+  std::function<bool()> may_write_;
   std::string given_token_;
   /// Made by the first request, once the credentials are read. Copies share it.
   std::shared_ptr<std::optional<net::HttpClient>> http_ = std::make_shared<std::optional<net::HttpClient>>();

@@ -1,5 +1,7 @@
 #include "kube/event_recorder.h"
 
+#include <algorithm>
+
 #include "os/log.h"
 #include "os/system.h"
 
@@ -10,29 +12,50 @@ constexpr size_t kMaxQueued = 1000;
 constexpr int kMaxTries = 12;
 constexpr Duration kRetryDelay = 10s;
 constexpr Duration kSweepPeriod = 1min;
+constexpr Duration kLongestWait = 30s;
+constexpr Duration kLookAgainAfter = 200ms;
 
 }  // namespace
 
 void EventRecorder::record(const Occurrence& occurrence) {
-  if (auto event = series_.record(occurrence, os::monotonic_now(), os::wall_now()))
-    enqueue(std::move(*event));
+  if (const auto event = series_.record(occurrence, os::monotonic_now(), os::wall_now())) enqueue(*event);
 }
 
-void EventRecorder::enqueue(Json event) {
+void EventRecorder::enqueue(const Json& event) {
+  Waiting added{ObjectRef::of(event).name, to_json_text(event), JsonView(event)["series"].exists(),
+                JsonView(event)["type"].text() == "Warning", os::monotonic_now()};
+  added.text.shrink_to_fit();
+  if (added.is_update && !queue_.empty()) {
+    if (const auto unsent = std::ranges::find(queue_.begin() + 1, queue_.end(), added.name, &Waiting::name);
+        unsent != queue_.end()) {
+      unsent->text = std::move(added.text);
+      return;
+    }
+  }
   if (queue_.size() >= kMaxQueued) return;
-  queue_.push_back(std::move(event));
+  queue_.push_back(std::move(added));
   changed_.notify();
+}
+
+bool EventRecorder::can_wait() const {
+  return is_busy_() && queue_.size() < kMaxQueued * 3 / 4 &&
+         os::monotonic_now() < queue_.front().since + kLongestWait &&
+         std::ranges::none_of(queue_, &Waiting::is_warning);
 }
 
 Task<> EventRecorder::run() {
   Instant next_sweep = os::monotonic_now() + kSweepPeriod;
   while (true) {
     if (const Instant now = os::monotonic_now(); now >= next_sweep) {
-      for (Json& update : series_.sweep(now)) enqueue(std::move(update));
+      for (const Json& update : series_.sweep(now)) enqueue(update);
       next_sweep = now + kSweepPeriod;
     }
     if (queue_.empty()) {
       co_await changed_.wait(next_sweep);
+      continue;
+    }
+    if (can_wait()) {
+      co_await os::sleep_for(kLookAgainAfter);
       continue;
     }
     co_await deliver(queue_.front());
@@ -45,10 +68,11 @@ Task<> EventRecorder::drained() {
   while (!queue_.empty()) co_await changed_.wait();
 }
 
-Task<> EventRecorder::deliver(const Json& event) {
+Task<> EventRecorder::deliver(const Waiting& waiting) {
+  const Json event = parse_transient_json(waiting.text);
   for (int tries = 1;; ++tries) {
     try {
-      co_await write(event);
+      co_await write(event, waiting.is_update);
       co_return;
     } catch (const Error& error) {
       // Asking again would not change the server's mind.
@@ -62,10 +86,10 @@ Task<> EventRecorder::deliver(const Json& event) {
   }
 }
 
-Task<> EventRecorder::write(const Json& event) {
-  if (const JsonView series = JsonView(event)["series"]; series.exists()) {
+Task<> EventRecorder::write(const Json& event, bool is_update) {
+  if (is_update) {
     Json changes;
-    value_at(changes, {"series"}) = series.json();
+    value_at(changes, {"series"}) = JsonView(event)["series"].json();
     try {
       co_await api_.patch(ObjectRef::of(event), changes);
       co_return;

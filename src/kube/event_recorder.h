@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "kube/api.h"
 #include "kube/event_series.h"
@@ -11,7 +12,11 @@ namespace helio::kube {
 /// Writes Events in the background. Recording never waits: when the queue is full, the Event is dropped.
 class EventRecorder {
  public:
-  EventRecorder(Api& api, std::string instance) : api_(api), series_(std::move(instance)) {}
+  /// While `is_busy`, good news waits for a little, and leaves the API server to the writes that people wait
+  /// for.
+  EventRecorder(
+      Api& api, std::string instance, std::function<bool()> is_busy = [] { return false; })
+      : api_(api), series_(std::move(instance)), is_busy_(std::move(is_busy)) {}
 
   void record(const Occurrence& occurrence);
   /// Until cancelled.
@@ -20,13 +25,23 @@ class EventRecorder {
   Task<> drained();
 
  private:
-  void enqueue(Json event);
-  Task<> deliver(const Json& event);
-  Task<> write(const Json& event);
+  struct Waiting {
+    std::string name;
+    std::string text;
+    bool is_update = false;
+    bool is_warning = false;
+    Instant since;
+  };
+
+  [[nodiscard]] bool can_wait() const;
+  void enqueue(const Json& event);
+  Task<> deliver(const Waiting& waiting);
+  Task<> write(const Json& event, bool is_update);
 
   Api& api_;
   EventSeries series_;
-  std::deque<Json> queue_;
+  std::function<bool()> is_busy_;
+  std::deque<Waiting> queue_;  ///< The first may be on its way.
   os::Notifier changed_;
 };
 

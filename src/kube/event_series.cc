@@ -25,9 +25,10 @@ void drop_stalest_if_full(Entries& entries) {
 Json EventSeries::Series::flush(Instant now) {
   written_count = count;
   written_at = now;
-  value_at(event, {"series"}) =
+  Json update = parse_json(event);
+  value_at(update, {"series"}) =
       JsonObject{{"count", count}, {"lastObservedTime", format_micro_time(last_seen)}};
-  return event;
+  return update;
 }
 
 Json EventSeries::new_event(const Occurrence& occurrence, Time wall_now) {
@@ -68,7 +69,8 @@ std::optional<Json> EventSeries::record(const Occurrence& occurrence, Instant no
   drop_stalest_if_full(budgets_);
   if (!allowed) return std::nullopt;
   Json event = new_event(occurrence, wall_now);
-  series_[key] = {.event = event, .last_seen = wall_now, .seen_at = now, .written_at = now};
+  series_[key] = {.event = to_json_text(event), .last_seen = wall_now, .seen_at = now, .written_at = now};
+  series_[key].event.shrink_to_fit();
   drop_stalest_if_full(series_);
   return event;
 }

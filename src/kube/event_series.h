@@ -33,7 +33,7 @@ class EventSeries {
 
  private:
   struct Series {
-    Json event;
+    std::string event;  ///< As text, which is a third of the size.
     int64_t count = 1;
     int64_t written_count = 1;
     Time last_seen;

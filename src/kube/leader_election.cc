@@ -39,13 +39,13 @@ Task<> LeaderElection::renew_forever() {
   }
 }
 
+Duration LeaderElection::time_left() const {
+  return renewed_at_ ? *renewed_at_ + candidate_.timings().renew_deadline - os::monotonic_now() : 0ms;
+}
+
 Task<> LeaderElection::fail_when_overdue() {
-  while (true) {
-    const Duration left =
-        renewed_at_.value_or(Instant()) + candidate_.timings().renew_deadline - os::monotonic_now();
-    if (left <= 0ms) throw Error("lost the lease {}/{}", candidate_.ref().ns, candidate_.ref().name);
-    co_await os::sleep_for(left);
-  }
+  while (leads()) co_await os::sleep_for(time_left());
+  throw Error("lost the lease {}/{}", candidate_.ref().ns, candidate_.ref().name);
 }
 
 Task<> LeaderElection::keep() { return os::race(renew_forever(), fail_when_overdue()); }

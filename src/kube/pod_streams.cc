@@ -1,16 +1,12 @@
 #include "kube/pod_streams.h"
 
-#include <array>
-
 #include "base/encoding.h"
+#include "kube/channels.h"
 #include "kube/wire.h"
 
 namespace helio::kube {
 namespace {
 
-constexpr size_t kMaxComplaintBytes = 1000;
-
-/// A message is the number of a channel, and then bytes of it. Channel 0 has the data, and 1 an error's text.
 class ForwardedPort final : public net::Pipe {
  public:
   explicit ForwardedPort(net::WebSocket socket) : socket_(std::move(socket)) {}
@@ -21,16 +17,8 @@ class ForwardedPort final : public net::Pipe {
     while (true) {
       const std::optional<std::string> message = co_await socket_.read();
       if (!message) co_return "";
-      if (message->empty()) continue;
-      const bool is_error = message->front() != 0;
-      size_t& port_bytes = port_bytes_left_.at(is_error ? 1 : 0);
-      const size_t skipped = std::min(port_bytes, message->size() - 1);
-      port_bytes -= skipped;
-      std::string bytes = message->substr(1 + skipped);
-      if (bytes.empty()) continue;
-      if (is_error)
-        throw net::NetworkError(net::NetworkError::Kind::kBroken, abbreviate(bytes, kMaxComplaintBytes));
-      co_return bytes;
+      if (const std::string_view bytes = channels_.take(*message); !bytes.empty())
+        co_return std::string(bytes);
     }
   }
 
@@ -38,7 +26,7 @@ class ForwardedPort final : public net::Pipe {
 
  private:
   net::WebSocket socket_;
-  std::array<size_t, 2> port_bytes_left_ = {2, 2};  ///< Each channel begins with the port's number.
+  PortChannels channels_;
 };
 
 }  // namespace
@@ -54,20 +42,13 @@ Task<std::string> exec(Client& client, ObjectRef pod, std::string container, Str
   std::string target = object_path(pod) + "/exec?stdout=true&stderr=true&container=" + url_escape(container);
   for (const std::string& word : command) target += "&command=" + url_escape(word);
   net::WebSocket socket = co_await client.upgrade(std::move(target));
-  std::string complaint;
-  while (true) {
+  ExecChannels channels;
+  while (!channels.ending()) {
     const std::optional<std::string> message = co_await socket.read();
     if (!message) co_return "the connection closed before the command ended";
-    if (message->size() < 2) continue;
-    const std::string_view bytes = std::string_view(*message).substr(1);
-    if (message->front() == 1) output(bytes);
-    if (message->front() == 2) complaint += bytes.substr(0, kMaxComplaintBytes - complaint.size());
-    if (message->front() != 3) continue;
-    const Json status = parse_json(bytes);
-    if (JsonView(status)["status"].text() == "Success") co_return "";
-    co_return trim(complaint).empty() ? JsonView(status)["message"].text_or("it failed")
-                                      : std::string(trim(complaint));
+    if (const std::string_view bytes = channels.take(*message); !bytes.empty()) output(bytes);
   }
+  co_return channels.ending().value_or("");
 }
 
 Task<> read_log(Client& client, ObjectRef pod, StringMap options, ByteSink output) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,7 @@ template <class View>
 class Store final : public Cache {
  public:
   struct Hooks {
+    /// The object is transient: a part that is kept as JSON must be copied into storage of its own.
     std::function<View(JsonView)> project;
     std::function<std::string(JsonView)> index_key;
     /// Either is null if the object did not or does not exist. A recreation is a deletion and an addition.
@@ -48,6 +50,9 @@ class Store final : public Cache {
   };
 
   explicit Store(Hooks hooks) : hooks_(std::move(hooks)) {}
+  Store(Store&&) noexcept = default;
+  Store& operator=(Store&&) noexcept = default;
+  ~Store() override = default;
 
   [[nodiscard]] const View* find(const std::string& ns, const std::string& name) const {
     const auto found = entries_.find({ns, name});
@@ -57,9 +62,9 @@ class Store final : public Cache {
   /// In order of name.
   [[nodiscard]] std::vector<const View*> indexed(const std::string& ns, const std::string& key) const {
     std::vector<const View*> views;
-    if (const auto names = index_.find({ns, key}); names != index_.end()) {
-      for (const auto& name : names->second) views.push_back(find(ns, name));
-    }
+    for (auto at = index_.lower_bound(Place{ns, key, ""});
+         at != index_.end() && (*at)->first.first == ns && (*at)->second.index_key == key; ++at)
+      views.push_back(&(*at)->second.view);
     return views;
   }
 
@@ -98,7 +103,11 @@ class Store final : public Cache {
     seen_version_ = resource_version;
     has_listed_ = true;
     for (const Key& key : vanished) put(key, std::nullopt);
-    for (auto& [key, entry] : std::exchange(listed_, {})) observe(key, std::move(entry));
+    // One by one, so that the list is not held twice.
+    while (!listed_.empty()) {
+      auto listed = listed_.extract(listed_.begin());
+      observe(listed.key(), std::move(listed.mapped()));
+    }
   }
 
   void changed(JsonView object) override {
@@ -146,6 +155,20 @@ class Store final : public Cache {
     }
   };
 
+  using Item = std::pair<const Key, Entry>;
+  /// Namespace, index key and name.
+  using Place = std::tuple<std::string_view, std::string_view, std::string_view>;
+
+  struct ByPlace {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's
+
+    static Place of(const Place& place) { return place; }
+    static Place of(const Item* item) {
+      return {item->first.first, item->second.index_key, item->first.second};
+    }
+    bool operator()(const auto& one, const auto& other) const { return of(one) < of(other); }
+  };
+
   static Key key_of(JsonView object) {
     return {object["metadata"]["namespace"].text(), object["metadata"]["name"].text()};
   }
@@ -171,19 +194,14 @@ class Store final : public Cache {
 
   /// The one place that changes an entry, so that the index and the hook always follow.
   void put(Key key, std::optional<Entry> entry) {
+    if (const auto known = entries_.find(key); known != entries_.end()) index_.erase(&*known);
     const auto old = entries_.extract(key);
     const View* before = old ? old.mapped().visible() : nullptr;
     const View* after = nullptr;
-    if (before != nullptr && !old.mapped().index_key.empty()) {
-      const auto names = index_.find({key.first, old.mapped().index_key});
-      names->second.erase(key.second);
-      if (names->second.empty()) index_.erase(names);
-    }
     if (entry) {
-      const Entry& stored = entries_.emplace(key, std::move(*entry)).first->second;
-      after = stored.visible();
-      if (after != nullptr && !stored.index_key.empty())
-        index_[{key.first, stored.index_key}].insert(key.second);
+      const Item& stored = *entries_.emplace(key, std::move(*entry)).first;
+      after = stored.second.visible();
+      if (after != nullptr && !stored.second.index_key.empty()) index_.insert(&stored);
     }
     const bool same = before != nullptr && after != nullptr ? *before == *after : before == after;
     if (!same) hooks_.on_change(key.first, before, after);
@@ -191,7 +209,7 @@ class Store final : public Cache {
 
   Hooks hooks_;
   std::map<Key, Entry> entries_;
-  std::map<Key, std::set<std::string>> index_;
+  std::set<const Item*, ByPlace> index_;  ///< Of the visible entries.
   std::map<Key, Entry> listed_;
   std::string seen_version_;
   bool has_listed_ = false;

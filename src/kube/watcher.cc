@@ -1,5 +1,6 @@
 #include "kube/watcher.h"
 
+#include "kube/watch_decoder.h"
 #include "kube/wire.h"
 #include "os/log.h"
 #include "os/system.h"
@@ -9,9 +10,6 @@ namespace {
 
 using Ending = WatchProgress::Ending;
 using Step = WatchProgress::Step;
-
-/// Several times what etcd stores of one object.
-constexpr size_t kMaxEventBytes = size_t{32} << 20U;
 
 Ending classify(const Error& error) {
   if (const auto* refusal = dynamic_cast<const ApiError*>(&error)) {
@@ -51,7 +49,7 @@ Task<Ending> Watcher::attempt() {
     if (progress_.step() == Step::kList) {
       co_await list();
     } else {
-      co_await os::race(watch(), fail_if_list_stalls());
+      co_await os::race(watch(), until_silent());
     }
     co_return Ending::kClosed;
   } catch (const Error& error) {
@@ -88,58 +86,27 @@ Task<> Watcher::watch() {
                              .timeout = length + options_.grace};
   net::ResponseStream stream = co_await client_.stream(request);
 
-  std::string pending;
+  WatchDecoder decoder(cache_, progress_);
   for (bool more = true; more;) {
-    const size_t searched = pending.size();
-    more = co_await stream.read_some(pending);
+    std::string piece;
+    more = co_await stream.read_some(piece);
     heard_at_ = os::monotonic_now();
-    size_t start = 0;
-    for (size_t end = pending.find('\n', searched); end != std::string::npos;
-         end = pending.find('\n', start)) {
-      if (end > start) handle(parse_reply(std::string_view(pending).substr(start, end - start)));
-      start = end + 1;
-    }
-    pending.erase(0, start);
-    if (pending.size() > kMaxEventBytes)
-      throw Error("a watch event is larger than {} MiB", kMaxEventBytes >> 20U);
+    decoder.take(piece);
+    if (decoder.has_advanced()) last_error_.clear();
   }
 }
 
 /// A server or a proxy that does not know streamed lists may never send the bookmark that ends one.
-Task<> Watcher::fail_if_list_stalls() {
+Task<> Watcher::until_silent() {
   heard_at_ = os::monotonic_now();
-  while (progress_.step() == Step::kStreamedList) {
-    const Duration left = heard_at_ + options_.streamed_list_patience - os::monotonic_now();
-    if (left <= 0ms) throw net::NetworkError(net::NetworkError::Kind::kTimedOut, "the streamed list stalled");
+  while (true) {
+    const bool is_listing = progress_.step() == Step::kStreamedList;
+    const Duration patience = is_listing ? options_.streamed_list_patience : options_.longest_silence;
+    const Duration left = heard_at_ + patience - os::monotonic_now();
+    if (left <= 0ms && is_listing)
+      throw net::NetworkError(net::NetworkError::Kind::kTimedOut, "the streamed list stalled");
+    if (left <= 0ms) co_return;
     co_await os::sleep_for(left);
-  }
-  co_await os::forever();
-}
-
-void Watcher::handle(const Json& event) {
-  const std::string type = JsonView(event)["type"].text();
-  const JsonView object = JsonView(event)["object"];
-  if (type == "ERROR") throw ApiError::from(object, 500);
-  const std::string resource_version = object["metadata"]["resourceVersion"].text();
-
-  if (progress_.step() == Step::kStreamedList) {
-    if (type == "ADDED") {
-      cache_.add_listed(object);
-    } else if (type != "BOOKMARK") {
-      throw ApiError(400, "the server does not stream lists");
-    } else if (object["metadata"]["annotations"]["k8s.io/initial-events-end"].text() == "true") {
-      progress_.listed(resource_version);
-      last_error_.clear();
-      cache_.end_list(resource_version);
-    }
-    return;
-  }
-  progress_.saw(resource_version);
-  last_error_.clear();
-  if (type == "DELETED") {
-    cache_.deleted(object);
-  } else if (type != "BOOKMARK") {
-    cache_.changed(object);
   }
 }
 

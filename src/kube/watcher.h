@@ -14,6 +14,9 @@ struct WatchOptions {
   Duration shortest_watch = 300s;
   /// How long past that a silent connection is given before it counts as half-open.
   Duration grace = 5s;
+  /// Servers send a bookmark each minute. A watch that says nothing for longer may be frozen in a proxy,
+  /// where no keep-alive can tell, so it is resumed on another connection.
+  Duration longest_silence = 70s;
   /// How long a streamed list may stall before a plain one is tried.
   Duration streamed_list_patience = 10s;
   /// It is no fault if the server lacks the kind. It is looked for again all the same.
@@ -37,8 +40,7 @@ class Watcher {
   Task<WatchProgress::Ending> attempt();
   Task<> list();
   Task<> watch();
-  Task<> fail_if_list_stalls();
-  void handle(const Json& event);
+  Task<> until_silent();
 
   Client& client_;
   Selection selection_;

@@ -1,6 +1,7 @@
 #include "kube/wire.h"
 
 #include "base/encoding.h"
+#include "base/json_limits.h"
 
 namespace helio::kube {
 namespace {
@@ -14,17 +15,29 @@ std::string plural(std::string_view kind) {
 std::string without_deep_values(std::string_view text) {
   constexpr size_t kDepthKept = kMaxNesting - 10;
   std::string kept;
-  size_t depth = 0;
-  bool in_string = false;
-  bool escaped = false;
+  JsonNesting nesting;
   for (const char c : text) {
-    if (!in_string && (c == '{' || c == '[') && ++depth == kDepthKept + 1) kept += "null";
-    if (depth <= kDepthKept) kept += c;
-    if (!in_string && (c == '}' || c == ']')) --depth;
-    if (c == '"' && !escaped) in_string = !in_string;
-    escaped = c == '\\' && !escaped;
+    const size_t before = nesting.depth();
+    if (nesting.take(c) <= kDepthKept) {
+      kept += c;
+    } else if (before == kDepthKept) {
+      kept += "null";
+    }
   }
   return kept;
+}
+
+/// They are half of a Pod. The server writes `metadata` before `spec`, and only lists of its own there.
+std::string without_managed_fields(std::string_view text) {
+  constexpr std::string_view kStart = R"(,"managedFields":[)";
+  const size_t start = text.find(kStart);
+  if (start == std::string_view::npos) return std::string(text);
+  size_t end = start + kStart.size() - 1;
+  JsonNesting nesting;
+  do {
+    nesting.take(text[end++]);
+  } while (nesting.depth() > 0 && end < text.size());
+  return std::string(text.substr(0, start)).append(text.substr(end));
 }
 
 }  // namespace
@@ -55,6 +68,14 @@ Json parse_reply(std::string_view text) {
     return parse_json(text);
   } catch (const Error&) {
     return parse_json(without_deep_values(text));
+  }
+}
+
+Json skim_reply(std::string_view text) {
+  try {
+    return parse_transient_json(without_managed_fields(text));
+  } catch (const Error&) {
+    return parse_reply(text);
   }
 }
 

@@ -17,6 +17,8 @@ std::string selection_target(const Selection& selection, StringMap parameters);
 /// Parses a reply or a watch event. What is nested absurdly deep reads as null, so that one such object
 /// cannot make its whole list unreadable.
 Json parse_reply(std::string_view text);
+/// The same for one object that is read and dropped, at a third of the cost. It lacks `managedFields`.
+Json skim_reply(std::string_view text);
 
 /// The JSON of a successful reply. Throws ApiError for any other.
 Json successful_reply(const net::Response& response);

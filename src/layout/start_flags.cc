@@ -31,6 +31,11 @@ Amounts non_zero_amounts(JsonView resources) {
 
 std::string whole(const Quantity& amount) { return std::to_string(amount.rounded_up()); }
 
+/// The kubelet would expand $(NAME) even inside quotes.
+std::string resources_flag(const JsonObject& resources) {
+  return shell_quote(replace_all(to_json_text(resources), "$", "\\u0024"));
+}
+
 void add_group_resources(const StringMap& resources, StartFlags& flags) {
   JsonObject custom;
   for (const auto& [name, text] : resources) {
@@ -46,7 +51,7 @@ void add_group_resources(const StringMap& resources, StartFlags& flags) {
       custom[name] = amount->to_double();
     }
   }
-  if (!custom.empty()) flags["resources"] = shell_quote(to_json_text(custom));
+  if (!custom.empty()) flags["resources"] = resources_flag(custom);
 }
 
 /// The JSON inside a `resources` flag, unless the shell is needed to tell what that is.
@@ -72,7 +77,7 @@ void add_accelerator(const Amounts& limits, StartFlags& flags) {
   for (const Accelerator& accelerator : kAccelerators) {
     if (const auto limit = limits.find(accelerator.kubernetes_name); limit != limits.end()) {
       (*resources)[accelerator.ray_name] = limit->second.to_double();
-      flags["resources"] = shell_quote(to_json_text(*resources));
+      flags["resources"] = resources_flag(*resources);
       return;
     }
   }

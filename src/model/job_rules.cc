@@ -24,7 +24,9 @@ void check_runtime_env(const JobSpec& spec, Problems& problems) {
   }
   for (const auto& variable : JsonView(runtime_env)["env_vars"].members()) {
     if (!variable.value().is_string()) {
-      problems.error(path, fmt::format("Ray needs text for {} in env_vars", std::string(variable.key())),
+      // Whoever wrote NAME=VALUE has put the value in the key.
+      const std::string_view key = variable.key();
+      problems.error(path, fmt::format("Ray needs text for {} in env_vars", key.substr(0, key.find('='))),
                      "put its value in quotes");
     }
   }

@@ -14,11 +14,21 @@ namespace {
 
 using Type = Schema::Type;
 
-std::string describe(const Json& value) {
+/// A message goes to statuses, events and logs, which more people can read than the spec.
+bool may_hold_a_secret(const FieldPath& path) {
+  return std::ranges::any_of(path.steps(), [](const FieldPath::Step& step) {
+    const auto* key = std::get_if<std::string>(&step);
+    return key != nullptr && (*key == "env" || *key == "command" || *key == "args" || *key == "httpHeaders" ||
+                              contains(to_lower(*key), "password"));
+  });
+}
+
+std::string describe(const Json& value, const FieldPath& path) {
   constexpr size_t kMaxBytes = 60;
   if (value.is_object()) return "a mapping";
   if (value.is_array()) return "a list";
   if (value.is_null()) return "nothing";
+  if (!value.is_bool() && may_hold_a_secret(path)) return value.is_string() ? "text" : "a number";
   const std::string text = abbreviate(to_json_text(value), kMaxBytes);
   if (value.is_string()) return "the text " + text;
   return (value.is_bool() ? "the boolean " : "the number ") + text;
@@ -98,7 +108,7 @@ class Checker {
 
   void check(const Schema& schema, JsonView value, const FieldPath& path, bool in_kubernetes_type) {
     if (const char* expected = unmet_expectation(schema.type, value)) {
-      problems_.add({path, fmt::format("expected {}, found {}", expected, describe(value.json())),
+      problems_.add({path, fmt::format("expected {}, found {}", expected, describe(value.json(), path)),
                      type_fix(schema.type, value), Severity::kError,
                      is_placeholder(value.text()) ? "placeholder" : "wrong-type"});
     } else if (schema.type == Type::kKubernetes) {

@@ -6,6 +6,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "net/tunnel.h"
+#include "os/linux.h"
 
 namespace helio::net {
 namespace {
@@ -59,7 +60,7 @@ Task<std::unique_ptr<Stream>> connect_to(tcp::endpoint address, const Url& url, 
   };
   set_option(IPPROTO_TCP, TCP_NODELAY, 1);
   set_option(SOL_SOCKET, SO_KEEPALIVE, 1);
-  set_option(IPPROTO_TCP, TCP_KEEPIDLE, kKeepAliveSeconds);
+  os::set_keep_alive_delay(socket.native_handle(), kKeepAliveSeconds);
   set_option(IPPROTO_TCP, TCP_KEEPINTVL, kKeepAliveSeconds / 2);
   set_option(IPPROTO_TCP, TCP_KEEPCNT, 2);
   co_return stream;

@@ -23,7 +23,7 @@ struct Request {
   Headers headers = {};
   std::string body = {};
   Duration timeout = 60s;  ///< For the whole exchange, connecting included.
-  size_t max_reply_bytes = size_t{512} << 20U;
+  size_t max_reply_bytes = size_t{32} << 20U;
   std::filesystem::path body_file = {};  ///< Sent piece by piece, in place of `body`.
 };
 
@@ -59,6 +59,7 @@ class NetworkError : public Error {
     kNotSent,   ///< The server cannot have acted.
     kBroken,    ///< The connection was reset or closed; it may have.
     kTimedOut,  ///< It may have, or may yet.
+    kTooLarge,  ///< It has, but its reply is over the request's limit.
   };
 
   NetworkError(Kind kind, const std::string& message) : Error(message), kind_(kind) {}

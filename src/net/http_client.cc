@@ -73,6 +73,11 @@ struct ResponseStream::Exchange {
   bool asked_to_switch = false;
 
   void check(const ErrorCode& error) const {
+    if (error == http::error::body_limit) {
+      throw NetworkError(NetworkError::Kind::kTooLarge,
+                         fmt::format("the reply from {} is over {} KiB", pool->endpoint().url.authority(),
+                                     max_bytes >> 10U));
+    }
     if (error) deadline->check(error, "no reply from " + pool->endpoint().url.authority(), true);
   }
 

@@ -7,6 +7,9 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "os/linux.h"
+#include "os/system.h"
+
 namespace helio::net {
 namespace {
 
@@ -33,6 +36,16 @@ class TlsStream final : public Stream {
   std::unique_ptr<Stream> inner_;
   ssl::stream<Stream&> tls_;
 };
+
+void trust_system_authorities(ssl::context& context) {
+  context.set_default_verify_paths();
+  // A static program has the paths of the distribution that it was built on.
+  std::error_code absent;
+  if (os::environment().contains(X509_get_default_cert_file_env()) ||
+      std::filesystem::exists(X509_get_default_cert_file(), absent))
+    return;
+  if (const std::string file = os::system_authorities_file(); !file.empty()) context.load_verify_file(file);
+}
 
 void expect_peer(SSL* connection, std::string& name) {
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(connection), name.c_str()) == 1) return;
@@ -69,7 +82,7 @@ TlsClient::TlsClient(const TlsOptions& options)
     if (!options.authorities.empty()) {
       context.add_certificate_authority(asio::buffer(options.authorities));
     } else if (!options.insecure) {
-      context.set_default_verify_paths();
+      trust_system_authorities(context);
     }
     if (options.certificate.empty()) return;
     reading = "client certificate";

@@ -65,21 +65,26 @@ StoredObject StoredObject::of(JsonView object) {
   rest.as_object().erase("status");
   for (const char* unread : {"managedFields", "resourceVersion"})
     object_at(rest, {"metadata"}).stable_erase(unread);
+  const auto snug_text = [](const Json& value) {
+    std::string text = to_json_text(value);
+    text.shrink_to_fit();
+    return text;
+  };
   return {.kind = object["kind"].text(),
           .name = object["metadata"]["name"].text(),
           .uid = object["metadata"]["uid"].text(),
           .controller = Controller::of(object),
           .deleting = object["metadata"]["deletionTimestamp"].exists(),
           .service = service_of(object),
-          .without_status = to_json_text(rest),
-          .status = to_json_text(object["status"].json()),
+          .without_status = snug_text(rest),
+          .status = snug_text(object["status"].json()),
           .resource_version = object["metadata"]["resourceVersion"].text()};
 }
 
 Json StoredObject::parse() const {
-  Json object = parse_json(without_status);
+  Json object = parse_transient_json(without_status);
   value_at(object, {"metadata", "resourceVersion"}) = resource_version;
-  value_at(object, {"status"}) = parse_json(status);
+  value_at(object, {"status"}) = parse_transient_json(status);
   return object;
 }
 

@@ -46,7 +46,7 @@ class Operator {
         event_client_(credentials_, rate_limit(settings_), request_observer()),
         head_client_(credentials_, rate_limit(settings_), request_observer()),
         lease_client_(credentials_, std::nullopt, request_observer()),
-        events_(event_client_, identity_),
+        events_(event_client_, identity_, [this] { return passes_running_ >= workers(); }),
         ray_(HeadAccess(head_client_, settings_.use_kubernetes_proxy),
              [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
         reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
@@ -116,7 +116,9 @@ class Operator {
   Task<> lead_when_elected() {
     const std::string& chosen = settings_.leader_election_namespace;
     const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
-    kube::LeaderElection election(lease_client_, kube::LeaseCandidate(ns, kLeaseName, identity_, {}));
+    kube::LeaderElection& election =
+        election_.emplace(lease_client_, kube::LeaseCandidate(ns, kLeaseName, identity_, {}));
+    client_.fence_writes([&election] { return election.leads(); });
     log::info("Waiting to lead", {{"lease", ns + "/" + kLeaseName}, {"identity", identity_}});
     co_await os::race(election.acquire(), until_stopping());
     if (!stopping_) co_await os::race(election.keep(), lead());
@@ -145,7 +147,6 @@ class Operator {
     while (true) {
       try {
         settings_.planning.render.use_routes = co_await client_.serves(routes);
-
         co_return;
       } catch (const Error& error) {
         if (os::monotonic_now() > deadline) throw;
@@ -224,6 +225,7 @@ class Operator {
   kube::Client event_client_;
   kube::Client head_client_;
   kube::Client lease_client_;
+  std::optional<kube::LeaderElection> election_;
   kube::EventRecorder events_;
   RayPoller ray_;
   Reconciler reconciler_;

@@ -1,5 +1,7 @@
 #include "operator/reconciler.h"
 
+#include <algorithm>
+
 #include <boost/system/system_error.hpp>
 
 #include "model/kinds.h"
@@ -13,6 +15,15 @@ constexpr Duration kJobResync = 10h;
 
 log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
   return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
+}
+
+/// A first status that says that nothing exists yet is not worth a write once all of it has been created.
+bool is_overtaken(JsonView object, const plan::Plan& plan) {
+  const auto creates = [](const plan::Action& action) {
+    return std::holds_alternative<plan::Create>(action.request);
+  };
+  return !object["status"].exists() && plan.actions.size() < plan::kMaxActionsPerPass &&
+         std::ranges::any_of(plan.actions, creates);
 }
 
 }  // namespace
@@ -78,6 +89,10 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
   if (outcome.changed_owner || (outcome.failed && outcome.refusals.empty())) co_return !outcome.failed;
   if (outcome.failed) plan = make_plan(key, object, outcome.refusals);
+  if (!outcome.failed && is_overtaken(object, plan)) {
+    queue_.add(key);
+    co_return true;
+  }
   if (plan.status) {
     co_await executor_.write_status(owner, std::move(*plan.status));
     // The next phase starts from the status just written.

@@ -14,8 +14,8 @@ struct Settings {
   std::string leader_election_namespace;
   std::string watch_namespaces;  ///< Separated by commas; empty for all.
   int64_t concurrency = 1;
-  double qps = 100;
-  int64_t burst = 200;
+  double qps = 500;
+  int64_t burst = 1000;
   bool resource_metrics = false;
   bool use_kubernetes_proxy = false;
   std::string log_file;

@@ -1,6 +1,9 @@
 #include "os/linux.h"
 
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <nss.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -127,6 +130,28 @@ Footprint own_footprint() {
       .resident_bytes = pages.size() < 2 ? 0 : parse_integer(pages[1]).value_or(0) * ::sysconf(_SC_PAGESIZE),
       .descriptors =
           std::distance(fs::directory_iterator("/proc/self/fd", unreadable), fs::directory_iterator())};
+}
+
+void prepare_host_lookup() {
+#ifdef HELIO_STATIC
+  __nss_configure_lookup("hosts", "files dns");
+#endif
+}
+
+std::string system_authorities_file() {
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (::access(file, R_OK) == 0) return file;
+  }
+  return "";
+}
+
+void set_keep_alive_delay(int socket, int seconds) {
+  ::setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &seconds, sizeof seconds);
+}
+
+void close_other_descriptors(posix_spawn_file_actions_t& actions) {
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
 }
 
 std::string own_program() { return "/proc/self/exe"; }

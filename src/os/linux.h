@@ -1,5 +1,7 @@
 #pragma once
 
+#include <spawn.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -27,6 +29,19 @@ struct Footprint {
 };
 
 Footprint own_footprint();
+
+/// A static program cannot load the modules that `nsswitch.conf` may name, so it finds hosts by `/etc/hosts`
+/// and DNS alone. Call it first.
+void prepare_host_lookup();
+
+/// The file in which this distribution keeps the authorities that it trusts, or an empty string.
+std::string system_authorities_file();
+
+/// Has the kernel probe a TCP connection once it has been silent for this long.
+void set_keep_alive_delay(int socket, int seconds);
+
+/// Makes a child inherit no descriptor but the standard three. It goes last among the actions.
+void close_other_descriptors(posix_spawn_file_actions_t& actions);
 
 /// A path that starts this very program again, even if its file has been replaced since.
 std::string own_program();

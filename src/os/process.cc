@@ -53,7 +53,7 @@ class Spawner {
   void in_own_session() { ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSID); }
 
   pid_t spawn(const std::string& program, const Strings& argv, const StringMap& environment) {
-    ::posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1);
+    close_other_descriptors(actions_);
     Strings variables;
     for (const auto& [name, value] : environment) variables.push_back(fmt::format("{}={}", name, value));
     pid_t pid = 0;

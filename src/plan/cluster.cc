@@ -64,6 +64,7 @@ Plan plan_cluster(JsonView object, const Inputs& inputs) {
   } else {
     reconcile(object, pass);
   }
+  pass.finish_deletions();
   if (pass.status != cluster.status) {
     pass.status.last_update_time = inputs.now;
     pass.plan.status = pass.status.to_json();

@@ -56,7 +56,7 @@ void keep_address(const model::RayCluster& cluster, const Companion& service, Js
 
 /// An edit of the head's template does not replace the head, so it must not cut it off either.
 void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted) {
-  for (const auto& [key, value] : is_head_service ? head.selected_by : StringMap()) {
+  for (const auto& [key, value] : is_head_service ? head.as_head->selected_by : StringMap()) {
     if (value.empty()) {
       object_at(wanted, {"spec", "selector"}).erase(key);
     } else {
@@ -64,11 +64,11 @@ void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted
     }
   }
   const JsonView subjects = JsonView(wanted)["subjects"];
-  if (!subjects.exists() || head.autoscaler_account.empty() ||
-      subjects.item_with("name", head.autoscaler_account).exists())
+  if (!subjects.exists() || head.as_head->autoscaler_account.empty() ||
+      subjects.item_with("name", head.as_head->autoscaler_account).exists())
     return;
   Json subject = subjects[0].json();
-  value_at(subject, {"name"}) = head.autoscaler_account;
+  value_at(subject, {"name"}) = head.as_head->autoscaler_account;
   array_at(wanted, {"subjects"}).push_back(std::move(subject));
 }
 
@@ -101,7 +101,7 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
         JsonView(cluster.spec.head.pod_template)["spec"]["serviceAccountName"].text() == ref.name;
     return ref.name == render::tail50(name) && !(is_named && ref.kind == "ServiceAccount") &&
            std::ranges::all_of(pass.pods.heads,
-                               [](const PodView* head) { return head->autoscaler_account.empty(); });
+                               [](const PodView* head) { return head->as_head->autoscaler_account.empty(); });
   }
   if (ref.kind != "Service") return false;
   // A RayService makes this one for its clusters.

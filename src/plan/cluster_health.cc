@@ -19,7 +19,7 @@ bool has_failed(const PodView* pod) {
 }
 
 Trouble describe(const PodView& pod) {
-  const Trouble trouble = pod.trouble ? pod.trouble : Trouble{"PodEnded", "it has ended"};
+  const Trouble trouble = pod.trouble ? *pod.trouble : Trouble{"PodEnded", "it has ended"};
   return {trouble.reason, fmt::format("Pod {}: {}", pod.name, trouble.message)};
 }
 

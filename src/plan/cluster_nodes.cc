@@ -42,7 +42,7 @@ void keep_head(ClusterPass& pass) {
   for (const PodView* head : pass.pods.heads) {
     if (head->phase == PodView::Phase::kEnded) {
       if (pass.reached(kept_until(pass, *head)))
-        pass.remove(*head, "it has ended" + (head->trouble ? ": " + head->trouble.message : ""));
+        pass.remove(*head, "it has ended" + (head->trouble ? ": " + head->trouble->message : ""));
     } else if (pass.options.replace_head && pass.is_outdated(*head)) {
       pass.remove(*head, "it is out of date");
     }
@@ -131,7 +131,7 @@ void adopt(ClusterPass& pass) {
   for (const model::GroupSpec* group : pass.cluster.spec.groups()) {
     for (const PodView* pod : group->is_head ? pass.pods.heads : by_group[group->name]) {
       if (!pass.has_room()) return;
-      if (!pod->template_hash.empty() && !(pod->is_head && pod->recreate_hash.empty())) continue;
+      if (!pod->template_hash.empty() && !(pod->is_head && pod->as_head->recreate_hash.empty())) continue;
       StringMap marks = render::fingerprints(pass.cluster, *group);
       if (!pod->template_hash.empty()) marks.erase(render::kTemplateHash);
       pass.annotate(*pod, marks);

@@ -40,6 +40,14 @@ void ClusterPass::remove(const PodView& pod, const std::string& why) {
                           .why = why});
 }
 
+void ClusterPass::finish_deletions() {
+  constexpr Duration kTimeForBothSteps = 2s;
+  for (const PodView* pod : inputs.surroundings.pods(cluster.meta.ref.ns, cluster.meta.ref.name)) {
+    if (pod->is_half_deleted && reached(pod->gone_by + kTimeForBothSteps) && has_room())
+      plan.actions.push_back({.request = Delete{ref_of(*pod)}, .lane = pod->name});
+  }
+}
+
 void ClusterPass::annotate(const PodView& pod, const StringMap& annotations, const std::string& why) {
   if (pod.deleting || !has_room()) return;
   Json changes;
@@ -58,7 +66,7 @@ bool ClusterPass::is_outdated(const PodView& pod) const {
 
 bool ClusterPass::must_recreate() const {
   if (!cluster.spec.recreates_on_edit() || pods.heads.empty()) return false;
-  const std::string& made_from = pods.heads.front()->recreate_hash;
+  const std::string& made_from = pods.heads.front()->as_head->recreate_hash;
   return !made_from.empty() && made_from != render::recreate_hash(cluster.spec);
 }
 

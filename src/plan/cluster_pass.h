@@ -30,6 +30,8 @@ struct ClusterPass {
   [[nodiscard]] bool has_room() const;
   /// Unless it is terminating already, or the pass is full.
   void remove(const PodView& pod, const std::string& why);
+  /// Those that were cut short. Else each Pod holds its place until Kubernetes collects it, if it does.
+  void finish_deletions();
   /// With a `why`, the annotations start a drain.
   void annotate(const PodView& pod, const StringMap& annotations, const std::string& why = "");
 

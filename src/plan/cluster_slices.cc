@@ -47,7 +47,7 @@ void track_autoscaling(ClusterPass& pass) {
   const PodView* head = pass.pods.head();
   if (!caveat) {
     pass.status.conditions.remove(model::kSliceAutoscaling);
-  } else if (!caveat->is_fatal && head != nullptr && head->limits_launches) {
+  } else if (!caveat->is_fatal && head != nullptr && head->as_head->limits_launches) {
     pass.set(model::kSliceAutoscaling, false, "LaunchesLimited",
              "The autoscaler in this head asks for ten Pods at a time, so it may never add a slice; replace "
              "the head Pod");

@@ -62,7 +62,8 @@ void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, co
   } else if (head->ready) {
     set(true, "HeadPodRunningAndReady", "");
   } else {
-    set(false, head->readiness.reason.empty() ? "Unknown" : head->readiness.reason, head->readiness.message);
+    const auto& [reason, message] = head->as_head->readiness;
+    set(false, reason.empty() ? "Unknown" : reason, message);
   }
 
   const Companion* service = inputs.surroundings.companion(

@@ -69,7 +69,7 @@ void JobPass::note_silence(const std::string& error) {
 
 std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
-    return pods.head() != nullptr ? pods.head()->submitter : std::nullopt;
+    return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
   return submitter != nullptr && submitter->belongs_to(job.meta) ? submitter->ending : std::nullopt;
 }
 

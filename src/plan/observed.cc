@@ -38,10 +38,6 @@ Time time_in(JsonView text) { return parse_time(text.text()).value_or(Time()); }
 
 void read_annotations(JsonView annotations, PodView& view) {
   view.template_hash = annotations[render::kTemplateHash].text();
-  if (annotations[render::kHashVersion].text() == render::kOwnHashVersion) {
-    view.recreate_hash = annotations[render::kRecreateHash].text();
-  }
-  view.serve_config_hash = annotations[kServeConfigHash].text();
   view.may_submit = annotations[render::kMaySubmit].exists();
   view.drain_until = parse_time(annotations[kDrainUntil].text());
 }
@@ -52,7 +48,7 @@ void read_submitter(JsonView pod, PodView& view) {
   const JsonView ending = containers.item_with("name", render::kSubmitterContainer)["state"]["terminated"];
   if (!ending.exists()) return;
   const int64_t code = ending["exitCode"].integer().value_or(0);
-  view.submitter = {
+  view.as_head.edit().submitter = {
       time_in(ending["finishedAt"]),
       code == 0 ? "" : fmt::format("it exited with code {} ({})", code, ending["reason"].text())};
   view.ready =
@@ -63,13 +59,18 @@ void read_submitter(JsonView pod, PodView& view) {
 
 void read_head(JsonView pod, PodView& view) {
   read_submitter(pod, view);
-  if (!view.ready) view.readiness = readiness_of(pod);
+  HeadView& head = view.as_head.edit();
+  const JsonView annotations = pod["metadata"]["annotations"];
+  if (annotations[render::kHashVersion].text() == render::kOwnHashVersion)
+    head.recreate_hash = annotations[render::kRecreateHash].text();
+  head.serve_config_hash = annotations[kServeConfigHash].text();
+  if (!view.ready) head.readiness = readiness_of(pod);
   for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier})
-    view.selected_by[key] = pod["metadata"]["labels"][key].text();
+    head.selected_by[key] = pod["metadata"]["labels"][key].text();
   const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
   if (!autoscaler.exists()) return;
-  view.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
-  view.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
+  head.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+  head.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
 }
 
 /// Where a Pod has no host index, Google's webhook has numbered it by itself, and those numbers are the ones
@@ -95,7 +96,9 @@ std::string content_of(JsonView object) {
   for (const std::string_view field : {"spec", "rules", "subjects", "roleRef"}) {
     if (object[field].exists()) value_at(content, {field}) = object[field].json();
   }
-  return to_json_text(content);
+  std::string text = to_json_text(content);
+  text.shrink_to_fit();
+  return text;
 }
 
 void read_service(JsonView spec, Companion& view) {
@@ -156,6 +159,8 @@ PodView PodView::of(JsonView pod) {
   view.phase = phase_of(pod);
   view.ready = view.phase == Phase::kRunning && ready["status"].text() == "True";
   view.deleting = metadata["deletionTimestamp"].exists();
+  view.is_half_deleted = view.deleting && metadata["deletionGracePeriodSeconds"].integer() == 0 &&
+                         metadata["finalizers"].items().empty() && !pod["spec"]["nodeName"].exists();
   view.created_at = time_in(metadata["creationTimestamp"]);
   view.gone_by = time_in(metadata["deletionTimestamp"]);
   if (view.is_head) read_head(pod, view);
@@ -164,7 +169,7 @@ PodView PodView::of(JsonView pod) {
   read_annotations(metadata["annotations"], view);
   view.takes_requests = labels[label::kServe].text() == "true";
   if (!view.ready) view.trouble = trouble_of(pod);
-  view.death = death_of(pod, view.is_head);
+  view.death = death_of(pod, view.is_head).value_or(Death());
   return view;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/object_meta.h"
+#include "base/seldom.h"
 #include "model/cluster.h"
 #include "model/job_status.h"
 #include "model/pool.h"
@@ -26,7 +27,20 @@ struct Ending {
   bool operator==(const Ending&) const = default;
 };
 
-/// As much of a Pod as planners read.
+/// What planners read of a head alone.
+struct HeadView {
+  std::string recreate_hash;       ///< Empty if it is another operator's.
+  Trouble readiness;               ///< While it is not ready, in the kubelet's words.
+  StringMap selected_by;           ///< The labels in its Service's selector that a template may change.
+  std::string autoscaler_account;  ///< If it runs the autoscaler.
+  std::string serve_config_hash;
+  std::optional<Ending> submitter;  ///< Once its submitting sidecar has ended.
+  bool limits_launches = false;     ///< Its autoscaler asks for only ten Pods at a time.
+
+  bool operator==(const HeadView&) const = default;
+};
+
+/// As much of a Pod as planners read. There may be 100,000, so it is kept small.
 struct PodView {
   enum class Phase : uint8_t { kPending, kRunning, kEnded };
 
@@ -38,14 +52,9 @@ struct PodView {
   std::string replica_name;
   std::string ip;
   std::string template_hash;  ///< Empty until a Pod that another operator made is adopted.
-  std::string recreate_hash;  ///< Of a head. Empty if it is another operator's.
-  Trouble readiness;          ///< Of a head that is not ready, in the kubelet's words.
-  Trouble trouble;
-  StringMap selected_by;  ///< Of a head: the labels in its Service's selector that a template may change.
-  std::string autoscaler_account;   ///< Of a head that runs the autoscaler.
-  std::string serve_config_hash;    ///< Of a head.
-  std::optional<Ending> submitter;  ///< Of a head whose submitting sidecar has ended.
-  std::optional<Death> death;
+  Seldom<HeadView> as_head;
+  Seldom<Trouble> trouble;
+  Seldom<Death> death;
   Time created_at;
   Time gone_by;  ///< If `deleting`: when its grace period ends.
   std::optional<Time> drain_until;
@@ -60,8 +69,9 @@ struct PodView {
   bool has_host_name = false;      ///< In the cluster's headless Service.
   bool is_tpu_slice_host = false;  ///< One of several.
   bool was_rewritten = false;      ///< Of a TPU host that has lost part of its identity to a webhook.
-  bool limits_launches = false;    ///< Of a head whose autoscaler asks for only ten Pods at a time.
   bool deleting = false;
+  /// Deleting a Pod that has no node takes the API server two steps, and it stops if its client goes away.
+  bool is_half_deleted = false;
 
   static PodView of(JsonView pod);
   /// False for a Pod of an earlier or a later cluster of the same name.

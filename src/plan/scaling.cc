@@ -99,7 +99,7 @@ class GroupScaler {
       if (listed_.contains(pod->name)) return which + " is in workersToDelete";
       if (pod->deleting) return which + " is being deleted";
       if (pod->phase == PodView::Phase::kEnded)
-        return which + " has ended" + (pod->trouble ? ": " + pod->trouble.message : "");
+        return which + " has ended" + (pod->trouble ? ": " + pod->trouble->message : "");
     }
     // After an edit of numOfHosts, a roll-out replaces it in its turn.
     if (std::ssize(replica) == hosts_ || (policy_.max_unavailable > 0 && is_outdated(&replica))) return "";

@@ -75,9 +75,9 @@ class Serving {
 
   void ask(const Head& head, const PodView& pod, std::string config) {
     const std::string hash = config.empty() ? "" : to_hex(Sha1().add(config).digest());
-    const bool is_new = !config.empty() && pod.serve_config_hash != hash;
+    const bool is_new = !config.empty() && pod.as_head->serve_config_hash != hash;
     // The old hash goes first. Were it still there after a crash, undoing the edit would send nothing.
-    if (is_new && !pod.serve_config_hash.empty()) {
+    if (is_new && !pod.as_head->serve_config_hash.empty()) {
       pass_.plan.actions.push_back(edit(pod, "annotations", kServeConfigHash, nullptr));
       return;
     }

@@ -1,6 +1,7 @@
 #include "ray/dashboard_client.h"
 
 #include "base/encoding.h"
+#include "base/json_limits.h"
 #include "os/process.h"
 
 namespace helio::ray {
@@ -13,10 +14,16 @@ constexpr Duration kUploadTimeout = 30min;
 
 constexpr const char* kServeTarget = "/api/serve/applications/";
 
+/// All of a long text would take many times its size as lines.
+Strings last_lines(std::string_view text) {
+  constexpr size_t kMaxBytes = size_t{256} << 10U;
+  return split(text.substr(text.size() - std::min(text.size(), kMaxBytes)), '\n');
+}
+
 /// Errors are plain text: a Python traceback whose last line has the cause.
 std::string cause_of(const net::Response& response) {
   constexpr size_t kMaxBytes = 500;
-  Strings lines = split(response.body, '\n');
+  Strings lines = last_lines(response.body);
   std::erase(lines, ".");
   return lines.empty() ? "" : abbreviate(lines.back(), kMaxBytes);
 }
@@ -64,7 +71,7 @@ Task<net::Response> DashboardClient::send(std::string method, std::string target
 Task<Json> DashboardClient::get(std::string target) {
   const net::Response response = co_await send("GET", std::move(target), "");
   expect_success(response);
-  co_return parse_json(response.body);
+  co_return parse_untrusted_json(response.body);
 }
 
 Task<HeadInfo> DashboardClient::head() {
@@ -77,7 +84,7 @@ Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
   // Something in between may answer 404 too, and that says nothing about the job.
   if (response.status == 404 && contains(response.body, "does not exist")) co_return std::nullopt;
   expect_success(response);
-  const Json json = parse_json(response.body);
+  const Json json = parse_untrusted_json(response.body);
   const JsonView reply = json;
   if (reply["status"].text().empty()) throw Error("Ray's dashboard gave no status for job {}", id);
   co_return JobInfo{.status = reply["status"].text(),
@@ -105,7 +112,7 @@ Task<std::string> DashboardClient::log_tail(std::string id) {
   constexpr ptrdiff_t kLines = 10;
   constexpr size_t kMaxLineBytes = 400;
   const Json reply = co_await get("/api/jobs/" + url_escape(id) + "/logs");
-  Strings lines = split(JsonView(reply)["logs"].text(), '\n');
+  Strings lines = last_lines(JsonView(reply)["logs"].text());
   lines.erase(lines.begin(), lines.end() - std::min(kLines, std::ssize(lines)));
   for (std::string& line : lines) line = abbreviate(line, kMaxLineBytes);
   co_return join(lines, "\n");

@@ -1,6 +1,7 @@
 #include "ray/job_log.h"
 
 #include "base/encoding.h"
+#include "base/json_limits.h"
 #include "os/output.h"
 
 namespace helio::ray {
@@ -73,11 +74,13 @@ Task<> JobLog::catch_up(Dashboard dashboard) {
   co_await os::drain_to(output_, unwritten_);
   const bool has_file = co_await download_file(dashboard);
   if (has_file) co_return;
+  constexpr size_t kMaxWholeLogBytes = size_t{512} << 20U;
   const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs",
-                             .headers = dashboard.headers};
+                             .headers = dashboard.headers,
+                             .max_reply_bytes = kMaxWholeLogBytes};
   const net::Response response = co_await dashboard.http->send(request);
   expect_success(response);
-  const Json reply = parse_json(response.body);
+  const Json reply = parse_untrusted_json(response.body);
   const std::string text = JsonView(reply)["logs"].text();
   Position position;
   co_await copy(text, position);

@@ -13,7 +13,7 @@ constexpr Duration kPeriod = 100ms;
 
 struct Watched {
   Watched(kube::Client& client, const kube::Selection& selection, bool& has_changed)
-      : store({.project = [](JsonView object) { return object.json(); },
+      : store({.project = [](JsonView object) { return Json(object.json(), /*sp=*/{}); },
                .index_key = [](JsonView) { return std::string(); },
                .on_change = [&has_changed](const std::string&, const Json*,
                                            const Json*) { has_changed = true; }}),

@@ -1,5 +1,9 @@
 #include "render/support.h"
 
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "model/cron_job.h"
 #include "model/job.h"
 #include "model/kinds.h"
@@ -10,6 +14,16 @@
 
 namespace helio::render {
 namespace {
+
+/// Without a limit, one slip of a finger would fill the API server that everybody shares.
+constexpr int64_t kMaxWorkerPods = 20'000;
+
+void check_size(const model::ClusterSpec& spec, Problems& problems) {
+  if (spec.desired_worker_pods() <= kMaxWorkerPods) return;
+  problems.error(
+      std::ranges::max_element(spec.workers, {}, &model::GroupSpec::desired_pods)->path / "replicas",
+      fmt::format("makes more than the {} worker Pods that a cluster may have", kMaxWorkerPods), "lower it");
+}
 
 void refuse_if(bool used, const FieldPath& path, Problems& problems) {
   if (used)
@@ -24,6 +38,7 @@ void check_serve_ports(JsonView service, const model::ClusterSpec& spec, Problem
 
 void check_cluster(const model::RayCluster& cluster, const Settings& settings, Problems& problems) {
   const model::ClusterSpec& spec = cluster.spec;
+  check_size(spec, problems);
   for (const std::string_view field : {"networkPolicy", "historyServerOptions"}) {
     refuse_if(spec[field].exists(), spec.path / field, problems);
   }
@@ -57,6 +72,15 @@ void check_service(const model::RayService& service, const Settings& settings, P
       cluster.spec, problems);
 }
 
+void check_pool(const model::RayClusterPool& pool, const Settings& settings, Problems& problems) {
+  check_cluster({.meta = {}, .spec = pool.cluster, .status = {}}, settings, problems);
+  if (!problems.has_errors() && pool.size * (1 + pool.cluster.desired_worker_pods()) > kMaxWorkerPods) {
+    problems.error(FieldPath() / "spec" / "size",
+                   fmt::format("makes more than the {} Pods that a pool may have", kMaxWorkerPods),
+                   "lower it");
+  }
+}
+
 }  // namespace
 
 Problems check_for_kubernetes(JsonView object, const Settings& settings) {
@@ -68,8 +92,7 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   } else if (meta.ref.kind == model::kRayService) {
     check_service(model::RayService::from(object), settings, problems);
   } else if (meta.ref.kind == model::kRayClusterPool) {
-    check_cluster({.meta = {}, .spec = model::RayClusterPool::from(object).cluster, .status = {}}, settings,
-                  problems);
+    check_pool(model::RayClusterPool::from(object), settings, problems);
   } else {
     job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
                                           : model::RayCronJob::from(object).job;

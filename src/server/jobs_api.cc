@@ -1,5 +1,6 @@
 #include "server/jobs_api.h"
 
+#include "base/json_limits.h"
 #include "kube/wire.h"
 #include "os/event_loop.h"
 #include "ray/dashboard_client.h"
@@ -92,7 +93,7 @@ Task<Json> JobsApi::send(std::string method, std::string tail, std::string body)
     response = co_await send_once(*client_, request);
   }
   expect_success(response);
-  co_return parse_json(response.body);
+  co_return parse_untrusted_json(response.body);
 }
 
 }  // namespace helio::server

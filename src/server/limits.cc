@@ -14,11 +14,11 @@ namespace {
 namespace pb = google::protobuf;
 using Wire = pb::internal::WireFormatLite;
 
-constexpr size_t kMaxValues = 100'000;
+constexpr size_t kMaxRequestValues = 100'000;
 
 void limit(size_t count) {
-  if (count > kMaxValues)
-    throw Failure(Code::kInvalidArgument, fmt::format("the request has over {} values", kMaxValues));
+  if (count > kMaxRequestValues)
+    throw Failure(Code::kInvalidArgument, fmt::format("the request has over {} values", kMaxRequestValues));
 }
 
 /// It stops at what is malformed, as the parser will.

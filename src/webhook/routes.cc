@@ -1,6 +1,7 @@
 #include "webhook/routes.h"
 
 #include "base/encoding.h"
+#include "base/json_limits.h"
 #include "model/kinds.h"
 #include "os/log.h"
 #include "webhook/validation.h"
@@ -25,7 +26,7 @@ bool belongs_on(std::string_view path, const std::string& kind) {
 
 /// The review's request, whose object has its kind. Throws Error.
 Json request_in(const std::string& body, std::string_view path) {
-  const Json review = parse_json(body);
+  const Json review = parse_untrusted_json(body);
   Json request = JsonView(review)["request"].json();
   if (!request.is_object()) throw Error("this is not an AdmissionReview with a request");
   const std::string kind =

@@ -140,5 +140,42 @@ TEST(RealEvents, RepeatsBecomeOneEventWithASeries) {
   EXPECT_EQ(events[0].at_pointer("/series/count"), 2);
 }
 
+TEST(RealEvents, AWarningDoesNotWaitForABusyOperator) {
+  RealServer server;
+  const ObjectRef subject = ObjectRef::of(block_on(server.client.create(server.config_map("subject"))));
+  int looks = 0;
+  std::optional<kube::EventRecorder> recorder;
+  const auto occurrence = [&](bool is_warning) {
+    return kube::Occurrence{subject, 0, "test-controller", is_warning, "Poked", "x"};
+  };
+  recorder.emplace(server.client, "instance", [&] {
+    if (++looks == 3) recorder->record(occurrence(true));
+    return true;
+  });
+  recorder->record(occurrence(false));
+  block_on(os::race(recorder->run(), recorder->drained()));
+
+  EXPECT_EQ(looks, 4);
+  EXPECT_EQ(block_on(server.client.list({"events.k8s.io/v1", "Event", server.ns})).size(), 2);
+}
+
+TEST(RealEvents, ARepeatJoinsAnEventThatIsStillWaiting) {
+  RealServer server;
+  const Json subject = block_on(server.client.create(server.config_map("subject")));
+  int writes = 0;
+  kube::Client counting(std::make_shared<kube::Credentials>(RealServer::access()), std::nullopt,
+                        [&writes](const kube::RequestRecord&) { ++writes; });
+  kube::EventRecorder recorder(counting, "instance");
+  for (const char* reason : {"First", "Poked", "Poked"})
+    recorder.record(
+        {.regarding = ObjectRef::of(subject), .reporter = "test-controller", .reason = reason, .note = "x"});
+  block_on(os::race(recorder.run(), recorder.drained()));
+
+  EXPECT_EQ(writes, 2);
+  const std::vector<Json> events = block_on(server.client.list({"events.k8s.io/v1", "Event", server.ns}));
+  EXPECT_EQ(std::ranges::count_if(events, [](JsonView one) { return one["series"]["count"].integer() == 2; }),
+            1);
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 import yaml
 
+from harness.limits import BEYOND_LIMITS
 from harness.manifests import cluster_spec, ray_cluster, ray_job, workers
 from harness.programs import KUBERNETES_BIN, ROOT, helio
 
@@ -101,7 +102,12 @@ def test_every_fault_is_reported_with_its_place_before_anything_starts(verb, tmp
         (["render", "/"], None, 1, "cannot read /: Is a directory"),
         (["render", "-"], None, 1, "RayJob or RayCluster: it is empty"),
         (["render", "-"], OTHER, 1, "only ConfigMap"),
-        (["render", "-"], ray_cluster("c", cluster_spec(workers(2**31 - 1))), 1, "more than the 10000 Pods"),
+        (
+            ["render", "-"],
+            ray_cluster("c", cluster_spec(workers(2**31 - 1))),
+            1,
+            "more than the 20000 worker",
+        ),
         (["render", "-", "-o", "xml"], OBJECT, 2, "xml not in {yaml,json}"),
         (["run", "-"], ray_cluster("c", cluster_spec(workers(10**6))), 1, "run with --max-workers"),
         (
@@ -121,3 +127,11 @@ def test_bad_input_gets_its_cause(arguments, manifest, code, message):
     result = helio(*arguments, stdin=json.dumps(manifest).encode() if manifest else b"")
     assert (result.returncode, result.stdout) == (code, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("name", BEYOND_LIMITS)
+def test_what_is_beyond_a_limit_is_refused_by_name(name):
+    make, message = BEYOND_LIMITS[name]
+    result = helio("lint", "-", stdin=make().encode())
+    assert result.returncode == 1
+    assert message in result.stdout + result.stderr

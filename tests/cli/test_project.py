@@ -25,6 +25,8 @@ def test_the_field_reference_matches_the_crds():
         ("net", "#include <boost/beast/http.hpp>", True),
         ("ray", "#include <boost/beast/http.hpp>", False),
         ("kube", '#include "net/stream.h"', False),
+        ("os", "#include <sys/prctl.h>", False),
+        ("net", "set_option(IPPROTO_TCP, TCP_KEEPIDLE, 30);", False),
         ("local", "if (ready() && co_await job()) return;", False),
         ("local", "co_await race(ready() ? job() : idle(), signal());", False),
         ("local", "if (ready()) co_await job();", True),

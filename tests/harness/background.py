@@ -1,3 +1,4 @@
+import signal
 import subprocess
 
 import psutil
@@ -35,11 +36,14 @@ class Background:
     def wait(self):
         return self.process.wait(timeout=600)
 
-    def kill(self):
+    def send(self, number):
         # Inside the test cluster, the program is a child of the process that entered it.
-        if self.process.poll() is None and "exec" in self.process.args:
-            for child in psutil.Process(self.process.pid).children(recursive=True):
-                child.kill()
+        is_inside = self.process.poll() is None and "exec" in self.process.args
+        for one in psutil.Process(self.process.pid).children(recursive=True) if is_inside else [self.process]:
+            one.send_signal(number)
+
+    def kill(self):
+        self.send(signal.SIGKILL)
         self.process.kill()
         self.process.wait()
 

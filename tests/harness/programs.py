@@ -14,8 +14,9 @@ TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
 HELM = TOOLS / "helm/bin/helm"
 GRPCURL = TOOLS / "grpcurl/bin/grpcurl"
-IMAGE = ROOT / "build/heliostat-image.tar"
-APISERVER_IMAGE = ROOT / "build/heliostat-apiserver-image.tar"
+DIST = ROOT / "dist"
+IMAGE = DIST / "heliostat-image.tar"
+APISERVER_IMAGE = DIST / "heliostat-apiserver-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 

@@ -59,14 +59,14 @@ Json ClusterUser::new_job() {
 }
 
 void ClusterUser::create_all() {
-  if (!server_.find(ref_of("c"))) {
+  if (cast_ != Cast::kJob && !server_.find(ref_of("c"))) {
     Json cluster = stored_cluster();
     merge_patch(cluster, random_features());
     value_at(cluster, {"spec", "workerGroupSpecs"}) = random_groups(false);
     server_.add(cluster);
   }
-  if (!server_.find(ref_of("j"))) server_.add(new_job());
-  if (!server_.find(ref_of("idle"))) {
+  if (cast_ != Cast::kCluster && !server_.find(ref_of("j"))) server_.add(new_job());
+  if (cast_ == Cast::kAll && !server_.find(ref_of("idle"))) {
     server_.add(
         stored_cluster(fmt::format("{{metadata: {{name: idle, annotations: {{heliostat.dev/idle-timeout: "
                                    "{}}}}}, spec: {{workerGroupSpecs: []}}}}",
@@ -97,8 +97,8 @@ std::string ClusterUser::edit_cluster() {
 
 std::string ClusterUser::edit() {
   create_all();
-  const std::string name = dice_.percent(25) ? "j" : "c";
-  const size_t choice = dice_.below(12);
+  const std::string name = cast_ == Cast::kJob || (cast_ == Cast::kAll && dice_.percent(25)) ? "j" : "c";
+  const size_t choice = dice_.below(cast_ == Cast::kJob ? 4 : 12);
   if (choice == 0) {
     server_.erase(ref_of(name));
     create_all();
@@ -119,6 +119,14 @@ void ClusterUser::correct_mistakes() {
   value_at(changes, {"spec"}) =
       parse_json(replace_all(to_json_text(cluster->at("spec")), "\"bad\"", "\"one\""));
   server_.edit(ref_of("c"), changes);
+}
+
+void ClusterUser::check_outcome() const {
+  const size_t own_clusters = (cast_ != Cast::kJob ? 1U : 0U) + (cast_ == Cast::kAll ? 1U : 0U);
+  require(server_.living("RayCluster").size() == own_clusters, "a job left its cluster behind");
+  if (cast_ != Cast::kJob) check_cluster(server_);
+  if (cast_ == Cast::kAll) check_idle_cluster(server_);
+  check_jobs(server_);
 }
 
 }  // namespace helio::testing

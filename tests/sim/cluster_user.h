@@ -14,12 +14,17 @@ inline constexpr Duration kIdleTimeout = 20s;
 /// Makes and edits the cluster `c`, the job `j`, and the cluster `idle`, which has an idle timeout.
 class ClusterUser final : public User {
  public:
-  ClusterUser(ModelApiServer& server, Dice& dice) : server_(server), dice_(dice) {}
+  /// With one object and few steps, a run is short enough for a million of them.
+  enum class Cast : uint8_t { kAll, kCluster, kJob };
+
+  ClusterUser(ModelApiServer& server, Dice& dice, Cast cast) : server_(server), dice_(dice), cast_(cast) {}
 
   void create_all() override;
   std::string edit() override;
   void correct_mistakes() override;
-  void check_outcome() const override { check_clusters_and_jobs(server_); }
+  [[nodiscard]] size_t chance_of_progress() const override { return cast_ == Cast::kAll ? 0 : 3; }
+  [[nodiscard]] size_t most_steps() const override { return cast_ == Cast::kAll ? User::most_steps() : 110; }
+  void check_outcome() const override;
 
  private:
   JsonArray random_groups(bool may_be_bad);
@@ -30,6 +35,7 @@ class ClusterUser final : public User {
 
   ModelApiServer& server_;
   Dice& dice_;
+  Cast cast_;
   bool has_tpus_ = dice_.percent(30);
 };
 

@@ -30,17 +30,17 @@ void CronUser::correct_mistakes() { stage_.server.edit(cron_ref(), yaml("spec: {
 void CronUser::check_safety() {
   const auto& history = stage_.server.history();
   for (; checked_changes_ < history.size(); ++checked_changes_) {
-    const ObjectRef ref = ObjectRef::of(history[checked_changes_].object);
+    const ObjectRef& ref = history[checked_changes_].meta.ref;
     if (ref.kind != "RayJob") continue;
     const auto [known, is_new] = uids_.emplace(ref.name, ref.uid);
     require(known->second == ref.uid, "the tick of " + ref.name + " was served twice");
     require(!is_new || render::minute_of_scheduled_job(ref.name) > stage_.server.now - 1min,
             "an old tick was served");
   }
-  const auto is_running = [](const Json& job) {
-    return !has_ended(model::JobStatus::from(JsonView(job)["status"]).phase);
+  const auto is_running = [](const auto* job) {
+    return !has_ended(model::JobStatus::from(JsonView(job->object)["status"]).phase);
   };
-  require(policy_ == "Allow" || std::ranges::count_if(stage_.server.all("RayJob"), is_running) <= 1,
+  require(policy_ == "Allow" || std::ranges::count_if(stage_.server.living("RayJob"), is_running) <= 1,
           "two jobs overlap");
 }
 

@@ -23,8 +23,8 @@ OperatorProcess::OperatorProcess(Stage& stage)
 void OperatorProcess::relist(size_t feed) {
   const auto& [selection, cache, is_optional] = reconciler_.caches().feeds()[feed];
   cache->begin_list();
-  for (const Json& object : stage_.server.all(selection.kind)) {
-    if (op::Caches::selects(selection, object)) cache->add_listed(object);
+  for (const auto* last : stage_.server.living(selection.kind)) {
+    if (op::Caches::selects(selection, last->object)) cache->add_listed(last->object);
   }
   delivered_[feed] = stage_.server.history().size();
   cache->end_list(std::to_string(delivered_[feed]));
@@ -41,7 +41,9 @@ bool OperatorProcess::deliver_events(bool all) {
     size_t& next = delivered_[feed];
     for (const size_t end = all ? history.size() : next + stage_.dice.below(history.size() - next + 1);
          next < end; ++next) {
-      if (!op::Caches::selects(selection, history[next].object)) continue;
+      if (history[next].meta.ref.kind != selection.kind ||
+          !op::Caches::selects(selection, history[next].object))
+        continue;
       any = true;
       if (history[next].deleted) {
         cache->deleted(history[next].object);
@@ -80,6 +82,12 @@ Task<Reply> OperatorProcess::write(std::string description, Task<Reply> request)
   co_return reply;
 }
 
+/// At the worst moment: after the operator has decided, and before its request arrives.
+void OperatorProcess::maybe_recreate(const ObjectRef& ref) {
+  if (fault(3) && stage_.world.give_name_to_a_stranger({ref.api_version, ref.kind, ref.ns, ref.name}))
+    stage_.trace.push_back("-- a stranger takes the name " + ref.name);
+}
+
 Task<std::optional<Json>> OperatorProcess::get(ObjectRef ref) {
   if (fault(10)) throw kube::ApiError(503, "unavailable");
   return stage_.server.get(ref);
@@ -98,6 +106,7 @@ Task<Json> OperatorProcess::create(Json object) {
 }
 
 Task<Json> OperatorProcess::patch(ObjectRef ref, Json changes) {
+  maybe_recreate(ref);
   return write(fmt::format("patch {} {}", ref.name, to_json_text(changes)),
                stage_.server.patch(ref, changes));
 }
@@ -112,6 +121,12 @@ Task<Json> OperatorProcess::replace_status(ObjectRef ref, std::string resource_v
 }
 
 Task<std::optional<Json>> OperatorProcess::remove(ObjectRef ref, std::string resource_version) {
+  maybe_recreate(ref);
+  if (fault(3)) {
+    stage_.trace.push_back(fmt::format("begin to delete {} {}", ref.kind, ref.name));
+    stage_.server.erase_halfway(ref);
+    throw Crash();
+  }
   return write(fmt::format("delete {} {}", ref.kind, ref.name), stage_.server.remove(ref, resource_version));
 }
 

@@ -66,6 +66,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
 
   template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
+  void maybe_recreate(const ObjectRef& ref);
   void send_submission(const plan::SubmitJob& job);
   /// Returns whether the answer has changed.
   template <class Query, class Report>

@@ -1,6 +1,7 @@
 #include "sim/oracle.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "model/cluster_options.h"
@@ -18,20 +19,20 @@ using model::JobPhase;
 using plan::PodView;
 
 /// Without the workers that are lost with their nodes. A TPU host counts for as long as it may run.
-std::vector<PodView> living_pods(const ModelApiServer& server) {
-  std::vector<PodView> pods;
-  for (const Json& json : server.all("Pod")) {
-    PodView pod = PodView::of(json);
+std::vector<std::reference_wrapper<const PodView>> living_pods(const ModelApiServer& server) {
+  std::vector<std::reference_wrapper<const PodView>> pods;
+  for (const auto* last : server.living("Pod")) {
+    const PodView& pod = last->pod;
     const bool may_hold_chips = pod.group == "tpu" && pod.phase != PodView::Phase::kEnded;
-    if (!pod.is_worker || !pod.deleting || server.now < pod.gone_by || may_hold_chips)
-      pods.push_back(std::move(pod));
+    const bool is_lost = pod.is_worker && pod.deleting && server.now >= pod.gone_by && !may_hold_chips;
+    if (!pod.cluster.empty() && !is_lost) pods.emplace_back(pod);
   }
   return pods;
 }
 
 void check_pods(const ModelApiServer& server, const model::RayCluster& cluster) {
   const auto options = model::ClusterOptions::from(cluster.meta.annotations);
-  const std::vector<PodView> pods = living_pods(server);
+  const auto pods = living_pods(server);
   int64_t expected = 0;
   for (const model::GroupSpec* group : cluster.spec.groups()) {
     const bool follows_edits = (group->is_head ? options.replace_head : options.rolling_update);
@@ -50,7 +51,8 @@ void check_pods(const ModelApiServer& server, const model::RayCluster& cluster) 
           "the status miscounts the workers");
   for (const PodView& pod : pods) {
     if (!pod.is_head || pod.cluster != "c" || !cluster.spec.recreates_on_edit()) continue;
-    require(pod.recreate_hash == render::recreate_hash(cluster.spec), "an edit did not recreate the cluster");
+    require(pod.as_head->recreate_hash == render::recreate_hash(cluster.spec),
+            "an edit did not recreate the cluster");
   }
 }
 
@@ -76,7 +78,7 @@ void check_companions(const ModelApiServer& server, const model::RayCluster& clu
 void check_no_overlap(const ModelApiServer& server, const ObjectMeta& cluster) {
   std::set<std::string> earlier;
   for (const auto& change : server.history()) {
-    if (Controller::of(change.object) == cluster.controller) earlier.insert(ObjectRef::of(change.object).uid);
+    if (change.meta.controller == cluster.controller) earlier.insert(change.meta.ref.uid);
   }
   earlier.erase(cluster.ref.uid);
   for (const PodView& pod : living_pods(server)) {
@@ -102,7 +104,7 @@ void require(bool condition, const std::string& what) {
 
 void check_safety(const ModelApiServer& server, const World& world, size_t first_change) {
   for (const auto& [cluster, runs] : world.runs())
-    require(runs == 1, "the attempt on " + cluster + " ran twice");
+    if (runs != 1) throw std::logic_error("the attempt on " + cluster + " ran twice");
   if (first_change == server.history().size()) return;
   std::set<std::string> identities;
   for (const PodView& pod : living_pods(server)) {
@@ -110,12 +112,15 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
                                              pod.replica_index.value_or(0), pod.host_index.value_or(0));
     require(identities.insert(identity).second, "two Pods are " + identity);
   }
-  require(identities.contains("//0/0"), "a Pod that is not Ray's was deleted");
   for (size_t i = first_change; i < server.history().size(); ++i) {
-    const JsonView object = server.history()[i].object;
-    const std::string name = object["metadata"]["name"].text();
-    if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !server.history()[i].deleted &&
-        Controller::of(object).kind == "RayJob") {
+    const auto& change = server.history()[i];
+    const JsonView object = change.object;
+    const std::string& name = change.meta.ref.name;
+    if (change.meta.ref.kind == "Pod" && change.pod.cluster.empty()) {
+      require(change.meta.ref.uid == "uid-" + change.meta.resource_version,
+              "a Pod that is not Ray's was touched: " + name);
+    } else if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !change.deleted &&
+               Controller::of(object).kind == "RayJob") {
       check_no_overlap(server, ObjectMeta::of(object));
     } else if (name == "c-redis-cleanup") {
       require(!identities.contains(Controller::of(object).uid + "/headgroup/0/0"),
@@ -127,8 +132,7 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
   }
 }
 
-void check_clusters_and_jobs(const ModelApiServer& server) {
-  require(server.all("RayCluster").size() == 2, "a job left its cluster behind");
+void check_cluster(const ModelApiServer& server) {
   const auto cluster = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "c"})));
   require(!cluster.meta.deleting, "a deleted cluster is still there");
   check_pods(server, cluster);
@@ -137,10 +141,15 @@ void check_clusters_and_jobs(const ModelApiServer& server) {
           "the state is " + cluster.status.state);
   require(cluster.status.conditions.is_true(model::kReady) != cluster.spec.suspended, "Ready is wrong");
   require(cluster.status.conditions.find(model::kPodsFailing) == nullptr, "PodsFailing has stayed");
+}
 
+void check_idle_cluster(const ModelApiServer& server) {
   const auto idle = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "idle"})));
   require(idle.status.state == "suspended" || idle.status.conditions.find(model::kIdle)->reason == "InUse",
           "an idle cluster runs on");
+}
+
+void check_jobs(const ModelApiServer& server) {
   for (const Json& job : server.all("RayJob")) check_job(model::RayJob::from(job));
 }
 

@@ -45,8 +45,7 @@ std::string PoolUser::edit() {
 void PoolUser::check_safety() {
   const auto& history = stage_.server.history();
   for (; checked_changes_ < history.size(); ++checked_changes_) {
-    const auto& [deleted, object] = history[checked_changes_];
-    const ObjectMeta meta = ObjectMeta::of(object);
+    const auto& [deleted, object, meta, pod] = history[checked_changes_];
     const std::string cluster = JsonView(object)["status"]["rayClusterName"].text();
     if (!cluster.empty())
       require(named_by_.emplace(cluster, meta.ref.name).first->second == meta.ref.name,

@@ -52,9 +52,11 @@ class Story : public ::testing::Test {
                         yaml(R"(metadata: {annotations: {ray.io/kuberay-version: v1.7.0,
           ray.io/hash-without-replicas-and-workers-to-delete: THEIRS, heliostat.dev/serve-config: null, heliostat.dev/given-counts: null}})"));
     }
-    for (const Json& pod : stage.server.all("Pod"))
-      stage.server.edit(ObjectRef::of(pod),
-                        yaml("metadata: {annotations: {heliostat.dev/serve-config-hash: null}}"));
+    for (const auto* last : stage.server.living("Pod")) {
+      if (last->pod.is_head)
+        stage.server.edit(last->meta.ref,
+                          yaml("metadata: {annotations: {heliostat.dev/serve-config-hash: null}}"));
+    }
     simulation.restart_operator();
   }
 

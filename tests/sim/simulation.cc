@@ -6,13 +6,14 @@
 namespace helio::testing {
 
 Simulation::Simulation(Stage& stage, User& user) : stage_(stage), user_(user) {
-  server().add(yaml("{apiVersion: v1, kind: Pod, metadata: {namespace: ns, name: bystander}}"));
+  stage_.world.add_strangers_pod("bystander");
 }
 
 void Simulation::run() {
   user_.create_all();
   restart_operator();
-  for (size_t steps = 50 + dice().below(500); steps > 0; --steps) {
+  for (size_t steps = (user_.most_steps() / 11) + dice().below(user_.most_steps() * 10 / 11); steps > 0;
+       --steps) {
     try {
       random_step();
       check();

@@ -15,6 +15,8 @@
 namespace helio::testing {
 namespace {
 
+using Cast = ClusterUser::Cast;
+
 /// `progress` counts what a run must often get to, or it would prove nothing.
 template <class MakeUser, class Progress>
 void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& progress) {
@@ -40,8 +42,15 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
 
 size_t jobs_run(const World& world) { return world.runs().size(); }
 
+TEST(Simulation, OfOneObject) {
+  const auto make_user = [](Stage& stage) {
+    return ClusterUser(stage.server, stage.dice, stage.dice.percent(50) ? Cast::kJob : Cast::kCluster);
+  };
+  simulate(3000, make_user, [](const World& world) { return 2 * jobs_run(world); });
+}
+
 TEST(Simulation, OfClustersAndJobs) {
-  simulate(1000, [](Stage& stage) { return ClusterUser(stage.server, stage.dice); }, jobs_run);
+  simulate(1000, [](Stage& stage) { return ClusterUser(stage.server, stage.dice, Cast::kAll); }, jobs_run);
 }
 
 TEST(Simulation, OfServices) {

@@ -19,6 +19,9 @@ class User {
   /// The percentage of steps after which everybody gets on with their work for a while, faults apart.
   [[nodiscard]] virtual size_t chance_of_progress() const { return 0; }
 
+  /// How long the faults go on, at most.
+  [[nodiscard]] virtual size_t most_steps() const { return 550; }
+
   /// At every moment.
   virtual void check_safety() {}
   /// Once the faults have stopped and the operator has come to rest.

@@ -12,23 +12,24 @@ using plan::JobReport;
 
 bool World::step(bool everyone) {
   const size_t changes_before = server_.history().size();
-  for (const Json& listed : server_.all("")) {
+  for (const auto* listed : server_.living("")) {
     if (!everyone && !dice_.percent(30)) continue;
-    const ObjectRef ref = ObjectRef::of(listed);
-    if (ref.kind == "Pod") run_kubelet(listed);
-    if (ref.kind == "Job") run_submitter(listed);
-    if (ref.kind == "Gateway" || ref.kind == "HTTPRoute") accept(listed);
-    collect_if_orphaned(listed);
+    const std::string& kind = listed->meta.ref.kind;
+    if (!listed->pod.cluster.empty()) run_kubelet(*listed);
+    if (kind == "Job") run_submitter(listed->object);
+    if (kind == "Gateway" || kind == "HTTPRoute") accept(listed->object);
+    collect_if_orphaned(listed->meta);
   }
   const bool jobs_moved = (everyone || dice_.percent(20)) && run_jobs();
   const bool serve_moved = (everyone || dice_.percent(50)) && run_serve();
   return jobs_moved || serve_moved || server_.history().size() != changes_before;
 }
 
-void World::run_kubelet(const Json& pod) {
-  const ObjectRef ref = ObjectRef::of(pod);
-  const auto view = plan::PodView::of(pod);
-  if (on_dead_nodes_.contains(ref.uid)) return;
+void World::run_kubelet(const ModelApiServer::Change& last) {
+  const Json& pod = last.object;
+  const ObjectRef& ref = last.meta.ref;
+  const plan::PodView& view = last.pod;
+  if (on_dead_nodes_.contains(ref.uid) || view.is_half_deleted) return;
   if (view.deleting) {
     heads_.erase(view.ip);
     server_.erase(ref, /*with_grace=*/false);
@@ -41,7 +42,7 @@ void World::run_kubelet(const Json& pod) {
   } else if (view.phase == plan::PodView::Phase::kRunning && !view.ready) {
     if (view.is_head) heads_[view.ip] = {.cluster = view.cluster, .session = new_session()};
     server_.edit(ref, yaml("status: {conditions: [{type: Ready, status: 'True'}]}"));
-  } else if (view.ready && view.may_submit && !view.submitter) {
+  } else if (view.ready && view.may_submit && !view.as_head->submitter) {
     run_sidecar(pod);
   }
 }
@@ -100,11 +101,10 @@ void World::run_submitter(const Json& job) {
   }
 }
 
-void World::collect_if_orphaned(const Json& object) {
-  const ObjectMeta meta = ObjectMeta::of(object);
-  if (meta.controller.uid.empty()) return;
-  const auto owner = server_.find({"ray.io/v1", meta.controller.kind, meta.ref.ns, meta.controller.name});
-  if (!owner || ObjectRef::of(*owner).uid != meta.controller.uid) server_.erase(meta.ref);
+void World::collect_if_orphaned(const ObjectMeta& meta) {
+  const auto& [kind, name, uid] = meta.controller;
+  if (!uid.empty() && !server_.has_incarnation({"ray.io/v1", kind, meta.ref.ns, name, uid}))
+    server_.erase(meta.ref);
 }
 
 bool World::run_jobs() {
@@ -125,12 +125,12 @@ std::string World::cause_accident() {
     // Its Pod is lost too, and Kubernetes starts another.
     if (dice_.percent(30)) server_.edit(ObjectRef::of(job), yaml("status: {active: null}"));
   }
-  std::vector<Json> pods = server_.all("Pod");
-  std::erase_if(pods, [](const Json& pod) { return plan::PodView::of(pod).cluster.empty(); });
+  auto pods = server_.living("Pod");
+  std::erase_if(pods, [](const auto* last) { return last->pod.cluster.empty(); });
   if (pods.empty()) return "nothing to break";
-  const Json pod = dice_.pick(pods);
-  const ObjectRef ref = ObjectRef::of(pod);
-  const std::string address = plan::PodView::of(pod).ip;
+  const auto* victim = dice_.pick(pods);
+  const ObjectRef& ref = victim->meta.ref;
+  const std::string& address = victim->pod.ip;
   const size_t kind = dice_.below(5);
   if (kind == 0) {
     server_.erase(ref);
@@ -155,6 +155,20 @@ std::string World::cause_accident() {
   return "lost " + ref.name;
 }
 
+bool World::give_name_to_a_stranger(const ObjectRef& ref) {
+  const auto pod = plan::PodView::of(server_.find(ref).value_or(Json()));
+  if (ref.kind != "Pod" || pod.cluster.empty()) return false;
+  heads_.erase(pod.ip);
+  server_.erase(ref, /*with_grace=*/false);
+  add_strangers_pod(ref.name);
+  return true;
+}
+
+void World::add_strangers_pod(const std::string& name) {
+  server_.add(
+      yaml(fmt::format("{{apiVersion: v1, kind: Pod, metadata: {{namespace: ns, name: {}}}}}", name)));
+}
+
 void World::remove_dead_nodes_in_the_way() {
   for (const Json& pod : server_.all("Pod")) {
     if (const auto view = plan::PodView::of(pod); view.is_head || view.is_tpu_slice_host)
@@ -168,8 +182,8 @@ void World::toggle_use() { unused_since_ = unused_since_ ? std::nullopt : std::o
 plan::NodesReport World::ask(const plan::NodesQuery& query, bool silent) {
   if (silent || !heads_.contains(query.head.ip)) return {.query = query, .error = "timed out"};
   plan::NodesReport report{.query = query};
-  for (const Json& pod : server_.all("Pod")) {
-    const std::string name = ObjectRef::of(pod).name;
+  for (const auto* last : server_.living("Pod")) {
+    const std::string& name = last->pod.name;
     const bool busy = name.back() < 'g';
     if (busy || !drained_.contains(name)) report.is_busy[name] = busy;
   }

@@ -23,6 +23,10 @@ class World {
   /// A Pod fails, is deleted, or vanishes or hangs with its node; or a head restarts and forgets its jobs.
   std::string cause_accident();
 
+  /// The Pod goes, and one that has nothing to do with Ray takes its name. False if Ray has no such Pod.
+  bool give_name_to_a_stranger(const ObjectRef& ref);
+  void add_strangers_pod(const std::string& name);
+
   /// An administrator deletes the dead nodes that hold a head or a host of a TPU slice.
   void remove_dead_nodes_in_the_way();
   /// Somebody starts or ends a job on the clusters that have an idle timeout.
@@ -57,12 +61,12 @@ class World {
     bool is_deployed = false;
   };
 
-  void run_kubelet(const Json& pod);
+  void run_kubelet(const ModelApiServer::Change& last);
   void run_submitter(const Json& job);
   void run_sidecar(const Json& pod);
   void accept(const Json& gateway_or_route);
   bool run_serve();
-  void collect_if_orphaned(const Json& object);
+  void collect_if_orphaned(const ObjectMeta& meta);
   bool run_jobs();
   void start_job(Head& head, const std::string& id);
   std::string new_session();

@@ -3,63 +3,74 @@
 #include "render/names.h"
 
 namespace helio::testing {
-namespace {
 
-bool is_finished(JsonView object) {
+bool ModelApiServer::is_finished(JsonView object) const {
   const JsonView metadata = object["metadata"];
   return metadata["deletionTimestamp"].exists() && metadata["finalizers"].items().empty() &&
-         metadata["deletionGracePeriodSeconds"].integer() == 0;
+         metadata["deletionGracePeriodSeconds"].integer() == 0 &&
+         !half_deleted_.contains(metadata["uid"].text());
 }
-
-}  // namespace
 
 std::optional<Json> ModelApiServer::find(const ObjectRef& ref) const {
   const auto found = objects_.find(key_of(ref));
-  return found == objects_.end() ? std::nullopt : std::optional(found->second);
+  return found == objects_.end() ? std::nullopt : std::optional(found->second->object);
 }
 
 std::vector<Json> ModelApiServer::all(std::string_view kind) const {
   std::vector<Json> objects;
-  for (const auto& [key, object] : objects_) {
-    if (kind.empty() || std::get<0>(key) == kind) objects.push_back(object);
-  }
+  for (const Change* last : living(kind)) objects.push_back(last->object);
   return objects;
 }
 
-Json ModelApiServer::checked(const ObjectRef& ref, const std::string& resource_version) const {
-  const std::optional<Json> object = find(ref);
-  if (!object) throw kube::ApiError(404, "not found");
-  const ObjectMeta meta = ObjectMeta::of(*object);
+std::vector<const ModelApiServer::Change*> ModelApiServer::living(std::string_view kind) const {
+  std::vector<const Change*> found;
+  for (const auto& [key, last] : objects_) {
+    if (kind.empty() || std::get<0>(key) == kind) found.push_back(last);
+  }
+  return found;
+}
+
+bool ModelApiServer::has_incarnation(const ObjectRef& ref) const {
+  const auto found = objects_.find(key_of(ref));
+  return found != objects_.end() && found->second->meta.ref.uid == ref.uid;
+}
+
+const Json& ModelApiServer::checked(const ObjectRef& ref, const std::string& resource_version) const {
+  const auto found = objects_.find(key_of(ref));
+  if (found == objects_.end()) throw kube::ApiError(404, "not found");
+  const ObjectMeta& meta = found->second->meta;
   if (!ref.uid.empty() && ref.uid != meta.ref.uid) throw kube::ApiError(409, "another incarnation");
   if (!resource_version.empty() && resource_version != meta.resource_version)
     throw kube::ApiError(409, "modified");
-  return *object;
+  return found->second->object;
 }
 
-Json ModelApiServer::store(Json object) {
-  const Key key = key_of(ObjectRef::of(object));
-  if (const auto old = objects_.find(key); old != objects_.end()) {
-    if (old->second == object) return object;
-    if (JsonView(old->second)["spec"].json() != JsonView(object)["spec"].json()) {
-      value_at(object, {"metadata", "generation"}) = ObjectMeta::of(object).generation + 1;
-    }
+const Json& ModelApiServer::store(Json object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  if (const auto known = objects_.find(key_of(ref)); known != objects_.end()) {
+    const Change& old = *known->second;
+    if (old.object == object) return old.object;
+    if (JsonView(old.object)["spec"].json() != JsonView(object)["spec"].json())
+      value_at(object, {"metadata", "generation"}) = old.meta.generation + 1;
   }
   value_at(object, {"metadata", "resourceVersion"}) = std::to_string(history_.size() + 1);
-  history_.push_back({is_finished(object), object});
-  if (is_finished(object)) {
-    objects_.erase(key);
+  Change& change = history_.emplace_back(Change{is_finished(object), {}, ObjectMeta::of(object), {}});
+  if (ref.kind == "Pod") change.pod = plan::PodView::of(object);
+  change.object = std::move(object);
+  if (change.deleted) {
+    objects_.erase(key_of(ref));
   } else {
-    objects_[key] = object;
+    objects_[key_of(ref)] = &change;
   }
-  return object;
+  return change.object;
 }
 
-Json ModelApiServer::add(Json object) {
+const Json& ModelApiServer::add(Json object) {
   const std::string serial = std::to_string(history_.size() + 1);
   if (const std::string prefix = JsonView(object)["metadata"]["generateName"].text(); !prefix.empty()) {
     value_at(object, {"metadata", "name"}) = prefix + render::name_suffix(serial);
   }
-  if (find(ObjectRef::of(object))) throw kube::ApiError(409, "already exists");
+  if (objects_.contains(key_of(ObjectRef::of(object)))) throw kube::ApiError(409, "already exists");
   value_at(object, {"metadata", "uid"}) = "uid-" + serial;
   value_at(object, {"metadata", "generation"}) = 1;
   value_at(object, {"metadata", "creationTimestamp"}) = format_time(now);
@@ -67,22 +78,37 @@ Json ModelApiServer::add(Json object) {
   return store(std::move(object));
 }
 
-Json ModelApiServer::edit(const ObjectRef& ref, const Json& changes) {
+const Json& ModelApiServer::edit(const ObjectRef& ref, const Json& changes) {
   Json object = checked(ref, JsonView(changes)["metadata"]["resourceVersion"].text());
   merge_patch(object, changes);
   return store(std::move(object));
 }
 
 std::optional<Json> ModelApiServer::erase(const ObjectRef& ref, bool with_grace) {
-  if (!find(ref)) return std::nullopt;
+  if (!objects_.contains(key_of(ref))) return std::nullopt;
   Json object = checked(ref, "");
   const bool on_node = ref.kind == "Pod" && JsonView(object)["spec"]["nodeName"].exists();
   const Duration grace = on_node && with_grace ? 30s : 0s;
+  if (half_deleted_.erase(ObjectRef::of(object).uid) > 0) {
+    objects_.erase(key_of(ref));
+    store(std::move(object));
+    return std::nullopt;
+  }
   if (ObjectMeta::of(object).deleting && (with_grace || !on_node)) return object;
   value_at(object, {"metadata", "deletionTimestamp"}) = format_time(now + grace);
   value_at(object, {"metadata", "deletionGracePeriodSeconds"}) = grace / 1s;
   store(std::move(object));
   return find(ref);
+}
+
+void ModelApiServer::erase_halfway(const ObjectRef& ref) {
+  const Json pod = find(ref).value_or(Json());
+  if (ref.kind != "Pod" || ObjectRef::of(pod).uid != ref.uid || JsonView(pod)["spec"]["nodeName"].exists() ||
+      ObjectMeta::of(pod).deleting)
+    return;
+  half_deleted_.insert(ref.uid);
+  edit(ref, JsonObject{{"metadata", JsonObject{{"deletionTimestamp", format_time(now)},
+                                               {"deletionGracePeriodSeconds", 0}}}});
 }
 
 Task<std::optional<Json>> ModelApiServer::get(ObjectRef ref) { co_return find(ref); }
@@ -113,7 +139,7 @@ Task<Json> ModelApiServer::replace_status(ObjectRef ref, std::string resource_ve
 }
 
 Task<std::optional<Json>> ModelApiServer::remove(ObjectRef ref, std::string resource_version) {
-  if (find(ref)) static_cast<void>(checked(ref, resource_version));
+  if (objects_.contains(key_of(ref))) static_cast<void>(checked(ref, resource_version));
   co_return erase(ref);
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "kube/api.h"
+#include "plan/observed.h"
 
 namespace helio::testing {
 
@@ -15,6 +18,8 @@ class ModelApiServer final : public kube::Api {
   struct Change {
     bool deleted;
     Json object;
+    ObjectMeta meta;
+    plan::PodView pod;  ///< If it is one.
   };
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
@@ -27,14 +32,19 @@ class ModelApiServer final : public kube::Api {
   // The same at once, for the parties around the operator.
   [[nodiscard]] std::optional<Json> find(const ObjectRef& ref) const;
   [[nodiscard]] std::vector<Json> all(std::string_view kind) const;
-  Json add(Json object);
+  /// The same without copies: the last change of each. An empty kind stands for all.
+  [[nodiscard]] std::vector<const Change*> living(std::string_view kind) const;
+  [[nodiscard]] bool has_incarnation(const ObjectRef& ref) const;
+  const Json& add(Json object);
   /// A merge patch that may also change the status.
-  Json edit(const ObjectRef& ref, const Json& changes);
+  const Json& edit(const ObjectRef& ref, const Json& changes);
   /// A Pod on a node lingers until it is deleted without grace.
   std::optional<Json> erase(const ObjectRef& ref, bool with_grace = true);
+  /// What a deletion leaves of a Pod without a node, if its client goes away between the two steps.
+  void erase_halfway(const ObjectRef& ref);
 
   /// Every change so far; the nth has resource version n.
-  [[nodiscard]] const std::vector<Change>& history() const { return history_; }
+  [[nodiscard]] const std::deque<Change>& history() const { return history_; }
 
   Time now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
 
@@ -42,11 +52,13 @@ class ModelApiServer final : public kube::Api {
   using Key = std::tuple<std::string, std::string, std::string>;
 
   static Key key_of(const ObjectRef& ref) { return {ref.kind, ref.ns, ref.name}; }
-  [[nodiscard]] Json checked(const ObjectRef& ref, const std::string& resource_version) const;
-  Json store(Json object);
+  [[nodiscard]] const Json& checked(const ObjectRef& ref, const std::string& resource_version) const;
+  [[nodiscard]] bool is_finished(JsonView object) const;
+  const Json& store(Json object);
 
-  std::map<Key, Json> objects_;
-  std::vector<Change> history_;
+  std::map<Key, const Change*> objects_;
+  std::deque<Change> history_;
+  std::set<std::string> half_deleted_;  ///< By UID.
 };
 
 }  // namespace helio::testing

@@ -140,6 +140,15 @@ TEST_F(Watch, DropsAHalfReadListWhoseSnapshotExpired) {
   EXPECT_THAT(changes, ElementsAre(">a@2"));
 }
 
+TEST_F(Watch, AsksForSmallerPagesWhenOneIsTooLarge) {
+  const net::Response huge{200, {}, std::string(net::Request().max_reply_bytes + 1, ' ')};
+  const Strings queries =
+      watch({huge, page({object("a", 1)}, "continue: next"), page({}, "resourceVersion: '5'")});
+  EXPECT_EQ(queries.at(1), "?limit=100");
+  EXPECT_EQ(queries.at(2), "?continue=next&limit=100");
+  EXPECT_THAT(changes, ElementsAre(">a@1"));
+}
+
 TEST_F(Watch, RelistsAfterGoneInsideAStreamFirstAtItsOwnVersion) {
   const Strings queries = watch({page({object("a", 1)}, "resourceVersion: '5'"),
                                  {200, {}, event("ERROR", gone())},
@@ -153,6 +162,12 @@ TEST_F(Watch, RelistsAfterGoneInsideAStreamFirstAtItsOwnVersion) {
 TEST_F(Watch, GivesUpOnASilentConnectionAndResumes) {
   const Strings queries = watch({page({}, "resourceVersion: '5'"), {MockServer::kStaySilent}},
                                 {.try_streamed_list = false, .shortest_watch = 100ms, .grace = 0s});
+  EXPECT_EQ(queries.at(2), queries.at(1));
+}
+
+TEST_F(Watch, ResumesAFrozenWatchLongBeforeItsDeadline) {
+  const Strings queries = watch({page({}, "resourceVersion: '5'"), {MockServer::kStaySilent}},
+                                {.try_streamed_list = false, .longest_silence = 50ms});
   EXPECT_EQ(queries.at(2), queries.at(1));
 }
 
@@ -198,6 +213,14 @@ TEST(Replies, StayReadableAroundAnAbsurdlyDeepValue) {
   const Json list = kube::parse_reply(R"({"deep": )" + std::string(9000, '[') + R"("]\"")" +
                                       std::string(9000, ']') + R"(, "next": 1})");
   EXPECT_EQ(list.at("next"), 1);
+}
+
+TEST(Replies, LoseOnlyTheirManagedFieldsWhenSkimmed) {
+  const std::string note = R"("note":",\"managedFields\":[")";
+  const std::string fields = R"("managedFields":[{"k:{\"name\":\"]\\\\\"}":[{}]}])";
+  EXPECT_EQ(kube::skim_reply(fmt::format(R"({{"metadata":{{{},{},"name":"a"}}}})", note, fields)),
+            parse_json(fmt::format(R"({{"metadata":{{{},"name":"a"}}}})", note)));
+  EXPECT_THROW(kube::skim_reply(R"({"a":1,"managedFields":[{)"), Error);
 }
 
 }  // namespace

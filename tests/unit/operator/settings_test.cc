@@ -31,7 +31,7 @@ TEST(OperatorSettings, ComeFromAConfigFile) {
   EXPECT_FALSE(settings.leader_election);
   EXPECT_EQ(settings.watch_namespaces, "a,b");
   EXPECT_EQ(settings.qps, 2.5);
-  EXPECT_EQ(settings.burst, 200);
+  EXPECT_EQ(settings.burst, 1000);
   EXPECT_EQ(settings.planning.render.default_labels.at("team"), "ml");
   EXPECT_EQ(error_of([] { op::read_config("qps: 1\nbursts: 2", "c.yaml"); }),
             "c.yaml:2:1: error: bursts: unknown field; did you mean burst?");

@@ -56,7 +56,7 @@ class ClusterPlan : public ::testing::Test {
     plan::PodView& pod = scene.add_pod(name, group, replica);
     const auto parsed = model::RayCluster::from(cluster);
     pod.template_hash = "of a removed group";
-    pod.recreate_hash = render::recreate_hash(parsed.spec);
+    pod.as_head.edit().recreate_hash = render::recreate_hash(parsed.spec);
     for (const model::GroupSpec* one : parsed.spec.groups()) {
       if (one->name == group) pod.template_hash = render::template_hash(parsed, *one);
     }

@@ -72,10 +72,20 @@ TEST_F(ClusterPlan, ReplacesAWorkerOfADeadNodeUnderItsIndexButNeverAHead) {
   EXPECT_EQ(condition("Ready"), "False HeadStuckTerminating");
 }
 
+TEST_F(ClusterPlan, FinishesADeletionThatWasCutShort) {
+  add_pod("a", "g", 1);
+  plan::PodView& left = add_pod("left", "g", 0);
+  left.deleting = left.is_half_deleted = true;
+  left.gone_by = scene.now;
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now = must(last.wake_at);
+  EXPECT_THAT(pass(), ElementsAre("delete left-uid"));
+}
+
 TEST_F(ClusterPlan, AdoptsThePodsOfAnotherOperatorAsTheyAre) {
   annotate("{heliostat.dev/update-strategy: RollingUpdate, heliostat.dev/replace-head: 'true'}");
   for (const int32_t index : {0, 1}) add_pod(fmt::format("w{}", index), "g", index);
-  for (plan::PodView& pod : scene.all_pods) pod.template_hash = pod.recreate_hash = "";
+  for (plan::PodView& pod : scene.all_pods) pod.template_hash = pod.as_head.edit().recreate_hash = "";
   EXPECT_THAT(pass(), ElementsAre("adopt head", "adopt w0", "adopt w1"));
   EXPECT_EQ(condition("UpToDate"), "True AllPodsUpToDate");
 }
@@ -87,7 +97,7 @@ TEST_F(ClusterPlan, RecreatesAllPodsAfterAnEditWithTheHeadLast) {
   EXPECT_THAT(pass(), IsEmpty());
   cluster = with(cluster, "spec: {rayVersion: 2.55.0}");
   EXPECT_THAT(pass(), ElementsAre("delete a-uid", "delete head-uid"));
-  head.recreate_hash.clear();
+  head.as_head.edit().recreate_hash.clear();
   EXPECT_THAT(pass(), ElementsAre("adopt head"));
 }
 
@@ -165,9 +175,16 @@ TEST_F(ClusterPlan, StartsNoPodWhileItsHeadServiceIsAnothers) {
 }
 
 TEST_F(ClusterPlan, BoundsAPassHoweverMuchIsAskedFor) {
-  use_slices("{replicas: 2147483647, numOfHosts: 2147483647}");
+  use_slices("{replicas: 100, numOfHosts: 200}");
   EXPECT_EQ(pass().size(), 16);
-  EXPECT_EQ(status()["desiredWorkerReplicas"].integer(), 2147483647);
+  EXPECT_EQ(status()["desiredWorkerReplicas"].integer(), 20'000);
+}
+
+TEST_F(ClusterPlan, RefusesAnAbsurdSizeAndLeavesWhatRuns) {
+  add_pod("a", "g", 0);
+  use_slices("{replicas: 2147483647, numOfHosts: 2147483647}");
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(condition("SpecRefused"), "True InvalidRayClusterSpec");
 }
 
 TEST_F(ClusterPlan, NeitherTouchesNorDoublesThePodsOfAnotherIncarnation) {
@@ -229,7 +246,7 @@ TEST(PodViews, CountRayAsEndedOnlyIfItWillNotRestart) {
       conditions: [{type: Ready, status: "False", reason: ContainersNotReady, message: unready}]
       containerStatuses: [{name: aside, state: {running: {}}}, {name: ray, state: {terminated: {reason: OOMKilled}}}])");
   EXPECT_EQ(plan::PodView::of(pod).phase, Phase::kRunning);
-  EXPECT_EQ(plan::PodView::of(pod).readiness.reason, "OOMKilled");
+  EXPECT_EQ(plan::PodView::of(pod).as_head->readiness.reason, "OOMKilled");
   EXPECT_EQ(plan::PodView::of(with(pod, "spec: {restartPolicy: Never}")).phase, Phase::kEnded);
 }
 

@@ -52,9 +52,9 @@ TEST_F(ClusterPlan, RemovesOnlyItsOwnLeftoversAndNoneThatAPodStillNeeds) {
   scene.add_companion("Ingress", "made-by-a-platform", owner);
   scene.add_companion("Secret", "c", owner);
   scene.add_companion("Role", "c", owner);
-  head.autoscaler_account = "c";
+  head.as_head.edit().autoscaler_account = "c";
   EXPECT_THAT(pass(), ElementsAre("delete c-head-ingress-uid"));
-  head.autoscaler_account.clear();
+  head.as_head.edit().autoscaler_account.clear();
   EXPECT_THAT(pass(), ElementsAre("delete c-head-ingress-uid", "delete c-uid"));
 }
 
@@ -76,8 +76,8 @@ TEST_F(ClusterPlan, DoesNotCutOffARunningHeadWhenItsTemplateIsEdited) {
   scene.companions.clear();
   for (const Json& object : render::cluster_companions(model::RayCluster::from(cluster), "", {}))
     scene.companions.push_back(plan::Companion::of(object));
-  head.autoscaler_account = "c";
-  head.selected_by = {{"app.kubernetes.io/name", "kuberay"}};
+  head.as_head.edit().autoscaler_account = "c";
+  head.as_head.edit().selected_by = {{"app.kubernetes.io/name", "kuberay"}};
   cluster = with(cluster,
                  "spec: {headGroupSpec: {template: {metadata: {labels: {app.kubernetes.io/name: mine}}, "
                  "spec: {serviceAccountName: new}}}}");

@@ -46,7 +46,7 @@ TEST_F(ClusterPlan, IsReadyOnlyWhileItIsSoAndNamesEachStuckGroup) {
   EXPECT_EQ(condition("Ready"), "True AllPodsReady");
 
   head.ready = false;
-  head.trouble = {"Unschedulable", "1 Insufficient cpu."};
+  head.trouble.edit() = {"Unschedulable", "1 Insufficient cpu."};
   erase("b");
   scene.refusals = {{"Create", "WorkerPod", "exceeded quota: gpus", "group g"}};
   pass();
@@ -65,7 +65,7 @@ TEST_F(ClusterPlan, ReplacesFailingPodsEverMoreSlowlyAndKeepsSayingWhy) {
     pod.created_at = scene.now;
     pod.ready = false;
     // A kubelet reports the container's end before the Pod's.
-    pod.trouble = {"ContainerFailed", "exited with code 42"};
+    pod.trouble.edit() = {"ContainerFailed", "exited with code 42"};
     pass();
     pod.phase = Phase::kEnded;
     ASSERT_THAT(pass(), IsEmpty());
@@ -94,7 +94,7 @@ TEST_F(ClusterPlan, DoesNotMakeAnEditWaitForABackoff) {
 
 TEST_F(ClusterPlan, GivesOnlyReasonsThatAnApiServerAccepts) {
   head.ready = false;
-  head.trouble = {"OutOfnvidia.com/gpu", "the node is full"};
+  head.trouble.edit() = {"OutOfnvidia.com/gpu", "the node is full"};
   pass();
   EXPECT_EQ(condition("Ready"), "False OutOfnvidiacomgpu");
 }

@@ -22,7 +22,7 @@ TEST_F(JobFailure, SaysWhyItsClusterCannotStartAlsoAfterGivingUp) {
 
 TEST_F(JobFailure, KeepsTheExitCodeTheEndOfTheLogAndTheDeaths) {
   start_in("Running", "{submissionMode: HTTPMode}");
-  scene.add_pod("w", "g").death = {"w", "container ray ran out of memory"};
+  scene.add_pod("w", "g").death.edit() = {"w", "container ray ran out of memory"};
   pass_and_annotate();
   EXPECT_EQ(must(last.actions.at(0).event).reason, "PodDied");
   scene.all_pods.pop_back();
@@ -134,9 +134,9 @@ TEST_F(JobFailure, WaitsTwiceAsLongBeforeEachRetry) {
 }
 
 std::optional<plan::Death> death_with(std::string_view patch) {
-  return plan::PodView::of(
-             with(yaml("{metadata: {name: p}, spec: {nodeName: n1, containers: [{name: ray}]}}"), patch))
-      .death;
+  const auto pod = plan::PodView::of(
+      with(yaml("{metadata: {name: p}, spec: {nodeName: n1, containers: [{name: ray}]}}"), patch));
+  return pod.death ? std::optional(*pod.death) : std::nullopt;
 }
 
 TEST(Deaths, TellDisruptionsFromThePodsOwnFaults) {

@@ -35,7 +35,7 @@ TEST_F(Sidecar, CompletesIfTheJobEndsBeforeTheWorkersAreReady) {
   scene.stored_cluster = with(must(scene.stored_cluster), "status: {state: null}");
   pass();
   EXPECT_EQ(phase(), "Initializing");
-  head().submitter = {scene.now};
+  head().as_head.edit().submitter = {scene.now};
   pass();
   ray_says(Answer::kFound, "SUCCEEDED");
   EXPECT_EQ(phase(), "Complete");
@@ -43,7 +43,7 @@ TEST_F(Sidecar, CompletesIfTheJobEndsBeforeTheWorkersAreReady) {
 
 TEST_F(Sidecar, ThatDiesTakesNoHealthyJobWithIt) {
   start_permitted("Running");
-  head().submitter = {scene.now, "it exited with code 1"};
+  head().as_head.edit().submitter = {scene.now, "it exited with code 1"};
   scene.now += 1h;
   ray_says(Answer::kFound, "RUNNING");
   EXPECT_EQ(phase(), "Running");
@@ -51,7 +51,7 @@ TEST_F(Sidecar, ThatDiesTakesNoHealthyJobWithIt) {
 
 TEST_F(Sidecar, ThatDiesBeforeSubmittingFailsTheJob) {
   start_permitted("Running");
-  head().submitter = {scene.now, "it exited with code 1"};
+  head().as_head.edit().submitter = {scene.now, "it exited with code 1"};
   ray_says(Answer::kUnknownJob);
   EXPECT_EQ(phase(), "Failed SubmissionFailed");
 }

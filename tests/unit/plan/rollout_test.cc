@@ -69,7 +69,7 @@ TEST_F(Rollout, StallsOnABadTemplateAndRecoversWhenItIsReverted) {
   plan::PodView& bad = add_pod("bad", "g", 2);
   bad.ready = false;
   bad.phase = Phase::kPending;
-  bad.trouble = {"ImagePullFailed", "cannot pull new"};
+  bad.trouble.edit() = {"ImagePullFailed", "cannot pull new"};
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(condition("UpToDate"), "False RollingUpdateStalled");
   use_image("old");

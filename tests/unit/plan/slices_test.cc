@@ -174,7 +174,7 @@ TEST_F(SlicePlan, ListedHostsOfTwoSlicesLowerTheReplicasByTwo) {
 
 TEST_F(SlicePlan, SaysWhenTheAutoscalerCannotCope) {
   autoscale();
-  head.limits_launches = true;
+  head.as_head.edit().limits_launches = true;
   pass();
   EXPECT_EQ(condition("SliceAutoscaling"), "False LaunchesLimited");
   cluster = with(cluster, "spec: {autoscalerOptions: {version: v1}}");

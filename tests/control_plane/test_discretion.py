@@ -1,0 +1,140 @@
+"""What users write stays text, and what is secret stays in the spec."""
+
+import base64
+import json
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from harness.control_plane import wait_for_pods
+from harness.manifests import cluster_spec, group, ray_cluster, ray_job, ray_object, workers
+from harness.waiting import until
+
+AWKWARD = "a'b\"c $(HOME) `id`; ../%2e?x=1#y \\ é\r\nX-Added: 1"
+SECRET, NUMBER = "correct-horse", 8675309123
+
+
+@pytest.fixture
+def dashboard():
+    """Stands in for Ray's, to show the very bytes of each request. It knows no job."""
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def answer(self):
+            seen.append(
+                (self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            )
+            is_lookup = self.command == "GET" and self.path.startswith("/api/jobs/")
+            self.send_response(404 if is_lookup else 200)
+            self.end_headers()
+            self.wfile.write(b"does not exist" if is_lookup else b'{"session_name": "s"}')
+
+        do_GET = do_POST = answer
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield str(server.server_port), seen
+        server.shutdown()
+
+
+def run_on_loopback(kubectl, pod):
+    status = {"phase": "Running", "podIP": "127.0.0.1", "conditions": [{"type": "Ready", "status": "True"}]}
+    kubectl.patch("pod", pod, {"status": status}, "--subresource", "status")
+
+
+def test_text_stays_text_in_commands_requests_and_metrics(kubectl, start_operator, dashboard, tmp_path):
+    port, requests = dashboard
+    operator = start_operator("--metrics-addr=127.0.0.1:0", "--enable-metrics")
+    head = group(rayStartParams={"dashboard-port": port}, resources={AWKWARD: "1"})
+    fields = {"submissionMode": "HTTPMode", "jobId": AWKWARD, "metadata": {AWKWARD: AWKWARD}}
+    kubectl.apply(ray_job("j", AWKWARD, cluster_spec(head=head), **fields))
+    (pod,) = wait_for_pods(kubectl, 1)
+
+    (script,) = kubectl.get("pod", pod)["spec"]["containers"][0]["args"]
+    assert "$(" not in script, "the kubelet would expand it"
+    words = subprocess.run(
+        ["bash", "-c", 'ray() { printf "%s\\0" "$@"; }; ' + script], capture_output=True, text=True
+    )
+    (resources,) = [word for word in words.stdout.split("\0") if word.startswith("--resources=")]
+    assert json.loads(resources.partition("=")[2]) == {AWKWARD: 1}
+
+    run_on_loopback(kubectl, pod)
+    sent = json.loads(until(lambda: next((body for _, _, body in requests if body), None), "the submission"))
+    assert (sent["entrypoint"], sent["submission_id"], sent["metadata"]) == (
+        AWKWARD,
+        AWKWARD,
+        {AWKWARD: AWKWARD},
+    )
+    (lookup,) = {path for path, _, _ in requests} - {"/api/version", "/api/jobs/"}
+    assert [unquote(part) for part in lookup.split("/")] == ["", "api", "jobs", AWKWARD]
+    assert not [headers for _, headers, _ in requests if "X-Added" in headers]
+
+    kubectl.apply(ray_job("forged", "true", managedBy="kueue.x-k8s.io/multikueue"))
+    kubectl.patch("rayjob", "forged", {"status": {"jobDeploymentStatus": AWKWARD}}, "--subresource", "status")
+    until(lambda: "forged" in operator.fetch("metrics", "/metrics"), "its metrics")
+    families = list(text_string_to_metric_families(operator.fetch("metrics", "/metrics")))
+    assert {
+        one.labels["name"]
+        for family in families
+        if family.name == "kuberay_job_info"
+        for one in family.samples
+    } == {"j", "forged"}
+    assert all(json.loads(line) for line in operator.stdout.split("\n")[:-1])
+
+
+def test_secrets_reach_no_log_event_or_status(kubectl, start_operator, dashboard):
+    port, requests = dashboard
+    operator = start_operator("--metrics-addr=127.0.0.1:0", "--enable-metrics", "--zap-log-level=debug")
+    variable = {"name": "KEY", "value": SECRET}
+    redis = {"redisAddress": "redis:6379", "redisPassword": {"value": SECRET}}
+    refused = {
+        "as-in-docker": group({"env": [f"KEY={SECRET}"]}),
+        "unquoted": group({"env": [{"name": "KEY", "value": NUMBER}]}),
+        "one-line": group({"args": f"login --password {SECRET}"}),
+    }
+    for name, head in refused.items():
+        kubectl.attempt("apply", "-f", "-", stdin=json.dumps(ray_cluster(name, cluster_spec(head=head))))
+    twice = {**variable, "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
+    kubectl.apply(
+        ray_cluster("bad-pod", cluster_spec(head=group({"env": [twice]}), gcsFaultToleranceOptions=redis))
+    )
+    for name, text in {
+        "unclosed": f'env_vars: {{KEY: "{SECRET}',
+        "equals": f"env_vars: {{KEY={SECRET}}}",
+    }.items():
+        kubectl.apply(ray_job(name, "true", runtimeEnvYAML=text))
+    config = f'applications: [{{runtime_env: {{env_vars: {{KEY: "{SECRET}'
+    kubectl.apply(
+        ray_object("RayService", "s", {"serveConfigV2": config, "rayClusterConfig": cluster_spec()})
+    )
+    head = group({"env": [variable]}, rayStartParams={"dashboard-port": port})
+    spec = cluster_spec(workers(0), head=head, authOptions={"mode": "token"})
+    environment = f"env_vars: {{KEY: {SECRET}}}"
+    kubectl.apply(ray_job("good", "true", spec, submissionMode="HTTPMode", runtimeEnvYAML=environment))
+
+    run_on_loopback(kubectl, *wait_for_pods(kubectl, 1))
+    until(lambda: any(SECRET.encode() in body for _, _, body in requests), "the submission")
+    kubectl.wait_for_event("FailedToCreateHeadPod")
+    for name in kubectl.names("rayclusters") & refused.keys():
+        kubectl.wait_for_condition(name, "SpecRefused", status="True")
+    for name in ("unclosed", "equals"):
+        kubectl.wait_for_status("rayjob", name, jobDeploymentStatus="ValidationFailed")
+    kubectl.wait_for_condition("s", "Ready", "rayservice", status="False")
+
+    (stored,) = kubectl.items("secrets")
+    token = base64.b64decode(stored["data"]["auth_token"]).decode()
+    assert any(token in str(headers) for _, headers, _ in requests)
+    statuses = [one.get("status") for one in kubectl.items("rayclusters,rayjobs,rayservices")]
+    said = [
+        operator.stdout,
+        operator.stderr,
+        operator.fetch("metrics", "/metrics"),
+        statuses,
+        kubectl.items("events"),
+    ]
+    for secret in (SECRET, str(NUMBER), token, stored["data"]["auth_token"]):
+        assert secret not in str(said)

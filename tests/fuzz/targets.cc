@@ -1,0 +1,226 @@
+#include "fuzz/targets.h"
+
+#include <stdexcept>
+
+#include "akash/import.h"
+#include "base/cron.h"
+#include "base/quantity.h"
+#include "base/tar_reader.h"
+#include "base/yaml_writer.h"
+#include "inspect/lint.h"
+#include "kube/channels.h"
+#include "kube/kubeconfig.h"
+#include "kube/watch_decoder.h"
+#include "net/target.h"
+#include "operator/caches.h"
+#include "os/event_loop.h"
+#include "os/files.h"
+#include "plan/planner.h"
+#include "ray/ignore_rules.h"
+#include "webhook/routes.h"
+
+namespace helio::testing {
+namespace {
+
+constexpr Time kNow = std::chrono::sys_days(std::chrono::year(2030) / 3 / 31);
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// For what must work, given that the input was accepted.
+template <class Attempt>
+auto without_refusal(const Attempt& attempt) {
+  try {
+    return attempt();
+  } catch (const Error& error) {
+    throw std::logic_error(std::string("refused: ") + error.what());
+  }
+}
+
+std::pair<std::string, std::string_view> first_line_and_rest(std::string_view input) {
+  const size_t end = std::min(input.find('\n'), input.size());
+  return {std::string(input.substr(0, end)), input.substr(std::min(end + 1, input.size()))};
+}
+
+void fuzz_yaml(std::string_view input) {
+  for (const Document& document : parse_documents(input)) {
+    // Kubernetes cannot hold the bytes that !!binary can.
+    const std::string json = to_json_text(document.value);
+    if (contains(input, "binary")) continue;
+    const Json again = without_refusal([&] { return parse_document(to_yaml_text({document.value})); });
+    require(without_refusal([&] { return parse_json(json) == parse_json(to_json_text(again)); }),
+            "what is written reads back differently");
+  }
+}
+
+void fuzz_quantity(std::string_view input) {
+  const auto quantity = Quantity::parse(input);
+  if (!quantity) return;
+  require(Quantity::parse(quantity->text()) == quantity, "the canonical form is another amount");
+  Quantity doubled = *quantity;
+  doubled += *quantity;
+  require(doubled == *quantity * 2, "sum and product differ");
+  require(quantity->is_negative() || (*quantity * INT32_MAX).rounded_up() >= quantity->rounded_up(),
+          "it overflows");
+}
+
+void fuzz_time(std::string_view input) {
+  if (const auto time = parse_time(input); time && *time >= Time() && *time < kNow + std::chrono::years(7000))
+    require(parse_time(format_micro_time(*time)) == time, "the time reads back differently");
+  if (const auto duration = parse_duration(input)) {
+    require(parse_duration(format_duration(*duration)) == std::chrono::floor<std::chrono::seconds>(*duration),
+            "the duration reads back differently");
+  }
+}
+
+void fuzz_cron(std::string_view input) {
+  static const std::optional<TimeZone> zone = TimeZone::find("Europe/Oslo");
+  if (!zone) throw std::logic_error("the system has no time zones");
+  const CronSchedule schedule = CronSchedule::parse(input);
+  const std::optional<Time> first = schedule.first_after(kNow, *zone);
+  if (!first) return;
+  require(*first > kNow, "a tick is not later");
+  require(schedule.last_after(kNow, *first, *zone) == first, "the first tick is not the last up to itself");
+  require(!schedule.last_after(kNow, *first - 1s, *zone), "there is a tick before the first");
+}
+
+void fuzz_ignore_rules(std::string_view input) {
+  const auto [line, rules] = first_line_and_rest(input);
+  const Strings path = split(line, '/');
+  const auto read = ray::IgnoreRules::from_text(rules);
+  if (path.empty() || contains(line, std::string_view("\0", 1))) return;
+  require(!ray::IgnoreRules::from_text(std::string(rules) + "\n!*").excludes(path),
+          "the last match does not win");
+  require(read.has_exceptions() || !read.excludes({path[0]}) || read.excludes(path),
+          "a folder's contents stay");
+}
+
+/// What the API server would store is also planned, whether it is valid or not.
+void fuzz_manifest(std::string_view input) {
+  without_refusal([&] { return inspect::lint(input, "file", {}); });
+  const op::Caches nothing({}, [](const kube::WorkKey&, bool) {});
+  const plan::Settings settings;
+  for (const model::ManifestObject& object : model::read_manifest(input, "file").ray_objects) {
+    const plan::Plan plan =
+        without_refusal([&] { return plan::plan_object(object.json, {nothing, settings, kNow, "entropy"}); });
+    require(plan.actions.size() <= 2 * plan::kMaxActionsPerPass, "a pass has no bound");
+  }
+}
+
+void fuzz_sdl(std::string_view input) {
+  without_refusal([&] { return inspect::lint(input, "file", {}); });
+  const std::optional<akash::SdlFile> sdl = akash::read_sdl(input, "file");
+  if (!sdl) return;
+  const model::Manifest imported = without_refusal([&] { return akash::import_sdl(*sdl, "c"); });
+  require(has_errors(imported.findings) || imported.ray_objects.size() == 1, "an import fails silently");
+}
+
+void fuzz_kubeconfig(std::string_view input) {
+  // It would read whatever file the input names.
+  if (contains(input, "provideClusterInfo")) return;
+  static const os::TemporaryFolder folder(std::filesystem::temp_directory_path());
+  os::write_private_file(folder.path() / "config", input);
+  kube::Kubeconfig config;
+  config.merge(folder.path() / "config");
+  const kube::Access access = config.access({}, {});
+  require(access.server.scheme == "https" || (access.token.empty() && !access.exec),
+          "credentials would go in the clear");
+}
+
+Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
+  Strings changes;
+  const auto note = [&](const std::string&, const plan::PodView* before, const plan::PodView* after) {
+    changes.push_back((before != nullptr ? before->uid : "-") + ">" + (after != nullptr ? after->uid : "-"));
+  };
+  const auto project = [](JsonView object) {
+    plan::Companion::of(object);
+    return plan::PodView::of(object);
+  };
+  kube::Store<plan::PodView> store({project, [](JsonView pod) { return Controller::of(pod).uid; }, note});
+  kube::WatchProgress progress(/*try_streamed_list=*/true);
+  kube::WatchDecoder decoder(store, progress);
+  try {
+    for (size_t at = 0; at < input.size(); at += piece_bytes) decoder.take(input.substr(at, piece_bytes));
+  } catch (const Error& error) {
+    changes.emplace_back(error.what());
+  }
+  return changes;
+}
+
+void fuzz_watch(std::string_view input) {
+  require(changes_from_watch(input, input.size()) == changes_from_watch(input, 7),
+          "the cuts between reads matter");
+}
+
+void fuzz_channels(std::string_view input) {
+  kube::ExecChannels exec;
+  kube::PortChannels port;
+  const bool is_exec = input.starts_with('e');
+  while (!input.empty()) {
+    const auto [message, rest] = first_line_and_rest(input);
+    const std::string_view data = is_exec ? exec.take(message) : port.take(message);
+    require(data.empty() ||
+                (message[0] == (is_exec ? 1 : 0) && data.size() < message.size() && message.ends_with(data)),
+            "data comes from another channel");
+    input = rest;
+  }
+}
+
+Task<std::vector<Json>> no_pods(kube::Selection /*selection*/) { co_return std::vector<Json>(); }
+
+void fuzz_admission_review(std::string_view input) {
+  const auto [path, body] = first_line_and_rest(input);
+  webhook::Mutator mutator(no_pods);
+  const net::Request request{.method = "POST", .target = path, .body = std::string(body)};
+  const net::Response response =
+      without_refusal([&] { return os::block_on(webhook::answer(request, mutator)); });
+  if (response.headers.empty()) return;
+  const Json review = without_refusal([&] { return parse_json(response.body); });
+  require(JsonView(review)["response"]["allowed"].boolean().has_value(), "the review has no verdict");
+}
+
+void fuzz_tar(std::string_view input) {
+  const auto check_name = [](const std::string& path) {
+    require(!path.starts_with('/') && !contains("/" + path + "/", "/../"), "a name leaves the root");
+  };
+  TarReader({.begin_file = check_name, .add = [](std::string_view) {}}).read(input);
+}
+
+void fuzz_request_target(std::string_view input) {
+  const net::Target target = net::Target::parse(input);
+  const net::Target again = without_refusal([&] { return net::Target::parse(target.text()); });
+  require(again.segments == target.segments && again.query == target.query,
+          "what is passed on reads differently");
+}
+
+template <FuzzTarget Target>
+void allowing_refusal(std::string_view input) {
+  try {
+    Target(input);
+  } catch (const Error& error) {
+    require(*error.what() != '\0', "a refusal gives no cause");
+  }
+}
+
+}  // namespace
+
+const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string_view, FuzzTarget> all = {
+      {"admission_review", allowing_refusal<fuzz_admission_review>},
+      {"channels", allowing_refusal<fuzz_channels>},
+      {"cron", allowing_refusal<fuzz_cron>},
+      {"ignore_rules", allowing_refusal<fuzz_ignore_rules>},
+      {"kubeconfig", allowing_refusal<fuzz_kubeconfig>},
+      {"manifest", allowing_refusal<fuzz_manifest>},
+      {"quantity", allowing_refusal<fuzz_quantity>},
+      {"request_target", allowing_refusal<fuzz_request_target>},
+      {"sdl", allowing_refusal<fuzz_sdl>},
+      {"tar", allowing_refusal<fuzz_tar>},
+      {"time", allowing_refusal<fuzz_time>},
+      {"watch", allowing_refusal<fuzz_watch>},
+      {"yaml", allowing_refusal<fuzz_yaml>}};
+  return all;
+}
+
+}  // namespace helio::testing

@@ -1,0 +1,75 @@
+"""Shows that the simulation can fail: takes each safeguard out in turn, and expects it to be missed.
+
+The sources stay as they are. A changed copy of one is compiled, and linked ahead of the libraries.
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Safeguard(NamedTuple):
+    name: str
+    source: str
+    code: str
+    without: str
+
+
+SAFEGUARDS = [
+    Safeguard(
+        "the UID precondition",
+        "src/operator/executor.cc",
+        "co_await ports_.api.remove(removal->ref, removal->resource_version);",
+        "co_await [&] { auto ref = removal->ref; ref.uid.clear(); return ports_.api.remove(ref, {}); }();",
+    ),
+    Safeguard("the stale-cache guard", "src/operator/executor.cc", "caches_.assume(created);", ""),
+    Safeguard(
+        "the record made before submission",
+        "src/plan/job_running.cc",
+        "bound = pass.bind_to(here);",
+        "bound = here;",
+    ),
+]
+
+
+def build_without(safeguard: Safeguard, build: Path, folder: Path) -> Path:
+    source = ROOT / safeguard.source
+    text = source.read_text()
+    if text.count(safeguard.code) != 1:
+        sys.exit(f"{safeguard.source} no longer has {safeguard.name} as {safeguard.code!r}")
+    copy, compiled, program = folder / source.name, folder / "changed.o", folder / "sim_tests"
+    copy.write_text(text.replace(safeguard.code, safeguard.without))
+
+    entries = json.loads((build / "compile_commands.json").read_text())
+    command = next(one["command"] for one in entries if Path(one["file"]) == source)
+    subprocess.run([*shlex.split(command.split(" -o ")[0]), "-w", "-o", compiled, "-c", copy], check=True)
+    steps = subprocess.check_output(
+        ["ninja", "-C", build, "-t", "commands", "-s", "tests/sim_tests"], text=True
+    )
+    link = steps.split("&&")[1].replace("-o tests/sim_tests", f"{compiled} -o {program}")
+    subprocess.run(shlex.split(link), cwd=build, check=True)
+    return program
+
+
+def main() -> int:
+    unnoticed = 0
+    for safeguard in SAFEGUARDS:
+        with tempfile.TemporaryDirectory() as folder:
+            program = build_without(safeguard, Path(sys.argv[1]).resolve(), Path(folder))
+            command = [str(program), "--gtest_filter=Simulation.OfClustersAndJobs"]
+            lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+        at = next((at for at, line in enumerate(lines) if line.startswith("Replay with")), 0)
+        finding = f"{lines[at - 1]} ({lines[at].split()[2]})" if at else "NOT NOTICED"
+        print(f"Without {safeguard.name}: {finding}", flush=True)
+        unnoticed += not at
+    return unnoticed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
