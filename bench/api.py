@@ -40,23 +40,20 @@ class Api:
     def connect(self) -> http.client.HTTPSConnection:
         return http.client.HTTPSConnection(self.address, context=self.tls)
 
-    def call(self, verb: str, path: str, body: Any = None, accept: str = ONLY_METADATA) -> Any:
+    def call(self, verb: str, path: str, body: Any = None) -> Any:
         """Returns nothing if there is no such object."""
         # The server closes connections that have been idle for long.
         if time.monotonic() > getattr(self.own, "good_until", 0):
             self.own.connection = self.connect()
         self.own.good_until = time.monotonic() + 30
         kind = "application/merge-patch+json" if verb == "PATCH" else "application/json"
-        headers = {**self.identity, "Accept": accept, "Content-Type": kind}
+        headers = {**self.identity, "Accept": ONLY_METADATA, "Content-Type": kind}
         self.own.connection.request(verb, path, body and json.dumps(body), headers)
         reply = self.own.connection.getresponse()
         text = reply.read()
         if reply.status >= 300 and reply.status != 404:
             raise RuntimeError(f"{verb} {path}: {text.decode()}")
         return None if reply.status == 404 else json.loads(text)
-
-    def get(self, path: str) -> Any:
-        return self.call("GET", path, accept="application/json")
 
     def create(self, one: Object) -> str:
         """Returns its UID."""
@@ -81,6 +78,7 @@ class Watch:
         self.changed = threading.Condition()
         self.connection = api.connect()
         self.is_open = True
+        self.failure: Exception | None = None
         threading.Thread(target=self.follow, daemon=True).start()
 
     def follow(self) -> None:
@@ -92,7 +90,11 @@ class Watch:
                 self.connection.request(
                     "GET", f"{self.path}?watch=1&resourceVersion={version}", headers=headers
                 )
-                for line in self.connection.getresponse():
+                reply = self.connection.getresponse()
+                if reply.status != 200:
+                    self.fail(RuntimeError(f"watching {self.path}: {reply.read().decode()}"))
+                    return
+                for line in reply:
                     version = self.take(json.loads(line))
 
     def take(self, event: Object) -> str:
@@ -107,11 +109,19 @@ class Watch:
             self.changed.notify_all()
         return str(metadata["resourceVersion"])
 
+    def fail(self, failure: Exception) -> None:
+        """Has whoever waits raise it."""
+        with self.changed:
+            self.failure = failure
+            self.changed.notify_all()
+
     def until(self, holds: Callable[[dict[str, Any]], Any]) -> float:
         """Returns when that was."""
         with self.changed:
-            if not self.changed.wait_for(lambda: holds(self.views), timeout=1800):
+            if not self.changed.wait_for(lambda: self.failure or holds(self.views), timeout=1800):
                 raise TimeoutError(f"still waiting at {self.path}")
+        if self.failure:
+            raise self.failure
         return time.monotonic()
 
     def close(self) -> None:

@@ -10,10 +10,11 @@ from typing import Any
 import operators
 from api import ONLY_METADATA, PODS, WRITERS, Api, Object, Watch
 from harness.control_plane import ControlPlane
+from harness.pods import status_in
 from harness.programs import helio
 from harness.waiting import until
 
-RUNNING = {"phase": "Running", "podIP": "127.0.0.1", "conditions": [{"type": "Ready", "status": "True"}]}
+RUNNING = status_in("Running", podIP="127.0.0.1")
 
 
 def objects_of(manifest: Object) -> list[Object]:
@@ -28,6 +29,7 @@ class Arena(ExitStack):
     def __init__(self, who: str) -> None:
         super().__init__()
         self.who = who
+        self.watches: list[Watch] = []
 
     def __enter__(self) -> "Arena":
         try:
@@ -50,7 +52,15 @@ class Arena(ExitStack):
         self.operator = self.enter_context(closing(operators.Operator(self.who, self.kubectl, self.folder)))
 
     def watch(self, *arguments: Any) -> Watch:
-        return self.enter_context(closing(Watch(self.api, *arguments)))
+        self.watches.append(self.enter_context(closing(Watch(self.api, *arguments))))
+        return self.watches[-1]
+
+    def report_ready(self, pod: str) -> None:
+        try:
+            self.api.call("PATCH", f"{PODS}/{pod}/status", {"status": RUNNING})
+        except (OSError, RuntimeError) as failure:
+            for watch in self.watches:
+                watch.fail(failure)
 
     def watch_pods(self, *, run_them: bool) -> Watch:
         """Has each Pod's cluster. Running one is to report it ready at once; `self.ready` has those calls."""
@@ -63,9 +73,7 @@ class Arena(ExitStack):
             name = pod["metadata"]["name"]
             if run_them and name not in seen:
                 seen.add(name)
-                self.ready.append(
-                    kubelets.submit(self.api.call, "PATCH", f"{PODS}/{name}/status", {"status": RUNNING})
-                )
+                self.ready.append(kubelets.submit(self.report_ready, name))
             return str(pod["metadata"].get("labels", {}).get("ray.io/cluster"))
 
         return self.watch(PODS, view, ONLY_METADATA)

@@ -115,6 +115,7 @@ def one_job(results: Results, runs: int) -> None:
     if os.geteuid() != 0:
         print("Leaving out the job on real Pods, which needs root", file=sys.stderr)
         return
+    results.instead[WARM] = COLD
     with tempfile.TemporaryDirectory() as folder:
         script = ["env", f"TESTBED={folder}/cluster", str(ROOT / "tests/testbed/cluster")]
         try:

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import time
 import urllib.request
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from harness.waiting import until
 
 OURS, DEFAULT, TUNED, FLOOR = "Heliostat", "KubeRay", "KubeRay, tuned", "No operator"
 UNLIMITED = ["--qps=2000", "--burst=4000"]
+WRITES = "POST|PUT|PATCH|DELETE"
+QUIET_SECONDS = 2
 
 
 def names() -> list[str]:
@@ -49,6 +52,14 @@ class Operator:
     def wait_until_started(self) -> None:
         started = re.compile("Reconciling|Starting workers")
         until(lambda: started.search(self.running.stdout + self.running.stderr), "the operator")
+
+    def wait_until_quiet(self) -> None:
+        """Events are written after the work that they tell of, and belong to its cost."""
+        while True:
+            writes, cpu = self.requests(WRITES), self.cpu_seconds()
+            time.sleep(QUIET_SECONDS)
+            if self.requests(WRITES) == writes and self.cpu_seconds() - cpu < QUIET_SECONDS / 10:
+                return
 
     def cpu_seconds(self) -> float:
         return sum(int(one.read_text().split()[0]) for one in self.proc.glob("task/*/schedstat")) / 1e9

@@ -11,6 +11,8 @@ def figure(value: float) -> str:
 class Results:
     def __init__(self) -> None:
         self.rows: dict[str, dict[str, list[float]]] = {}
+        # For what KubeRay cannot do: the measure of what its users do instead.
+        self.instead: dict[str, str] = {}
 
     def add(self, measure: str, who: str, value: float) -> None:
         """`measure` ends with its unit."""
@@ -28,9 +30,14 @@ class Results:
         return figure(self.median(measure, who)) + spread
 
     def ratio(self, measure: str) -> str:
-        if not {OURS, DEFAULT} <= self.rows[measure].keys() or self.median(measure, OURS) <= 0:
+        theirs = self.instead.get(measure, measure)
+        if (
+            DEFAULT not in self.rows[theirs]
+            or OURS not in self.rows[measure]
+            or self.median(measure, OURS) <= 0
+        ):
             return ""
-        return f"{self.median(measure, DEFAULT) / self.median(measure, OURS):.1f}"
+        return f"{self.median(theirs, DEFAULT) / self.median(measure, OURS):.1f}"
 
     def table(self) -> str:
         """In Markdown: medians, with the least and the most."""

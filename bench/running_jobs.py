@@ -3,16 +3,11 @@
 One stand-in on loopback answers for all their dashboards. KubeRay dials Services by name, so cannot reach it.
 """
 
-import asyncio
-import json
-import re
-import threading
 import time
-from contextlib import suppress
 
 from api import JOBS, Watch
 from arena import Arena
-from harness.control_plane import free_ports
+from dashboard import Dashboard
 from harness.manifests import cluster_spec, group, ray_job
 from operators import OURS
 from results import Results
@@ -21,36 +16,6 @@ COUNT = 1000
 # Until the polls have slowed to their steady pace.
 SETTLING_SECONDS = 70
 MEASURED_SECONDS = 20
-
-
-class Dashboard:
-    def __init__(self) -> None:
-        (self.port,) = free_ports(1)
-        self.statuses: dict[str, str] = {}
-        threading.Thread(target=asyncio.run, args=[self.serve()], daemon=True).start()
-
-    async def serve(self) -> None:
-        server = await asyncio.start_server(self.converse, "127.0.0.1", self.port, backlog=COUNT)
-        await server.serve_forever()
-
-    def answer(self, path: str, body: bytes) -> dict[str, str]:
-        if path == "/api/version":
-            return {"session_name": "simulated"}
-        name = json.loads(body)["submission_id"] if body else path.rsplit("/", 1)[1]
-        if body:
-            self.statuses[name] = "RUNNING"
-        return {"submission_id": name, "status": self.statuses[name]} if name in self.statuses else {}
-
-    async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(asyncio.IncompleteReadError, OSError):
-            while True:
-                head = (await reader.readuntil(b"\r\n\r\n")).decode()
-                body = await reader.readexactly(sum(map(int, re.findall(r"(?i)content-length: (\d+)", head))))
-                answer = self.answer(head.split()[1], body)
-                text = json.dumps(answer)
-                status = f"HTTP/1.1 {200 if answer else 404} -"
-                writer.write(f"{status}\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
-        writer.close()
 
 
 def seconds_to_notice_the_end(dashboard: Dashboard, jobs: Watch, name: str) -> float:

@@ -75,6 +75,7 @@ def fill_and_record(results: Results, arena: Arena, count: int) -> Watch:
     pods, seconds = fill(arena, count)
     results.add(READY.format(count), arena.who, seconds)
     if arena.who != FLOOR:
+        arena.operator.wait_until_quiet()
         results.add(MEMORY.format(count), arena.who, arena.operator.mebibytes())
         results.add(CPU.format(count), arena.who, arena.operator.cpu_seconds() - cpu_before)
     return pods
@@ -96,13 +97,12 @@ def clusters(results: Results, runs: int) -> None:
                     "API traffic for each cluster, KiB", who, operator.bytes_exchanged() / count / 1024
                 )
                 if run == 0:
-                    time.sleep(REST_SECONDS)
-                    writes = operator.requests("POST|PUT|PATCH|DELETE")
+                    writes = operator.requests(operators.WRITES)
                     time.sleep(REST_SECONDS)
                     results.add(
                         f"Writes in {REST_SECONDS} s at rest",
                         who,
-                        operator.requests("POST|PUT|PATCH|DELETE") - writes,
+                        operator.requests(operators.WRITES) - writes,
                     )
                     for _ in range(5):
                         results.add(
@@ -119,6 +119,7 @@ def large(results: Results, _runs: int) -> None:
             arena.operator.close()
             seconds = seconds_to_replace_a_worker(arena, pods, then=arena.start_operator)
             results.add("20,000 Pods: from a restart to the first action, s", who, seconds)
+            arena.operator.wait_until_quiet()
             results.add("20,000 Pods: peak memory of that restart, MiB", who, arena.operator.mebibytes())
 
 

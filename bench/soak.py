@@ -4,15 +4,16 @@ import itertools
 import statistics
 import time
 
-from api import CLUSTERS, JOBS, PODS
+from api import CLUSTERS, JOBS, PODS, Api, Watch
 from arena import Arena
+from dashboard import Dashboard
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
+from harness.waiting import until
 from operators import OURS
 from results import Results
-from running_jobs import Dashboard
 
 MINUTES = 30
-STANDING = 50
+RUNNING, STANDING = 30, 50
 ROUND_SECONDS = 1
 # Events are remembered for six minutes, so memory grows until then.
 STRETCHES = {
@@ -20,6 +21,16 @@ STRETCHES = {
     "minutes 18 to 20": range(17, 20),
     "minutes 28 to 30": range(27, 30),
 }
+
+
+def end_job(dashboard: Dashboard, name: str) -> None:
+    until(lambda: name in dashboard.statuses, f"the submission of {name}")
+    dashboard.statuses[name] = "SUCCEEDED"
+
+
+def delete_job(api: Api, jobs: Watch, name: str) -> None:
+    jobs.until(lambda found: found[name] == "Complete")
+    api.call("DELETE", f"{JOBS}/{name}")
 
 
 def soak(results: Results, _runs: int) -> None:
@@ -36,8 +47,8 @@ def soak(results: Results, _runs: int) -> None:
             if elapsed >= MINUTES * 60:
                 break
             samples.append((int(elapsed // 60), operator.resident_mebibytes(), operator.descriptors()))
-            name = f"n{number}"
-            api.create(ray_cluster(name, cluster_spec(workers(2))))
+            api.create(ray_cluster(f"n{number}", cluster_spec(workers(2))))
+            name = f"j{number}"
             api.create(ray_job(name, "true", cluster_spec(head=head), submissionMode="HTTPMode", jobId=name))
             api.call("PATCH", f"{CLUSTERS}/n{number - 10}", {"spec": {"workerGroupSpecs": [workers(3)]}})
             with pods.changed:
@@ -45,13 +56,11 @@ def soak(results: Results, _runs: int) -> None:
                     (pod for pod, cluster in pods.views.items() if cluster == f"n{number - 20}"), "none"
                 )
             api.call("DELETE", f"{PODS}/{victim}")
-            if f"n{number - 30}" in dashboard.statuses:
-                dashboard.statuses[f"n{number - 30}"] = "SUCCEEDED"
+            if number >= RUNNING:
+                end_job(dashboard, f"j{number - RUNNING}")
             if number >= STANDING:
-                old = f"n{number - STANDING}"
-                jobs.until(lambda found: found[old] == "Complete")  # noqa: B023
-                api.call("DELETE", f"{JOBS}/{old}")
-                api.call("DELETE", f"{CLUSTERS}/{old}")
+                delete_job(api, jobs, f"j{number - STANDING}")
+                api.call("DELETE", f"{CLUSTERS}/n{number - STANDING}")
             time.sleep(max(0, start + (number + 1) * ROUND_SECONDS - time.monotonic()))
     results.add("Soak: jobs, and as many clusters", OURS, len(samples))
     for label, minutes in STRETCHES.items():

@@ -8,6 +8,7 @@
 #include "akash/judges.h"
 #include "akash/ray_services.h"
 #include "base/error.h"
+#include "layout/service_names.h"
 #include "model/kinds.h"
 #include "model/ray_version.h"
 #include "model/runnable.h"
@@ -75,7 +76,7 @@ class Exporter {
 
   /// Whatever the manifest calls it must go on resolving.
   [[nodiscard]] std::string head_name() const {
-    const std::string usual = identity_.ref.name + "-head-svc";
+    const std::string usual = identity_.ref.name + layout::kHeadServiceSuffix;
     const bool is_used = std::ranges::any_of(spec_.groups(), [&](const model::GroupSpec* group) {
       return contains(to_json_text(group->ray_container().json()), usual);
     });
@@ -100,8 +101,7 @@ class Exporter {
     if (choices_.without_auth) return;
     const FieldPath path = version.empty() ? spec_.path / "rayVersion" : image.path;
     if (version.empty()) version = spec_.ray_version;
-    if (model::ray_version_at_least(version, 2, 52) ||
-        (version.empty() && model::is_floating_ray_image(image.text())))
+    if (model::ray_checks_tokens(version) || (version.empty() && model::is_floating_ray_image(image.text())))
       return;
     problems_.error(path,
                     version.empty()
@@ -172,6 +172,10 @@ class Exporter {
     const std::string prefix = head_.host + ":";
     std::set<int64_t> listed = {0, 80, parse_integer(head_.port).value_or(0)};
     for (size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at + 1)) {
+      const std::string_view before = std::string_view(text).substr(0, at);
+      const bool is_image =
+          before.ends_with(R"("image":")") || (before.ends_with('/') && !before.ends_with("//"));
+      if (is_image) continue;
       const size_t start = at + prefix.size();
       const int64_t port =
           parse_integer(text.substr(start, text.find_first_not_of("0123456789", start) - start)).value_or(0);

@@ -131,7 +131,7 @@ class Importer {
           "correct it");
     }
     if (!version.empty()) value_at(spec, {"rayVersion"}) = version;
-    if (token.empty() || !model::ray_version_at_least(version, 2, 52)) return;
+    if (token.empty() || !model::ray_checks_tokens(version)) return;
     value_at(spec, {"authOptions"}) = JsonObject{{"mode", "token"}, {"secretName", name_ + "-token"}};
     secrets_.push_back(secret(name_ + "-token", "auth_token", token));
     has_token_ = true;

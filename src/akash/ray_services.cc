@@ -34,7 +34,7 @@ std::map<int64_t, std::string> dangerous_ports(const RayNode& node) {
 
 bool has_auth(const RayNode& node) {
   const std::string version = model::ray_version_of_image(node.service.definition["image"].text());
-  return !node.token().empty() && (version.empty() || model::ray_version_at_least(version, 2, 52));
+  return !node.token().empty() && (version.empty() || model::ray_checks_tokens(version));
 }
 
 void check_public_ports(const RayNode& node, Problems& problems) {

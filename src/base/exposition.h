@@ -16,6 +16,10 @@ class Exposition {
     values_[name][labels] += amount;
   }
   void raise_to(const std::string& name, const StringMap& labels, double value);
+  /// Drops the values that have exactly these labels.
+  void forget(const StringMap& labels) {
+    for (auto& [name, series] : values_) series.erase(labels);
+  }
   /// Counts `value` in a histogram. `bounds` must outlive this object.
   void observe(const std::string& name, const StringMap& labels, std::span<const double> bounds,
                double value);

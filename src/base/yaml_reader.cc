@@ -167,7 +167,8 @@ class Reader {
     const std::string name(text_of(events_.current().data.alias.anchor));
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
-      fail(fmt::format("no anchor &{} is defined before this alias", name),
+      // Not by name: it may be a password that lacks its quotes.
+      fail("no anchor of this name is defined before this alias",
            "define it earlier in the same document, or quote a value that starts with *");
     }
     check_depth(depth_ + found->second.height);
@@ -188,7 +189,7 @@ class Reader {
     if (!typed && (!tag.empty() || scalar.style != YAML_PLAIN_SCALAR_STYLE)) return Json(text);
     Json value = resolve_plain_scalar(text);
     if (!is_kubectl_ && value.is_bool() && to_lower(text) != to_json_text(value)) value = text;
-    if (typed && value.is_string()) fail(fmt::format("{:?} is not of the type that its tag names", text));
+    if (typed && value.is_string()) fail("is not of the type that its tag names");
     if (value.is_double() && !std::isfinite(value.get_double())) {
       fail(fmt::format("{} is not a number that Kubernetes can hold", text), "quote it if it is text");
     }

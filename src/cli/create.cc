@@ -36,8 +36,8 @@ class CreateCluster final : public KubeVerb {
       throw UsageError("--file cannot be combined with {}", join(given, ", "));
     model::Findings findings;
     const std::string given_name = config_.name;
-    config_ = model::ClusterConfig::read(file_ == "-" ? os::read_standard_input() : os::read_file(file_),
-                                         file_, findings);
+    const Input input = read_input(file_);
+    config_ = model::ClusterConfig::read(input.text, input.name, findings);
     if (config_.name.empty()) config_.name = given_name;
     if (!given_name.empty() && config_.name != given_name)
       throw Error("the file is for the cluster {}, not {}", config_.name, given_name);

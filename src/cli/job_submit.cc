@@ -10,6 +10,7 @@
 #include "remote/objects.h"
 #include "remote/progress.h"
 #include "remote/ray_job.h"
+#include "render/labels.h"
 #include "render/names.h"
 #include "work/job.h"
 
@@ -75,7 +76,7 @@ class JobSubmit final : public JobVerb {
       value_at(ray_job_, {"spec", "rayClusterSpec"}) =
           pool_.empty() ? model::cluster_spec(sizing) : pool_template_;
     } else {
-      value_at(ray_job_, {"spec", "clusterSelector", "ray.io/cluster"}) = cluster_name();
+      value_at(ray_job_, {"spec", "clusterSelector", render::label::kCluster}) = cluster_name();
     }
   }
 
@@ -175,12 +176,19 @@ class JobSubmit final : public JobVerb {
     co_await remote::wait_for_cluster(client(), ref, console_);
   }
 
+  Task<> wait_for_named_cluster() {
+    const ObjectRef ref = remote::ray_ref(model::kRayCluster, ns(), cluster_name());
+    const Json cluster = co_await remote::fetch(client(), ref);
+    // With no RayJob to show for it, the pool would hand the used cluster on.
+    if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayClusterPool)
+      throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
+    co_await remote::wait_until(client(), ref, remote::is_provisioned, console_);
+  }
+
   Task<int> submit_and_follow() {
     if (ray_job_.is_null()) {
       print_result_line("Generated submission ID for Ray job: " + id());
-      if (!cluster_name().empty())
-        co_await remote::wait_until(client(), remote::ray_ref(model::kRayCluster, ns(), cluster_name()),
-                                    remote::is_provisioned, console_);
+      if (!cluster_name().empty()) co_await wait_for_named_cluster();
     } else {
       co_await start_cluster();
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/table.h"
+#include "cli/manifest_file.h"
 #include "cli/terminal.h"
 #include "cli/verb.h"
 #include "os/files.h"
@@ -114,9 +115,7 @@ class Lint final : public Verb {
     ++files_;
     const std::string shown = file == "-" ? "<stdin>" : file;
     try {
-      std::ranges::move(
-          inspect::lint(file == "-" ? os::read_standard_input() : os::read_file(file), shown, ignored),
-          std::back_inserter(findings_));
+      std::ranges::move(inspect::lint(read_input(file).text, shown, ignored), std::back_inserter(findings_));
     } catch (const Error& error) {
       findings_.push_back({shown, {}, {.path = {}, .cause = error.what(), .rule = "unreadable"}});
     }

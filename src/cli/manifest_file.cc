@@ -4,6 +4,7 @@
 
 #include "akash/import.h"
 #include "cli/terminal.h"
+#include "model/validate.h"
 #include "os/files.h"
 
 namespace helio::cli {
@@ -41,6 +42,13 @@ bool report(model::Findings findings) {
   for (const model::Finding& finding : findings) print_line(finding.text());
   if (total > kMostShown) print_line(fmt::format("... and {} more", total - kMostShown));
   return sound;
+}
+
+void check_generated(const Json& object) {
+  const Problems problems = model::validate(object, Severity::kWarning);
+  if (problems.has_errors())
+    throw Error("the {} would be refused: {}", JsonView(object)["kind"].text(), problems.summary());
+  for (const Problem& problem : problems.all()) print_line("Warning: " + problem.text());
 }
 
 }  // namespace helio::cli

@@ -25,4 +25,8 @@ std::optional<model::Manifest> load_manifest(const std::string& file);
 /// Prints findings in the order of their places. Returns whether none is an error.
 bool report(model::Findings findings);
 
+/// Prints warnings about an object that was made from flags, and throws Error if the operator would refuse
+/// it.
+void check_generated(const Json& object);
+
 }  // namespace helio::cli

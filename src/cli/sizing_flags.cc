@@ -1,7 +1,6 @@
 #include "cli/sizing_flags.h"
 
 #include "cli/terminal.h"
-#include "model/validate.h"
 #include "remote/templates.h"
 
 namespace helio::cli {
@@ -74,13 +73,6 @@ model::ClusterSizing SizingFlags::with_defaults() const {
   model::ClusterSizing sizing = as_given();
   if (sizing.ray_version.empty()) sizing.ray_version = model::kDefaultRayVersion;
   return sizing;
-}
-
-void check_generated(const Json& object) {
-  const Problems problems = model::validate(object, Severity::kWarning);
-  if (problems.has_errors())
-    throw Error("the {} would be refused: {}", JsonView(object)["kind"].text(), problems.summary());
-  for (const Problem& problem : problems.all()) print_line("Warning: " + problem.text());
 }
 
 }  // namespace helio::cli

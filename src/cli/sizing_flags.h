@@ -32,8 +32,4 @@ class SizingFlags {
   std::string worker_template_;
 };
 
-/// Prints warnings about an object that was made from flags, and throws Error if the operator would refuse
-/// it.
-void check_generated(const Json& object);
-
 }  // namespace helio::cli

@@ -12,6 +12,7 @@ constexpr size_t kMaxNoteBytes = 1024;
 constexpr size_t kMaxInstanceBytes = 128;
 constexpr Duration kIdleAfter = 6min;
 constexpr Duration kRefreshAfter = 30min;
+constexpr Duration kBudgetIsWholeAfter = 25 * 300s;
 
 template <class Entries>
 void drop_stalest_if_full(Entries& entries) {
@@ -85,6 +86,7 @@ std::vector<Json> EventSeries::sweep(Instant now) {
     }
     entry = idle ? series_.erase(entry) : std::next(entry);
   }
+  std::erase_if(budgets_, [&](const auto& one) { return now - one.second.seen_at >= kBudgetIsWholeAfter; });
   return updates;
 }
 

@@ -15,7 +15,7 @@ struct IssuedCredential {
   std::optional<Time> expires;
 };
 
-/// Runs the plugin once. Throws Error, which never quotes what the plugin printed.
+/// Runs the plugin once. Throws Error, which never quotes the credential.
 Task<IssuedCredential> run_exec_plugin(const ExecPlugin& plugin);
 
 }  // namespace helio::kube

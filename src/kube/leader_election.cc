@@ -1,5 +1,7 @@
 #include "kube/leader_election.h"
 
+#include <algorithm>
+
 #include "os/log.h"
 #include "os/system.h"
 
@@ -33,8 +35,10 @@ Task<> LeaderElection::acquire() {
 }
 
 Task<> LeaderElection::renew_forever() {
-  while (true) {
-    co_await os::sleep_for(candidate_.timings().retry);
+  // Counted from the start of the last try, so that one which timed out leaves time for another.
+  for (Instant tried_at = os::monotonic_now();;) {
+    co_await os::sleep_for(std::max(0ms, tried_at + candidate_.timings().retry - os::monotonic_now()));
+    tried_at = os::monotonic_now();
     co_await within_request_timeout(try_claim());
   }
 }

@@ -60,13 +60,18 @@ Task<Ending> Watcher::attempt() {
   }
 }
 
+void Watcher::forget_error() {
+  last_error_.clear();
+  last_refusal_ = 0;
+}
+
 Task<> Watcher::list() {
   const ListReceiver receiver{.begin = [this] { cache_.begin_list(); },
                               .add = [this](const Json& object) { cache_.add_listed(object); }};
   const std::string resource_version =
       co_await client_.list_into(selection_, progress_.resource_version(), receiver);
   progress_.listed(resource_version);
-  last_error_.clear();
+  forget_error();
   cache_.end_list(resource_version);
 }
 
@@ -92,7 +97,7 @@ Task<> Watcher::watch() {
     more = co_await stream.read_some(piece);
     heard_at_ = os::monotonic_now();
     decoder.take(piece);
-    if (decoder.has_advanced()) last_error_.clear();
+    if (decoder.has_advanced()) forget_error();
   }
 }
 

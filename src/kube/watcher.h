@@ -38,6 +38,7 @@ class Watcher {
 
  private:
   Task<WatchProgress::Ending> attempt();
+  void forget_error();
   Task<> list();
   Task<> watch();
   Task<> until_silent();

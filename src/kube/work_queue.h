@@ -40,7 +40,6 @@ class WorkQueue {
   void forget(const WorkKey& key);
 
   [[nodiscard]] bool is_failing(const WorkKey& key) const { return failures_.contains(key); }
-  [[nodiscard]] size_t depth() const { return ready_.size(); }
   [[nodiscard]] std::optional<Instant> next_timer() const;
 
  private:

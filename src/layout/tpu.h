@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "layout/service_names.h"
 #include "model/tpu.h"
 
 namespace helio::layout {
@@ -19,7 +20,7 @@ struct TpuHost {
   [[nodiscard]] std::string slice_name() const;
   [[nodiscard]] std::string host_name() const;
   /// The headless Service under which the host names resolve.
-  [[nodiscard]] std::string domain() const { return cluster + "-headless"; }
+  [[nodiscard]] std::string domain() const { return cluster + kHeadlessServiceSuffix; }
 };
 
 /// What the `position`th of the Pod's TPU containers needs to find its peers.

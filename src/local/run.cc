@@ -9,9 +9,6 @@
 namespace helio::local {
 namespace {
 
-/// Ray sends SIGTERM, and SIGKILL three seconds later.
-constexpr Duration kTimeToStop = 10s;
-
 /// All nodes share this machine, so one proxy serves for them.
 void listen_on_loopback(Json& serve_config, uint16_t port) {
   value_at(serve_config, {"proxy_location"}) = "HeadOnly";
@@ -108,7 +105,7 @@ class Runner {
     console_.note("Stopping the job");
     stopping_ = true;
     stop_ordered_.notify();
-    co_await os::race(signals_.wait(), os::sleep_for(kTimeToStop));
+    co_await os::race(signals_.wait(), os::sleep_for(work::kTimeToStop));
   }
 
   void report(Cluster& cluster, const JobRun& job) {
@@ -133,7 +130,7 @@ class Runner {
   const Run& run_;
   const StringMap& environment_;
   const work::Console& console_;
-  os::Signals signals_{SIGINT, SIGTERM};
+  os::Signals signals_{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   os::Path ray_;
   os::Notifier stop_ordered_;
   bool cluster_came_up_ = false;

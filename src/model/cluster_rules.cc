@@ -144,7 +144,7 @@ void check_auth(const ClusterSpec& spec, Problems& problems) {
   if (spec["authOptions"].exists() && !spec["authOptions"]["mode"].exists()) {
     problems.warn("auth-off", options, "has no mode, so authentication is off", "set mode to token");
   }
-  if (spec.auth.token && !ray_version_at_least(spec.ray_version, 2, 52)) {
+  if (spec.auth.token && !ray_checks_tokens(spec.ray_version)) {
     problems.error(options / "mode", "token needs rayVersion 2.52.0 or later", "set rayVersion");
   }
   if (!spec.auth.verified_by_kubernetes) return;

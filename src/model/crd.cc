@@ -147,9 +147,9 @@ Json custom_resource_definition(const Kind& kind) {
                          {"singular", singular},
                          {"plural", singular + "s"},
                          {"categories", to_json(Strings{"all"})}};
-  // Both versions have the one schema, so that a write through the old one loses no field.
   const std::string group = split(kind.api_version, '/').front();
   JsonArray versions(1, version(kind, split(kind.api_version, '/').back()));
+  // Both versions have the one schema, so that a write through the old one loses no field.
   if (kind.has_alpha_version) versions.emplace_back(version(kind, "v1alpha1"));
   const JsonObject spec{{"group", group}, {"scope", "Namespaced"}, {"names", names}, {"versions", versions}};
   return JsonObject{{"apiVersion", "apiextensions.k8s.io/v1"},

@@ -35,7 +35,7 @@ struct ManifestObject {
 
 /// The objects of a file, with Lists unpacked.
 struct Manifest {
-  /// Those of Ray's kinds: at `ray.io/v1`, defaulted and validated.
+  /// Those of the kinds that we know: at their latest version, defaulted and validated.
   std::vector<ManifestObject> ray_objects;
   std::vector<ManifestObject> other_objects;
   Findings findings;

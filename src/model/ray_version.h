@@ -7,6 +7,7 @@ namespace helio::model {
 
 /// False for text that is not a version, such as "" or "nightly".
 bool ray_version_at_least(std::string_view version, int major, int minor);
+inline bool ray_checks_tokens(std::string_view version) { return ray_version_at_least(version, 2, 52); }
 
 /// "2.54.0" of `rayproject/ray:2.54.0-py311`. Empty for an image that is not Ray's own, whose tag may mean
 /// anything.

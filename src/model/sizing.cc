@@ -48,14 +48,14 @@ Json group_spec(const NodeSizing& node, const ClusterSizing& cluster, Json ray_c
   return group;
 }
 
-}  // namespace
-
 void check_extended_resource(const std::string& name, const std::string& amount, std::string_view place) {
   if (!is_extended_resource_name(name) && !is_huge_page_resource(name))
     throw Error("{}: {:?} is not the name of an extended resource, such as vpc.amazonaws.com/efa", place,
                 name);
   check_amount(amount, fmt::format("{} {}", place, name), /*is_count=*/!is_huge_page_resource(name));
 }
+
+}  // namespace
 
 void check_sizing(const NodeSizing& node, std::string_view prefix) {
   const auto place = [&](const char* field) { return std::string(prefix) + field; };

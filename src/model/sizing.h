@@ -43,9 +43,8 @@ struct ClusterSizing {
   JsonArray volume_mounts;
 };
 
-/// Each throws an Error that starts with the field's name, after `prefix`: "--head-" gives "--head-gpu".
+/// Throws an Error that starts with the field's name, after `prefix`: "--head-" gives "--head-gpu".
 void check_sizing(const NodeSizing& node, std::string_view prefix);
-void check_extended_resource(const std::string& name, const std::string& amount, std::string_view place);
 
 /// Throws Error unless they are in order.
 void check_counts(int64_t min_replicas, int64_t replicas, int64_t max_replicas);

@@ -71,7 +71,7 @@ bool has_tpu_slices(const GroupSpec& group) { return group.hosts > 1 && TpuReque
 
 bool is_multislice(const GroupSpec& group) {
   const auto asks_for_it = [](JsonView container) {
-    return container["env"].item_with("name", "MEGASCALE_NUM_SLICES").exists();
+    return container["env"].item_with("name", kSliceCount).exists();
   };
   return std::ranges::any_of(JsonView(group.pod_template)["spec"]["containers"].items(), asks_for_it) &&
          TpuRequest::of(group);

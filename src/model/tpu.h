@@ -12,6 +12,8 @@ namespace helio::model {
 inline constexpr const char* kTpuResource = "google.com/tpu";
 inline constexpr const char* kTpuTopology = "cloud.google.com/gke-tpu-topology";
 inline constexpr const char* kTpuAccelerator = "cloud.google.com/gke-tpu-accelerator";
+/// The variable by which a container says that its group's slices work as one.
+inline constexpr const char* kSliceCount = "MEGASCALE_NUM_SLICES";
 
 /// Above any real slice. Each Pod has the names of all its peers, so there must be a limit.
 inline constexpr int64_t kMostHosts = 4096;

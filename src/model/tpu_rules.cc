@@ -130,7 +130,7 @@ void check_names(const ClusterSpec& spec, const GroupSpec& group, Problems& prob
 }
 
 void check_slice_count(const ClusterSpec& spec, const GroupSpec& group, Problems& problems) {
-  const JsonView variable = group.ray_container()["env"].item_with("name", "MEGASCALE_NUM_SLICES");
+  const JsonView variable = group.ray_container()["env"].item_with("name", kSliceCount);
   const std::optional<int64_t> slices = parse_integer(variable["value"].text());
   const bool may_change = spec.autoscaling && group.min_replicas != group.max_replicas;
   if (!slices || group.suspended || (!may_change && *slices == group.desired_replicas())) return;

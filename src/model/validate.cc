@@ -30,6 +30,9 @@ void check_pool(const RayClusterPool& pool, Problems& problems) {
   if (pool.cluster.suspended)
     problems.error(pool.cluster.path / "suspend", "would keep the spare clusters from starting",
                    "set size to 0 instead");
+  if (!pool.cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty())
+    problems.error(pool.cluster.path / "gcsFaultToleranceOptions" / "externalStorageNamespace",
+                   "would have all clusters of the pool share their state", "remove it");
 }
 
 }  // namespace

@@ -41,8 +41,6 @@ HttpServer::~HttpServer() = default;
 
 uint16_t HttpServer::port() const { return listener_->entrance.port(); }
 
-size_t HttpServer::connections() const { return listener_->entrance.connections(); }
-
 void HttpServer::use_certificate(const Certificate& certificate) {
   listener_->entrance.use_certificate(certificate);
 }

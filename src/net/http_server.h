@@ -28,7 +28,6 @@ class HttpServer {
   ~HttpServer();
 
   [[nodiscard]] uint16_t port() const;
-  [[nodiscard]] size_t connections() const;
   /// From now on, new connections get TLS with this. Throws Error, and then goes on as before.
   void use_certificate(const Certificate& certificate);
   /// Takes no more connections, and closes each of the others after its next reply.

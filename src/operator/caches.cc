@@ -22,6 +22,7 @@ std::vector<kube::Selection> companion_selections(const std::string& ns) {
           {"v1", "Service", ns, label::kHeadlessService},
           {"v1", "Service", ns, label::kServe},
           {"batch/v1", "Job", ns, label::kOriginKind},
+          {"v1", "Pod", ns, label::kOriginKind},
           {"v1", "Secret", ns, label::kCluster},
           {"v1", "ServiceAccount", ns, label::kCluster},
           {kRbac, "Role", ns, label::kCluster},
@@ -225,6 +226,8 @@ void Caches::on_companion_change(const std::string& ns, const plan::Companion* c
   if (model::find_kind(controller.kind) != nullptr) wake_({controller.kind, ns, controller.name}, false);
   // A submitter has its job's name, with or without an owner.
   if (companion->ref.kind == "Job") wake_({std::string(model::kRayJob), ns, companion->ref.name}, false);
+  if (controller.kind == "Job" && companion->ending)
+    wake_({std::string(model::kRayJob), ns, controller.name}, false);
   if (companion->ref.kind == "Service")
     wake_service_of(ns, stored(model::kRayCluster, ns).find(ns, companion->selected_cluster));
 }

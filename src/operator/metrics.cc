@@ -3,7 +3,8 @@
 #include <array>
 
 #include "model/kinds.h"
-#include "os/linux.h"
+#include "os/process_metrics.h"
+#include "render/install.h"
 
 namespace helio::op {
 namespace {
@@ -91,11 +92,8 @@ std::string Metrics::text(bool leading) const {
     metrics.raise_to("workqueue_longest_running_processor_seconds", queue_of(key.kind),
                      seconds_since(moment));
   }
-  metrics.add("leader_election_master_status", {{"name", "ray-operator-leader"}}, leading ? 1 : 0);
-  const os::Footprint footprint = os::own_footprint();
-  metrics.add("process_cpu_seconds_total", {}, footprint.cpu_seconds);
-  metrics.add("process_resident_memory_bytes", {}, static_cast<double>(footprint.resident_bytes));
-  metrics.add("process_open_fds", {}, static_cast<double>(footprint.descriptors));
+  metrics.add("leader_election_master_status", {{"name", render::kLeaseName}}, leading ? 1 : 0);
+  os::add_process_metrics(metrics);
   return metrics.text();
 }
 

@@ -19,6 +19,7 @@ class Metrics {
   void note_pass_ended(const kube::WorkKey& key, bool succeeded);
   void note_request(const kube::RequestRecord& request);
   void count(std::string_view name, const StringMap& labels) { recorded_.add(std::string(name), labels, 1); }
+  void forget_counts(const StringMap& labels) { recorded_.forget(labels); }
 
   [[nodiscard]] std::string text(bool leading) const;
 

@@ -7,6 +7,7 @@
 #include "kube/event_recorder.h"
 #include "kube/leader_election.h"
 #include "kube/watcher.h"
+#include "model/kinds.h"
 #include "net/http_server.h"
 #include "operator/metrics.h"
 #include "operator/ray_poller.h"
@@ -16,12 +17,11 @@
 #include "os/signals.h"
 #include "os/system.h"
 #include "render/ingress.h"
+#include "render/install.h"
 
 namespace helio::op {
 namespace {
 
-/// KubeRay's, so that the two operators never act together.
-constexpr const char* kLeaseName = "ray-operator-leader";
 /// A pass only waits for the network, so several cost nothing and a slow one blocks no other.
 constexpr int64_t kFewestWorkers = 8;
 constexpr size_t kEntropyBytes = 32;
@@ -117,9 +117,9 @@ class Operator {
     const std::string& chosen = settings_.leader_election_namespace;
     const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
     kube::LeaderElection& election =
-        election_.emplace(lease_client_, kube::LeaseCandidate(ns, kLeaseName, identity_, {}));
+        election_.emplace(lease_client_, kube::LeaseCandidate(ns, render::kLeaseName, identity_, {}));
     client_.fence_writes([&election] { return election.leads(); });
-    log::info("Waiting to lead", {{"lease", ns + "/" + kLeaseName}, {"identity", identity_}});
+    log::info("Waiting to lead", {{"lease", ns + "/" + render::kLeaseName}, {"identity", identity_}});
     co_await os::race(election.acquire(), until_stopping());
     if (!stopping_) co_await os::race(election.keep(), lead());
     // A write that was cut off may still land; then the next leader must wait out the lease.
@@ -210,6 +210,8 @@ class Operator {
   Task<> run_pass(kube::WorkKey key) {
     const bool succeeded = co_await reconciler_.reconcile(key);
     metrics_.note_pass_ended(key, succeeded);
+    if (key.kind == model::kRayClusterPool && reconciler_.caches().find(key) == nullptr)
+      metrics_.forget_counts({{"namespace", key.ns}, {"pool", key.name}});
     --passes_running_;
     work_changed_.notify();
   }

@@ -71,6 +71,7 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
     std::optional<plan::SubmitJob> to_send = std::exchange(submission, std::nullopt);
     if (!dashboard) dashboard = co_await access.dashboard(query.head, kTimeout);
     ray::DashboardClient& jobs = *dashboard;
+    const bool submits = to_send.has_value();
     if (to_send) co_await submit_to_its_session(jobs, std::move(*to_send));
     if (query.errand == Query::Errand::kStop) co_await jobs.stop(query.job_id);
     const std::optional<ray::JobInfo> job = co_await jobs.job(query.job_id);
@@ -87,6 +88,8 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
       report.answer = Report::Answer::kUnknownJob;
       report.session = head.session;
       report.message = refusal;
+      // It will be sent again, which a head that keeps forgetting must not turn into a busy loop.
+      if (submits) co_await os::sleep_for(kQuickPoll);
     }
   } catch (const ray::RequestRefused& refused) {
     report.message = refusal = refused.what();

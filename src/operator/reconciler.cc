@@ -22,7 +22,7 @@ bool is_overtaken(JsonView object, const plan::Plan& plan) {
   const auto creates = [](const plan::Action& action) {
     return std::holds_alternative<plan::Create>(action.request);
   };
-  return !object["status"].exists() && plan.actions.size() < plan::kMaxActionsPerPass &&
+  return !object["status"].exists() && plan.actions.size() < plan::kMaxAdditionsPerGroup &&
          std::ranges::any_of(plan.actions, creates);
 }
 

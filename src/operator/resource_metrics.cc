@@ -20,6 +20,8 @@ void add_cluster(JsonView object, Exposition& metrics) {
   const auto status = model::ClusterStatus::from(object["status"]);
   const std::string owner = lookup(meta.labels, render::label::kOriginKind);
   add(metrics, "kuberay_cluster_info", meta, {{"owner_kind", owner.empty() ? "None" : owner}}, 1);
+  if (const model::Condition* now = status.conditions.find(model::kReady))
+    add(metrics, "helio_cluster_ready", meta, {{"reason", now->reason}}, now->status == "True" ? 1 : 0);
   const bool provisioned = status.conditions.is_true(model::kProvisioned);
   add(metrics, "kuberay_cluster_condition_provisioned", meta, {{"condition", provisioned ? "true" : "false"}},
       1);

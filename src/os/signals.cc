@@ -1,5 +1,7 @@
 #include "os/signals.h"
 
+#include <csignal>
+
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/use_awaitable.hpp>
@@ -13,7 +15,12 @@ struct Signals::Set {
 };
 
 Signals::Signals(std::initializer_list<int> numbers) : set_(std::make_unique<Set>()) {
-  for (const int number : numbers) set_->signals.add(number);
+  for (const int number : numbers) {
+    struct sigaction present{};
+    ::sigaction(number, nullptr, &present);
+    // As nohup asks.
+    if (number != SIGHUP || present.sa_handler != SIG_IGN) set_->signals.add(number);
+  }
 }
 
 Signals::~Signals() = default;

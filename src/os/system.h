@@ -8,7 +8,6 @@
 
 namespace helio::os {
 
-/// Read once, by `main`, and passed on from there.
 StringMap environment();
 
 /// Where a shell with this PATH would find `name`.

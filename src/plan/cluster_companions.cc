@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 #include "base/encoding.h"
+#include "layout/service_names.h"
 #include "model/kinds.h"
 #include "plan/drift.h"
+#include "plan/upkeep.h"
 #include "render/all_objects.h"
 #include "render/ingress.h"
 #include "render/labels.h"
@@ -16,8 +18,6 @@
 
 namespace helio::plan {
 namespace {
-
-std::string lane_of(const ObjectRef& ref) { return ref.kind + "/" + ref.name; }
 
 bool is_predecessors(const Companion& object, const model::RayCluster& cluster) {
   return object.controller.kind == model::kRayCluster && object.controller.name == cluster.meta.ref.name;
@@ -76,15 +76,7 @@ void converge(ClusterPass& pass, const Companion& existing, Json wanted) {
   // A token is never replaced, and what has no owner is not ours to change.
   if (existing.content.empty() || existing.controller.uid.empty() || existing.deleting) return;
   keep_address(pass.cluster, existing, wanted);
-  const std::optional<JsonObject> changes = repair(wanted, parse_json(existing.content));
-  if (!changes) {
-    discard(pass, existing, "it differs from the spec in a field that cannot be changed");
-  } else if (!changes->empty()) {
-    const std::string fields = fields_of(*changes);
-    pass.plan.actions.push_back({Patch{existing.ref, *changes}, fields.empty() ? "" : existing.ref.kind,
-                                 lane_of(existing.ref),
-                                 fields.empty() ? "" : "it differs from the spec in " + fields});
-  }
+  repair_object(existing, wanted, pass.plan);
 }
 
 /// Whether an object that the spec does not ask for is one that we would have made, and no Pod still needs.
@@ -105,8 +97,9 @@ bool is_left_over(const ClusterPass& pass, const Companion& object) {
   }
   if (ref.kind != "Service") return false;
   // A RayService makes this one for its clusters.
-  if (ref.name == name + "-serve-svc") return !render::is_made_for(model::kRayService, cluster.meta);
-  if (ref.name == name + "-headless")
+  if (ref.name == name + layout::kServeServiceSuffix)
+    return !render::is_made_for(model::kRayService, cluster.meta);
+  if (ref.name == name + layout::kHeadlessServiceSuffix)
     return std::ranges::all_of(pass.pods.workers,
                                [](const PodView* pod) { return !pod->host_index && !pod->has_host_name; });
 

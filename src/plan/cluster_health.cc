@@ -24,8 +24,8 @@ Trouble describe(const PodView& pod) {
 }
 
 Trouble describe(const Refusal& refusal) {
-  return {contains(refusal.message, "quota") ? "QuotaExceeded"
-                                             : fmt::format("Failed{}{}", refusal.verb, refusal.subject),
+  return {contains(refusal.message, " quota: ") ? "QuotaExceeded"
+                                                : fmt::format("Failed{}{}", refusal.verb, refusal.subject),
           refusal.message};
 }
 

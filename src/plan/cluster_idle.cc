@@ -68,8 +68,8 @@ void watch_for_idleness(ClusterPass& pass) {
                          .period = std::clamp<Duration>(timeout / 10, 1s, 1min),
                          .is_last = since && pass.reached(*since + timeout)};
   pass.plan.questions.usage = query;
-  const UsageReport* report = pass.inputs.answers.usage;
-  if (report == nullptr || report->query != query) return;
+  const UsageReport* report = answer_to(query, pass.inputs.answers.usage);
+  if (report == nullptr) return;
   if (report->is_idle != true) {
     pass.set(model::kIdle, report->is_idle, report->is_idle ? "InUse" : "NoAnswer", report->message);
     return;

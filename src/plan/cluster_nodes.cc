@@ -16,8 +16,6 @@
 namespace helio::plan {
 namespace {
 
-constexpr size_t kMaxAdditionsPerGroup = 16;
-
 void create(ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
   if (!pass.has_room()) return;
   pass.plan.actions.push_back(

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/quantity.h"
+#include "model/tpu.h"
 #include "render/amounts.h"
 #include "render/names.h"
 
@@ -39,7 +40,7 @@ void sum_resources(const model::ClusterSpec& spec, ClusterStatus& status) {
   status.desired_cpu = totals["cpu"].text();
   status.desired_memory = totals["memory"].text();
   status.desired_gpu = gpus.text();
-  status.desired_tpu = totals["google.com/tpu"].text();
+  status.desired_tpu = totals[std::string(model::kTpuResource)].text();
 }
 
 void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, const Inputs& inputs,

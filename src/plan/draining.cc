@@ -25,10 +25,9 @@ Draining::Draining(ClusterPass& pass) : pass_(pass) {
 
 const NodesReport* Draining::ask() {
   if (!query_) return &no_head_;
-  const NodesReport* report = pass_.inputs.answers.nodes;
   if (!pass_.plan.questions.nodes) {
     pass_.plan.questions.nodes = query_;
-    answer_ = report != nullptr && report->query == *query_ ? report : nullptr;
+    answer_ = answer_to(*query_, pass_.inputs.answers.nodes);
   }
   return answer_;
 }

@@ -50,6 +50,7 @@ void begin_attempt(JobPass& pass) {
     return job.meta.ref.name + "-" + render::name_suffix(pass.inputs.entropy + std::string(purpose));
   };
   pass.status.phase = JobPhase::kInitializing;
+  pass.status.message.clear();
   pass.status.start_time = pass.inputs.now;
   pass.status.cluster_name = job.spec.selects_cluster ? job.spec.selected_cluster : new_name("cluster");
   if (!claimed.empty()) pass.status.cluster_name = claimed;
@@ -126,11 +127,12 @@ bool admit(JsonView object, JobPass& pass) {
   if (pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew) {
     add_warning_event(problems, pass.plan);
   }
-  // One that an earlier release refused for what is now only a warning must not start by itself.
-  const bool stays_refused = pass.status.phase == JobPhase::kValidationFailed &&
-                             std::ranges::any_of(problems.all(), [&](const Problem& one) {
-                               return contains(pass.status.message, one.text());
-                             });
+  // One that is stored as refused for its entrypoint must not start by itself, though that is only a warning.
+  const bool stays_refused =
+      pass.status.phase == JobPhase::kValidationFailed &&
+      std::ranges::any_of(problems.all(), [&](const Problem& one) {
+        return one.path.text() == "spec.entrypoint" && contains(pass.status.message, one.text());
+      });
   if (!problems.has_errors()) return !stays_refused;
   const Event event = refusal_event(model::kRayJob, problems);
   pass.status.phase = JobPhase::kValidationFailed;

@@ -10,6 +10,8 @@
 namespace helio::plan {
 namespace {
 
+constexpr const char* kClaimInDoubt = "Waiting to see whether a claim on a pool has landed";
+
 /// A queue admits a job by what its Pods will need, and a scheduler places them as a gang.
 bool may_claim(const JobPass& pass) {
   const auto is_kueues = [](const auto& label) { return label.first.starts_with("kueue.x-k8s.io/"); };
@@ -41,15 +43,19 @@ bool is_claiming(JobPass& pass) {
   const Inputs& inputs = pass.inputs;
   // A claim that is refused must not keep the job waiting, but one that may have landed must not be left
   // behind.
-  if (!inputs.refusals.empty()) return std::ranges::any_of(inputs.refusals, &Refusal::may_have_succeeded);
+  if (std::ranges::any_of(inputs.refusals, &Refusal::may_have_succeeded)) {
+    pass.status.message = kClaimInDoubt;
+    return true;
+  }
   if (!may_claim(pass)) return false;
+  const bool has_tried = !inputs.refusals.empty() || pass.job.status.message == kClaimInDoubt;
   std::string empty_pool;
   for (const model::RayClusterPool& pool : inputs.surroundings.pools(pass.job.meta.ref.ns)) {
     if (pool.meta.deleting || !render::suits(pool, pass.job, inputs.settings.render)) continue;
     std::vector<model::RayCluster> spares = inputs.surroundings.clusters_controlled_by(pool.meta.ref);
     std::erase_if(spares, [&](const model::RayCluster& spare) { return !is_claimable(spare, pool, inputs); });
     empty_pool = pool.meta.ref.name;
-    if (spares.empty()) continue;
+    if (spares.empty() || has_tried) continue;
     // At random, so that jobs which come together seldom try for the same one.
     const model::RayCluster& spare = spares[std::hash<std::string>()(inputs.entropy) % spares.size()];
     pass.plan.actions.push_back(
@@ -61,7 +67,8 @@ bool is_claiming(JobPass& pass) {
   count(pass, "helio_pool_misses_total", empty_pool);
   pass.plan.events.push_back(
       {.reason = "PoolIsEmpty",
-       .message = fmt::format("The pool {} has no cluster ready, so a new one is started", empty_pool)});
+       .message = fmt::format("The pool {} {}, so a new one is started", empty_pool,
+                              has_tried ? "would not give up a cluster" : "has no cluster ready")});
   return false;
 }
 

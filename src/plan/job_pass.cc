@@ -33,10 +33,10 @@ std::optional<JobQuery> JobPass::query() const {
 
 const JobReport* JobPass::ask_ray() {
   plan.questions.job = query();
-  const JobReport* report = inputs.answers.job;
+  const JobReport* report = plan.questions.job ? answer_to(*plan.questions.job, inputs.answers.job) : nullptr;
   if (!plan.questions.job) {
     note_silence(no_head_.message);
-  } else if (report == nullptr || report->query != *plan.questions.job) {
+  } else if (report == nullptr) {
     plan.waiting_for = "the dashboard";
   } else if (report->answer == JobReport::Answer::kError) {
     note_silence(report->message);
@@ -70,7 +70,12 @@ void JobPass::note_silence(const std::string& error) {
 std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
     return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
-  return submitter != nullptr && submitter->belongs_to(job.meta) ? submitter->ending : std::nullopt;
+  if (submitter == nullptr || !submitter->belongs_to(job.meta)) return std::nullopt;
+  // The Job says so only two seconds later, once the Pod has been taken down.
+  for (const Companion* pod : inputs.surroundings.companions_of(submitter->ref)) {
+    if (pod->ending && !submitter->ending) return pod->ending;
+  }
+  return submitter->ending;
 }
 
 std::string JobPass::attempt() const {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "layout/service_names.h"
 #include "model/kinds.h"
 #include "render/autoscaler.h"
 #include "render/fingerprint.h"
@@ -33,8 +34,6 @@ PodView::Phase phase_of(JsonView pod) {
   return stays_ended && ray["state"]["terminated"].exists() ? PodView::Phase::kEnded
                                                             : PodView::Phase::kRunning;
 }
-
-Time time_in(JsonView text) { return parse_time(text.text()).value_or(Time()); }
 
 void read_annotations(JsonView annotations, PodView& view) {
   view.template_hash = annotations[render::kTemplateHash].text();
@@ -65,8 +64,7 @@ void read_head(JsonView pod, PodView& view) {
     head.recreate_hash = annotations[render::kRecreateHash].text();
   head.serve_config_hash = annotations[kServeConfigHash].text();
   if (!view.ready) head.readiness = readiness_of(pod);
-  for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier})
-    head.selected_by[key] = pod["metadata"]["labels"][key].text();
+  for (const char* key : label::kOverridable) head.selected_by[key] = pod["metadata"]["labels"][key].text();
   const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
   if (!autoscaler.exists()) return;
   head.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
@@ -83,7 +81,7 @@ void read_tpu(JsonView pod, const model::TpuRequest& request, PodView& view) {
     view.host_index = static_cast<int32_t>(place->host);
     view.replica_name = fmt::format("{}-{}", view.group, place->slice);
   }
-  view.has_host_name = pod["spec"]["subdomain"].text() == view.cluster + "-headless";
+  view.has_host_name = pod["spec"]["subdomain"].text() == view.cluster + layout::kHeadlessServiceSuffix;
   view.is_tpu_slice_host = view.host_index.has_value();
   view.was_rewritten = render::has_lost_tpu_identity(pod);
 }
@@ -121,6 +119,16 @@ void read_job(JsonView job, Companion& view) {
         time_in(condition["lastTransitionTime"]),
         type == "Failed" ? condition["message"].text_or(condition["reason"].text_or("Failed")) : ""};
   }
+}
+
+std::optional<Ending> success_of(JsonView pod) {
+  std::optional<Ending> ending;
+  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
+    const JsonView ended = container["state"]["terminated"];
+    if (ended["exitCode"].integer() != 0) return std::nullopt;
+    ending = {std::max(time_in(ended["finishedAt"]), ending.value_or(Ending()).at)};
+  }
+  return ending;
 }
 
 bool is_in_effect(JsonView object) {
@@ -183,11 +191,13 @@ Companion Companion::of(JsonView object) {
   view.controller = Controller::of(object);
   view.deleting = object["metadata"]["deletionTimestamp"].exists();
   view.created_at = time_in(object["metadata"]["creationTimestamp"]);
-  if (view.ref.kind != "Secret" && view.ref.kind != "Job") view.content = content_of(object);
+  if (view.ref.kind != "Secret" && view.ref.kind != "Job" && view.ref.kind != "Pod")
+    view.content = content_of(object);
   if (view.ref.kind == "Service") read_service(object["spec"], view);
   if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
     view.is_in_effect = plan::is_in_effect(object);
   if (view.ref.kind == "Job") read_job(object, view);
+  if (view.ref.kind == "Pod") view.ending = success_of(object);
   return view;
 }
 

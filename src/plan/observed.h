@@ -87,7 +87,7 @@ struct Companion {
   bool is_stranger = false;  ///< It has the name of one of ours, but not Ray's labels.
 
   Time created_at;
-  /// As JSON, the parts that are kept as the spec says. Empty for a Secret or a Job.
+  /// As JSON, the parts that are kept as the spec says. Empty for a Secret, a Job or its Pod.
   std::string content;
 
   bool leads_to_head = false;    ///< Of a Service.
@@ -95,7 +95,7 @@ struct Companion {
   std::string selected_cluster;  ///< Of a Service.
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
 
-  std::optional<Ending> ending;  ///< Of a Job.
+  std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one that has succeeded.
   std::string intended_session;  ///< Of a submitting Job: the one run of Ray that it may submit to.
   bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
 

@@ -16,6 +16,7 @@ inline constexpr Duration kLookAgainAfter = 2s;
 
 /// A pass is short, so that a large cluster cannot starve a small one. Its own writes start the next.
 inline constexpr size_t kMaxActionsPerPass = 64;
+inline constexpr size_t kMaxAdditionsPerGroup = 16;
 
 struct Settings {
   render::Settings render;

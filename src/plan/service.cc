@@ -6,6 +6,7 @@
 #include "plan/service_clusters.h"
 #include "plan/service_serve.h"
 #include "plan/service_status.h"
+#include "plan/service_suspension.h"
 #include "plan/service_upgrade.h"
 
 namespace helio::plan {

@@ -119,7 +119,7 @@ void compare_with_spec(ServicePass& pass, Member& member) {
   const StringMap& stamp = member.cluster->meta.annotations;
   const auto groups = static_cast<size_t>(parse_integer(lookup(stamp, render::kGroupCount)).value_or(0));
   member.is_current =
-      lookup(stamp, render::kSpecHash) == render::spec_hash(pass.service.spec.cluster, groups);
+      lookup(stamp, render::kSpecHash) == render::stamped_hash(pass.service.spec.cluster, groups);
   if (member.is_current) update_in_place(pass, *member.cluster);
 }
 

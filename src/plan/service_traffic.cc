@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "layout/service_names.h"
 #include "plan/upkeep.h"
 #include "render/gateway.h"
 #include "render/service.h"
@@ -18,8 +19,8 @@ using Names = std::set<std::pair<std::string, std::string>>;
 
 const Companion* serve_service_of(const ServicePass& pass) {
   const model::RayService& service = pass.service;
-  const std::string name =
-      service.spec["serveService"]["metadata"]["name"].text_or(service.meta.ref.name + "-serve-svc");
+  const std::string name = service.spec["serveService"]["metadata"]["name"].text_or(
+      service.meta.ref.name + layout::kServeServiceSuffix);
   const Companion* found = pass.inputs.surroundings.companion({"v1", "Service", service.meta.ref.ns, name});
   return found != nullptr && found->belongs_to(service.meta) ? found : nullptr;
 }
@@ -69,8 +70,8 @@ void discard_the_rest(ServicePass& pass, const Names& names) {
 
 int64_t weight_in(const Companion& route, const std::string& cluster) {
   const Json content = parse_json(route.content);
-  const JsonView backend =
-      JsonView(content)["spec"]["rules"][0]["backendRefs"].item_with("name", cluster + "-serve-svc");
+  const JsonView backend = JsonView(content)["spec"]["rules"][0]["backendRefs"].item_with(
+      "name", cluster + layout::kServeServiceSuffix);
   return backend["weight"].integer().value_or(0);
 }
 

@@ -60,8 +60,6 @@ Trouble node_trouble(JsonView pod) {
   return {"NodeNotReady", fmt::format("node {} has stopped reporting", pod["spec"]["nodeName"].text())};
 }
 
-Time time_in(JsonView text) { return parse_time(text.text()).value_or(Time()); }
-
 std::optional<Death> container_death(JsonView pod, const std::string& name) {
   for (const JsonView container : pod["status"]["containerStatuses"].items()) {
     const std::string which = container["name"].text();

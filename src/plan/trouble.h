@@ -9,6 +9,9 @@
 
 namespace helio::plan {
 
+/// The epoch, if the field holds no time.
+inline Time time_in(JsonView field) { return parse_time(field.text()).value_or(Time()); }
+
 /// Why something is not ready.
 struct Trouble {
   std::string reason = {};  ///< One word. Empty if nothing is known to be wrong.

@@ -7,13 +7,28 @@
 
 namespace helio::plan {
 
+std::string lane_of(const ObjectRef& ref) { return ref.kind + "/" + ref.name; }
+
+Upkeep repair_object(const Companion& existing, const Json& wanted, Plan& plan) {
+  const std::optional<JsonObject> changes = repair(wanted, parse_json(existing.content));
+  if (!changes) {
+    plan.actions.push_back({Delete{existing.ref}, existing.ref.kind, lane_of(existing.ref),
+                            "it differs from the spec in a field that cannot be changed"});
+  } else if (!changes->empty()) {
+    const std::string fields = fields_of(*changes);
+    plan.actions.push_back({Patch{existing.ref, *changes}, fields.empty() ? "" : existing.ref.kind,
+                            lane_of(existing.ref),
+                            fields.empty() ? "" : "it differs from the spec in " + fields});
+  }
+  return changes && changes->empty() ? Upkeep::kAsWanted : Upkeep::kChanging;
+}
+
 Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, Plan& plan) {
   render::record_managed_keys(wanted);
   const ObjectRef ref = ObjectRef::of(wanted);
-  const std::string lane = ref.kind + "/" + ref.name;
   const Companion* existing = inputs.surroundings.companion(ref);
   if (existing == nullptr) {
-    plan.actions.push_back({Create{std::move(wanted)}, ref.kind, lane});
+    plan.actions.push_back({Create{std::move(wanted)}, ref.kind, lane_of(ref)});
     return Upkeep::kChanging;
   }
   if (!existing->belongs_to(owner)) {
@@ -21,16 +36,7 @@ Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, P
     return Upkeep::kTaken;
   }
   if (existing->deleting) return Upkeep::kChanging;
-  const std::optional<JsonObject> changes = repair(wanted, parse_json(existing->content));
-  if (!changes) {
-    plan.actions.push_back({Delete{existing->ref}, ref.kind, lane,
-                            "it differs from the spec in a field that cannot be changed"});
-  } else if (!changes->empty()) {
-    const std::string fields = fields_of(*changes);
-    plan.actions.push_back({Patch{existing->ref, *changes}, fields.empty() ? "" : ref.kind, lane,
-                            fields.empty() ? "" : "it differs from the spec in " + fields});
-  }
-  return changes && changes->empty() ? Upkeep::kAsWanted : Upkeep::kChanging;
+  return repair_object(*existing, wanted, plan);
 }
 
 Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_view key, Json value) {

@@ -10,6 +10,12 @@ enum class Upkeep : uint8_t {
   kTaken,  ///< Something else has the name.
 };
 
+/// The lane of the actions on one object.
+std::string lane_of(const ObjectRef& ref);
+
+/// Makes an object say what `wanted` does, or deletes it where that cannot be done.
+Upkeep repair_object(const Companion& existing, const Json& wanted, Plan& plan);
+
 /// Creates an object of a job's or a service's, or makes it say what `wanted` does.
 Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, Plan& plan);
 

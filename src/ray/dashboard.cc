@@ -33,6 +33,8 @@ void Dashboard::authenticate(const std::string& token) {
 
 Dashboard Dashboard::at(const std::string& address, const std::string& verify, const StringMap& environment) {
   net::Endpoint endpoint{.url = net::Url::parse(address, "http")};
+  if (!endpoint.url.user.empty() || !endpoint.url.password.empty())
+    throw Error("the address has credentials in it; give them in --headers or RAY_JOB_HEADERS");
   if (!endpoint.url.scheme.starts_with("http")) throw Error("{} is not an http or https address", address);
   endpoint.proxy = net::proxy_from_environment(endpoint.url, environment);
   const std::string choice = to_lower(verify);

@@ -43,6 +43,10 @@ void expect_success(const net::Response& response) {
   throw Error(message);
 }
 
+bool is_refusal(const net::Response& response) {
+  return response.status == 400 || contains(response.body, "status code 400");
+}
+
 int exit_code_of(const JobInfo& job) {
   if (job.status == "SUCCEEDED") return 0;
   const auto code = static_cast<int>(job.exit_code.value_or(0));
@@ -97,9 +101,7 @@ Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
 Task<> DashboardClient::submit(Json request) {
   const net::Response response = co_await send("POST", "/api/jobs/", to_json_text(request));
   if (!response.ok() && contains(response.body, "already exists")) co_return;
-  // The head wraps a 400 from its agent in a 500.
-  if (response.status == 400 || contains(response.body, "status code 400"))
-    throw RequestRefused(cause_of(response));
+  if (is_refusal(response)) throw RequestRefused(cause_of(response));
   expect_success(response);
 }
 

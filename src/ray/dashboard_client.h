@@ -53,6 +53,8 @@ class TokenRefused : public NoAccess {
 
 /// Throws Error, with Ray's own words, unless it is a success.
 void expect_success(const net::Response& response);
+/// Of a bad request. The head wraps a 400 from its agent in a 500.
+bool is_refusal(const net::Response& response);
 
 /// The Jobs and Serve APIs of one dashboard. Calls throw Error and are not retried.
 class DashboardClient {

@@ -8,6 +8,7 @@
 #include "model/kinds.h"
 #include "remote/head.h"
 #include "remote/objects.h"
+#include "render/install.h"
 #include "render/labels.h"
 
 namespace helio::remote {
@@ -84,7 +85,7 @@ Task<Evidence> gather_evidence(kube::Client& client, Json object) {
   const ObjectRef ref = ObjectRef::of(evidence.object);
   co_await add_cluster(client, evidence);
   if (ref.kind == model::kRayJob) {
-    const kube::Selection submitters{"v1", "Pod", ref.ns, "job-name=" + ref.name};
+    const kube::Selection submitters = submitter_pods(ref);
     co_await add_listed(client, submitters, evidence.pods, evidence.gaps);
   }
   for (const std::string& uid : uids_with_telling_events(evidence)) {
@@ -94,7 +95,7 @@ Task<Evidence> gather_evidence(kube::Client& client, Json object) {
   // Few users may see these, so their absence is not worth a word.
   Strings unreported;
   const kube::Selection leases{"coordination.k8s.io/v1", "Lease", "", "",
-                               "metadata.name=ray-operator-leader"};
+                               std::string("metadata.name=") + render::kLeaseName};
   co_await add_listed(client, leases, evidence.operator_leases, unreported);
   co_return evidence;
 }

@@ -5,6 +5,7 @@
 #include "layout/ports.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
+#include "render/auth.h"
 #include "render/labels.h"
 #include "render/names.h"
 
@@ -51,7 +52,7 @@ Task<std::string> cluster_token(kube::Client& client, model::RayCluster cluster)
     throw Error("RayCluster {} has no token of its own, since it takes those of Kubernetes", ref.name);
   const ObjectRef secret_ref{"v1", "Secret", ref.ns, render::auth_secret_name(cluster)};
   const Json secret = co_await fetch(client, secret_ref);
-  const std::string token = from_base64(JsonView(secret)["data"]["auth_token"].text()).value_or("");
+  const std::string token = from_base64(JsonView(secret)["data"][render::kAuthTokenKey].text()).value_or("");
   if (token.empty()) throw Error("Secret {} has no auth_token", secret_ref.name);
   co_return token;
 }

@@ -26,6 +26,9 @@ std::string reference_to(const ObjectRef& ref);
 Task<Json> fetch(kube::Client& client, ObjectRef ref);
 /// Those of one cluster or, without a name, of all.
 kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name);
+inline kube::Selection submitter_pods(const ObjectRef& job) {
+  return {"v1", "Pod", job.ns, "job-name=" + job.name};
+}
 Task<> remove(kube::Client& client, ObjectRef ref);
 
 /// Reads, edits and writes, and starts over if someone else wrote in between. `edit` returns whether it

@@ -84,7 +84,7 @@ Task<> let_status_catch_up(kube::Client& client, ObjectRef ray_job) {
 }
 
 Task<bool> copy_submitter_log(kube::Client& client, ObjectRef ray_job, int output) {
-  const kube::Selection submitters{"v1", "Pod", ray_job.ns, "job-name=" + ray_job.name};
+  const kube::Selection submitters = submitter_pods(ray_job);
   const std::vector<Json> pods = co_await client.list(submitters);
   if (pods.empty()) co_return false;
   const JsonView newest =

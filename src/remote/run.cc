@@ -13,8 +13,6 @@
 namespace helio::remote {
 namespace {
 
-/// Ray sends SIGTERM, and SIGKILL three seconds later.
-constexpr Duration kTimeToStop = 10s;
 constexpr Duration kDeletionCheckPeriod = 500ms;
 
 /// One cluster, from its creation to its deletion.
@@ -32,7 +30,7 @@ class Attempt {
       Task<> task = run_.job ? run_job(*run_.job) : keep_up();
       co_await os::race(std::move(task), signals_.wait());
       if (signals_.last() != 0 && follower_)
-        co_await os::race(stop_job(), os::race(signals_.wait(), os::sleep_for(kTimeToStop)));
+        co_await os::race(stop_job(), os::race(signals_.wait(), os::sleep_for(work::kTimeToStop)));
     } catch (const std::exception&) {
       failure = std::current_exception();
     }

@@ -1,6 +1,7 @@
 #include "render/gateway.h"
 
 #include "layout/ports.h"
+#include "layout/service_names.h"
 #include "render/object.h"
 
 namespace helio::render {
@@ -30,7 +31,7 @@ Json http_route(const model::RayService& service, const std::vector<Backend>& ba
         .emplace_back(JsonObject{{"group", ""},
                                  {"kind", "Service"},
                                  {"namespace", ref.ns},
-                                 {"name", cluster->meta.ref.name + "-serve-svc"},
+                                 {"name", cluster->meta.ref.name + layout::kServeServiceSuffix},
                                  {"port", layout::serve_port(cluster->spec.head)},
                                  {"weight", weight}});
   }

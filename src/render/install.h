@@ -7,6 +7,9 @@
 
 namespace helio::render {
 
+/// KubeRay's, so that the two operators never act together.
+inline constexpr const char* kLeaseName = "ray-operator-leader";
+
 struct Installation {
   std::string ns = "default";
   std::string image;

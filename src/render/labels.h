@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 /// Label keys that Ray's autoscaler, Kueue and users' own tools select by.
 namespace helio::render::label {
 
@@ -22,6 +24,9 @@ inline constexpr const char* kAppName = "app.kubernetes.io/name";
 inline constexpr const char* kComponent = "app.kubernetes.io/component";
 inline constexpr const char* kPartOf = "app.kubernetes.io/part-of";
 inline constexpr const char* kCreatedBy = "app.kubernetes.io/created-by";
+
+/// Those in the head Service's selector that a head's template may override.
+inline constexpr std::array kOverridable = {kAppName, kCreatedBy, kIdentifier};
 
 inline constexpr const char* kAppNameValue = "kuberay";
 inline constexpr const char* kCreatedByValue = "kuberay-operator";

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/encoding.h"
+#include "layout/service_names.h"
 #include "model/name_rules.h"
 
 namespace helio::render {
@@ -40,7 +41,7 @@ std::string pod_name_prefix(const model::RayCluster& cluster, const model::Group
 
 std::string head_service_name(const model::RayCluster& cluster) {
   return cluster.spec["headGroupSpec"]["headService"]["metadata"]["name"].text_or(cluster.meta.ref.name +
-                                                                                  "-head-svc");
+                                                                                  layout::kHeadServiceSuffix);
 }
 
 std::string head_service_host(const model::RayCluster& cluster, const Settings& settings) {

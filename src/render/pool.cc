@@ -21,6 +21,24 @@ std::vector<Json> one_pod_of_each_group(const model::RayJob& job, const Settings
   return pods;
 }
 
+/// Else the autoscaler would take an idle spare's workers away, and a job would start without them.
+Json spec_of_spare(const model::ClusterSpec& wanted) {
+  Json spec = wanted.json;
+  for (size_t i = 0; wanted.autoscaling && i < wanted.workers.size(); ++i)
+    value_at(array_at(spec, {"workerGroupSpecs"}).at(i), {"minReplicas"}) =
+        wanted.workers[i].desired_replicas();
+  return spec;
+}
+
+/// Without what the autoscaler edits.
+std::string hash_of_spare(Json spec) {
+  if (!JsonView(spec)["enableInTreeAutoscaling"].is_true()) return spec_hash(spec);
+  for (Json& group : array_at(spec, {"workerGroupSpecs"})) {
+    for (const char* field : {"replicas", "scaleStrategy"}) object_at(group, {}).erase(field);
+  }
+  return spec_hash(spec);
+}
+
 }  // namespace
 
 Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix) {
@@ -28,16 +46,15 @@ Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix) {
   Json cluster = owned_object(model::kRayApiVersion, model::kRayCluster, fmt::format("{}-{}", name, suffix),
                               {{kPool, name}}, pool.meta);
   set_annotations(cluster, {{kPoolTemplate, spec_hash(pool.cluster.json)}});
-  value_at(cluster, {"spec"}) = pool.cluster.json;
+  value_at(cluster, {"spec"}) = spec_of_spare(pool.cluster);
   return cluster;
 }
 
 bool is_up_to_date(const model::RayCluster& spare, const model::RayClusterPool& pool) {
-  const std::string wanted = spec_hash(pool.cluster.json);
-  // The autoscaler edits the counts.
-  const bool is_unedited = pool.cluster.autoscaling ? recreate_hash(spare.spec) == recreate_hash(pool.cluster)
-                                                    : spec_hash(spare.spec.json) == wanted;
-  return is_unedited && lookup(spare.meta.annotations, kPoolTemplate) == wanted;
+  // A webhook or a CRD may have changed it as it was created, and would do so to every other.
+  const bool is_unedited = spare.meta.generation == 1 ||
+                           hash_of_spare(spare.spec.json) == hash_of_spare(spec_of_spare(pool.cluster));
+  return is_unedited && lookup(spare.meta.annotations, kPoolTemplate) == spec_hash(pool.cluster.json);
 }
 
 bool suits(const model::RayClusterPool& pool, const model::RayJob& job, const Settings& settings) {
@@ -56,6 +73,8 @@ Json claim(const model::RayCluster& spare, const model::RayJob& job, const Setti
     if (const JsonView value = JsonView(own)["metadata"][field]; value.exists())
       value_at(changes, {"metadata", field}) = value.json();
   }
+  if (spare.spec.autoscaling)
+    value_at(changes, {"spec", "workerGroupSpecs"}) = JsonView(own)["spec"]["workerGroupSpecs"].json();
   value_at(changes, {"metadata", "resourceVersion"}) = spare.meta.resource_version;
   value_at(changes, {"metadata", "labels", kPool}) = nullptr;
   value_at(changes, {"metadata", "annotations", kPoolTemplate}) = nullptr;

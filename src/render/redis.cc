@@ -17,7 +17,7 @@ void add_credential(JsonView credential, const std::string& variable, const std:
   JsonObject entry = credential.members();
   entry["name"] = variable;
   default_env(container, entry);
-  flags[flag] = "$" + variable;
+  flags[flag] = "\"$" + variable + "\"";
 }
 
 Json cleanup_container(Json ray, const Settings& settings) {

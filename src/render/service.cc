@@ -6,7 +6,7 @@
 
 namespace helio::render {
 
-std::string spec_hash(const model::ClusterSpec& spec, size_t groups) {
+std::string stamped_hash(const model::ClusterSpec& spec, size_t groups) {
   model::ClusterSpec shortened = spec;
   JsonArray& all = array_at(shortened.json, {"workerGroupSpecs"});
   all.resize(std::min(groups, all.size()));

@@ -22,7 +22,7 @@ inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
 /// The annotations that say which spec a cluster was made from.
 StringMap spec_stamp(const model::ClusterSpec& spec);
 /// The hash in them, of `spec` with only its first `groups` worker groups.
-std::string spec_hash(const model::ClusterSpec& spec, size_t groups);
+std::string stamped_hash(const model::ClusterSpec& spec, size_t groups);
 
 /// `starts_empty` leaves the number of workers to the autoscaler.
 Json service_cluster(const model::RayService& service, const std::string& name, bool starts_empty);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "layout/ports.h"
+#include "layout/service_names.h"
 #include "model/kinds.h"
 #include "render/labels.h"
 #include "render/names.h"
@@ -37,7 +38,7 @@ StringMap head_selector(const model::RayCluster& cluster) {
   // The head Pod may carry its own values for some of these, and must still be selected.
   const StringMap own = JsonView(cluster.spec.head.pod_template)["metadata"]["labels"].text_map();
   for (const StringMap* overrides : {&own, &cluster.spec.head.labels}) {
-    for (const char* key : {label::kAppName, label::kCreatedBy, label::kIdentifier}) {
+    for (const char* key : label::kOverridable) {
       if (overrides->contains(key)) selector[key] = overrides->at(key);
     }
   }
@@ -73,7 +74,8 @@ Json head_service_spec(const model::RayCluster& cluster, const Settings& setting
 }
 
 Json plain_serve_service(const ObjectMeta& owner, const model::RayCluster& cluster) {
-  Json service = owned_object("v1", "Service", owner.ref.name + "-serve-svc", origin_labels(owner), owner);
+  Json service = owned_object("v1", "Service", owner.ref.name + layout::kServeServiceSuffix,
+                              origin_labels(owner), owner);
   set_labels(service, {{label::kServe, owner.ref.name + "-serve"}});
   value_at(service, {"spec", "selector", label::kCluster}) = cluster.meta.ref.name;
   for (const auto& [port_name, number] : head_ports(cluster.spec)) {
@@ -113,7 +115,8 @@ int64_t dashboard_service_port(const model::RayCluster& cluster, const Settings&
 
 Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster,
                         const Settings& settings) {
-  Json service = owned_object("v1", "Service", parent.ref.name + "-head-svc", origin_labels(parent), parent);
+  Json service = owned_object("v1", "Service", parent.ref.name + layout::kHeadServiceSuffix,
+                              origin_labels(parent), parent);
   set_labels(service,
              {{label::kNodeType, "head"}, {label::kIdentifier, identifier(parent.ref.name, "head")}});
   set_annotations(service,
@@ -130,8 +133,8 @@ Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& clust
 
 Json headless_worker_service(const model::RayCluster& cluster) {
   const std::string& name = cluster.meta.ref.name;
-  Json service =
-      owned_object("v1", "Service", name + "-headless", {{label::kHeadlessService, name}}, cluster.meta);
+  Json service = owned_object("v1", "Service", name + layout::kHeadlessServiceSuffix,
+                              {{label::kHeadlessService, name}}, cluster.meta);
   value_at(service, {"spec"}) =
       JsonObject{{"type", "ClusterIP"},
                  {"clusterIP", "None"},

@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 from typing import Any, Callable, TypeVar
+from urllib.parse import quote
 
 from ray.job_submission import JobSubmissionClient
 
@@ -32,9 +33,14 @@ def patiently(attempt: Callable[[], T]) -> T:
             time.sleep(1)
 
 
+def escaped(job_id: str) -> str:
+    """Ray's client puts it into its URLs as it is."""
+    return quote(job_id, safe="")
+
+
 def find_job(client: JobSubmissionClient, job_id: str) -> Any:
     try:
-        return client.get_job_info(job_id)
+        return client.get_job_info(escaped(job_id))
     except RuntimeError as error:
         if "status code 404" in str(error):
             return None
@@ -72,7 +78,7 @@ async def copy_stream(client: JobSubmissionClient, job_id: str, shown: int) -> "
     Ray's stream lingers for seconds after the job, and one that has died says nothing at all. So whenever it
     is quiet, Ray is asked whether the job has ended.
     """
-    tail, received = client.tail_job_logs(job_id), 0
+    tail, received = client.tail_job_logs(escaped(job_id)), 0
     began = heard = time.monotonic()
     try:
         while True:
@@ -106,7 +112,7 @@ async def copy_log(client: JobSubmissionClient, job_id: str) -> None:
             return
         if job.status.is_terminal():
             if not whole:
-                rest = patiently(lambda: client.get_job_logs(job_id))[shown:]
+                rest = patiently(lambda: client.get_job_logs(escaped(job_id)))[shown:]
                 shown += sys.stdout.write(rest)
             print(f"Job '{job_id}' {job.status.value.lower()}")
             # containerd drops what is still in its pipes when a container ends.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "layout/service_names.h"
 #include "render/container.h"
 #include "render/labels.h"
 #include "render/object.h"
@@ -84,7 +85,7 @@ void add_tpu_identity(Json& pod, const layout::TpuHost& host, const model::TpuRe
   for (int64_t position = 0; position < std::ssize(request.containers); ++position) {
     Json& container =
         array_at(pod, {"spec", "containers"}).at(request.containers.at(static_cast<size_t>(position)));
-    const bool is_multislice = JsonView(container)["env"].item_with("name", "MEGASCALE_NUM_SLICES").exists();
+    const bool is_multislice = JsonView(container)["env"].item_with("name", model::kSliceCount).exists();
     is_addressed = is_addressed || is_multislice;
     for (const auto& [name, value] : layout::tpu_variables(host, request, position, is_multislice))
       give(container, name, value, position);
@@ -107,7 +108,8 @@ bool has_lost_tpu_identity(JsonView pod) {
   if (!pod["metadata"]["annotations"][kTpuIdentity].exists() || !request || request->hosts() == 1)
     return false;
   const JsonArray& apart = spec["affinity"]["podAntiAffinity"][kRequired].items();
-  return spec["subdomain"].text() != pod["metadata"]["labels"][label::kCluster].text() + "-headless" ||
+  return spec["subdomain"].text() !=
+             pod["metadata"]["labels"][label::kCluster].text() + layout::kHeadlessServiceSuffix ||
          std::ranges::find(apart, foreign_slices_term(pod)) == apart.end();
 }
 

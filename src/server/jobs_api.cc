@@ -31,8 +31,7 @@ Code code_of_rays(const net::Response& response) {
   if (response.status == 404) return Code::kNotFound;
   if (contains(response.body, "already exists")) return Code::kAlreadyExists;
   if (contains(response.body, "non-terminal state")) return Code::kFailedPrecondition;
-  // The head wraps a 400 from its agent in a 500.
-  if (response.status == 400 || contains(response.body, "status code 400")) return Code::kInvalidArgument;
+  if (ray::is_refusal(response)) return Code::kInvalidArgument;
   return Code::kUnavailable;
 }
 

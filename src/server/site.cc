@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "os/linux.h"
 #include "os/log.h"
+#include "os/process_metrics.h"
 #include "server/openapi.h"
 #include "server/proxy.h"
 #include "server/rest.h"
@@ -91,10 +91,7 @@ std::optional<net::Response> Site::public_page(const std::string& verb, const St
 std::string Site::metrics_text() const {
   Exposition present;
   present.add("helio_apiserver_proxy_streams", {}, static_cast<double>(streams_));
-  const os::Footprint footprint = os::own_footprint();
-  present.add("process_cpu_seconds_total", {}, footprint.cpu_seconds);
-  present.add("process_resident_memory_bytes", {}, static_cast<double>(footprint.resident_bytes));
-  present.add("process_open_fds", {}, static_cast<double>(footprint.descriptors));
+  os::add_process_metrics(present);
   return metrics_.text() + present.text();
 }
 

@@ -12,7 +12,7 @@ namespace helio::webhook {
 
 struct Settings {
   std::string address = ":443";
-  /// The first of these three that is set gives the certificate.
+  /// The certificate: this one, or else one signed for this name, or else the one in these files.
   std::optional<net::Certificate> fixed_certificate;
   std::string self_signed_name;
   std::string certificate_file = "/etc/kuberay-tpu-webhook/tls/tls.crt";

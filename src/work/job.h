@@ -10,6 +10,8 @@ namespace helio::work {
 
 /// The exit code of a job that ran out of time, as `timeout` has it.
 inline constexpr int kDeadlineExceeded = 124;
+/// Ray sends SIGTERM, and SIGKILL three seconds later.
+inline constexpr Duration kTimeToStop = 10s;
 
 /// A job that is ready to be sent: its request names no local file.
 struct PreparedJob {

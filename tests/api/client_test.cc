@@ -105,14 +105,17 @@ TEST(RealElection, ACandidateWaitsForAReleaseAndALeaderNoticesItsLoss) {
   RealServer server;
   const kube::LeaseTimings timings{.lease = 600s, .renew_deadline = 2s, .retry = 50ms};
   kube::LeaderElection first(server.client, {server.ns, "lease", "first", timings});
-  kube::LeaderElection second(server.client, {server.ns, "lease", "second", timings});
+  int requests = 0;
+  kube::Client counted(std::make_shared<kube::Credentials>(RealServer::access()), std::nullopt,
+                       [&](const kube::RequestRecord&) { ++requests; });
+  kube::LeaderElection second(counted, {server.ns, "lease", "second", timings});
   const ObjectRef lease{"coordination.k8s.io/v1", "Lease", server.ns, "lease"};
   const auto holder = [&] {
     return must(block_on(server.client.get(lease))).at_pointer("/spec/holderIdentity");
   };
 
   block_on(first.acquire());
-  block_on(os::race(second.acquire(), os::sleep_for(500ms)));
+  block_on(os::race(second.acquire(), until([&] { return requests >= 5; })));
   EXPECT_EQ(holder(), "first");
 
   block_on(first.release());

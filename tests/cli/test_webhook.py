@@ -3,20 +3,13 @@
 import base64
 import json
 import ssl
-import subprocess
 
 import pytest
 
 from harness.background import Background
+from harness.certificates import make_certificate
 from harness.programs import HELIO, helio
 from harness.waiting import until
-
-
-def make_certificate(folder, name):
-    files = folder / f"{name}.crt", folder / f"{name}.key"
-    options = ["-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={name}", "-out", files[0], "-keyout", files[1]]
-    subprocess.run(["openssl", "req", "-x509", *options], check=True, capture_output=True)
-    return files
 
 
 @pytest.fixture

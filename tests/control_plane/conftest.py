@@ -1,7 +1,7 @@
 import pytest
 
 from harness.control_plane import ControlPlane
-from harness.kubernetes import Operators
+from harness.operator_processes import Operators
 from harness.tpu import IdentityWatch
 from harness.user import User
 

@@ -1,13 +1,14 @@
 import json
+import re
 
+import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from harness.control_plane import act_as_kubelet, wait_for_pods
-from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
-from harness.programs import helio
+from harness.manifests import cluster_spec, greeter, group, ray_cluster, ray_job, workers
+from harness.pods import act_as_kubelet, wait_for_pods
+from harness.programs import ROOT, helio
+from harness.ray import WORKERS
 from harness.waiting import until
-
-WORKERS = "ray.io/node-type=worker"
 
 
 def is_within(wanted, actual):
@@ -172,6 +173,21 @@ def test_it_serves_health_and_metrics(kubectl, start_operator):
         "rest_client_request_duration_seconds",
         "process_resident_memory_bytes",
     } <= {family.name for family in text_string_to_metric_families(metrics)}
+
+
+def test_the_alerts_use_metrics_that_it_serves(kubectl, start_operator):
+    operator = start_operator("--metrics-addr=127.0.0.1:0", "--enable-metrics")
+    (rules,) = yaml.safe_load((ROOT / "docs/alerts.yaml").read_text())["groups"]
+    used = {re.search(r"(\w+){", rule["expr"])[1] for rule in rules["rules"]}
+
+    def samples():
+        families = text_string_to_metric_families(operator.fetch("metrics", "/metrics"))
+        return {sample.name: sample for family in families for sample in family.samples}
+
+    kubectl.apply(greeter("s", "hello"))
+    until(lambda: used <= samples().keys(), "every metric that an alert names")
+    ready = samples()["helio_cluster_ready"]
+    assert (ready.value, ready.labels["reason"]) == (0, "PodsStarting")
 
 
 def test_the_workers_of_a_dead_node_are_replaced_and_its_head_only_once_it_is_gone(kubectl, start_operator):

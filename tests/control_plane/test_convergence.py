@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness.control_plane import wait_for_pods
 from harness.manifests import cluster_spec, group, ray_cluster
+from harness.pods import wait_for_pods
 from harness.waiting import until
 
 KINDS = "services,ingresses,roles,rolebindings"

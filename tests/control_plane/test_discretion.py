@@ -10,8 +10,8 @@ from urllib.parse import unquote
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from harness.control_plane import wait_for_pods
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, ray_object, workers
+from harness.pods import act_as_kubelet, wait_for_pods
 from harness.waiting import until
 
 AWKWARD = "a'b\"c $(HOME) `id`; ../%2e?x=1#y \\ é\r\nX-Added: 1"
@@ -41,11 +41,6 @@ def dashboard():
         server.shutdown()
 
 
-def run_on_loopback(kubectl, pod):
-    status = {"phase": "Running", "podIP": "127.0.0.1", "conditions": [{"type": "Ready", "status": "True"}]}
-    kubectl.patch("pod", pod, {"status": status}, "--subresource", "status")
-
-
 def test_text_stays_text_in_commands_requests_and_metrics(kubectl, start_operator, dashboard, tmp_path):
     port, requests = dashboard
     operator = start_operator("--metrics-addr=127.0.0.1:0", "--enable-metrics")
@@ -62,7 +57,7 @@ def test_text_stays_text_in_commands_requests_and_metrics(kubectl, start_operato
     (resources,) = [word for word in words.stdout.split("\0") if word.startswith("--resources=")]
     assert json.loads(resources.partition("=")[2]) == {AWKWARD: 1}
 
-    run_on_loopback(kubectl, pod)
+    act_as_kubelet(kubectl, pod, podIP="127.0.0.1")
     sent = json.loads(until(lambda: next((body for _, _, body in requests if body), None), "the submission"))
     assert (sent["entrypoint"], sent["submission_id"], sent["metadata"]) == (
         AWKWARD,
@@ -75,7 +70,7 @@ def test_text_stays_text_in_commands_requests_and_metrics(kubectl, start_operato
 
     kubectl.apply(ray_job("forged", "true", managedBy="kueue.x-k8s.io/multikueue"))
     kubectl.patch("rayjob", "forged", {"status": {"jobDeploymentStatus": AWKWARD}}, "--subresource", "status")
-    until(lambda: "forged" in operator.fetch("metrics", "/metrics"), "its metrics")
+    until(lambda: 'deployment_status="Unknown"' in operator.fetch("metrics", "/metrics"), "its metrics")
     families = list(text_string_to_metric_families(operator.fetch("metrics", "/metrics")))
     assert {
         one.labels["name"]
@@ -91,22 +86,21 @@ def test_secrets_reach_no_log_event_or_status(kubectl, start_operator, dashboard
     operator = start_operator("--metrics-addr=127.0.0.1:0", "--enable-metrics", "--zap-log-level=debug")
     variable = {"name": "KEY", "value": SECRET}
     redis = {"redisAddress": "redis:6379", "redisPassword": {"value": SECRET}}
+    # In fields that the CRDs leave to the operator.
+    header = {"name": "Key", "value": NUMBER}
     refused = {
-        "as-in-docker": group({"env": [f"KEY={SECRET}"]}),
-        "unquoted": group({"env": [{"name": "KEY", "value": NUMBER}]}),
-        "one-line": group({"args": f"login --password {SECRET}"}),
+        "unquoted": {"livenessProbe": {"httpGet": {"port": 80, "httpHeaders": [header]}}},
+        "one-line": {"lifecycle": {"postStart": {"exec": {"command": f"login --password {SECRET}"}}}},
     }
-    for name, head in refused.items():
-        kubectl.attempt("apply", "-f", "-", stdin=json.dumps(ray_cluster(name, cluster_spec(head=head))))
+    for name, container in refused.items():
+        kubectl.apply(ray_cluster(name, cluster_spec(head=group(container))))
     twice = {**variable, "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
     kubectl.apply(
         ray_cluster("bad-pod", cluster_spec(head=group({"env": [twice]}), gcsFaultToleranceOptions=redis))
     )
-    for name, text in {
-        "unclosed": f'env_vars: {{KEY: "{SECRET}',
-        "equals": f"env_vars: {{KEY={SECRET}}}",
-    }.items():
-        kubectl.apply(ray_job(name, "true", runtimeEnvYAML=text))
+    mistakes = {"unclosed": f'{{KEY: "{SECRET}', "equals": f"{{KEY={SECRET}}}", "star": f"{{KEY: *{SECRET}}}"}
+    for name, text in mistakes.items():
+        kubectl.apply(ray_job(name, "true", runtimeEnvYAML="env_vars: " + text))
     config = f'applications: [{{runtime_env: {{env_vars: {{KEY: "{SECRET}'
     kubectl.apply(
         ray_object("RayService", "s", {"serveConfigV2": config, "rayClusterConfig": cluster_spec()})
@@ -116,12 +110,12 @@ def test_secrets_reach_no_log_event_or_status(kubectl, start_operator, dashboard
     environment = f"env_vars: {{KEY: {SECRET}}}"
     kubectl.apply(ray_job("good", "true", spec, submissionMode="HTTPMode", runtimeEnvYAML=environment))
 
-    run_on_loopback(kubectl, *wait_for_pods(kubectl, 1))
+    act_as_kubelet(kubectl, *wait_for_pods(kubectl, 1), podIP="127.0.0.1")
     until(lambda: any(SECRET.encode() in body for _, _, body in requests), "the submission")
     kubectl.wait_for_event("FailedToCreateHeadPod")
-    for name in kubectl.names("rayclusters") & refused.keys():
+    for name in refused:
         kubectl.wait_for_condition(name, "SpecRefused", status="True")
-    for name in ("unclosed", "equals"):
+    for name in mistakes:
         kubectl.wait_for_status("rayjob", name, jobDeploymentStatus="ValidationFailed")
     kubectl.wait_for_condition("s", "Ready", "rayservice", status="False")
 

@@ -4,8 +4,8 @@ import socket
 import time
 from contextlib import ExitStack
 
-from harness.control_plane import act_as_kubelet, wait_for_pods
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, ray_object, with_options
+from harness.pods import act_as_kubelet, wait_for_pods
 from harness.waiting import until
 
 
@@ -75,8 +75,7 @@ def test_a_hundred_jobs_whose_heads_do_not_answer_hold_no_worker(kubectl, start_
         params = {"dashboard-port": str(head.server.getsockname()[1])}
         kubectl.apply(ray_cluster("c", cluster_spec(head=group(rayStartParams=params))))
         (pod,) = wait_for_pods(kubectl, 1)
-        kubectl.patch("pod", pod, {"status": {"podIP": "127.0.0.1"}}, "--subresource=status")
-        act_as_kubelet(kubectl, pod)
+        act_as_kubelet(kubectl, pod, podIP="127.0.0.1")
         fields = {"submissionMode": "HTTPMode", "clusterSelector": {"ray.io/cluster": "c"}}
         jobs = [ray_job(f"j{i}", "true", **fields) for i in range(100)]
         kubectl.apply({"apiVersion": "v1", "kind": "List", "items": jobs})

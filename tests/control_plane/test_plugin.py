@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import yaml
 
-from harness.control_plane import act_as_kubelet, wait_for_pods
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
+from harness.pods import act_as_kubelet, wait_for_pods
 from harness.programs import PLUGIN, helio
 from harness.tpu import slices
 from harness.waiting import until

@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness.control_plane import wait_for_pods
 from harness.manifests import cluster_spec, ray_cluster, ray_job, workers
+from harness.pods import wait_for_pods
 from harness.programs import helio, path_in
 from harness.waiting import until
 

@@ -1,7 +1,7 @@
 """TPU slices on a real API server."""
 
-from harness.control_plane import act_as_kubelet
 from harness.manifests import cluster_spec, ray_cluster, ray_job
+from harness.pods import act_as_kubelet
 from harness.tpu import V6E_256, slices, slices_of, wait_for_slices
 from harness.waiting import until
 
@@ -28,6 +28,7 @@ def test_8_slices_of_64_keep_their_identities_through_scaling_losses_and_kills(
     first = wait_for_slices(kubectl, 8, 64)
     assert first.keys() == {f"tpu-{index}" for index in range(8)}
 
+    identities.wait_until(lambda pods: pods == 512)
     act_as_kubelet(kubectl, first["tpu-2"][0])
     kubectl("delete", "pod", first["tpu-2"][30])
     act_as_kubelet(kubectl, first["tpu-5"][7], "Failed")
@@ -35,9 +36,11 @@ def test_8_slices_of_64_keep_their_identities_through_scaling_losses_and_kills(
     healed = wait_for_slices(kubectl, 8, 64, without=[*first["tpu-2"].values(), *first["tpu-5"].values()])
     assert healed == {**first, "tpu-2": healed["tpu-2"], "tpu-5": healed["tpu-5"]}
 
+    identities.wait_until(lambda pods: pods == 512)
     scale(kubectl, 5)
     kill_once(lambda pods: pods < 500)
     fewer = wait_for_slices(kubectl, 5, 64)
+    identities.wait_until(lambda pods: pods == 320)
     assert fewer.items() <= healed.items()
     scale(kubectl, 8)
     kill_once(lambda pods: pods > 330)

@@ -3,8 +3,8 @@
 import pytest
 
 from harness.control_plane import ControlPlane
-from harness.kubernetes import Operators
 from harness.manifests import cluster_spec, group, ray_cluster
+from harness.operator_processes import Operators
 from harness.tpu import selectors, slices, wait_for_slices
 from harness.waiting import until
 

@@ -8,8 +8,9 @@ import pytest
 
 from harness import kuberay
 from harness.background import Background
-from harness.control_plane import act_as_kubelet, free_ports
+from harness.control_plane import free_ports
 from harness.manifests import cluster_spec, ray_cluster, ray_job
+from harness.pods import act_as_kubelet
 from harness.programs import HELIO, helio, path_in
 from harness.tpu import V6E_256, slices, slices_of, wait_for_slices
 from harness.waiting import until

@@ -1,8 +1,10 @@
 import signal
 import subprocess
+import sys
 
 import psutil
 
+from harness.programs import ROOT
 from harness.waiting import until
 
 
@@ -50,3 +52,11 @@ class Background:
     def close(self):
         self.kill()
         print(f"--- {self.out.stem}\n{self.stdout[-5000:]}\n{self.stderr[-5000:]}")
+
+
+def start_relay(kubectl, folder, name, *arguments):
+    """relay.py, in the network of that cluster."""
+    command = [*kubectl.prefix, sys.executable, "-P", ROOT / "tests/harness/relay.py", *arguments]
+    relay = Background(command, folder, name)
+    relay.wait_for("listening")
+    return relay

@@ -3,10 +3,10 @@
 import json
 import secrets
 import socket
-import subprocess
 from contextlib import ExitStack
 
 from harness.background import Background
+from harness.certificates import make_certificate
 from harness.kubernetes import Kubectl
 from harness.programs import KUBERNETES_BIN, helio
 from harness.waiting import until
@@ -31,17 +31,12 @@ class ControlPlane:
         self.folder, self.processes = folder, {}
         self.etcd_port, self.peer_port, self.port = free_ports(3)
         self.token = secrets.token_hex(16)
-        self.certificate, self.key = self.make_certificate("server", "/CN=server")
-        self.client_certificate, self.client_key = self.make_certificate("client", "/CN=me/O=system:masters")
+        self.certificate, self.key = make_certificate(folder, "server")
+        self.client_certificate, self.client_key = make_certificate(
+            folder, "client", "/CN=me/O=system:masters"
+        )
         (folder / "tokens.csv").write_text(f"{self.token},admin,admin,system:masters\n")
         self.kubectl = Kubectl(self.write_kubeconfig(folder / "kubeconfig"))
-
-    def make_certificate(self, name, subject):
-        certificate, key = self.folder / f"{name}.crt", self.folder / f"{name}.key"
-        options = "req -x509 -newkey rsa:2048 -nodes -days 2 -addext subjectAltName=IP:127.0.0.1".split()  # noqa: SIM905
-        command = ["openssl", *options, "-subj", subject, "-keyout", key, "-out", certificate]
-        subprocess.run(command, check=True, capture_output=True)
-        return certificate, key
 
     def write_kubeconfig(self, path, user=None, cluster=None):
         server = {"server": f"https://127.0.0.1:{self.port}", "certificate-authority": str(self.certificate)}
@@ -122,14 +117,3 @@ class ControlPlane:
             "--service-account-issuer=https://kubernetes.default.svc",
         )
         until(lambda: self.kubectl.attempt("get", "--raw", "/readyz").returncode == 0, "the API server")
-
-
-def wait_for_pods(kubectl, count, selector=""):
-    return until(
-        lambda: (names := kubectl.names("pods", selector)) and len(names) == count and names, f"{count} Pods"
-    )
-
-
-def act_as_kubelet(kubectl, name, phase="Running"):
-    status = {"phase": phase, "conditions": [{"type": "Ready", "status": str(phase == "Running")}]}
-    kubectl.patch("pod", name, {"status": status}, "--subresource", "status")

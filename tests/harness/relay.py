@@ -33,7 +33,11 @@ def freeze():
 
 
 async def join(reader, writer):
-    far_reader, far_writer = await asyncio.open_connection(sys.argv[2], int(sys.argv[3]))
+    try:
+        far_reader, far_writer = await asyncio.open_connection(sys.argv[2], int(sys.argv[3]))
+    except OSError:
+        writer.close()
+        return
     await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer), return_exceptions=True)
 
 

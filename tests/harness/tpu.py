@@ -69,11 +69,12 @@ class IdentityWatch(Background):
         watch = ["--watch", "--output-watch-events", "-o", "jsonpath=" + fields + r'{"\n"}']
         command = [KUBERNETES_BIN / "kubectl", *options, "get", "pods", "-l", "ray.io/group=tpu", *watch]
         super().__init__(command, folder, "watch")
+        self.passed = 0
 
-    def living(self):
-        """How many Pods have a host name. Asserts that no two ever had one host name at once."""
+    def counts(self):
+        """How many Pods had a host name after each change. Asserts that no two ever had the same at once."""
         assert self.process.poll() is None
-        hosts = set()
+        hosts, counts = set(), [0]
         for line in self.stdout.split("\n")[:-1]:
             change, host = line.split(" ", 1)
             if host.endswith(" "):
@@ -83,7 +84,15 @@ class IdentityWatch(Background):
                 hosts.add(host)
             elif change == "DELETED":
                 hosts.remove(host)
-        return len(hosts)
+            counts.append(len(hosts))
+        return counts
 
     def wait_until(self, test):
-        until(lambda: test(self.living()), "the number of Pods to change", seconds=600)
+        """Any count since the last wait will do, so that a passing one is not missed."""
+
+        def has_held():
+            counts = self.counts()
+            since, self.passed = self.passed, len(counts) - 1
+            return any(map(test, counts[since:]))
+
+        until(has_held, "the number of Pods to change", seconds=600)

@@ -31,7 +31,7 @@ def test_from_the_deb(host, tmp_path):
     (deb,) = DIST.glob("*.deb")
     root = tmp_path / "root"
     root.mkdir()
-    dpkg = ["dpkg", f"--root={root}", f"--log={tmp_path}/dpkg.log", "--force-not-root"]
+    dpkg = ["dpkg", f"--root={root}", f"--log={tmp_path}/dpkg.log", "--force-not-root", "--path-include=*"]
     run(*dpkg, "--install", deb)
     assert "kubectl ray" in helio("--help", program=root / "usr/bin/kubectl-ray").stdout
     assert runs_the_example(

@@ -9,8 +9,8 @@ import yaml
 
 from harness import kuberay
 from harness.control_plane import ControlPlane
-from harness.kubernetes import Operators
 from harness.manifests import cluster_spec, ray_cluster, workers
+from harness.operator_processes import Operators
 from harness.programs import helio, path_in
 from harness.waiting import until
 
@@ -55,6 +55,7 @@ def without_listed_differences(container, is_head):
         del container["args"]
 
     def plain(command):
+        command = re.sub(r'"(\$REDIS_\w+)"', r"\1", command)
         return " ".join(word for word in command.split() if not (is_head and word == "--num-gpus=0"))
 
     container["args"] = [plain(argument) for argument in container.get("args", [])]
@@ -184,6 +185,7 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
     finally:
         peer.close()
 
+    assert len(compared) > 50, "KUBERAY_SAMPLES is not the folder of samples"
     expected, actual = objects_by_cluster(theirs), objects_by_cluster(ours)
     differences = [
         f"{files[name]}: {line}" for name in sorted(compared) for line in diff(expected[name], actual[name])

@@ -8,7 +8,8 @@ import pytest
 
 from harness import kuberay
 from harness.background import Background
-from harness.kubernetes import Kubectl, Operators
+from harness.kubernetes import Kubectl
+from harness.operator_processes import Operators
 from harness.programs import IMAGE, ROOT, helio
 from harness.user import User
 from harness.waiting import until
@@ -78,6 +79,13 @@ def either_crds(request, kubectl):
         kuberay.install_crds(kubectl)
     yield
     kubectl.install_crds()
+
+
+@pytest.fixture(params=["ours", pytest.param("kuberay", marks=pytest.mark.long)])
+def _either_operator(request, kubectl, start_operator, tmp_path):
+    operator = start_operator() if request.param == "ours" else kuberay.start(kubectl, tmp_path)
+    yield
+    operator.close()
 
 
 class Callers(Background):

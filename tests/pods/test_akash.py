@@ -1,14 +1,13 @@
 """An exported SDL, started as a provider starts it, with no operator."""
 
-import subprocess
-import sys
 from contextlib import closing
 
 from harness import akash
 from harness.akash_provider import objects_of
-from harness.background import Background
+from harness.background import start_relay
+from harness.certificates import make_certificate
 from harness.manifests import cluster_spec, group, ray_cluster, workers
-from harness.programs import HELIO, ROOT
+from harness.programs import HELIO
 from harness.waiting import until
 
 PROGRAM = """
@@ -25,17 +24,8 @@ print(len(set(hosts)), "workers say", *set(greetings))
 
 def https_ingress(kubectl, folder, backend):
     """At port 8443 of this host. Its certificate is ingress.crt."""
-    names = ["-subj", "/CN=ingress", "-addext", "subjectAltName=DNS:localhost"]
-    files = ["-keyout", folder / "ingress.key", "-out", folder / "ingress.crt"]
-    subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *names, *files],
-        check=True,
-        capture_output=True,
-    )
-    relay = [sys.executable, "-P", ROOT / "tests/harness/relay.py", 8443, backend, 80, files[3], files[1]]
-    ingress = Background([*kubectl.prefix, *relay], folder, "ingress")
-    ingress.wait_for("listening")
-    return closing(ingress)
+    files = make_certificate(folder, "ingress", host="DNS:localhost")
+    return closing(start_relay(kubectl, folder, "ingress", 8443, backend, 80, *files))
 
 
 def test_the_services_form_a_cluster_that_runs_a_job_only_with_the_token(kubectl, user):

@@ -1,22 +1,21 @@
-"""Each fault strikes while a cluster is being scaled and a job is starting. Nothing may be lost or doubled."""
+"""Each fault strikes while a cluster is scaled and a job starts. Nothing may be lost or doubled."""
 
 import json
 import signal
 import subprocess
-import sys
 from collections import Counter
 from contextlib import contextmanager
 
 import pytest
 
-from harness.background import Background
+from harness.background import start_relay
 from harness.control_plane import free_ports
-from harness.kubernetes import Operators
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, with_shared, workers
-from harness.programs import ROOT, helio
+from harness.operator_processes import Operators
+from harness.programs import helio
+from harness.ray import WORKERS
 from harness.waiting import until
 
-WORKERS = "ray.io/node-type=worker"
 FEW, MANY = 2, 12
 SUCCEEDS = {"exec": {"command": ["true"]}}
 # So many raylets would not fit the machine, and here only the Pods count.
@@ -24,15 +23,13 @@ IDLER = {"command": ["sleep", "infinity"], "livenessProbe": SUCCEEDS, "readiness
 
 
 class Stage:
-    """An operator with the rights of `helio install`, behind a relay, and slow enough to be caught at work."""
+    """An operator with the rights of `helio install`, behind a relay, slow enough to be caught at work."""
 
-    def __init__(self, kubectl, folder, operators):
+    def __init__(self, kubectl, folder, operators, elects):
         self.kubectl, self.folder, self.operators = kubectl, folder, operators
         self.testbed = kubectl.kubeconfig.parent
         (port,) = free_ports(1)
-        command = [sys.executable, ROOT / "tests/harness/relay.py", port, "10.244.0.1", 6443]
-        self.relay = Background([*kubectl.prefix, *command], folder, "relay")
-        self.relay.wait_for("listening")
+        self.relay = start_relay(kubectl, folder, "relay", port, "10.244.0.1", 6443)
         rights = helio(
             "install", "--skip-crds", "-n", kubectl.namespace, "--watch-namespace", kubectl.namespace
         )
@@ -45,10 +42,14 @@ class Stage:
         )
         config["users"][0]["user"] = {"tokenFile": str(folder / "token")}
         (folder / "kubeconfig").write_text(json.dumps(config))
+        self.flags = [f"--kubeconfig={folder}/kubeconfig", "--qps=2", "--burst=1"]
+        # A leader that is cut off exits, which is the first fault again. Without a lease, it must recover.
+        if not elects:
+            self.flags += ["--enable-leader-election=false"]
         self.leader = self.start()
 
-    def start(self, *flags):
-        return self.operators(f"--kubeconfig={self.folder}/kubeconfig", "--qps=2", "--burst=1", *flags)
+    def start(self):
+        return self.operators(*self.flags)
 
     def issue_token(self):
         """It is good for as long as its Secret exists."""
@@ -89,8 +90,6 @@ def api_server_restarted(stage):
 @contextmanager
 def etcd_compacted(stage):
     """The API server has a history of its own, so it is restarted too. The operator sleeps through both."""
-    stage.leader.kill()
-    stage.leader = stage.start("--enable-leader-election=false")
     stage.leader.send(signal.SIGSTOP)
     stage.kubectl("annotate", "raycluster", "c", "--overwrite", f"operators={len(stage.operators.started)}")
     revision = stage.kubectl.get("raycluster", "c")["metadata"]["resourceVersion"]
@@ -103,7 +102,9 @@ def etcd_compacted(stage):
 
 @contextmanager
 def connections_frozen(stage):
+    before = stage.relay.stdout
     stage.relay.send(signal.SIGUSR1)
+    until(lambda: stage.relay.stdout != before, "the freeze")
     yield
 
 
@@ -133,9 +134,9 @@ def leader_paused(stage):
 
 
 @pytest.fixture
-def stage(kubectl, tmp_path):
+def stage(kubectl, tmp_path, fault):
     with Operators(kubectl, tmp_path) as operators:
-        made = Stage(kubectl, tmp_path, operators)
+        made = Stage(kubectl, tmp_path, operators, elects=fault in (killed, leader_paused))
         yield made
         made.relay.close()
 

@@ -88,7 +88,7 @@ def test_status_gives_the_root_cause_for_each_stuck_group(kubectl, install_opera
         "resources": {"limits": {"memory": "64Mi"}},
     }
     groups = [
-        workers(1, "gpu", container={"resources": {"limits": {"nvidia.com/gpu": 1}}}),
+        workers(1, "gpu", container={"resources": {"limits": {"nvidia.com/gpu": 512}}}),
         workers(1, "image", container={"image": "absent:1", "imagePullPolicy": "Never"}),
         workers(1, "init", pod=failing),
         workers(1, "memory", container=greedy),

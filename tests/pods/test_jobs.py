@@ -33,7 +33,8 @@ def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
         "cd /shared && python main.py && echo 'a  b' "
         """"$(echo $RAY_NODE_TYPE_NAME) $WORD" '$$ $(PYTHONUNBUFFERED)' && exit 7"""
     )
-    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), runtimeEnvYAML="env_vars: {WORD: it's here}"))
+    environment = "env_vars: {WORD: it's here}"
+    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), runtimeEnvYAML=environment, jobId="run#2?"))
 
     status = kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed")
     assert (status["jobStatus"], status["reason"], status["failed"]) == ("FAILED", "AppFailed", 1)

@@ -2,11 +2,11 @@
 
 import base64
 import json
-import subprocess
 
 import pytest
 
 from harness.background import Background
+from harness.certificates import make_certificate
 from harness.manifests import counted_job, group
 from harness.programs import path_in
 from harness.waiting import until
@@ -44,9 +44,7 @@ def webhook(certificate):
 def kueue(kubectl, tmp_path):
     program = path_in("KUEUE_BIN")
     kubectl.apply_crds(path_in("KUEUE_CRDS"))
-    options = ["-newkey", "rsa:2048", "-nodes", "-subj", "/CN=kueue", "-addext", f"subjectAltName=IP:{NODE}"]
-    files = ["-keyout", tmp_path / "tls.key", "-out", tmp_path / "tls.crt"]
-    subprocess.run(["openssl", "req", "-x509", *options, *files], check=True, capture_output=True)
+    make_certificate(tmp_path, "tls", host=f"IP:{NODE}")
     config = {
         "apiVersion": "config.kueue.x-k8s.io/v1beta2",
         "kind": "Configuration",

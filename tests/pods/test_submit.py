@@ -1,14 +1,12 @@
 """helio job, from a client that has neither Python nor Ray."""
 
 import json
-import sys
 
 import pytest
 
-from harness import kuberay
-from harness.background import Background
+from harness.background import start_relay
 from harness.manifests import cluster_spec, ray_cluster
-from harness.programs import KUBERNETES_BIN, PLUGIN, ROOT
+from harness.programs import KUBERNETES_BIN, PLUGIN
 from harness.waiting import until
 
 COUNT_GPUS = """
@@ -33,13 +31,6 @@ def _gpu_node(cluster):
         "node", "testbed", {"status": {"capacity": {"nvidia.com/gpu": "8"}}}, "--subresource=status"
     )
     until(lambda: "nvidia.com/gpu" in cluster.status("node", "testbed")["allocatable"], "the kubelet")
-
-
-@pytest.fixture(params=["ours", pytest.param("kuberay", marks=pytest.mark.long)])
-def _either_operator(request, kubectl, start_operator, tmp_path):
-    operator = start_operator() if request.param == "ours" else kuberay.start(kubectl, tmp_path)
-    yield
-    operator.close()
 
 
 @pytest.mark.usefixtures("_gpu_node", "_either_operator")
@@ -74,13 +65,12 @@ def running_cluster(kubectl, start_operator):
 
 @pytest.mark.long
 def test_lost_connections_lose_and_repeat_no_line(kubectl, running_cluster, user, tmp_path):
-    def start_relay():
-        command = [sys.executable, "-P", ROOT / "tests/harness/relay.py", "16443", "10.244.0.1", "6443"]
-        user.started.append(Background([*kubectl.prefix, *command], tmp_path, f"relay-{len(user.started)}"))
-        user.started[-1].wait_for("listening")
+    def new_relay():
+        name = f"relay-{len(user.started)}"
+        user.started.append(start_relay(kubectl, tmp_path, name, 16443, "10.244.0.1", 6443))
         return user.started[-1]
 
-    relay = start_relay()
+    relay = new_relay()
     code = user.write("code/count.py", COUNT_UNTIL_TOLD).parent
     flags = ["-s", "https://127.0.0.1:16443", "--tls-server-name", "kubernetes", "--cluster-name", "c"]
     job = user.start("job", "submit", *flags, "--working-dir", code, "--", "python", "count.py")
@@ -91,7 +81,7 @@ def test_lost_connections_lose_and_repeat_no_line(kubectl, running_cluster, user
         until(lambda cuts=cuts: job.stderr.count("Lost the connection") == cuts, "the loss to be noticed")
         if cuts == 3:
             kubectl("exec", running_cluster["podName"], "--", "touch", "/tmp/finish")
-        relay = start_relay()
+        relay = new_relay()
         until(lambda cuts=cuts: job.stderr.count("Connected again") == cuts, "the connection")
     assert job.wait() == 0
     *lines, last = [line for line in job.stdout.splitlines() if line.startswith(("line", "last"))]

@@ -4,19 +4,11 @@ import json
 
 import pytest
 
-from harness import kuberay
 from harness.manifests import cluster_spec, greeter, group, ray_cluster, ray_job, workers
 from harness.ray import HEAD, in_head
 from harness.waiting import until
 
-pytestmark = pytest.mark.long
-
-
-@pytest.fixture(autouse=True, params=["ours", "kuberay"])
-def _either_operator(request, kubectl, start_operator, tmp_path):
-    operator = start_operator() if request.param == "ours" else kuberay.start(kubectl, tmp_path)
-    yield
-    operator.close()
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("_either_operator")]
 
 
 def diagnosis(user, name, reason):

@@ -145,7 +145,8 @@ void check_cluster(const ModelApiServer& server) {
 
 void check_idle_cluster(const ModelApiServer& server) {
   const auto idle = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "idle"})));
-  require(idle.status.state == "suspended" || idle.status.conditions.find(model::kIdle)->reason == "InUse",
+  const model::Condition* idleness = idle.status.conditions.find(model::kIdle);
+  require(idle.status.state == "suspended" || (idleness != nullptr && idleness->reason == "InUse"),
           "an idle cluster runs on");
 }
 

@@ -31,7 +31,7 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
     Simulation simulation(stage, user);
     try {
       simulation.run();
-    } catch (const std::logic_error& failure) {
+    } catch (const std::exception& failure) {
       FAIL() << failure.what() << "\nReplay with FIRST_SEED=" << seed << " SEEDS=1. The last steps:\n"
              << simulation.recent_trace();
     }

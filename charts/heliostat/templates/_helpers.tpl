@@ -57,7 +57,8 @@ enableLeaderElection: false
   "logFile" (include "heliostat.logFile" .)
   "logStdoutEncoder" .Values.logging.stdoutEncoder
   "logFileEncoder" .Values.logging.fileEncoder }}
-{{- range $key, $value := $optional }}{{ if $value }}
+{{- /* A qps of 0 means no limit. */}}
+{{- range $key, $value := $optional }}{{ if or $value (eq (toString $value) "0") }}
 {{ $key }}: {{ toJson $value }}
 {{- end }}{{ end }}
 {{- end }}

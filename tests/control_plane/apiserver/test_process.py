@@ -12,6 +12,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness.background import Background
+from harness.certificates import make_certificate
 from harness.control_plane import free_ports
 from harness.programs import GRPCURL
 from harness.waiting import until
@@ -43,9 +44,9 @@ def test_health_metrics_and_descriptions_need_no_token(api, server):
     assert values["process_resident_memory_bytes",] > 0
 
 
-def test_both_ports_have_tls_and_follow_the_certificates_files(start_server, token, control_plane, tmp_path):
+def test_both_ports_have_tls_and_follow_the_certificates_files(start_server, token, tmp_path):
     files = tmp_path / "tls.crt", tmp_path / "tls.key"
-    first, second = (control_plane.make_certificate(name, f"/CN={name}") for name in ("first", "second"))
+    first, second = (make_certificate(tmp_path, name) for name in ("first", "second"))
     list(map(shutil.copy, first, files))
     server = start_server(f"--tls-cert-file={files[0]}", f"--tls-private-key-file={files[1]}")
     for pair in first, second:

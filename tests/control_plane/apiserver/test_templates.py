@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from harness.control_plane import wait_for_pods
+from harness.pods import wait_for_pods
 
 EFA = "vpc.amazonaws.com/efa"
 TOLERATION = {"key": "nvidia.com/gpu", "operator": "Exists", "effect": "NoSchedule"}

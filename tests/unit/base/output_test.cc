@@ -1,3 +1,4 @@
+#include "base/exposition.h"
 #include "base/table.h"
 #include "base/tar_reader.h"
 #include "base/time.h"
@@ -5,6 +6,15 @@
 
 namespace helio::testing {
 namespace {
+
+TEST(Exposition, ALabelCannotForgeASample) {
+  Exposition metrics;
+  metrics.add("m", {{"name", "a\\\"} 2\nforged"}}, 1);
+  EXPECT_EQ(metrics.text(),
+            "# TYPE m gauge\n"
+            R"(m{name="a\\\"} 2\nforged"} 1)"
+            "\n");
+}
 
 TEST(Printable, KeepsTextAndEscapesWhatATerminalObeys) {
   EXPECT_EQ(printable("naïve 日本"), "naïve 日本");

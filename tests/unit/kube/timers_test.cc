@@ -124,8 +124,9 @@ TEST(WorkQueue, DoublesTheDelayAfterEachFailureUntilASuccess) {
 TEST(WorkQueue, SpreadsOutAStormOfFailures) {
   kube::WorkQueue queue;
   for (int i = 0; i < 200; ++i) queue.failed(key(std::to_string(i)), at(0s));
-  queue.take(at(1s));
-  EXPECT_EQ(queue.depth(), 109);
+  int due = 0;
+  while (queue.take(at(1s))) ++due;
+  EXPECT_EQ(due, 110);
 }
 
 TEST(Leases, ExpireByOurOwnClockFromTheirLastChange) {

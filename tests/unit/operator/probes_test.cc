@@ -5,9 +5,9 @@
 namespace helio::testing {
 namespace {
 
-/// One mock server stands for both the API server and the head.
 Task<net::Response> answered(int status) { co_return net::Response{.status = status}; }
 
+/// One mock server stands for both the API server and the head.
 class Probes : public ::testing::Test {
  protected:
   plan::UsageReport ask_usage() {

@@ -1,6 +1,9 @@
 #include "os/linux.h"
 
+#include <csignal>
+
 #include "os/files.h"
+#include "os/signals.h"
 #include "support/check.h"
 
 namespace helio::testing {
@@ -27,6 +30,12 @@ TEST(FreeMemory, IsWithinTheTightestControlGroupAboveThisProcess) {
                                {"sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1\n"},
                                {"sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"}}),
             7000);
+}
+
+TEST(Signals, LeaveAHangUpIgnoredUnderNohup) {
+  const auto before = std::signal(SIGHUP, SIG_IGN);
+  const os::Signals signals{SIGHUP};
+  EXPECT_EQ(std::signal(SIGHUP, before), SIG_IGN);
 }
 
 }  // namespace

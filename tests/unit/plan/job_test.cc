@@ -248,6 +248,26 @@ TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
       std::pair(8265L, 80L));
 }
 
+TEST_F(JobPlan, CompletesAsSoonAsItsSubmittersContainersHaveSucceeded) {
+  start_in("Running");
+  edit("status: {jobStatus: SUCCEEDED, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
+  scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
+  const auto add_pod = [&](std::string_view owner, std::string_view states) {
+    scene.companions.push_back(plan::Companion::of(
+        yaml(fmt::format("{{kind: Pod, metadata: {{ownerReferences: [{{controller: true, uid: {}}}]}}, "
+                         "status: {{containerStatuses: [{}]}}}}",
+                         owner, states))));
+    pass();
+    return phase();
+  };
+  const std::string succeeded = "{state: {terminated: {exitCode: 0}}}";
+  EXPECT_EQ(add_pod("j-uid", ""), "Running");
+  EXPECT_EQ(add_pod("j-uid", "{state: {terminated: {exitCode: 1}}}"), "Running");
+  EXPECT_EQ(add_pod("j-uid", succeeded + ", {state: {running: {}}}"), "Running");
+  EXPECT_EQ(add_pod("an-earlier-attempts", succeeded), "Running");
+  EXPECT_EQ(add_pod("j-uid", succeeded), "Complete");
+}
+
 TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
   edit("{metadata: {finalizers: [ray.io/rayjob-finalizer]}, spec: {entrypoint: null}}");
   pass();

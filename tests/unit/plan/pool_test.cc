@@ -72,6 +72,42 @@ TEST_F(Pool, RefillsOnlyOnceTheClaimingJobHasHadItsTime) {
   EXPECT_THAT(keep(), ElementsAre("create", "create"));
 }
 
+TEST_F(Pool, KeepsASpareThatWasChangedAsItWasCreated) {
+  add_spare("a");
+  Json& changed = add_spare("b");
+  changed = with(changed, "{metadata: {generation: 1}, spec: {headServiceAnnotations: {by: webhook}}}");
+  EXPECT_THAT(keep(), IsEmpty());
+}
+
+TEST_F(Pool, KeepsTheWorkersOfAnAutoscaledSpareUntilItIsClaimed) {
+  pool() = with(pool(), "spec: {template: {enableInTreeAutoscaling: true}}");
+  edit("spec: {rayClusterSpec: {enableInTreeAutoscaling: true}}");
+  Json spare = add_spare("a");
+  EXPECT_EQ(model::RayCluster::from(spare).spec.workers.at(0).min_replicas, 2);
+  ASSERT_TRUE(claims());
+  merge_patch(spare, std::get<plan::Patch>(last.actions.at(0).request).changes);
+  EXPECT_EQ(model::RayCluster::from(spare).spec.workers.at(0).min_replicas, 0);
+}
+
+TEST_F(Pool, IsRefusedIfItsClustersWouldShareTheirState) {
+  pool() = with(
+      pool(), "spec: {template: {gcsFaultToleranceOptions: {redisAddress: r, externalStorageNamespace: n}}}");
+  EXPECT_THAT(keep(), IsEmpty());
+  EXPECT_EQ(reason(), "InvalidSpec");
+}
+
+TEST_F(Pool, AJobWhoseClaimGotNoClearAnswerAndDidNotLandStartsCold) {
+  add_spare("a");
+  scene.refusals = {
+      {.verb = "Update", .subject = "RayCluster", .message = "500", .may_have_succeeded = true}};
+  pass();
+  EXPECT_EQ(phase(), "");
+  scene.refusals.clear();
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(phase(), "Initializing");
+  EXPECT_EQ(last.tallies.at(0).metric, "helio_pool_misses_total");
+}
+
 TEST_F(Pool, ReplacesSparesThatAreUnfitByTheVersionThatItSaw) {
   pool() = with(pool(), "spec: {size: 1}");
   for (const char* fault :
@@ -138,7 +174,8 @@ TEST_F(Pool, AJobWaitsOnlyForAClaimThatMayHaveLanded) {
   add_spare("a");
   scene.refusals = {{.verb = "Update", .subject = "", .message = "", .may_have_succeeded = true}};
   pass();
-  EXPECT_FALSE(last.status);
+  EXPECT_THAT(status("rayClusterName"), IsEmpty());
+  EXPECT_THAT(status("message"), HasSubstr("whether a claim on a pool has landed"));
   scene.refusals.front().may_have_succeeded = false;
   pass();
   EXPECT_THAT(status("rayClusterName"), StartsWith("j-"));

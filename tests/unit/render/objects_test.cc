@@ -227,7 +227,7 @@ TEST(Pods, OfAFaultTolerantClusterKnowRedisAndWaitForANewHead) {
   const Json& ray = head.at_pointer("/spec/containers/0");
   EXPECT_EQ(variable(ray, "RAY_REDIS_ADDRESS"), "r:1");
   EXPECT_EQ(variable(ray, "RAY_external_storage_namespace"), "c-uid");
-  EXPECT_THAT(variable(ray, "KUBERAY_GEN_RAY_START_CMD"), HasSubstr("--redis-password=$REDIS_PASSWORD"));
+  EXPECT_THAT(variable(ray, "KUBERAY_GEN_RAY_START_CMD"), HasSubstr(R"(--redis-password="$REDIS_PASSWORD")"));
   EXPECT_EQ(
       variable(worker_of(cluster).at_pointer("/spec/containers/0"), "RAY_gcs_rpc_server_reconnect_timeout_s"),
       "600");
