@@ -19,7 +19,7 @@ add_compile_options(-ffunction-sections -fdata-sections)
 # At -O2, GCC 12 misjudges std::string, std::optional and the frames of Asio's coroutines, in that order.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-mismatched-new-delete>")
 add_compile_definitions(_GLIBCXX_ASSERTIONS BOOST_ASIO_SEPARATE_COMPILATION BOOST_BEAST_SEPARATE_COMPILATION)
-add_link_options(-Wl,--gc-sections)
+add_link_options("$<$<PLATFORM_ID:Linux>:-Wl,--gc-sections>")
 
 include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)

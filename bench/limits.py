@@ -11,18 +11,21 @@ from operators import OURS
 from results import Results
 
 
-def refuse(make: Callable[[], str]) -> tuple[float, float]:
+def refuse(make: Callable[[], str], message: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         file, costs = Path(folder, "input"), Path(folder, "costs")
         file.write_text(make())
         # A child of this process would start with its peak of memory.
-        subprocess.run(["time", "-q", "-f", "%e %M", "-o", costs, HELIO, "lint", file], capture_output=True)
+        timed = ["time", "-q", "-f", "%e %M", "-o", str(costs), str(HELIO), "lint", str(file)]
+        result = subprocess.run(timed, capture_output=True, text=True)
+        if result.returncode != 1 or message not in result.stdout:
+            raise RuntimeError(f"not refused as {message!r}: {result}")
         seconds, kibibytes = map(float, costs.read_text().split())
     return seconds, kibibytes / 1024
 
 
 def limits(results: Results, _runs: int) -> None:
-    for name, (make, _) in BEYOND_LIMITS.items():
-        seconds, mebibytes = refuse(make)
+    for name, (make, message) in BEYOND_LIMITS.items():
+        seconds, mebibytes = refuse(make, message)
         results.add(f"Refusing {name}: s", OURS, seconds)
         results.add(f"Refusing {name}: MiB", OURS, mebibytes)

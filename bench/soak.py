@@ -15,6 +15,7 @@ from results import Results
 MINUTES = 30
 RUNNING, STANDING = 30, 50
 ROUND_SECONDS = 1
+TOLERATED_GROWTH = 0.05
 # Events are remembered for six minutes, so memory grows until then.
 STRETCHES = {
     "minutes 8 to 10": range(7, 10),
@@ -31,6 +32,15 @@ def end_job(dashboard: Dashboard, name: str) -> None:
 def delete_job(api: Api, jobs: Watch, name: str) -> None:
     jobs.until(lambda found: found[name] == "Complete")
     api.call("DELETE", f"{JOBS}/{name}")
+
+
+def record_flat(results: Results, what: str, samples: list[tuple[int, float]]) -> None:
+    medians = []
+    for label, minutes in STRETCHES.items():
+        medians.append(statistics.median(value for minute, value in samples if minute in minutes))
+        results.add(f"Soak, {label}: {what}", OURS, medians[-1])
+    if medians[-1] > medians[0] * (1 + TOLERATED_GROWTH):
+        raise RuntimeError(f"the operator leaks {what}: {medians}")
 
 
 def soak(results: Results, _runs: int) -> None:
@@ -63,7 +73,5 @@ def soak(results: Results, _runs: int) -> None:
                 api.call("DELETE", f"{CLUSTERS}/n{number - STANDING}")
             time.sleep(max(0, start + (number + 1) * ROUND_SECONDS - time.monotonic()))
     results.add("Soak: jobs, and as many clusters", OURS, len(samples))
-    for label, minutes in STRETCHES.items():
-        within = [one for one in samples if one[0] in minutes]
-        results.add(f"Soak, {label}: memory, MiB", OURS, statistics.median(one[1] for one in within))
-        results.add(f"Soak, {label}: descriptors", OURS, statistics.median(one[2] for one in within))
+    record_flat(results, "memory, MiB", [(minute, memory) for minute, memory, _ in samples])
+    record_flat(results, "descriptors", [(minute, descriptors) for minute, _, descriptors in samples])

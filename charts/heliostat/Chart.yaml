@@ -1,6 +1,6 @@
 apiVersion: v2
 name: heliostat
-description: The Heliostat operator, which runs RayClusters and RayJobs.
+description: A control plane for Ray, with its operator, API server and TPU webhook.
 type: application
 version: 0.1.0
 appVersion: 0.1.0

@@ -213,6 +213,11 @@ class Importer {
     if (const Place architecture = node.service.resources["cpu"]["attributes"]["arch"]; architecture.exists())
       problems_.warn(kNotCarried, architecture.path, "is left out",
                      "add a nodeSelector for kubernetes.io/arch");
+    for (const Volume& volume : node.service.volumes()) {
+      if (!volume.is_ram && node.service.mount_of(volume) == "/dev/shm")
+        problems_.warn(kNotCarried, volume.place.path, "is mounted at /dev/shm, but is read as a disk",
+                       "set attributes.class to ram");
+    }
     for (const char* field : {"permissions", "tee"}) {
       if (const Place place = node.service.definition["params"][field]; place.exists())
         problems_.warn(kNotCarried, place.path, "is left out");

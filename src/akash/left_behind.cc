@@ -119,7 +119,7 @@ void list_left_behind(const model::ManifestObject& object, Problems& problems) {
         problems.warn(kNotCarried, spec[field].path, "is left out", "give it to helio job submit");
     }
     for (const char* field : {"activeDeadlineSeconds", "backoffLimit"}) {
-      if (is_set(spec[field]))
+      if (spec[field].value.integer() > 0)
         problems.warn(kNotCarried, spec[field].path, "is left out, as Akash has nothing like it");
     }
   } else if (const Strings used = {"RayCluster", "RayClusterPool", "Secret", "ConfigMap",

@@ -16,8 +16,11 @@ class ReadingPlace {
 
   [[nodiscard]] FieldPath path() const {
     FieldPath path;
-    for (const FieldPath::Step& step : steps_)
+    for (const FieldPath::Step& step : steps_) {
       path = std::visit([&path](const auto& one) { return path / shortened(one); }, step);
+      // In broken text a secret may be taken for a name.
+      if (step == FieldPath::Step("env_vars")) break;
+    }
     return path;
   }
 

@@ -24,11 +24,13 @@ std::string_view text_of(const yaml_char_t* text) {
 
 Position position_of(const yaml_mark_t& mark) { return {.line = mark.line + 1, .column = mark.column + 1}; }
 
-std::string likely_fix(std::string_view cause, std::string_view line) {
+std::string likely_fix(std::string_view cause, std::string_view line, std::string_view line_before) {
   if (contains(cause, "UTF-")) return "save the file as UTF-8";
   if (contains(line, "{{")) return "this looks like a template: render it first";
   if (contains(line, "\t")) return "indent with spaces, not tabs";
   if (contains(line, "\xC2\xA0")) return "replace the no-break spaces on this line with plain ones";
+  if (contains(line_before, ":\xC2\xA0"))
+    return "replace the no-break space on the line before with a plain one";
   if (contains(cause, "mapping values"))
     return "check the indentation, and quote any value that contains \": \"";
   if (contains(cause, "cannot start any token")) return "quote the value";
@@ -70,7 +72,8 @@ class Events {
     if (parser_.context != nullptr) {
       cause += fmt::format(" {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
     }
-    std::string fix = likely_fix(cause, line(position.line));
+    std::string fix =
+        likely_fix(cause, line(position.line), position.line > 1 ? line(position.line - 1) : "");
     return {position, {.path = path, .cause = std::move(cause), .fix = std::move(fix)}};
   }
 
@@ -191,7 +194,7 @@ class Reader {
     if (!is_kubectl_ && value.is_bool() && to_lower(text) != to_json_text(value)) value = text;
     if (typed && value.is_string()) fail("is not of the type that its tag names");
     if (value.is_double() && !std::isfinite(value.get_double())) {
-      fail(fmt::format("{} is not a number that Kubernetes can hold", text), "quote it if it is text");
+      fail("is not a number that Kubernetes can hold", "quote it if it is text");
     }
     return value;
   }

@@ -23,11 +23,12 @@ Strings files_in(const std::string& path) {
     const std::string extension = entry->path().extension();
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if ((extension == ".yaml" || extension == ".yml") && entry->is_regular_file(unreadable)) {
+    } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") &&
+               entry->is_regular_file(unreadable)) {
       files.push_back(entry->path());
     }
   }
-  if (files.empty()) throw Error("{} holds no .yaml or .yml file", path);
+  if (files.empty()) throw Error("{} holds no .yaml, .yml or .json file", path);
   std::ranges::sort(files);
   return files;
 }

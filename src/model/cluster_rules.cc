@@ -155,6 +155,15 @@ void check_auth(const ClusterSpec& spec, Problems& problems) {
     problems.error(path, "needs rayVersion 2.55.0 or later");
 }
 
+/// It goes into the command of each worker.
+void check_head_service_name(const ClusterSpec& spec, Problems& problems) {
+  const std::string name = spec["headGroupSpec"]["headService"]["metadata"]["name"].text();
+  if (name.empty() || is_dns_label(name)) return;
+  problems.error(spec.head.path / "headService" / "metadata" / "name",
+                 fmt::format("{:?} is not a Service's name", name),
+                 "use lower-case letters, digits and dashes");
+}
+
 }  // namespace
 
 void check_group_names(const ClusterSpec& spec, Problems& problems) {
@@ -178,6 +187,7 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   }
   problems.file_under("counts");
   check_group_names(spec, problems);
+  check_head_service_name(spec, problems);
   problems.file_under("name");
   check_autoscaler(spec, problems);
   problems.file_under("autoscaler");

@@ -22,12 +22,17 @@ void check_runtime_env(const JobSpec& spec, Problems& problems) {
   if (!runtime_env.is_null() && !runtime_env.is_object()) {
     problems.error(path, "is not a mapping", "write lines such as \"pip: [numpy]\"");
   }
+  size_t entry = 0;
   for (const auto& variable : JsonView(runtime_env)["env_vars"].members()) {
-    if (!variable.value().is_string()) {
-      // Whoever wrote NAME=VALUE has put the value in the key.
+    ++entry;
+    if (variable.value().is_null()) {
+      // Not by name: a secret may have slipped into it, as in NAME=VALUE.
+      problems.error(path, fmt::format("entry {} of env_vars has no value", entry), "write NAME: \"VALUE\"");
+    } else if (!variable.value().is_string()) {
       const std::string_view key = variable.key();
-      problems.error(path, fmt::format("Ray needs text for {} in env_vars", key.substr(0, key.find('='))),
-                     "put its value in quotes");
+      problems.error(
+          path, fmt::format("Ray needs text for {} in env_vars", key.substr(0, key.find_first_of("=: "))),
+          "put its value in quotes");
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/redaction.h"
 #include "model/status_fields.h"
 
 namespace helio::model {
@@ -83,7 +84,8 @@ Applications applications_in(JsonView details) {
   const auto bounded_state = [](JsonView json) {
     // Messages may hold whole tracebacks, and all of them must fit in one object.
     constexpr size_t kMaxMessageBytes = 4000;
-    return ServeState{json["status"].text(), abbreviate_middle(json["message"].text(), kMaxMessageBytes)};
+    return ServeState{json["status"].text(),
+                      abbreviate_middle(without_url_credentials(json["message"].text()), kMaxMessageBytes)};
   };
   Applications applications;
   for (const auto& member : details["applications"].members()) {

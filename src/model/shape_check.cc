@@ -14,6 +14,9 @@ namespace {
 
 using Type = Schema::Type;
 
+/// Of wrong types, and of unknown fields. Advice is costly, and the operator checks at every pass.
+constexpr size_t kMaxReported = 100;
+
 /// A message goes to statuses, events and logs, which more people can read than the spec.
 bool may_hold_a_secret(const FieldPath& path) {
   return std::ranges::any_of(path.steps(), [](const FieldPath::Step& step) {
@@ -107,7 +110,9 @@ class Checker {
   Checker(Severity misspelling, Problems& problems) : misspelling_(misspelling), problems_(problems) {}
 
   void check(const Schema& schema, JsonView value, const FieldPath& path, bool in_kubernetes_type) {
+    if (wrong_types_ >= kMaxReported) return;
     if (const char* expected = unmet_expectation(schema.type, value)) {
+      ++wrong_types_;
       problems_.add({path, fmt::format("expected {}, found {}", expected, describe(value.json(), path)),
                      type_fix(schema.type, value), Severity::kError,
                      is_placeholder(value.text()) ? "placeholder" : "wrong-type"});
@@ -160,7 +165,8 @@ class Checker {
     for (const auto& member : value.members()) {
       const Field* field = schema.find_field(member.key());
       if (field == nullptr) {
-        misspelt.push_back(report_unknown(schema, member.key(), path, in_kubernetes_type));
+        if (unknown_fields_++ < kMaxReported)
+          misspelt.push_back(report_unknown(schema, member.key(), path, in_kubernetes_type));
       } else if (!member.value().is_null()) {
         check(field->schema, member.value(), path / field->name, in_kubernetes_type);
       }
@@ -187,9 +193,11 @@ class Checker {
       fix = "it belongs elsewhere: check the indentation";
     }
     const Severity severity = in_kubernetes_type ? unless_newer(!fix.empty()) : misspelling_;
+    const bool may_be_named = !fix.empty() || !may_hold_a_secret(path);
     if (fix.empty())
       fix = in_kubernetes_type ? "it is passed on, in case your Kubernetes knows it" : "remove it";
-    problems_.add({path / name, "unknown field", fix, severity, "unknown-field"});
+    problems_.add({may_be_named ? path / name : path, may_be_named ? "unknown field" : "has an unknown field",
+                   fix, severity, "unknown-field"});
     return guess.value_or("");
   }
 
@@ -199,6 +207,8 @@ class Checker {
 
   Severity misspelling_;
   Problems& problems_;
+  size_t wrong_types_ = 0;
+  size_t unknown_fields_ = 0;
 };
 
 }  // namespace

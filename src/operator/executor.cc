@@ -164,7 +164,9 @@ Task<> Executor::write_status(const Owner& owner, Json status) {
 void Executor::announce(const Owner& owner, const plan::Event& event) const {
   log::Fields fields = about(owner);
   fields.emplace_back("reason", event.reason);
-  log::write(event.is_warning ? log::Level::kWarning : log::Level::kInfo, event.message, fields);
+  // What follows may be a job's own output, and the log is read outside of its namespace.
+  const std::string_view first_line = std::string_view(event.message).substr(0, event.message.find('\n'));
+  log::write(event.is_warning ? log::Level::kWarning : log::Level::kInfo, first_line, fields);
   ports_.record({.regarding = owner.meta.ref,
                  .generation = owner.meta.generation,
                  .reporter = to_lower(owner.key.kind) + "-controller",

@@ -44,9 +44,10 @@ void delete_workers(JobPass& pass) {
 /// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
 /// can.
 bool await_pods(JobPass& pass) {
-  if (pass.cluster) return true;
   for (const PodView* pod : pass.inputs.surroundings.pods(pass.job.meta.ref.ns, pass.status.cluster_name)) {
     if (pod->phase == PodView::Phase::kEnded || pod->cluster_uid.empty()) continue;
+    // A cluster of that name that is there still is not the job's own.
+    if (pass.cluster && pod->belongs_to(pass.cluster->meta)) continue;
     pass.plan.waiting_for = "the attempt's Pods to go";
     if (pod->deleting && pass.reached(overdue_at(*pod))) {
       pass.wait_for(fmt::format(

@@ -1,6 +1,6 @@
 #include "webhook/validation.h"
 
-#include <algorithm>
+#include <set>
 
 #include "model/validate.h"
 
@@ -22,13 +22,14 @@ Problems problems_of(JsonView object, Rules rules) {
 Verdict validate(JsonView request, Rules rules) {
   const JsonView object = request["object"];
   const bool is_update = request["oldObject"]["kind"].json() == object["kind"].json();
-  const Problems known = is_update ? problems_of(request["oldObject"], rules) : Problems();
+  const Problems before = is_update ? problems_of(request["oldObject"], rules) : Problems();
+  std::set<std::string> known;
+  for (const Problem& problem : before.all()) known.insert(problem.text());
   const Problems found = problems_of(object, rules);
   Problems errors;
   Verdict verdict;
   for (const Problem& problem : found.all()) {
-    if (std::ranges::any_of(known.all(), [&](const Problem& one) { return one.text() == problem.text(); }))
-      continue;
+    if (known.contains(problem.text())) continue;
     if (problem.severity == Severity::kError) {
       errors.add(problem);
     } else {

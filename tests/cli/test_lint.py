@@ -79,6 +79,12 @@ def test_each_file_is_checked_though_one_is_unreadable(tmp_path):
     assert result.stderr == "2 errors and 0 warnings in 2 files\n"
 
 
+def test_a_folder_stands_for_the_files_that_kubectl_would_apply(tmp_path):
+    for name in ("a.yaml", "b.yml", "c.json", "d.txt"):
+        (tmp_path / name).write_text("{")
+    assert helio("lint", tmp_path).stderr == "3 errors and 0 warnings in 3 files\n"
+
+
 def test_a_misspelt_rule_is_refused():
     assert "did you mean privileged?" in helio("lint", "-", "--ignore", "priviledged").stderr
 

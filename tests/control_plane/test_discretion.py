@@ -16,11 +16,16 @@ from harness.waiting import until
 
 AWKWARD = "a'b\"c $(HOME) `id`; ../%2e?x=1#y \\ é\r\nX-Added: 1"
 SECRET, NUMBER = "correct-horse", 8675309123
+FAILED = {
+    "submission_id": "failed",
+    "status": "FAILED",
+    "message": f"Cannot get https://me:{SECRET}@code.example/a.zip, last available logs:\nits own output",
+}
 
 
 @pytest.fixture
 def dashboard():
-    """Stands in for Ray's, to show the very bytes of each request. It knows no job."""
+    """Stands in for Ray's, to show the very bytes of each request. It knows one job, `failed`."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -28,10 +33,10 @@ def dashboard():
             seen.append(
                 (self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0))))
             )
-            is_lookup = self.command == "GET" and self.path.startswith("/api/jobs/")
-            self.send_response(404 if is_lookup else 200)
+            known = {"/api/version": {"session_name": "s"}, "/api/jobs/": {}, "/api/jobs/failed": FAILED}
+            self.send_response(200 if self.path in known else 404)
             self.end_headers()
-            self.wfile.write(b"does not exist" if is_lookup else b'{"session_name": "s"}')
+            self.wfile.write(json.dumps(known.get(self.path, "does not exist")).encode())
 
         do_GET = do_POST = answer
 
@@ -132,3 +137,19 @@ def test_secrets_reach_no_log_event_or_status(kubectl, start_operator, dashboard
     ]
     for secret in (SECRET, str(NUMBER), token, stored["data"]["auth_token"]):
         assert secret not in str(said)
+
+
+def test_a_failed_jobs_output_stays_in_its_namespace_and_without_credentials(
+    kubectl, start_operator, dashboard
+):
+    operator = start_operator()
+    spec = cluster_spec(head=group(rayStartParams={"dashboard-port": dashboard[0]}))
+    kubectl.apply(ray_job("j", "true", spec, submissionMode="HTTPMode", jobId="failed"))
+    act_as_kubelet(kubectl, *wait_for_pods(kubectl, 1), podIP="127.0.0.1")
+    kubectl.wait_for_event("AppFailed")
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed")
+    for said in (str(kubectl.get("rayjob", "j")["status"]), str(kubectl.items("events"))):
+        assert "https://***@code.example/a.zip" in said
+        assert "its own output" in said
+    assert "https://***@code.example/a.zip" in operator.stdout
+    assert "its own output" not in operator.stdout

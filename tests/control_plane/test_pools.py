@@ -1,5 +1,5 @@
 from harness.manifests import cluster_spec, ray_cluster_pool, ray_job
-from harness.programs import helio
+from harness.programs import ROOT, helio
 from harness.waiting import until
 
 
@@ -37,3 +37,12 @@ def test_without_the_pools_crd_jobs_run_as_ever(kubectl, start_operator):
         until(lambda: kubectl.names("pods"), "the job's head")
     finally:
         kubectl.apply_crds("-", helio("crds", "--group", "heliostat.dev").stdout)
+
+
+def test_the_example_pool_is_for_the_example_job(kubectl, start_operator):
+    start_operator()
+    kubectl("apply", "-f", ROOT / "examples/pool.yaml")
+    kubectl.wait_for_status("rayclusterpool", "small", size=2)
+    kubectl("apply", "-f", ROOT / "examples/word-count/job.yaml")
+    # Only a job that matches a pool is told that no spare was ready.
+    kubectl.wait_for_event("PoolIsEmpty")

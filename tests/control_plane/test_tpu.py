@@ -2,6 +2,7 @@
 
 from harness.manifests import cluster_spec, ray_cluster, ray_job
 from harness.pods import act_as_kubelet
+from harness.programs import ROOT
 from harness.tpu import V6E_256, slices, slices_of, wait_for_slices
 from harness.waiting import until
 
@@ -94,3 +95,9 @@ def test_a_wrong_number_of_hosts_is_refused_when_made_and_when_edited(kubectl, s
     kubectl.apply(ray_cluster("c", cluster_spec(slices(1, topology="4x4x4"))))
     assert "set it to 16" in kubectl.wait_for_condition("c", "SpecRefused")["message"]
     assert slices_of(kubectl, 2) == before
+
+
+def test_the_example_becomes_a_slice_of_four(kubectl, start_operator):
+    start_operator()
+    kubectl("apply", "-f", ROOT / "examples/tpu-slices.yaml")
+    wait_for_slices(kubectl, 1, 4, cluster="slices")

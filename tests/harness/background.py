@@ -44,6 +44,11 @@ class Background:
         for one in psutil.Process(self.process.pid).children(recursive=True) if is_inside else [self.process]:
             one.send_signal(number)
 
+    def resume(self):
+        self.send(signal.SIGCONT)
+        # nsenter stops when its child does.
+        self.process.send_signal(signal.SIGCONT)
+
     def kill(self):
         self.send(signal.SIGKILL)
         self.process.kill()

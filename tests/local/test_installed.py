@@ -41,7 +41,7 @@ def test_from_the_deb(host, tmp_path):
     assert not (root / "usr").exists()
 
 
-def test_the_archive_needs_no_library_and_is_the_one_that_krew_is_told_of(archive, tmp_path):
+def test_from_the_archive_which_needs_no_library_and_is_the_one_that_krew_is_told_of(host, archive, tmp_path):
     run("tar", "-C", tmp_path, "-xf", archive)
     (platform,) = yaml.safe_load((DIST / "ray.yaml").read_text())["spec"]["platforms"]
     assert platform["sha256"] == hashlib.sha256(archive.read_bytes()).hexdigest()
@@ -50,6 +50,7 @@ def test_the_archive_needs_no_library_and_is_the_one_that_krew_is_told_of(archiv
     for program in ("helio", platform["bin"]):
         alone = run("unshare", "--map-root-user", f"--root={tmp_path}", f"/{program}", "--version")
         assert alone == helio("--version").stdout
+    assert runs_the_example(host, tmp_path / "helio", shutil.copy(ROOT / "examples/primes.yaml", tmp_path))
 
 
 @pytest.mark.long

@@ -48,8 +48,8 @@ class Stage:
             self.flags += ["--enable-leader-election=false"]
         self.leader = self.start()
 
-    def start(self):
-        return self.operators(*self.flags)
+    def start(self, **options):
+        return self.operators(*self.flags, **options)
 
     def issue_token(self):
         """It is good for as long as its Secret exists."""
@@ -91,13 +91,15 @@ def api_server_restarted(stage):
 def etcd_compacted(stage):
     """The API server has a history of its own, so it is restarted too. The operator sleeps through both."""
     stage.leader.send(signal.SIGSTOP)
-    stage.kubectl("annotate", "raycluster", "c", "--overwrite", f"operators={len(stage.operators.started)}")
+    too_old = "too old resource version"
+    before = stage.leader.stdout.count(too_old)
+    stage.kubectl("annotate", "raycluster", "c", "--overwrite", f"unseen={before}")
     revision = stage.kubectl.get("raycluster", "c")["metadata"]["resourceVersion"]
     subprocess.run([*stage.kubectl.prefix, "etcdctl", "compact", "--physical", revision], check=True)
     stage.crash_api_server()
-    stage.leader.send(signal.SIGCONT)
+    stage.leader.resume()
     yield
-    stage.leader.wait_for("too old resource version")
+    until(lambda: stage.leader.stdout.count(too_old) > before, "a watch to be refused")
 
 
 @contextmanager
@@ -110,6 +112,8 @@ def connections_frozen(stage):
 
 @contextmanager
 def token_rotated(stage):
+    """The API server remembers a token for some seconds. The operator sleeps through them, with work left."""
+    stage.leader.send(signal.SIGSTOP)
     old = (stage.folder / "token").read_text()
     stage.issue_token()
     stage.kubectl("delete", "secret", f"token-{stage.tokens - 1}")
@@ -117,18 +121,18 @@ def token_rotated(stage):
         lambda: "Unauthorized" in stage.kubectl.attempt("get", "pods", f"--token={old}").stderr,
         "the old token to fail",
     )
+    stage.leader.resume()
     yield
 
 
 @contextmanager
 def leader_paused(stage):
     paused = stage.leader
+    stage.leader = stage.start(ready="Waiting to lead")
     paused.send(signal.SIGSTOP)
-    stage.leader = stage.start()
     yield
     # It wakes with half a plan in its hands, which the standby has carried out since.
-    paused.send(signal.SIGCONT)
-    paused.process.send_signal(signal.SIGCONT)
+    paused.resume()
     assert paused.wait() == 1
     assert "lost the lease" in paused.stdout + paused.stderr
 

@@ -76,7 +76,7 @@ void ClusterUser::create_all() {
 
 std::string ClusterUser::tamper() {
   const ObjectRef service{"v1", "Service", "ns", "c-head-svc"};
-  if (!server_.find(service)) return "finds no Service";
+  if (Controller::of(server_.find(service).value_or(Json())).uid.empty()) return "finds no Service of theirs";
   const Strings edits = {"spec: {selector: {extra: x}}", "spec: {ports: []}",
                          "metadata: {annotations: {team: b}}", ""};
   const std::string& edit = dice_.pick(edits);

@@ -111,14 +111,16 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
     const std::string identity = fmt::format("{}/{}/{}/{}", pod.cluster_uid, pod.group,
                                              pod.replica_index.value_or(0), pod.host_index.value_or(0));
     require(identities.insert(identity).second, "two Pods are " + identity);
+    // The head Service selects by name, whichever incarnation a head is of.
+    if (pod.is_head) require(identities.insert(pod.cluster).second, pod.cluster + " has two heads");
   }
   for (size_t i = first_change; i < server.history().size(); ++i) {
     const auto& change = server.history()[i];
     const JsonView object = change.object;
     const std::string& name = change.meta.ref.name;
-    if (change.meta.ref.kind == "Pod" && change.pod.cluster.empty()) {
+    if (world.is_stranger(change.meta.ref)) {
       require(change.meta.ref.uid == "uid-" + change.meta.resource_version,
-              "a Pod that is not Ray's was touched: " + name);
+              fmt::format("somebody else's {} {} was touched", change.meta.ref.kind, name));
     } else if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !change.deleted &&
                Controller::of(object).kind == "RayJob") {
       check_no_overlap(server, ObjectMeta::of(object));

@@ -13,7 +13,7 @@ using plan::JobReport;
 bool World::step(bool everyone) {
   const size_t changes_before = server_.history().size();
   for (const auto* listed : server_.living("")) {
-    if (!everyone && !dice_.percent(30)) continue;
+    if (is_stranger(listed->meta.ref) || (!everyone && !dice_.percent(30))) continue;
     const std::string& kind = listed->meta.ref.kind;
     if (!listed->pod.cluster.empty()) run_kubelet(*listed);
     if (kind == "Job") run_submitter(listed->object);
@@ -123,7 +123,8 @@ bool World::run_jobs() {
 std::string World::cause_accident() {
   for (const Json& job : server_.all("Job")) {
     // Its Pod is lost too, and Kubernetes starts another.
-    if (dice_.percent(30)) server_.edit(ObjectRef::of(job), yaml("status: {active: null}"));
+    if (!is_stranger(ObjectRef::of(job)) && dice_.percent(30))
+      server_.edit(ObjectRef::of(job), yaml("status: {active: null}"));
   }
   auto pods = server_.living("Pod");
   std::erase_if(pods, [](const auto* last) { return last->pod.cluster.empty(); });
@@ -156,17 +157,30 @@ std::string World::cause_accident() {
 }
 
 bool World::give_name_to_a_stranger(const ObjectRef& ref) {
-  const auto pod = plan::PodView::of(server_.find(ref).value_or(Json()));
-  if (ref.kind != "Pod" || pod.cluster.empty()) return false;
-  heads_.erase(pod.ip);
+  const Json object = server_.find(ref).value_or(Json());
+  const Controller owner = Controller::of(object);
+  if (owner.uid.empty() || !JsonView(object)["metadata"]["finalizers"].items().empty()) return false;
+  // The users of services, pools and schedules would blame the operator for the loss of any other.
+  const bool was_made_by_a_job = owner.kind == "RayJob" && ref.name.starts_with(owner.name);
+  if (ref.api_version == "ray.io/v1" && !was_made_by_a_job) return false;
+  if (ref.kind == "Pod") heads_.erase(plan::PodView::of(object).ip);
   server_.erase(ref, /*with_grace=*/false);
-  add_strangers_pod(ref.name);
+  add_stranger(ref);
   return true;
 }
 
-void World::add_strangers_pod(const std::string& name) {
-  server_.add(
-      yaml(fmt::format("{{apiVersion: v1, kind: Pod, metadata: {{namespace: ns, name: {}}}}}", name)));
+void World::add_stranger(const ObjectRef& ref) {
+  Json object = yaml(fmt::format("{{apiVersion: {}, kind: {}, metadata: {{namespace: ns, name: {}}}}}",
+                                 ref.api_version, ref.kind, ref.name));
+  if (ref.kind == "RayCluster") value_at(object, {"spec", "managedBy"}) = "kueue.x-k8s.io/multikueue";
+  strangers_.insert(ObjectRef::of(server_.add(object)).uid);
+}
+
+void World::remove_strangers_in_the_way() {
+  for (const auto* last : server_.living("")) {
+    if (last->meta.ref.kind != "Pod" && strangers_.erase(last->meta.ref.uid) > 0)
+      server_.erase(last->meta.ref);
+  }
 }
 
 void World::remove_dead_nodes_in_the_way() {

@@ -23,9 +23,14 @@ class World {
   /// A Pod fails, is deleted, or vanishes or hangs with its node; or a head restarts and forgets its jobs.
   std::string cause_accident();
 
-  /// The Pod goes, and one that has nothing to do with Ray takes its name. False if Ray has no such Pod.
+  /// The object goes, and one that has nothing to do with Ray takes its name. False if it is not the
+  /// operator's, or cannot go at once.
   bool give_name_to_a_stranger(const ObjectRef& ref);
-  void add_strangers_pod(const std::string& name);
+  void add_stranger(const ObjectRef& ref);
+  /// Their owners delete those that have a name which the operator needs.
+  void remove_strangers_in_the_way();
+  /// Whether it was made by `add_stranger`, and is to be there still.
+  [[nodiscard]] bool is_stranger(const ObjectRef& ref) const { return strangers_.contains(ref.uid); }
 
   /// An administrator deletes the dead nodes that hold a head or a host of a TPU slice.
   void remove_dead_nodes_in_the_way();
@@ -77,6 +82,7 @@ class World {
   std::map<std::string, int> runs_;
   std::vector<std::pair<std::string, Json>> deployments_;
   std::set<std::string> have_served_;
+  std::set<std::string> strangers_;      ///< By UID.
   std::set<std::string> on_dead_nodes_;  ///< Pods, by UID.
   std::set<std::string> drained_;        ///< Pods, by name.
   std::optional<Time> unused_since_ = server_.now;

@@ -64,6 +64,16 @@ def test_disks_add_up_and_a_token_in_a_file_stays_in_force():
     assert [one["name"] for one in ray["env"]] == ["RAY_AUTH_MODE", "RAY_AUTH_TOKEN_PATH"]
 
 
+def test_shared_memory_that_is_not_of_class_ram_draws_a_warning():
+    exported = helio("render", ROOT / "examples/primes.yaml", "--to", "akash")
+    assert "backoffLimit" not in exported.stderr
+    for written, warns in (("ram", False), ("RAM", True)):
+        result = helio(
+            "import", "-", stdin=exported.stdout.replace("class: ram", f"class: {written}").encode()
+        )
+        assert ("is read as a disk" in result.stderr) == warns
+
+
 def test_lint_sees_a_worker_that_joins_another_address():
     text = helio("lint", "-", stdin=PUBLISHED.replace("--address=ray-head", "--address=haed").encode()).stdout
     assert 'joins "haed:6380", which is not the head; use --address=ray-head:6380' in text

@@ -80,6 +80,7 @@ TEST(Yaml, NamesThePlaceTheCauseAndTheFixOfAFault) {
       {"a:\n\tb: 1", "line 2, column 1: a: found character that cannot start any token"},
       {"a:\n\tb: 1", "indent with spaces"},
       {"a: b: c", "quote any value"},
+      {"a:\u00A0x\nb: 1", "no-break space on the line before"},
       {"a: 'b", "close the quotation"},
       {"a: *b", "no anchor of this name"},
       {"a: &a [*a]", "no anchor of this name"},

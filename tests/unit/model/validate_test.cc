@@ -64,6 +64,8 @@ TEST(Validate, ExplainsFaultsOfMeaningInAClusterSpec) {
       {with_group("{minReplicas: 3, maxReplicas: 1}"), "3 is more than maxReplicas, 1"},
       {with_group("{maxReplicas: 1}"), "warning: spec.workerGroupSpecs[0].replicas: 2 is outside"},
       {with_group("numOfHosts: -1"), "numOfHosts: is negative"},
+      {stored_cluster("spec: {headGroupSpec: {headService: {metadata: {name: 'a;b'}}}}"),
+       "is not a Service's name"},
       {with_group("groupName: a_b"), "cannot be part of a Pod's name"},
       {with_group("template: {spec: {containers: []}}"), "needs a container"},
       {with_group("{resources: {CPU: '1'}, rayStartParams: {num-cpus: '1'}}"),
@@ -100,6 +102,24 @@ TEST(Validate, ExplainsFaultsOfMeaningInAJobSpec) {
       {stored_job("spec: {activeDeadlineSeconds: 0}"), "must be at least 1"},
       {stored_job("spec: {backoffLimit: 1, submissionMode: InteractiveMode}"), "must be 0"},
   });
+}
+
+TEST(Validate, RepeatsNoSecretThatSlippedIntoAName) {
+  std::vector<Json> objects = {stored_cluster("{}", "env: [{name: a, KEY=hunter2}]")};
+  for (const char* variables : {"{KEY:hunter2}", "{KEY hunter2}", "{KEY: abc,hunter2}", "{KEY=hunter2: [}"})
+    objects.push_back(stored_job(fmt::format("spec: {{runtimeEnvYAML: 'env_vars: {}'}}", variables)));
+  for (const Json& object : objects)
+    EXPECT_THAT(problems_of(object), ElementsAre(::testing::Not(HasSubstr("hunter2"))));
+}
+
+TEST(Validate, ReportsOnlyTheFirstUnknownFieldsAndStillFindsAnErrorBehindThem) {
+  Json cluster = stored_cluster();
+  JsonObject& pod = object_at(cluster, {"spec", "headGroupSpec", "template", "spec"});
+  for (int i = 0; i < 1000; ++i) pod[fmt::format("novelty{}", i)] = 1;
+  pod["hostNetwork"] = "maybe";
+  const Strings problems = problems_of(cluster);
+  ASSERT_EQ(problems.size(), 101);
+  EXPECT_THAT(problems.back(), HasSubstr("hostNetwork: expected true or false"));
 }
 
 TEST(Manifests, UnpackListsDefaultFieldsAndSetOtherKindsAside) {
