@@ -95,7 +95,8 @@ def test_the_examples_have_no_errors():
 
 def test_every_rule_in_the_source_is_listed_and_every_listed_rule_is_in_the_source():
     listed = {line.split()[0] for line in helio("lint", "--rules").stdout.splitlines()}
-    sources = "".join(one.read_text() for one in (ROOT / "src").rglob("*.cc") if one.name != "lint_rules.cc")
+    files = [one for one in (ROOT / "src").rglob("*") if one.suffix in (".cc", ".h")]
+    sources = "".join(one.read_text() for one in files if one.name != "lint_rules.cc")
     warned = set(re.findall(r'(?:problems_?|warnings)\.(?:warn|file_under)\(\s*"([a-z-]+)"', sources))
     assert warned - listed == {"nothing-made", "small-machine"}, "those are for helio render and helio run"
     assert {rule for rule in listed if f'"{rule}"' not in sources} == set()
