@@ -61,6 +61,10 @@ void check_submission(const JobSpec& spec, Severity slip, Problems& problems) {
     problems.add({spec.path / "entrypoint", "is required",
                   "add the command to run, such as \"python main.py\"", slip});
   }
+  if (spec.job_id.find_first_of("#?/%") != std::string::npos) {
+    problems.warn("job-id", spec.path / "jobId",
+                  "has one of # ? / %, so Ray can neither stop the job nor find its log", "remove them");
+  }
   if (!is_map_of_numbers(spec["entrypointResources"].text_or("{}"))) {
     problems.error(spec.path / "entrypointResources", "is not a JSON object of numbers",
                    R"(write it as '{"TPU": 4}')");

@@ -1,7 +1,14 @@
 """Ray as a user in a cluster's head Pod sees it."""
 
+import re
+
 WORKERS = "ray.io/node-type=worker"
 HEAD = "ray.io/node-type=head"
+
+
+def own_output(log):
+    """Ray buffers its line about the entrypoint, which may then land anywhere, even within a line."""
+    return re.sub(r"Running entrypoint for job .*\n?", "", log)
 
 
 def in_head(kubectl, code, cluster="c"):

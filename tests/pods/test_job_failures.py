@@ -17,7 +17,7 @@ from harness.manifests import (
     with_shared,
     workers,
 )
-from harness.ray import HEAD
+from harness.ray import HEAD, own_output
 from harness.waiting import until
 
 pytestmark = pytest.mark.long
@@ -104,8 +104,7 @@ def test_a_job_that_runs_out_of_time_keeps_the_end_of_its_log(kubectl, install_o
     until((tmp_path / "counted").exists, "the job to count")
     kubectl.patch("rayjob", "j", {"spec": {"activeDeadlineSeconds": 1}})
     message = kubectl.wait_for_status("rayjob", "j", reason="DeadlineExceeded")["message"]
-    # Ray's own line about the entrypoint may come before the job's output, or after it.
-    assert message.partition("\nRunning entrypoint")[0].endswith("499\n500")
+    assert own_output(message).rstrip().endswith("499\n500")
 
 
 def cut_connections(process):

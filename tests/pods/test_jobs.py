@@ -34,7 +34,7 @@ def test_the_entrypoint_runs_verbatim_inside_ray_and_its_failure_is_the_jobs(
         """"$(echo $RAY_NODE_TYPE_NAME) $WORD" '$$ $(PYTHONUNBUFFERED)' && exit 7"""
     )
     environment = "env_vars: {WORD: it's here}"
-    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), runtimeEnvYAML=environment, jobId="run#2?"))
+    kubectl.apply(ray_job("j", entrypoint, sharing(tmp_path), runtimeEnvYAML=environment, jobId="run 2&3"))
 
     status = kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Failed")
     assert (status["jobStatus"], status["reason"], status["failed"]) == ("FAILED", "AppFailed", 1)
@@ -62,7 +62,8 @@ def test_jobs_run_exactly_once_however_often_the_operator_is_killed(kubectl, sta
 
     # Heads that start together on two cores miss Ray's own deadlines, and die.
     for name, mode in modes.items():
-        kubectl.apply(counted_job(name, tmp_path, mode))
+        # Whoever left it unescaped in a URL would not find the job, and might submit it again.
+        kubectl.apply(counted_job(name, tmp_path, mode, jobId="run#2?"))
         until(lambda: kill_at_each_change_until("jobStatus", "RUNNING"), f"{name} to run")
     assert len(kubectl.names("rayclusters")) == len(modes)
     (tmp_path / "finish").touch()

@@ -1,6 +1,7 @@
 import pytest
 
 from harness.manifests import cluster_spec, ray_cluster_pool, ray_job, sharing, workers
+from harness.ray import own_output
 from harness.waiting import until
 
 SPARES = "heliostat.dev/pool=warm"
@@ -20,9 +21,8 @@ def test_of_two_jobs_one_takes_the_spare_for_its_own_and_the_other_starts_cold(
     kubectl.apply({"apiVersion": "v1", "kind": "List", "items": jobs})
     for name in "ab":
         kubectl.wait_for_status("rayjob", name, jobDeploymentStatus="Complete")
-        assert [line for line in kubectl("logs", f"job/{name}").splitlines() if line.isdigit()] == [
-            str(number + 1) for number in range(50000)
-        ]
+        lines = own_output(kubectl("logs", f"job/{name}")).splitlines()
+        assert [line for line in lines if line.isdigit()] == [str(number + 1) for number in range(50000)]
     runs = (tmp_path / "runs").read_text().split()
     assert (len(runs), runs.count(spare)) == (2, 1)
     assert spare in kubectl.wait_for_event("ClaimedRayCluster")

@@ -7,6 +7,7 @@ import pytest
 from harness.background import start_relay
 from harness.manifests import cluster_spec, ray_cluster
 from harness.programs import KUBERNETES_BIN, PLUGIN
+from harness.ray import own_output
 from harness.waiting import until
 
 COUNT_GPUS = """
@@ -122,7 +123,7 @@ def test_a_cluster_that_is_deleted_at_once_still_gives_its_whole_log(kubectl, st
     start_operator()
     flags = ["--name", "j", "--worker-replicas", "0", "--ttl-seconds-after-finished", "0"]
     output = user("job", "submit", *flags, "--working-dir", user.write("a/b", "").parent, "--", "seq 200000")
-    assert "\n" + "".join(f"{number}\n" for number in range(1, 200001)) in output
+    assert "\n" + "".join(f"{number}\n" for number in range(1, 200001)) in own_output(output)
     until(lambda: not kubectl.names("rayclusters"), "the cluster to go")
     assert "what was kept of the job is in helio job status" in user.refused("job", "logs", "j")
 

@@ -95,6 +95,7 @@ TEST(Validate, ExplainsFaultsOfMeaningInAJobSpec) {
       {stored_job("spec: {submissionMode: HttpMode}"), "did you mean HTTPMode?"},
       {stored_job("spec: {runtimeEnvYAML: 'pip: [a'}"), "is not valid YAML: at its line"},
       {stored_job("spec: {runtimeEnvYAML: 'env_vars: {A: 1}'}"), "Ray needs text for A"},
+      {stored_job("spec: {jobId: 'run#2'}"), "warning: spec.jobId: has one of # ? / %"},
       {stored_job("spec: {entrypointResources: 'TPU=4'}"), "is not a JSON object of numbers"},
       {stored_job("spec: {suspend: true}"), "suspend: needs shutdownAfterJobFinishes"},
       {stored_job("spec: {ttlSecondsAfterFinished: 5}"),
