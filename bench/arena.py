@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -15,6 +16,8 @@ from harness.programs import helio
 from harness.waiting import until
 
 RUNNING = status_in("Running", podIP="127.0.0.1")
+# While a CRD is younger, the API server holds up each creation of its kind for two seconds.
+CRD_SETTLING_SECONDS = 5
 
 
 def objects_of(manifest: Object) -> list[Object]:
@@ -38,6 +41,7 @@ class Arena(ExitStack):
             plane.start()
             self.kubectl = plane.kubectl
             operators.install_crds(self.who, self.kubectl)
+            time.sleep(CRD_SETTLING_SECONDS)
             until(lambda: self.kubectl.names("serviceaccount"), "the default service account")
             self.api = Api(self.kubectl)
             if self.who != operators.FLOOR:

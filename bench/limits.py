@@ -24,8 +24,8 @@ def refuse(make: Callable[[], str], message: str) -> tuple[float, float]:
     return seconds, kibibytes / 1024
 
 
-def limits(results: Results, _runs: int) -> None:
-    for name, (make, message) in BEYOND_LIMITS.items():
+def limits(results: Results, runs: int) -> None:
+    for name, (make, message) in list(BEYOND_LIMITS.items()) * runs:
         seconds, mebibytes = refuse(make, message)
         results.add(f"Refusing {name}: s", OURS, seconds)
         results.add(f"Refusing {name}: MiB", OURS, mebibytes)

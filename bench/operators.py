@@ -17,7 +17,7 @@ from harness.waiting import until
 OURS, DEFAULT, TUNED, FLOOR = "Heliostat", "KubeRay", "KubeRay, tuned", "No operator"
 UNLIMITED = ["--qps=2000", "--burst=4000"]
 WRITES = "POST|PUT|PATCH|DELETE"
-QUIET_SECONDS = 2
+QUIET_SECONDS, MOST_WAITS = 2, 10
 
 
 def names() -> list[str]:
@@ -54,8 +54,11 @@ class Operator:
         until(lambda: started.search(self.running.stdout + self.running.stderr), "the operator")
 
     def wait_until_quiet(self) -> None:
-        """Events are written after the work that they tell of, and belong to its cost."""
-        while True:
+        """Events are written after the work that they tell of, and belong to its cost.
+
+        With 2,000 clusters, KubeRay's periodic passes take longer than their period, and it is never quiet.
+        """
+        for _ in range(MOST_WAITS):
             writes, cpu = self.requests(WRITES), self.cpu_seconds()
             time.sleep(QUIET_SECONDS)
             if self.requests(WRITES) == writes and self.cpu_seconds() - cpu < QUIET_SECONDS / 10:

@@ -37,7 +37,7 @@ def main() -> None:
         "parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; if none, all but the last"
     )
     parser.add_argument(
-        "--runs", type=int, default=3, help="of the first three parts; the others take minutes, and run once"
+        "--runs", type=int, default=3, help="of job, crowded, clusters and limits; the others run once"
     )
     parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"), help="where to draw it")
     options = parser.parse_args()

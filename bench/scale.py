@@ -121,6 +121,8 @@ def large(results: Results, _runs: int) -> None:
             results.add("20,000 Pods: from a restart to the first action, s", who, seconds)
             arena.operator.wait_until_quiet()
             results.add("20,000 Pods: peak memory of that restart, MiB", who, arena.operator.mebibytes())
+    with Arena(FLOOR) as arena:
+        fill_and_record(results, arena, 2000)
 
 
 def crowded(results: Results, runs: int) -> None:

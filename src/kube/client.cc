@@ -8,7 +8,8 @@
 namespace helio::kube {
 namespace {
 
-constexpr int kPageSize = 500;
+/// A page is parsed whole, and 500 Pods take 20 MiB.
+constexpr int kPageSize = 100;
 constexpr const char* kFieldManager = "?fieldManager=heliostat";
 
 }  // namespace

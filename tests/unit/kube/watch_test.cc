@@ -126,7 +126,7 @@ TEST_F(Watch, PagesThenResumesFromEventsAndBookmarks) {
                       {},
                       event("DELETED", object("a", 6)) +
                           event("BOOKMARK", yaml("metadata: {resourceVersion: '20'}"))}}),
-              ElementsAre("?limit=500", "?continue=next&limit=500",
+              ElementsAre("?limit=100", "?continue=next&limit=100",
                           "?allowWatchBookmarks=true&resourceVersion=5&watch=true",
                           "?allowWatchBookmarks=true&resourceVersion=20&watch=true"));
   EXPECT_THAT(changes, ElementsAre(">a@1", ">b@2", "a@1>"));
@@ -144,8 +144,8 @@ TEST_F(Watch, AsksForSmallerPagesWhenOneIsTooLarge) {
   const net::Response huge{200, {}, std::string(net::Request().max_reply_bytes + 1, ' ')};
   const Strings queries =
       watch({huge, page({object("a", 1)}, "continue: next"), page({}, "resourceVersion: '5'")});
-  EXPECT_EQ(queries.at(1), "?limit=100");
-  EXPECT_EQ(queries.at(2), "?continue=next&limit=100");
+  EXPECT_EQ(queries.at(1), "?limit=20");
+  EXPECT_EQ(queries.at(2), "?continue=next&limit=20");
   EXPECT_THAT(changes, ElementsAre(">a@1"));
 }
 
@@ -154,8 +154,8 @@ TEST_F(Watch, RelistsAfterGoneInsideAStreamFirstAtItsOwnVersion) {
                                  {200, {}, event("ERROR", gone())},
                                  {410, {}, to_json_text(gone())},
                                  page({}, "resourceVersion: '30'")});
-  EXPECT_EQ(queries.at(2), "?limit=500&resourceVersion=5&resourceVersionMatch=NotOlderThan");
-  EXPECT_EQ(queries.at(3), "?limit=500");
+  EXPECT_EQ(queries.at(2), "?limit=100&resourceVersion=5&resourceVersionMatch=NotOlderThan");
+  EXPECT_EQ(queries.at(3), "?limit=100");
   EXPECT_THAT(changes, ElementsAre(">a@1", "a@1>"));
 }
 
@@ -187,7 +187,7 @@ TEST_F(Watch, AStreamedListCountsOnlyFromItsEndingBookmark) {
 }
 
 TEST_F(Watch, ListsPlainlyWhereAStreamedListStalls) {
-  EXPECT_EQ(watch({{MockServer::kStaySilent}}, {.streamed_list_patience = 500ms}).at(1), "?limit=500");
+  EXPECT_EQ(watch({{MockServer::kStaySilent}}, {.streamed_list_patience = 500ms}).at(1), "?limit=100");
   EXPECT_FALSE(store.has_listed());
 }
 
