@@ -118,7 +118,7 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
     const auto& change = server.history()[i];
     const JsonView object = change.object;
     const std::string& name = change.meta.ref.name;
-    if (world.is_stranger(change.meta.ref)) {
+    if (world.is_stranger(change.meta.ref) || (change.meta.ref.kind == "Pod" && change.pod.cluster.empty())) {
       require(change.meta.ref.uid == "uid-" + change.meta.resource_version,
               fmt::format("somebody else's {} {} was touched", change.meta.ref.kind, name));
     } else if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !change.deleted &&
