@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import time
 import urllib.request
 from pathlib import Path
@@ -63,6 +64,10 @@ class Operator:
             time.sleep(QUIET_SECONDS)
             if self.requests(WRITES) == writes and self.cpu_seconds() - cpu < QUIET_SECONDS / 10:
                 return
+        print(
+            f"Still at work after {MOST_WAITS * QUIET_SECONDS} s: its cost is counted until now",
+            file=sys.stderr,
+        )
 
     def cpu_seconds(self) -> float:
         return sum(int(one.read_text().split()[0]) for one in self.proc.glob("task/*/schedstat")) / 1e9

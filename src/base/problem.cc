@@ -74,13 +74,13 @@ bool Problems::has_errors() const {
   return std::ranges::any_of(all_, [](const Problem& one) { return one.severity == Severity::kError; });
 }
 
-std::string Problems::summary() const {
+std::string Problems::summary(Severity severity) const {
   constexpr size_t kMaxBytes = 1000;
-  Strings errors;
+  Strings texts;
   for (const Problem& problem : all_) {
-    if (problem.severity == Severity::kError) errors.push_back(problem.text());
+    if (problem.severity == severity) texts.push_back(problem.text());
   }
-  return abbreviate(join(errors, ". "), kMaxBytes);
+  return abbreviate(join(texts, ". "), kMaxBytes);
 }
 
 }  // namespace helio

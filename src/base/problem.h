@@ -55,8 +55,8 @@ class Problems {
 
   [[nodiscard]] const std::vector<Problem>& all() const { return all_; }
   [[nodiscard]] bool has_errors() const;
-  /// The errors in one line of bounded length, for a status or an event.
-  [[nodiscard]] std::string summary() const;
+  /// Those of one severity in one line of bounded length, for a status or an event.
+  [[nodiscard]] std::string summary(Severity severity = Severity::kError) const;
 
  private:
   std::vector<Problem> all_;

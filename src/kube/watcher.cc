@@ -90,6 +90,7 @@ Task<> Watcher::watch() {
   const net::Request request{.target = selection_target(selection_, parameters),
                              .timeout = length + options_.grace};
   net::ResponseStream stream = co_await client_.stream(request);
+  ++watches_opened_;
 
   WatchDecoder decoder(cache_, progress_);
   for (bool more = true; more;) {

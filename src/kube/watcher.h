@@ -35,6 +35,7 @@ class Watcher {
   /// Whether the server has said that it has no such kind.
   [[nodiscard]] bool kind_is_missing() const { return last_refusal_ == 404; }
   [[nodiscard]] bool is_forbidden() const { return last_refusal_ == 403; }
+  [[nodiscard]] size_t watches_opened() const { return watches_opened_; }
 
  private:
   Task<WatchProgress::Ending> attempt();
@@ -50,6 +51,7 @@ class Watcher {
   WatchProgress progress_;
   std::string last_error_;
   int last_refusal_ = 0;
+  size_t watches_opened_ = 0;
   Instant heard_at_;
 };
 

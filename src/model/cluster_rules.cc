@@ -155,16 +155,18 @@ void check_auth(const ClusterSpec& spec, Problems& problems) {
     problems.error(path, "needs rayVersion 2.55.0 or later");
 }
 
-/// It goes into the command of each worker.
-void check_head_service_name(const ClusterSpec& spec, Problems& problems) {
-  const std::string name = spec["headGroupSpec"]["headService"]["metadata"]["name"].text();
-  if (name.empty() || is_dns_label(name)) return;
-  problems.error(spec.head.path / "headService" / "metadata" / "name",
-                 fmt::format("{:?} is not a Service's name", name),
-                 "use lower-case letters, digits and dashes");
+}  // namespace
+
+FieldPath head_service_name_path(const ClusterSpec& spec) {
+  return spec.head.path / "headService" / "metadata" / "name";
 }
 
-}  // namespace
+void check_head_service_name(const ClusterSpec& spec, const std::string& name, Problems& problems) {
+  // Whether it may start with a digit depends on the version of Kubernetes.
+  if (name.empty() || is_dns_label(name)) return;
+  problems.error(head_service_name_path(spec), fmt::format("{:?} is not a Service's name", name),
+                 "use lower-case letters, digits and dashes");
+}
 
 void check_group_names(const ClusterSpec& spec, Problems& problems) {
   std::set<std::string> seen;
@@ -187,7 +189,7 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   }
   problems.file_under("counts");
   check_group_names(spec, problems);
-  check_head_service_name(spec, problems);
+  check_head_service_name(spec, spec["headGroupSpec"]["headService"]["metadata"]["name"].text(), problems);
   problems.file_under("name");
   check_autoscaler(spec, problems);
   problems.file_under("autoscaler");

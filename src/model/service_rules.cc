@@ -2,7 +2,6 @@
 
 #include "base/document.h"
 #include "model/kinds.h"
-#include "model/name_rules.h"
 #include "model/validate.h"
 
 namespace helio::model {
@@ -50,18 +49,13 @@ void check_steps(const ServiceSpec& spec, Problems& problems) {
     problems.error(path / "gatewayClassName", "is empty", "name a GatewayClass");
 }
 
-void check_head_service_name(const RayService& service, Problems& problems) {
-  const std::string& name = service.spec.head_service_name;
-  if (name.empty()) return;
-  const FieldPath path = service.spec.cluster.head.path / "headService" / "metadata" / "name";
-  if (is_service_name(name)) {
-    problems.warn("named-head-service", path,
-                  "goes to a Service that follows the active cluster, since each cluster needs its own",
-                  fmt::format("KubeRay refuses it, so prefer {}-head-svc", service.meta.ref.name));
-  } else {
-    problems.error(path, fmt::format("{:?} is not a Service's name", name),
-                   "use lower-case letters, digits and dashes");
-  }
+void check_named_head_service(const RayService& service, Problems& problems) {
+  const ServiceSpec& spec = service.spec;
+  if (spec.head_service_name.empty()) return;
+  check_head_service_name(spec.cluster, spec.head_service_name, problems);
+  problems.warn("named-head-service", head_service_name_path(spec.cluster),
+                "goes to a Service that follows the active cluster, since each cluster needs its own",
+                fmt::format("KubeRay refuses it, so prefer {}-head-svc", service.meta.ref.name));
 }
 
 }  // namespace
@@ -70,7 +64,7 @@ void check_service(const RayService& service, Problems& problems) {
   const ServiceSpec& spec = service.spec;
   check_child_cluster_spec(spec.cluster, kRayService, problems);
   check_cluster_annotations(spec.cluster, service.meta.annotations, problems);
-  check_head_service_name(service, problems);
+  check_named_head_service(service, problems);
   check_serve_config(spec, problems);
   ServiceOptions::from(service.meta.annotations, problems);
   if (spec.is_incremental()) check_steps(spec, problems);

@@ -19,6 +19,9 @@ std::optional<ClusterSpec> cluster_spec_in(JsonView object);
 /// The rules about meaning. They expect a sound shape.
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems);
 void check_group_names(const ClusterSpec& spec, Problems& problems);
+FieldPath head_service_name_path(const ClusterSpec& spec);
+/// The name goes into the command of each worker.
+void check_head_service_name(const ClusterSpec& spec, const std::string& name, Problems& problems);
 /// `without_selectors` is the severity of asking for TPUs without either of GKE's node selectors.
 void check_tpus(const ClusterSpec& spec, Severity without_selectors, Problems& problems);
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/redaction.h"
 #include "os/log.h"
 #include "ray/usage.h"
 
@@ -98,8 +97,6 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
     report.message = error.what();
     renew_after(error, dashboard);
   }
-  report.message = without_url_credentials(report.message);
-  report.last_log = without_url_credentials(report.last_log);
   co_return report;
 }
 
@@ -161,7 +158,7 @@ Task<ServeProbe::Report> ServeProbe::ask(HeadAccess& access) {
       if (must_send) co_await serve.deploy(query.config);
       must_send = false;
     } catch (const ray::RequestRefused& refused) {
-      report.refusal = without_url_credentials(refused.what());
+      report.refusal = refused.what();
     }
     const Json details = co_await serve.serve_details();
     report.applications = model::applications_in(details);

@@ -21,16 +21,9 @@ Event refusal_event(std::string_view kind, const Problems& problems) {
 }
 
 void add_warning_event(const Problems& problems, Plan& plan) {
-  constexpr size_t kMaxBytes = 1000;
-  Strings warnings;
-  for (const Problem& problem : problems.all()) {
-    if (problem.severity == Severity::kWarning) warnings.push_back(problem.text());
-  }
-  if (!warnings.empty()) {
-    plan.events.push_back({.is_warning = true,
-                           .reason = "QuestionableSpec",
-                           .message = abbreviate(join(warnings, ". "), kMaxBytes)});
-  }
+  const std::string summary = problems.summary(Severity::kWarning);
+  if (!summary.empty())
+    plan.events.push_back({.is_warning = true, .reason = "QuestionableSpec", .message = summary});
 }
 
 }  // namespace helio::plan

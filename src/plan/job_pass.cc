@@ -71,6 +71,8 @@ std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
     return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
   if (submitter == nullptr || !submitter->belongs_to(job.meta)) return std::nullopt;
+  // Whoever looks into a failure asks the Job whether submitting was at fault, so it must have its verdict.
+  if (status.ray_status == "FAILED") return submitter->ending;
   // The Job says so only two seconds later, once the Pod has been taken down.
   for (const Companion* pod : inputs.surroundings.companions_of(submitter->ref)) {
     if (pod->ending && !submitter->ending) return pod->ending;

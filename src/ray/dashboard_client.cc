@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/json_limits.h"
+#include "base/redaction.h"
 #include "os/process.h"
 
 namespace helio::ray {
@@ -14,10 +15,13 @@ constexpr Duration kUploadTimeout = 30min;
 
 constexpr const char* kServeTarget = "/api/serve/applications/";
 
-/// All of a long text would take many times its size as lines.
+/// All of a long text would take many times its size as lines. Credentials go before a line is cut, since
+/// half a URL does not show that it has any.
 Strings last_lines(std::string_view text) {
   constexpr size_t kMaxBytes = size_t{256} << 10U;
-  return split(text.substr(text.size() - std::min(text.size(), kMaxBytes)), '\n');
+  const std::string discreet = without_url_credentials(text);
+  return split(std::string_view(discreet).substr(discreet.size() - std::min(discreet.size(), kMaxBytes)),
+               '\n');
 }
 
 /// Errors are plain text: a Python traceback whose last line has the cause.
@@ -92,7 +96,7 @@ Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
   const JsonView reply = json;
   if (reply["status"].text().empty()) throw Error("Ray's dashboard gave no status for job {}", id);
   co_return JobInfo{.status = reply["status"].text(),
-                    .message = reply["message"].text(),
+                    .message = without_url_credentials(reply["message"].text()),
                     .exit_code = reply["driver_exit_code"].integer(),
                     .start_time = time_in(reply["start_time"]),
                     .end_time = time_in(reply["end_time"])};

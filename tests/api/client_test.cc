@@ -76,11 +76,16 @@ class RealWatch : public ::testing::TestWithParam<bool> {
     return until([this, count] { return changes.size() >= count; });
   }
 
-  Task<> change_things(Json first, Json second) {
+  static Task<> until_resumed(const kube::Watcher* watcher) {
+    return until(
+        [watcher, before = watcher->watches_opened()] { return watcher->watches_opened() > before; });
+  }
+
+  Task<> change_things(const kube::Watcher* watcher, Json first, Json second) {
     co_await until_changes(1);
     const Json created = co_await server.client.create(second);
-    // Longer than any one watch lasts, so that what follows is seen by a resumed one.
-    co_await os::sleep_for(2500ms);
+    co_await until_changes(2);
+    co_await until_resumed(watcher);
     co_await server.client.patch(ObjectRef::of(created), yaml("data: {v: new}"));
     co_await server.client.remove(ObjectRef::of(first), "");
     co_await until_changes(4);
@@ -95,7 +100,7 @@ TEST_P(RealWatch, ListsThenFollowsChangesAcrossReconnects) {
   block_on(server.client.create(server.config_map("unlabelled")));
   kube::Watcher watcher(server.client, {"v1", "ConfigMap", server.ns, "watched"}, store,
                         {.try_streamed_list = GetParam(), .shortest_watch = 1s});
-  block_on(os::race(watcher.run(), change_things(first, watched("second"))));
+  block_on(os::race(watcher.run(), change_things(&watcher, first, watched("second"))));
   EXPECT_THAT(changes, ElementsAre("first=", "second=", "second=new", "gone first="));
 }
 

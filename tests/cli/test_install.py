@@ -85,6 +85,12 @@ def test_the_operator_takes_every_setting_that_the_chart_gives_it(configured, tm
     assert (tmp_path / "log").exists()
 
 
+def test_the_chart_passes_on_a_qps_of_zero_which_means_no_limit():
+    objects = by_name(template({"kubeClient": {"qps": 0}}).stdout)
+    (container,) = objects["Deployment", "ops", "heliostat"]["spec"]["template"]["spec"]["containers"]
+    assert "--qps=0" in container["args"]
+
+
 def test_the_charts_api_server_has_no_rights_unless_callers_may_be_anonymous(tmp_path):
     def objects(**settings):
         return by_name(

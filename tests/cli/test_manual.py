@@ -9,6 +9,7 @@ import pytest
 from harness.programs import ROOT, helio
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PACKAGED = ("README.md", "LICENSE", "docs", "examples", "charts", "proto")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -29,6 +30,7 @@ def test_links(page):
     for target, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         file = page.parent / target if target else page
         assert file.exists(), target
+        assert file.resolve().relative_to(ROOT).parts[0] in PACKAGED, f"the .deb lacks {target}"
         assert not anchor or anchor in anchors_of(file), f"{target}#{anchor}"
 
 

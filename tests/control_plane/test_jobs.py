@@ -19,15 +19,15 @@ def test_a_cron_job_serves_one_tick_after_an_outage(kubectl, start_operator):
     # Half a day from now, so that no tick comes while the test runs.
     hour = (time.gmtime().tm_hour + 9 + 12) % 24
     kubectl.apply(with_options(cron_job(f"0 {hour} * * *", timeZone="Asia/Tokyo"), retry_delay="1m"))
-    kubectl.patch(
-        "raycronjob", "cron", {"status": {"lastScheduleTime": "2020-01-01T00:00:00Z"}}, "--subresource=status"
-    )
+    in_utc = f"T{(hour - 9) % 24:02}:00:00Z"
+    served = {"status": {"lastScheduleTime": f"2020-01-01{in_utc}"}}
+    kubectl.patch("raycronjob", "cron", served, "--subresource=status")
     start_operator()
 
-    assert "Skipped the ticks from 2020-01-01" in kubectl.wait_for_event("MissedSchedule")
+    assert f"Skipped the ticks from 2020-01-02{in_utc}" in kubectl.wait_for_event("MissedSchedule")
     (job,) = kubectl.items("rayjobs", "ray.io/cronjob-name=cron")
     tick = kubectl.status("raycronjob", "cron")["lastScheduleTime"]
-    assert tick.endswith(f"T{(hour - 9) % 24:02}:00:00Z")
+    assert tick.endswith(in_utc)
     assert job["metadata"]["annotations"] == {
         "ray.io/cronjob-scheduled-timestamp": tick,
         "heliostat.dev/retry-delay": "1m",

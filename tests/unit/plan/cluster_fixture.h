@@ -20,6 +20,11 @@ class ClusterPlan : public ::testing::Test {
         stored_cluster("{}", "{}", patch).at_pointer("/spec/workerGroupSpecs");
   }
 
+  void autoscale() {
+    cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
+    for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
+  }
+
   void annotate(std::string_view annotations) {
     cluster = with(cluster, fmt::format("metadata: {{annotations: {}}}", annotations));
   }

@@ -268,6 +268,21 @@ TEST_F(JobPlan, CompletesAsSoonAsItsSubmittersContainersHaveSucceeded) {
   EXPECT_EQ(add_pod("j-uid", succeeded), "Complete");
 }
 
+TEST_F(JobPlan, FailsOnlyOnceItsSubmittersJobHasItsVerdict) {
+  start_in("Running");
+  edit("status: {jobStatus: FAILED, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
+  plan::Companion& submitter = scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
+  scene.companions.push_back(
+      plan::Companion::of(yaml("{kind: Pod, metadata: {ownerReferences: [{controller: true, uid: j-uid}]}, "
+                               "status: {containerStatuses: [{state: {terminated: {exitCode: 0}}}]}}")));
+  pass();
+  EXPECT_EQ(phase(), "Running");
+
+  submitter.ending = {scene.now};
+  pass();
+  EXPECT_EQ(phase(), "Failed");
+}
+
 TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
   edit("{metadata: {finalizers: [ray.io/rayjob-finalizer]}, spec: {entrypoint: null}}");
   pass();

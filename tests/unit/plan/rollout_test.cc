@@ -17,11 +17,6 @@ class Rollout : public ClusterPlan {
         fmt::format("{{{}, template: {{spec: {{containers: [{{name: w, image: {}}}]}}}}}}", counts, image));
   }
 
-  void autoscale() {
-    cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
-    for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
-  }
-
   std::vector<plan::PodView*> workers;
 };
 

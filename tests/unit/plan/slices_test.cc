@@ -29,11 +29,6 @@ class SlicePlan : public ClusterPlan {
     return *std::ranges::find(scene.all_pods, name, &plan::PodView::name);
   }
 
-  void autoscale() {
-    cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
-    for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
-  }
-
   void store_patch() { merge_patch(cluster, std::get<plan::Patch>(last.actions.at(0).request).changes); }
 };
 
