@@ -280,7 +280,7 @@ TEST_F(JobPlan, FailsOnlyOnceItsSubmittersJobHasItsVerdict) {
 
   submitter.ending = {scene.now};
   pass();
-  EXPECT_EQ(phase(), "Failed");
+  EXPECT_EQ(phase(), "Failed AppFailed");
 }
 
 TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
