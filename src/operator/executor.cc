@@ -85,8 +85,11 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
       refusal != nullptr && (refusal->is_conflict() || (refusal->is_not_found() && verb != "Create"));
   if (cache_was_behind) return;
   const std::string subject = action.subject.empty() ? target.kind : action.subject;
-  announce(owner,
-           {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
+  // Deleting a namespace is no cause for alarm, and the event would be refused too.
+  if (!contains(message, plan::kNamespaceIsGoing)) {
+    announce(owner,
+             {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
+  }
   outcome.refusals.push_back({.verb = verb,
                               .subject = subject,
                               .message = message,

@@ -33,7 +33,7 @@ void release(ClusterPass& pass, const std::string& failure = "") {
 /// An earlier pass has stored what the API server said to the Job.
 bool namespace_is_going(const model::RayCluster& cluster) {
   const model::Condition* ready = cluster.status.conditions.find(model::kReady);
-  return ready != nullptr && contains(ready->message, "because it is being terminated");
+  return ready != nullptr && contains(ready->message, kNamespaceIsGoing);
 }
 
 void start_job(ClusterPass& pass) {

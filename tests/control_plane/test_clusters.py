@@ -86,6 +86,17 @@ def test_a_quota_is_reported_and_holds_up_only_its_own_group(kubectl, start_oper
     until(lambda: not kubectl.condition("c", "ReplicaFailure"), "the condition to go")
 
 
+def test_a_namespace_that_is_being_deleted_raises_no_alarm(kubectl, start_operator):
+    operator = start_operator()
+    kubectl.apply(ray_cluster("c", cluster_spec()))
+    wait_for_pods(kubectl, 1)
+    kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
+    kubectl("delete", "pods", "--all")
+
+    until(lambda: "being terminated" in str(kubectl.condition("c", "Ready")), "the refusal")
+    assert "FailedToCreate" not in operator.stdout
+
+
 def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     deep = []
     for _ in range(300):
