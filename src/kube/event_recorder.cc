@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/namespace_deletion.h"
 #include "os/log.h"
 #include "os/system.h"
 
@@ -14,6 +15,11 @@ constexpr Duration kRetryDelay = 10s;
 constexpr Duration kSweepPeriod = 1min;
 constexpr Duration kLongestWait = 30s;
 constexpr Duration kLookAgainAfter = 200ms;
+
+/// Of a refused creation, for which only the namespace can be missing.
+bool namespace_is_going_or_gone(const ApiError& refusal) {
+  return refusal.is_not_found() || blames_namespace_deletion(refusal.what());
+}
 
 }  // namespace
 
@@ -75,8 +81,10 @@ Task<> EventRecorder::deliver(const Waiting& waiting) {
       co_await write(event, waiting.is_update);
       co_return;
     } catch (const Error& error) {
+      const auto* refusal = dynamic_cast<const ApiError*>(&error);
+      if (refusal != nullptr && namespace_is_going_or_gone(*refusal)) co_return;
       // Asking again would not change the server's mind.
-      if (dynamic_cast<const ApiError*>(&error) != nullptr || tries == kMaxTries) {
+      if (refusal != nullptr || tries == kMaxTries) {
         log::warn("Dropped an event",
                   {{"reason", JsonView(event)["reason"].text()}, {"error", error.what()}});
         co_return;

@@ -1,5 +1,6 @@
 #include "operator/executor.h"
 
+#include "base/namespace_deletion.h"
 #include "base/overloaded.h"
 #include "os/log.h"
 #include "render/labels.h"
@@ -86,7 +87,7 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   if (cache_was_behind) return;
   const std::string subject = action.subject.empty() ? target.kind : action.subject;
   // Deleting a namespace is no cause for alarm, and the event would be refused too.
-  if (!contains(message, plan::kNamespaceIsGoing)) {
+  if (!blames_namespace_deletion(message)) {
     announce(owner,
              {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/namespace_deletion.h"
 #include "plan/cluster_nodes.h"
 #include "plan/own_object.h"
 #include "render/pod.h"
@@ -33,7 +34,7 @@ void release(ClusterPass& pass, const std::string& failure = "") {
 /// An earlier pass has stored what the API server said to the Job.
 bool namespace_is_going(const model::RayCluster& cluster) {
   const model::Condition* ready = cluster.status.conditions.find(model::kReady);
-  return ready != nullptr && contains(ready->message, kNamespaceIsGoing);
+  return ready != nullptr && blames_namespace_deletion(ready->message);
 }
 
 void start_job(ClusterPass& pass) {

@@ -73,9 +73,6 @@ struct Action {
   std::optional<Event> event = {};
 };
 
-/// What the API server says to every creation in a namespace that is being deleted.
-inline constexpr std::string_view kNamespaceIsGoing = "because it is being terminated";
-
 /// An action that the API server refused.
 struct Refusal {
   std::string verb;  ///< "Create", "Delete" or "Update".

@@ -2,6 +2,7 @@
 #include "kube/event_recorder.h"
 #include "kube/leader_election.h"
 #include "kube/watcher.h"
+#include "os/log.h"
 #include "support/mock_server.h"
 
 namespace helio::testing {
@@ -183,6 +184,37 @@ TEST(RealEvents, ARepeatJoinsAnEventThatIsStillWaiting) {
   const std::vector<Json> events = block_on(server.client.list({"events.k8s.io/v1", "Event", server.ns}));
   EXPECT_EQ(std::ranges::count_if(events, [](JsonView one) { return one["series"]["count"].integer() == 2; }),
             1);
+}
+
+TEST(RealEvents, OneThatIsRefusedIsLoggedUnlessItsNamespaceIsGoingOrGone) {
+  RealServer server;
+  const auto log_of_recording = [&](const std::string& ns, const std::string& reporter) {
+    kube::EventRecorder recorder(server.client, "instance");
+    recorder.record({.regarding = {"v1", "ConfigMap", ns, "subject", "uid"},
+                     .reporter = reporter,
+                     .reason = "Poked",
+                     .note = "x"});
+    ::testing::internal::CaptureStdout();
+    block_on(os::race(recorder.run(), recorder.drained()));
+    return ::testing::internal::GetCapturedStdout();
+  };
+  log::configure({});
+  EXPECT_THAT(log_of_recording(server.ns, "not a name"), HasSubstr("Dropped an event"));
+  EXPECT_EQ(log_of_recording(server.ns + "-absent", "test-controller"), "");
+
+  const std::optional<Json> ns = block_on(server.client.get({"v1", "Namespace", "", server.ns}));
+  block_on(server.client.remove(ObjectRef::of(ns.value_or(Json())), ""));
+  // The server's admission learns of the deletion through a cache.
+  const auto is_refused = [&](int number) {
+    try {
+      block_on(server.client.create(server.config_map(fmt::format("m{}", number))));
+      return false;
+    } catch (const kube::ApiError&) {
+      return true;
+    }
+  };
+  for (int number = 0; !is_refused(number); ++number) ASSERT_LT(number, 10'000);
+  EXPECT_EQ(log_of_recording(server.ns, "test-controller"), "");
 }
 
 }  // namespace
