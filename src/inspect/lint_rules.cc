@@ -31,7 +31,7 @@ constexpr auto kRules = std::to_array<LintRule>({
     {"auth-off", "authOptions without a mode"},
     {"no-redis", "Fault tolerance without Redis"},
     {"no-image", "A Ray container without an image"},
-    {"job-id", "A jobId that Ray mistakes for part of a URL"},
+    {"job-id", "A jobId that Ray cannot use in a URL or a file name"},
     {"never-scheduled", "A schedule whose day never comes"},
     {"no-applications", "A service with nothing to serve"},
     {"stalled-upgrade", "An incremental upgrade that moves no traffic"},

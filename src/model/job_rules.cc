@@ -10,6 +10,23 @@
 namespace helio::model {
 namespace {
 
+/// Ray puts the id, as it is, into the name of a file and into URLs of its own.
+void check_job_id(const JobSpec& spec, Problems& problems) {
+  constexpr size_t kMaxBytes = 255 - std::string_view("job-driver-.log").size();
+  const FieldPath path = spec.path / "jobId";
+  if (contains(spec.job_id, "/")) {
+    problems.warn("job-id", path, "has a /, so Ray cannot create the job's log and never starts it",
+                  "remove it");
+  } else if (spec.job_id.size() > kMaxBytes) {
+    problems.warn("job-id", path, "is so long that Ray cannot create the job's log and never starts it",
+                  fmt::format("shorten it to {} bytes", kMaxBytes));
+  } else if (spec.job_id.find_first_of("#?%") != std::string::npos) {
+    problems.warn("job-id", path,
+                  "has one of # ? %, which can keep Ray from stopping the job or finding its log",
+                  "remove them");
+  }
+}
+
 void check_runtime_env(const JobSpec& spec, Problems& problems) {
   const FieldPath path = spec.path / "runtimeEnvYAML";
   Json runtime_env;
@@ -61,10 +78,7 @@ void check_submission(const JobSpec& spec, Severity slip, Problems& problems) {
     problems.add({spec.path / "entrypoint", "is required",
                   "add the command to run, such as \"python main.py\"", slip});
   }
-  if (spec.job_id.find_first_of("#?/%") != std::string::npos) {
-    problems.warn("job-id", spec.path / "jobId",
-                  "has one of # ? / %, so Ray can neither stop the job nor find its log", "remove them");
-  }
+  check_job_id(spec, problems);
   if (!is_map_of_numbers(spec["entrypointResources"].text_or("{}"))) {
     problems.error(spec.path / "entrypointResources", "is not a JSON object of numbers",
                    R"(write it as '{"TPU": 4}')");
