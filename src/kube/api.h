@@ -45,6 +45,12 @@ bool may_have_succeeded(const Error& error);
 /// Whether an object that is being deleted stays for now: for a finalizer, or for its grace period.
 bool lingers(JsonView object);
 
+/// All that a selection covered at one moment.
+struct VersionedList {
+  std::vector<Json> objects;
+  std::string resource_version;
+};
+
 /// The verbs that a controller needs. They throw ApiError, or net::NetworkError when there is no answer.
 class Api {
  public:
@@ -52,7 +58,7 @@ class Api {
 
   virtual Task<std::optional<Json>> get(ObjectRef ref) = 0;
   /// As they are now, never from a cache.
-  virtual Task<std::vector<Json>> list(Selection selection) = 0;
+  virtual Task<VersionedList> list_with_version(Selection selection) = 0;
   virtual Task<Json> create(Json object) = 0;
   /// A merge patch, which holds only for `ref.uid` if that is given.
   virtual Task<Json> patch(ObjectRef ref, Json changes) = 0;

@@ -178,12 +178,17 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
   }
 }
 
+Task<VersionedList> Client::list_with_version(Selection selection) {
+  VersionedList taken;
+  const ListReceiver receiver{.begin = [&] { taken.objects.clear(); },
+                              .add = [&](Json item) { taken.objects.push_back(std::move(item)); }};
+  taken.resource_version = co_await list_into(std::move(selection), "", receiver);
+  co_return taken;
+}
+
 Task<std::vector<Json>> Client::list(Selection selection) {
-  std::vector<Json> items;
-  const ListReceiver receiver{.begin = [&] { items.clear(); },
-                              .add = [&](Json item) { items.push_back(std::move(item)); }};
-  co_await list_into(std::move(selection), "", receiver);
-  co_return items;
+  VersionedList taken = co_await list_with_version(std::move(selection));
+  co_return std::move(taken.objects);
 }
 
 Task<std::optional<Json>> Client::get(ObjectRef ref) {

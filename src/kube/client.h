@@ -59,6 +59,7 @@ class Client final : public Api {
   Task<net::WebSocket> upgrade(std::string target);
 
   /// Lists page by page, at `resource_version` or later, or as of now if that is empty.
+  Task<std::vector<Json>> list(Selection selection);
   /// Returns the list's own resource version.
   Task<std::string> list_into(Selection selection, std::string resource_version,
                               const ListReceiver& receiver);
@@ -66,7 +67,7 @@ class Client final : public Api {
   Task<Json> replace(const Json& object);
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
-  Task<std::vector<Json>> list(Selection selection) override;
+  Task<VersionedList> list_with_version(Selection selection) override;
   Task<Json> create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;

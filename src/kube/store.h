@@ -101,6 +101,7 @@ class Store final : public Cache {
       if (!listed_.contains(key) && !entry.assumed) vanished.push_back(key);
     }
     seen_version_ = resource_version;
+    complete_at_.clear();
     has_listed_ = true;
     for (const Key& key : vanished) put(key, std::nullopt);
     // One by one, so that the list is not held twice.
@@ -111,12 +112,15 @@ class Store final : public Cache {
   }
 
   void changed(JsonView object) override {
-    seen_version_ = version_of(object);
-    observe(key_of(object), entry_of(object));
+    catch_up_to(version_of(object));
+    const Key key = key_of(object);
+    Entry entry = entry_of(object);
+    const bool is_gone = complete_at_.contains({key.first, entry.index_key}) && !entries_.contains(key);
+    if (!is_gone) observe(key, std::move(entry));
   }
 
   void deleted(JsonView object) override {
-    seen_version_ = version_of(object);
+    catch_up_to(version_of(object));
     const Key key = key_of(object);
     const auto known = entries_.find(key);
     if (known != entries_.end() && !known->second.is_ahead_of(seen_version_)) put(key, std::nullopt);
@@ -136,6 +140,13 @@ class Store final : public Cache {
     Entry tombstone = known->second;
     tombstone.deletion_pending = true;
     put(known->first, std::move(tombstone));
+  }
+
+  /// Every object that had this index key at `resource_version` has been assumed. Any other that the watch
+  /// brings from before then is gone, and must not be seen beside those that were made in its place.
+  void assume_complete(const std::string& ns, const std::string& index_key,
+                       const std::string& resource_version) {
+    if (is_newer(resource_version, seen_version_)) complete_at_[{ns, index_key}] = resource_version;
   }
 
  private:
@@ -180,6 +191,11 @@ class Store final : public Cache {
             hooks_.index_key ? hooks_.index_key(object) : std::string()};
   }
 
+  void catch_up_to(std::string version) {
+    seen_version_ = std::move(version);
+    std::erase_if(complete_at_, [&](const auto& one) { return is_newer(seen_version_, one.second); });
+  }
+
   void observe(const Key& key, Entry entry) {
     if (const auto known = entries_.find(key); known != entries_.end()) {
       if (known->second.is_ahead_of(entry.version)) return;
@@ -211,6 +227,7 @@ class Store final : public Cache {
   std::map<Key, Entry> entries_;
   std::set<const Item*, ByPlace> index_;  ///< Of the visible entries.
   std::map<Key, Entry> listed_;
+  std::map<Key, std::string> complete_at_;  ///< By namespace and index key, until the watch is past it.
   std::string seen_version_;
   bool has_listed_ = false;
 };

@@ -141,9 +141,9 @@ void Caches::add_feeds_for(const render::Settings& settings) {
   }
 }
 
-const Caches::Scope& Caches::scope(const std::string& ns) const {
-  return scopes_.at(scopes_.contains("") ? "" : ns);
-}
+std::string Caches::scope_name(const std::string& ns) const { return scopes_.contains("") ? "" : ns; }
+
+const Caches::Scope& Caches::scope(const std::string& ns) const { return scopes_.at(scope_name(ns)); }
 
 const kube::Store<StoredObject>& Caches::stored(std::string_view kind, const std::string& ns) const {
   return scope(ns).stored.find(kind)->second;
@@ -255,6 +255,17 @@ void Caches::assume_gone(const ObjectRef& ref) {
   }
 }
 
+void Caches::doubt_pods(const std::string& ns, const std::string& cluster) {
+  pods_in_doubt_.emplace(ns, cluster);
+}
+
+void Caches::assume_pods(const std::string& ns, const std::string& cluster, const kube::VersionedList& pods) {
+  for (const Json& pod : pods.objects) assume(pod);
+  scopes_.at(scope_name(ns)).pods.assume_complete(ns, cluster, pods.resource_version);
+  pods_in_doubt_.erase({ns, cluster});
+  wake_jobs_on(ns, cluster);
+}
+
 void Caches::note_stranger(JsonView object) {
   plan::Companion stranger = plan::Companion::of(object);
   stranger.is_stranger = true;
@@ -275,6 +286,10 @@ void Caches::for_each_stored(const std::function<void(const StoredObject&)>& vis
 
 std::vector<const plan::PodView*> Caches::pods(const std::string& ns, const std::string& cluster) const {
   return scope(ns).pods.indexed(ns, cluster);
+}
+
+bool Caches::has_pods_in_doubt(const std::string& ns, const std::string& cluster) const {
+  return pods_in_doubt_.contains({ns, cluster});
 }
 
 const plan::Companion* Caches::companion(const ObjectRef& ref) const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,10 @@ class Caches final : public plan::Surroundings {
   /// Takes in what the API server has just said. Returns false if no watch covers the object.
   bool assume(JsonView object);
   void assume_gone(const ObjectRef& ref);
+  /// Until `assume_pods` for the same cluster.
+  void doubt_pods(const std::string& ns, const std::string& cluster);
+  /// `pods` are all that the cluster has.
+  void assume_pods(const std::string& ns, const std::string& cluster, const kube::VersionedList& pods);
 
   /// Shows planners an object that no watch covers. Whoever does so must keep it fresh, and forget it.
   void note_stranger(JsonView object);
@@ -70,6 +75,7 @@ class Caches final : public plan::Surroundings {
 
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& ns,
                                                        const std::string& cluster) const override;
+  [[nodiscard]] bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const override;
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
   [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& cluster) const override;
@@ -94,6 +100,7 @@ class Caches final : public plan::Surroundings {
 
   void add_scope(const std::string& ns);
   void add_companions(const kube::Selection& selection, bool is_optional = false);
+  [[nodiscard]] std::string scope_name(const std::string& ns) const;
   [[nodiscard]] const Scope& scope(const std::string& ns) const;
   [[nodiscard]] const kube::Store<StoredObject>& stored(std::string_view kind, const std::string& ns) const;
   void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after);
@@ -108,6 +115,7 @@ class Caches final : public plan::Surroundings {
   std::map<std::string, Scope> scopes_;
   std::vector<Feed> feeds_;
   std::map<std::string, std::vector<plan::Death>> past_deaths_;  ///< By the UID of the cluster.
+  std::set<std::pair<std::string, std::string>> pods_in_doubt_;  ///< Namespaces and clusters.
   std::map<ObjectRef, plan::Companion> strangers_;               ///< Without UIDs in the keys.
 };
 

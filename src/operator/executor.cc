@@ -80,6 +80,7 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   if (kube::may_have_succeeded(error)) {
     doubts_[owner.key].ask_at = ports_.monotonic_now() + kTimeForAWriteToLand;
     doubts_[owner.key].objects.push_back(target);
+    if (target.name.empty()) caches_.doubt_pods(target.ns, owner.key.name);
   }
   const auto* refusal = dynamic_cast<const kube::ApiError*>(&error);
   const bool cache_was_behind =
@@ -192,8 +193,8 @@ Task<> Executor::look_again(const kube::WorkKey& key, const ObjectRef& ref) {
   if (ref.name.empty()) {
     const kube::Selection pods{ref.api_version, ref.kind, ref.ns,
                                fmt::format("{}={}", render::label::kCluster, key.name)};
-    const std::vector<Json> listed = co_await ports_.api.list(pods);
-    for (const Json& pod : listed) caches_.assume(pod);
+    const kube::VersionedList live = co_await ports_.api.list_with_version(pods);
+    caches_.assume_pods(ref.ns, key.name, live);
     co_return;
   }
   const std::optional<Json> object = co_await ports_.api.get(ref);

@@ -44,6 +44,11 @@ void delete_workers(JobPass& pass) {
 /// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
 /// can.
 bool await_pods(JobPass& pass) {
+  if (!pass.cluster &&
+      pass.inputs.surroundings.has_pods_in_doubt(pass.job.meta.ref.ns, pass.status.cluster_name)) {
+    pass.plan.waiting_for = "word of a Pod that may have been created";
+    return false;
+  }
   for (const PodView* pod : pass.inputs.surroundings.pods(pass.job.meta.ref.ns, pass.status.cluster_name)) {
     if (pod->phase == PodView::Phase::kEnded || pod->cluster_uid.empty()) continue;
     // A cluster of that name that is there still is not the job's own.

@@ -1,6 +1,7 @@
 // What the operator relies on in an API server. The simulation's model must agree with the real one.
 
 #include "api/real_server.h"
+#include "kube/store.h"
 #include "support/model_api_server.h"
 
 namespace helio::testing {
@@ -107,11 +108,22 @@ TEST_P(Contract, ListsSelectByLabelAndSayWhatTheyHold) {
   create(pod("metadata: {name: a, labels: {ray.io/cluster: one}}"));
   create(pod("metadata: {name: b, labels: {ray.io/cluster: two}}"));
   create(pod("metadata: {name: c}"));
-  EXPECT_EQ(block_on(api().list({"v1", "Pod", ns(), "ray.io/cluster"})).size(), 2);
+  EXPECT_EQ(block_on(api().list_with_version({"v1", "Pod", ns(), "ray.io/cluster"})).objects.size(), 2);
 
-  const std::vector<Json> listed = block_on(api().list({"v1", "Pod", ns(), "ray.io/cluster=two"}));
+  const std::vector<Json> listed =
+      block_on(api().list_with_version({"v1", "Pod", ns(), "ray.io/cluster=two"})).objects;
   ASSERT_EQ(listed.size(), 1);
   EXPECT_EQ(ObjectRef::of(listed[0]).kind + "/" + ObjectRef::of(listed[0]).name, "Pod/b");
+}
+
+TEST_P(Contract, AListsVersionLiesBetweenTheWritesBeforeAndAfterIt) {
+  const ObjectMeta before = create(pod("metadata: {name: before}"));
+  block_on(api().remove(before.ref, ""));
+  const kube::VersionedList listed = block_on(api().list_with_version({"v1", "Pod", ns()}));
+  const ObjectMeta after = create(pod("metadata: {name: after}"));
+  EXPECT_THAT(listed.objects, IsEmpty());
+  EXPECT_TRUE(kube::is_newer(listed.resource_version, before.resource_version));
+  EXPECT_TRUE(kube::is_newer(after.resource_version, listed.resource_version));
 }
 
 INSTANTIATE_TEST_SUITE_P(ApiServer, Contract, ::testing::Values("real", "model"),

@@ -32,6 +32,13 @@ void OperatorProcess::relist(size_t feed) {
 
 void OperatorProcess::relist_one_feed() { relist(stage_.dice.below(delivered_.size())); }
 
+size_t OperatorProcess::next_stop(size_t feed, bool all) {
+  const size_t behind = stage_.server.history().size() - delivered_[feed];
+  if (stage_.faults && stage_.is_blind_to_pods && reconciler_.caches().feeds()[feed].selection.kind == "Pod")
+    return delivered_[feed] + std::min<size_t>(behind, fault(30) ? 1 : 0);
+  return delivered_[feed] + (all ? behind : stage_.dice.below(behind + 1));
+}
+
 bool OperatorProcess::deliver_events(bool all) {
   const auto& history = stage_.server.history();
   bool any = false;
@@ -39,8 +46,7 @@ bool OperatorProcess::deliver_events(bool all) {
     if (!all && !stage_.dice.percent(30)) continue;
     const auto& [selection, cache, is_optional] = reconciler_.caches().feeds()[feed];
     size_t& next = delivered_[feed];
-    for (const size_t end = all ? history.size() : next + stage_.dice.below(history.size() - next + 1);
-         next < end; ++next) {
+    for (const size_t end = next_stop(feed, all); next < end; ++next) {
       if (history[next].meta.ref.kind != selection.kind ||
           !op::Caches::selects(selection, history[next].object))
         continue;
@@ -93,13 +99,25 @@ Task<std::optional<Json>> OperatorProcess::get(ObjectRef ref) {
   return stage_.server.get(ref);
 }
 
-Task<std::vector<Json>> OperatorProcess::list(kube::Selection selection) {
+Task<kube::VersionedList> OperatorProcess::list_with_version(kube::Selection selection) {
   if (fault(10)) throw kube::ApiError(503, "unavailable");
-  return stage_.server.list(selection);
+  return stage_.server.list_with_version(selection);
+}
+
+Task<Json> OperatorProcess::create_unheard(Json pod) {
+  const ObjectRef ref = ObjectRef::of(co_await stage_.server.create(std::move(pod)));
+  ++stage_.writes;
+  stage_.trace.push_back(fmt::format("create Pod {}, and lose the reply", ref.name));
+  if (fault(50)) {
+    stage_.server.erase(ref, /*with_grace=*/false);
+    stage_.trace.push_back("-- lost " + ref.name);
+  }
+  throw net::NetworkError(net::NetworkError::Kind::kBroken, "lost on the way back");
 }
 
 Task<Json> OperatorProcess::create(Json object) {
   const ObjectRef ref = ObjectRef::of(object);
+  if (stage_.is_blind_to_pods && ref.kind == "Pod" && fault(25)) return create_unheard(std::move(object));
   return write(
       fmt::format("create {} {}{}", ref.kind, ref.name, JsonView(object)["metadata"]["generateName"].text()),
       stage_.server.create(object));

@@ -22,6 +22,8 @@ struct Stage {
   World world{server, dice};
   op::Settings settings;
   bool faults = true;
+  /// Many replies about Pods are lost, and the watch that would tell what came of them hardly moves.
+  bool is_blind_to_pods = false;
   size_t writes = 0;
   Strings trace;
 };
@@ -54,7 +56,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   };
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
-  Task<std::vector<Json>> list(kube::Selection selection) override;
+  Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
@@ -66,6 +68,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
 
   template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
+  Task<Json> create_unheard(Json pod);
   void maybe_recreate(const ObjectRef& ref);
   void send_submission(const plan::SubmitJob& job);
   /// Returns whether the answer has changed.
@@ -73,6 +76,8 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   bool refresh(const std::optional<Query>& query, std::optional<Report>& report);
   bool refresh_serve(Poll& poll, size_t slot);
   void relist(size_t feed);
+  /// How far this feed gets in one delivery.
+  size_t next_stop(size_t feed, bool all);
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 
   Stage& stage_;

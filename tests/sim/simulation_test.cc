@@ -42,11 +42,20 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
 
 size_t jobs_run(const World& world) { return world.runs().size(); }
 
-TEST(Simulation, OfOneObject) {
+ClusterUser user_of_one_object(Stage& stage) {
+  return {stage.server, stage.dice, stage.dice.percent(50) ? Cast::kJob : Cast::kCluster};
+}
+
+size_t twice_the_jobs_run(const World& world) { return 2 * jobs_run(world); }
+
+TEST(Simulation, OfOneObject) { simulate(3000, user_of_one_object, twice_the_jobs_run); }
+
+TEST(Simulation, OfLostReplies) {
   const auto make_user = [](Stage& stage) {
-    return ClusterUser(stage.server, stage.dice, stage.dice.percent(50) ? Cast::kJob : Cast::kCluster);
+    stage.is_blind_to_pods = true;
+    return user_of_one_object(stage);
   };
-  simulate(3000, make_user, [](const World& world) { return 2 * jobs_run(world); });
+  simulate(500, make_user, twice_the_jobs_run);
 }
 
 TEST(Simulation, OfClustersAndJobs) {

@@ -113,7 +113,7 @@ void ModelApiServer::erase_halfway(const ObjectRef& ref) {
 
 Task<std::optional<Json>> ModelApiServer::get(ObjectRef ref) { co_return find(ref); }
 
-Task<std::vector<Json>> ModelApiServer::list(kube::Selection selection) {
+Task<kube::VersionedList> ModelApiServer::list_with_version(kube::Selection selection) {
   const Strings selector = split(selection.labels, '=');
   std::vector<Json> objects = all(selection.kind);
   std::erase_if(objects, [&](JsonView object) {
@@ -122,7 +122,8 @@ Task<std::vector<Json>> ModelApiServer::list(kube::Selection selection) {
     const JsonView label = object["metadata"]["labels"][selector[0]];
     return !label.exists() || (selector.size() == 2 && label.text() != selector[1]);
   });
-  co_return objects;
+  kube::VersionedList taken{std::move(objects), std::to_string(history().size())};
+  co_return taken;
 }
 
 Task<Json> ModelApiServer::create(Json object) { co_return add(std::move(object)); }

@@ -23,7 +23,7 @@ class ModelApiServer final : public kube::Api {
   };
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
-  Task<std::vector<Json>> list(kube::Selection selection) override;
+  Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;

@@ -112,11 +112,27 @@ TEST_F(Watch, LateEventsDoNotBringBackWhatWeDeleted) {
   EXPECT_THAT(held(), ElementsAre("a@4"));
 }
 
+TEST_F(Watch, LateEventsDoNotBringWhatALiveListShowedToBeGone) {
+  list({}, 1);
+  store.assume(object("listed", 5));
+  store.assume_complete("ns", "all", "6");
+  store.assume(object("successor", 7));
+  store.changed(object("short-lived", 2));
+  store.changed(object("short-lived", 3));
+  EXPECT_THAT(held(), ElementsAre("listed@5", "successor@7"));
+  store.deleted(object("short-lived", 4));
+  store.changed(object("later", 8));
+  EXPECT_THAT(changes, ElementsAre(">listed@5", ">successor@7", ">later@8"));
+}
+
 TEST_F(Watch, AListFromARestoredBackupIsBelieved) {
   list({}, 100);
   store.assume(object("a", 101));
+  store.assume_complete("ns", "all", "102");
   list({object("b", 5)}, 7);
   EXPECT_THAT(held(), ElementsAre("b@5"));
+  store.changed(object("c", 8));
+  EXPECT_THAT(held(), ElementsAre("b@5", "c@8"));
 }
 
 TEST_F(Watch, PagesThenResumesFromEventsAndBookmarks) {

@@ -133,6 +133,18 @@ TEST_F(JobPlan, RetriesOnlyAfterTheOldAttemptIsGone) {
   EXPECT_EQ(job.at("status"), yaml("{failed: 1, observedGeneration: 1, rayClusterStatus: {}}"));
 }
 
+TEST_F(JobPlan, IsNotSuspendedWhileAPodOfItsClusterMayExistUnseen) {
+  start_in("Suspending", "{suspend: true, shutdownAfterJobFinishes: true}");
+  scene.stored_cluster.reset();
+  scene.all_pods.clear();
+  scene.pods_are_in_doubt = true;
+  pass();
+  EXPECT_EQ(phase(), "Suspending");
+  scene.pods_are_in_doubt = false;
+  pass();
+  EXPECT_EQ(phase(), "Suspended");
+}
+
 TEST_F(JobPlan, EndsAtItsDeadlines) {
   start_in("Initializing", "{activeDeadlineSeconds: 60, preRunningDeadlineSeconds: 20}");
   pass();

@@ -11,6 +11,7 @@ namespace helio::testing {
 /// What a planner sees, set up by hand.
 struct Scene final : plan::Surroundings {
   std::list<plan::PodView> all_pods;
+  bool pods_are_in_doubt = false;
   std::list<plan::Companion> companions;
   std::optional<Json> stored_cluster;
   std::optional<Json> pool;
@@ -64,6 +65,11 @@ struct Scene final : plan::Surroundings {
     std::vector<const plan::PodView*> views;
     for (const auto& pod : all_pods) views.push_back(&pod);
     return views;
+  }
+
+  [[nodiscard]] bool has_pods_in_doubt(const std::string& /*ns*/,
+                                       const std::string& /*cluster*/) const override {
+    return pods_are_in_doubt;
   }
 
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override {
