@@ -59,12 +59,13 @@ class Client final : public Api {
   Task<net::WebSocket> upgrade(std::string target);
 
   /// Lists page by page, at `resource_version` or later, or as of now if that is empty.
-  Task<std::vector<Json>> list(Selection selection);
   /// Returns the list's own resource version.
   Task<std::string> list_into(Selection selection, std::string resource_version,
                               const ListReceiver& receiver);
   /// Holds only while the object is at the resource version in it.
   Task<Json> replace(const Json& object);
+
+  Task<std::vector<Json>> list(Selection selection);
 
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<VersionedList> list_with_version(Selection selection) override;

@@ -100,23 +100,20 @@ class Store final : public Cache {
       entry.deletion_pending = entry.deletion_pending && !went_back;
       if (!listed_.contains(key) && !entry.assumed) vanished.push_back(key);
     }
-    seen_version_ = resource_version;
-    complete_at_.clear();
+    if (went_back) complete_at_.clear();
+    catch_up_to(resource_version);
     has_listed_ = true;
     for (const Key& key : vanished) put(key, std::nullopt);
     // One by one, so that the list is not held twice.
     while (!listed_.empty()) {
       auto listed = listed_.extract(listed_.begin());
-      observe(listed.key(), std::move(listed.mapped()));
+      observe_unless_gone(listed.key(), std::move(listed.mapped()));
     }
   }
 
   void changed(JsonView object) override {
     catch_up_to(version_of(object));
-    const Key key = key_of(object);
-    Entry entry = entry_of(object);
-    const bool is_gone = complete_at_.contains({key.first, entry.index_key}) && !entries_.contains(key);
-    if (!is_gone) observe(key, std::move(entry));
+    observe_unless_gone(key_of(object), entry_of(object));
   }
 
   void deleted(JsonView object) override {
@@ -194,6 +191,11 @@ class Store final : public Cache {
   void catch_up_to(std::string version) {
     seen_version_ = std::move(version);
     std::erase_if(complete_at_, [&](const auto& one) { return is_newer(seen_version_, one.second); });
+  }
+
+  void observe_unless_gone(const Key& key, Entry entry) {
+    const bool is_gone = complete_at_.contains({key.first, entry.index_key}) && !entries_.contains(key);
+    if (!is_gone) observe(key, std::move(entry));
   }
 
   void observe(const Key& key, Entry entry) {

@@ -255,15 +255,15 @@ void Caches::assume_gone(const ObjectRef& ref) {
   }
 }
 
-void Caches::doubt_pods(const std::string& ns, const std::string& cluster) {
-  pods_in_doubt_.emplace(ns, cluster);
-}
-
 void Caches::assume_pods(const std::string& ns, const std::string& cluster, const kube::VersionedList& pods) {
   for (const Json& pod : pods.objects) assume(pod);
   scopes_.at(scope_name(ns)).pods.assume_complete(ns, cluster, pods.resource_version);
-  pods_in_doubt_.erase({ns, cluster});
-  wake_jobs_on(ns, cluster);
+}
+
+void Caches::doubt_pods(const kube::WorkKey& owner) { pods_in_doubt_.insert(owner); }
+
+void Caches::trust_pods(const kube::WorkKey& owner) {
+  if (pods_in_doubt_.erase(owner) > 0) wake_jobs_on(owner.ns, owner.name);
 }
 
 void Caches::note_stranger(JsonView object) {
@@ -289,7 +289,7 @@ std::vector<const plan::PodView*> Caches::pods(const std::string& ns, const std:
 }
 
 bool Caches::has_pods_in_doubt(const std::string& ns, const std::string& cluster) const {
-  return pods_in_doubt_.contains({ns, cluster});
+  return pods_in_doubt_.contains({std::string(model::kRayCluster), ns, cluster});
 }
 
 const plan::Companion* Caches::companion(const ObjectRef& ref) const {

@@ -61,10 +61,12 @@ class Caches final : public plan::Surroundings {
   /// Takes in what the API server has just said. Returns false if no watch covers the object.
   bool assume(JsonView object);
   void assume_gone(const ObjectRef& ref);
-  /// Until `assume_pods` for the same cluster.
-  void doubt_pods(const std::string& ns, const std::string& cluster);
   /// `pods` are all that the cluster has.
   void assume_pods(const std::string& ns, const std::string& cluster, const kube::VersionedList& pods);
+
+  /// From before `owner` asks for Pods until it knows what came of each request.
+  void doubt_pods(const kube::WorkKey& owner);
+  void trust_pods(const kube::WorkKey& owner);
 
   /// Shows planners an object that no watch covers. Whoever does so must keep it fresh, and forget it.
   void note_stranger(JsonView object);
@@ -115,8 +117,8 @@ class Caches final : public plan::Surroundings {
   std::map<std::string, Scope> scopes_;
   std::vector<Feed> feeds_;
   std::map<std::string, std::vector<plan::Death>> past_deaths_;  ///< By the UID of the cluster.
-  std::set<std::pair<std::string, std::string>> pods_in_doubt_;  ///< Namespaces and clusters.
-  std::map<ObjectRef, plan::Companion> strangers_;               ///< Without UIDs in the keys.
+  std::set<kube::WorkKey> pods_in_doubt_;
+  std::map<ObjectRef, plan::Companion> strangers_;  ///< Without UIDs in the keys.
 };
 
 }  // namespace helio::op

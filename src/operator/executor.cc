@@ -1,5 +1,7 @@
 #include "operator/executor.h"
 
+#include <algorithm>
+
 #include "base/namespace_deletion.h"
 #include "base/overloaded.h"
 #include "os/log.h"
@@ -40,6 +42,11 @@ std::string without_generated_name(std::string message, const plan::Action& acti
   return message;
 }
 
+bool creates_a_pod(const plan::Action& action) {
+  const auto* create = std::get_if<plan::Create>(&action.request);
+  return create != nullptr && JsonView(create->object)["kind"].text() == "Pod";
+}
+
 log::Fields about(const Owner& owner) {
   return {{"kind", owner.key.kind}, {"namespace", owner.key.ns}, {"name", owner.key.name}};
 }
@@ -49,6 +56,8 @@ log::Fields about(const Owner& owner) {
 Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<plan::Action>& actions) {
   Outcome outcome;
   std::set<std::string> failed_lanes;
+  // Other passes run while this one waits for its replies.
+  if (std::ranges::any_of(actions, creates_a_pod)) caches_.doubt_pods(owner.key);
   for (const plan::Action& action : actions) {
     if (failed_lanes.contains(action.lane)) continue;
     try {
@@ -69,6 +78,7 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
     }
     if (doubts_.contains(owner.key)) break;
   }
+  if (!doubts_.contains(owner.key)) caches_.trust_pods(owner.key);
   co_return outcome;
 }
 
@@ -80,7 +90,6 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   if (kube::may_have_succeeded(error)) {
     doubts_[owner.key].ask_at = ports_.monotonic_now() + kTimeForAWriteToLand;
     doubts_[owner.key].objects.push_back(target);
-    if (target.name.empty()) caches_.doubt_pods(target.ns, owner.key.name);
   }
   const auto* refusal = dynamic_cast<const kube::ApiError*>(&error);
   const bool cache_was_behind =
@@ -181,11 +190,12 @@ void Executor::announce(const Owner& owner, const plan::Event& event) const {
 }
 
 Task<std::optional<Instant>> Executor::settle_doubts(kube::WorkKey key) {
-  const auto doubts = doubts_.find(key);
-  if (doubts == doubts_.end()) co_return std::nullopt;
-  if (ports_.monotonic_now() < doubts->second.ask_at) co_return doubts->second.ask_at;
-  for (const ObjectRef& ref : doubts->second.objects) co_await look_again(key, ref);
-  doubts_.erase(doubts);
+  if (const auto doubts = doubts_.find(key); doubts != doubts_.end()) {
+    if (ports_.monotonic_now() < doubts->second.ask_at) co_return doubts->second.ask_at;
+    for (const ObjectRef& ref : doubts->second.objects) co_await look_again(key, ref);
+    doubts_.erase(doubts);
+  }
+  caches_.trust_pods(key);
   co_return std::nullopt;
 }
 

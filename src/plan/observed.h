@@ -121,7 +121,7 @@ class Surroundings {
   /// The Pods labelled with this cluster's name.
   [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
                                                          const std::string& cluster) const = 0;
-  /// Whether `pods` may lack one whose creation got no clear answer.
+  /// Whether `pods` may lack one whose creation is under way, or got no clear answer.
   [[nodiscard]] virtual bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const = 0;
   [[nodiscard]] virtual const Companion* companion(const ObjectRef& ref) const = 0;
   /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.

@@ -13,7 +13,7 @@
 namespace helio::testing {
 
 /// An API server in memory. It passes the same contract tests as a real one (tests/api/contract_test.cc).
-class ModelApiServer final : public kube::Api {
+class ModelApiServer : public kube::Api {
  public:
   struct Change {
     bool deleted;

@@ -125,6 +125,15 @@ TEST_F(Watch, LateEventsDoNotBringWhatALiveListShowedToBeGone) {
   EXPECT_THAT(changes, ElementsAre(">listed@5", ">successor@7", ">later@8"));
 }
 
+TEST_F(Watch, NorDoesARelistThatBeganBeforeTheLiveList) {
+  list({}, 1);
+  store.assume_complete("ns", "all", "6");
+  store.assume(object("successor", 7));
+  list({object("short-lived", 2)}, 2);
+  store.changed(object("short-lived", 3));
+  EXPECT_THAT(held(), ElementsAre("successor@7"));
+}
+
 TEST_F(Watch, AListFromARestoredBackupIsBelieved) {
   list({}, 100);
   store.assume(object("a", 101));
