@@ -60,11 +60,13 @@ class Serving {
          .lane = cluster_.meta.ref.name});
   }
 
-  /// Only what Ray has taken, since the record is what the cluster falls back on.
+  /// Only what Ray has taken, since the record is what the cluster falls back on. A rollback waits until that
+  /// is deployed, and so would never end with one that cannot be.
   void record_spec() {
     const std::optional<std::string> wanted = config_record(pass_);
-    if (wanted.value_or("") != recorded() && (!wanted || member_.has_config))
-      record(wanted ? Json(*wanted) : Json());
+    const bool is_safe =
+        member_.has_config && !(pass_.service.spec.is_incremental() && member_.is_deploying());
+    if (wanted.value_or("") != recorded() && (!wanted || is_safe)) record(wanted ? Json(*wanted) : Json());
   }
 
   [[nodiscard]] Action edit(const PodView& pod, std::string_view part, std::string_view key,

@@ -57,10 +57,8 @@ void move_traffic(Member& from, Member& to, int64_t share) {
 
 /// The old cluster may be being replaced just because an application is unwell on it.
 bool can_take_more(const ServicePass& pass, const Member& member) {
-  const auto is_deploying = [](const auto& one) { return one.second.state.status == "DEPLOYING"; };
   if (&member == &pass.pending) return member.can_serve();
-  return member.has_config && member.endpoints > 0 &&
-         std::ranges::none_of(member.status.applications, is_deploying);
+  return member.has_config && member.endpoints > 0 && !member.is_deploying();
 }
 
 /// One step of an upgrade or, the other way round, of a rollback: add capacity, move the traffic that it can

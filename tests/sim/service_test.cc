@@ -275,6 +275,18 @@ TEST_F(IncrementalService, RollsBackToAnUnwellClusterFromOneWhoseConfigurationWa
   user.check_outcome();
 }
 
+TEST_F(IncrementalService, RollsBackToWhatLastDeployedOnTheOldCluster) {
+  release("one", "broken");
+  simulation.settle();
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("three", "third");
+  ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 100; }));
+  EXPECT_EQ(application_on(first), "first");
+  simulation.settle();
+  user.check_outcome();
+}
+
 TEST_F(IncrementalService, SendsAllRequestsToTheNewClusterIfTheOldIsDeleted) {
   release("two", "second");
   ASSERT_TRUE(
