@@ -194,7 +194,8 @@ class Store final : public Cache {
   }
 
   void observe_unless_gone(const Key& key, Entry entry) {
-    const bool is_gone = complete_at_.contains({key.first, entry.index_key}) && !entries_.contains(key);
+    const bool is_gone = !complete_at_.empty() && complete_at_.contains({key.first, entry.index_key}) &&
+                         !entries_.contains(key);
     if (!is_gone) observe(key, std::move(entry));
   }
 
