@@ -202,8 +202,8 @@ TEST(RealEvents, OneThatIsRefusedIsLoggedUnlessItsNamespaceIsGoingOrGone) {
   EXPECT_THAT(log_of_recording(server.ns, "not a name"), HasSubstr("Dropped an event"));
   EXPECT_EQ(log_of_recording(server.ns + "-absent", "test-controller"), "");
 
-  const std::optional<Json> ns = block_on(server.client.get({"v1", "Namespace", "", server.ns}));
-  block_on(server.client.remove(ObjectRef::of(ns.value_or(Json())), ""));
+  const Json ns = must(block_on(server.client.get({"v1", "Namespace", "", server.ns})));
+  block_on(server.client.remove(ObjectRef::of(ns), ""));
   // The server's admission learns of the deletion through a cache.
   const auto is_refused = [&](int number) {
     try {
