@@ -6,11 +6,6 @@
 
 namespace helio::plan {
 
-bool Member::is_deploying() const {
-  return std::ranges::any_of(status.applications,
-                             [](const auto& one) { return one.second.state.status == "DEPLOYING"; });
-}
-
 std::string Member::why_it_cannot_serve() const {
   const auto about = [&](std::string_view why) {
     return fmt::format("RayCluster {}: {}", status.cluster_name, why);

@@ -24,7 +24,6 @@ struct Member {
   /// Whether it has that configuration, and Serve has carried all of it out.
   [[nodiscard]] bool is_settled() const { return has_config && model::all_run(status.applications); }
   [[nodiscard]] bool can_serve() const { return is_settled() && endpoints > 0; }
-  [[nodiscard]] bool is_deploying() const;
   [[nodiscard]] std::string why_it_cannot_serve() const;
 };
 

@@ -45,7 +45,9 @@ class Serving {
       member_.status.applications.clear();
       member_.serve_trouble = "Its head is not ready";
     }
-    if (follows_spec) record_spec();
+    // Else an edit that cannot be deployed would hold the rollback up even after the spec has moved on.
+    const bool is_taking_back = &member_ == &pass_.active && member_.status.traffic.value_or(100) < 100;
+    if (follows_spec && (!is_taking_back || member_.is_settled())) record_spec();
     if (head && !pod->deleting) label_head(*head, *pod);
   }
 
@@ -60,13 +62,11 @@ class Serving {
          .lane = cluster_.meta.ref.name});
   }
 
-  /// Only what Ray has taken, since the record is what the cluster falls back on. A rollback waits until that
-  /// is deployed, and so would never end with one that cannot be.
+  /// Only what Ray has taken, since the record is what the cluster falls back on.
   void record_spec() {
     const std::optional<std::string> wanted = config_record(pass_);
-    const bool is_safe =
-        member_.has_config && !(pass_.service.spec.is_incremental() && member_.is_deploying());
-    if (wanted.value_or("") != recorded() && (!wanted || is_safe)) record(wanted ? Json(*wanted) : Json());
+    if (wanted.value_or("") != recorded() && (!wanted || member_.has_config))
+      record(wanted ? Json(*wanted) : Json());
   }
 
   [[nodiscard]] Action edit(const PodView& pod, std::string_view part, std::string_view key,
@@ -94,10 +94,19 @@ class Serving {
     member_.status.applications = report->applications;
     if (!query.config.empty()) {
       take_in(*report, pod, hash);
-    } else if (member_.status.capacity && !member_.is_current && !report->applications.empty() &&
-               report->running_config.size() <= kMaxRecordBytes && report->running_config != recorded()) {
-      // Another operator began this upgrade, and capacity can only be sent with the whole configuration.
-      record(Json(report->running_config));
+    } else if (member_.status.capacity && !member_.is_current && !report->applications.empty()) {
+      do_without_record(report->running_config);
+    }
+  }
+
+  /// Capacity can only be sent with the whole configuration, and there is no record of it if another operator
+  /// began this upgrade or if it is too large.
+  void do_without_record(const std::string& running_config) {
+    if (running_config.size() > kMaxRecordBytes) {
+      member_.serve_trouble =
+          "Its Serve configuration is too large to record, so its capacity cannot be changed";
+    } else if (running_config != recorded()) {
+      record(Json(running_config));
     }
   }
 

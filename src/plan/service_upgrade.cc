@@ -6,6 +6,8 @@
 
 #include "plan/service_clusters.h"
 #include "plan/service_traffic.h"
+#include "plan/upkeep.h"
+#include "render/service.h"
 
 namespace helio::plan {
 namespace {
@@ -55,10 +57,39 @@ void move_traffic(Member& from, Member& to, int64_t share) {
   to.status.traffic_moved_at = from.status.traffic_moved_at = std::nullopt;
 }
 
-/// The old cluster may be being replaced just because an application is unwell on it.
+/// Whether the old cluster lists what a rollback is not to wait for. If not, it is made to. It may be being
+/// replaced just because an application cannot be deployed on it.
+bool prepare_for_rollback(ServicePass& pass) {
+  JsonArray unfinished;
+  for (const auto& [name, application] : pass.active.status.applications) {
+    if (application.state.status == "DEPLOYING") unfinished.emplace_back(name);
+  }
+  const ObjectMeta& meta = pass.active.cluster->meta;
+  const std::string text = unfinished.empty() ? "" : to_json_text(unfinished);
+  if (lookup(meta.annotations, render::kUnfinishedApplications) == text) return true;
+  pass.plan.actions.push_back(
+      {.request = metadata_patch(meta.ref, "annotations", render::kUnfinishedApplications,
+                                 text.empty() ? Json() : Json(text)),
+       .lane = meta.ref.name});
+  return false;
+}
+
+/// Why the old cluster cannot take more requests back, if it cannot. It need be no better than it was, unless
+/// it is what the spec now asks for.
+std::optional<std::string> rollback_obstacle(const Member& old) {
+  if (!old.has_config || old.endpoints == 0) return old.why_it_cannot_serve();
+  const std::string excused =
+      old.is_current ? "" : lookup(old.cluster->meta.annotations, render::kUnfinishedApplications);
+  for (const auto& [name, application] : old.status.applications) {
+    if (application.state.status == "DEPLOYING" &&
+        excused.find(to_json_text(Json(name))) == std::string::npos)
+      return "The " + model::describe(name, application);
+  }
+  return std::nullopt;
+}
+
 bool can_take_more(const ServicePass& pass, const Member& member) {
-  if (&member == &pass.pending) return member.can_serve();
-  return member.has_config && member.endpoints > 0 && !member.is_deploying();
+  return &member == &pass.pending ? member.can_serve() : !rollback_obstacle(member);
 }
 
 /// One step of an upgrade or, the other way round, of a rollback: add capacity, move the traffic that it can
@@ -75,8 +106,9 @@ void take_step(ServicePass& pass, Member& from, Member& to) {
   // Times are stored to the second.
   const Time moved_at = to.status.traffic_moved_at ? *to.status.traffic_moved_at + 999ms : Time();
   if (traffic < capacity) {
-    if (can_take_more(pass, to) && pass.reached(moved_at + steps.interval))
-      move_traffic(from, to, std::min(traffic + steps.traffic, capacity));
+    if (!can_take_more(pass, to) || !pass.reached(moved_at + steps.interval)) return;
+    if (traffic == 0 && &to == &pass.pending && !prepare_for_rollback(pass)) return;
+    move_traffic(from, to, std::min(traffic + steps.traffic, capacity));
   } else if (from.status.capacity > kAll - traffic) {
     if (pass.reached(moved_at + std::min(steps.interval, kTimeForRouteToSpread)))
       from.status.capacity = kAll - traffic;
@@ -92,9 +124,10 @@ void roll_back(ServicePass& pass, const Split& split) {
     choose_pending_cluster(pass);
     return;
   }
+  std::string message = "Moving the requests back to " + pass.status.active.cluster_name;
+  if (const std::optional<std::string> obstacle = rollback_obstacle(pass.active)) message += ". " + *obstacle;
   pass.set(model::kRollbackInProgress, true,
-           pass.has_given_up() ? "UpgradeDeadlineExceeded" : "DesiredClusterSpecChanged",
-           fmt::format("Moving the requests back to {}", pass.status.active.cluster_name));
+           pass.has_given_up() ? "UpgradeDeadlineExceeded" : "DesiredClusterSpecChanged", message);
   if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && pass.active.status.traffic != kAll) {
     // Each step would only lose more of them.
     pass.active.status.capacity = kAll;

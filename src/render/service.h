@@ -16,6 +16,8 @@ inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
 /// The Serve configuration that it was made for or has last taken, which the spec no longer has once an
 /// upgrade begins.
 inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
+/// The applications that were still deploying when requests began to move off it, as a JSON array.
+inline constexpr const char* kUnfinishedApplications = "heliostat.dev/unfinished-applications";
 /// When it stopped being active or pending.
 inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
 

@@ -112,6 +112,18 @@ def act_as_gateway_controller(kubectl):
             )
 
 
+def route_until(kubectl, condition, what):
+    until(lambda: condition() or act_as_gateway_controller(kubectl), what, seconds=600)
+
+
+def applications_on(kubectl, cluster):
+    """The arguments of each, as Ray has them."""
+    (head,) = kubectl.names("pods", f"ray.io/cluster={cluster}")
+    details = kubectl("exec", head, "-c", "ray", "--", "curl", "-s", "localhost:8265/api/serve/applications/")
+    applications = json.loads(details)["applications"]
+    return {name: one["deployed_app_config"]["args"] for name, one in applications.items()}
+
+
 def incremental(greeting, release):
     steps = {"maxSurgePercent": 50, "stepSizePercent": 25, "intervalSeconds": 2, "gatewayClassName": "test"}
     strategy = {"type": "NewClusterWithIncrementalUpgrade", "clusterUpgradeOptions": steps}
@@ -135,26 +147,23 @@ def test_an_incremental_upgrade_rolls_back_and_goes_on_to_a_third_release(
     start_callers(f"{first}-serve-svc").kill()
     callers = start_callers("s-httproute")
 
-    def route_until(condition, what):
-        until(lambda: condition() or act_as_gateway_controller(kubectl), what, seconds=600)
-
     kubectl.apply(incremental("B", "2"))
     until(lambda: serving(kubectl, "pending").get("rayClusterName"), "the upgrade")
     # As in an upgrade that KubeRay began, only Ray knows what the old cluster runs.
     kubectl("annotate", "raycluster", first, "heliostat.dev/serve-config-")
-    route_until(lambda: serving(kubectl, "active")["targetCapacity"] == 50, "half of the upgrade")
+    route_until(kubectl, lambda: serving(kubectl, "active")["targetCapacity"] == 50, "half of the upgrade")
     callers.expect("B")
 
     kubectl.apply(incremental("C", "3"))
     kubectl.wait_for_condition("s", "RollbackInProgress", "rayservice", status="True")
     operator.kill()
     start_operator()
-    route_until(lambda: not kubectl.condition("s", "RollbackInProgress", "rayservice"), "the rollback")
-    (head,) = kubectl.names("pods", f"ray.io/cluster={first}")
-    details = kubectl("exec", head, "-c", "ray", "--", "curl", "-s", "localhost:8265/api/serve/applications/")
-    assert json.loads(details)["applications"]["greeter"]["deployed_app_config"]["args"] == {"greeting": "A"}
+    route_until(
+        kubectl, lambda: not kubectl.condition("s", "RollbackInProgress", "rayservice"), "the rollback"
+    )
+    assert applications_on(kubectl, first) == {"greeter": {"greeting": "A"}}
 
-    route_until(lambda: first not in kubectl.names("rayclusters"), "the upgrade to the third")
+    route_until(kubectl, lambda: first not in kubectl.names("rayclusters"), "the upgrade to the third")
     callers.expect("C")
     callers.expect_more()
     assert callers.failures() == []
@@ -166,3 +175,39 @@ def test_an_incremental_upgrade_rolls_back_and_goes_on_to_a_third_release(
     # The API server fills in nothing that the operator would take for an edit.
     assert kubectl.get("gateway", "s-gateway")["metadata"]["generation"] == 1
     assert not [one for one in kubectl.items("events") if one["reason"] == "UpdatedGateway"]
+
+
+def with_an_application_that_never_starts(service):
+    config = json.loads(service["spec"]["serveConfigV2"])
+    stuck = {**config["applications"][0], "name": "stuck", "route_prefix": "/stuck"}
+    stuck["deployments"] = [{"name": "Greeter", "ray_actor_options": {"resources": {"absent": 1}}}]
+    config["applications"].append(stuck)
+    service["spec"]["serveConfigV2"] = json.dumps(config)
+    return service
+
+
+@pytest.mark.long
+def test_a_rollback_ends_though_the_old_clusters_last_edit_never_deployed(kubectl, start_operator):
+    kubectl.apply_crds(path_in("GATEWAY_CRDS"))
+    start_operator()
+    kubectl.apply(incremental("A", "1"))
+    kubectl.wait_until_ready("s", "rayservice")
+    first = serving(kubectl, "active")["rayClusterName"]
+
+    def is_stuck():
+        application = serving(kubectl, "active").get("applicationStatuses", {}).get("stuck", {})
+        return application.get("status") == "DEPLOYING" and application.get("serveDeploymentStatuses")
+
+    kubectl.apply(with_an_application_that_never_starts(incremental("A", "1")))
+    until(is_stuck, "the application to wait for its resource")
+    kubectl.apply(incremental("B", "2"))
+    route_until(kubectl, lambda: serving(kubectl, "active")["targetCapacity"] == 50, "half of the upgrade")
+
+    kubectl.apply(incremental("C", "3"))
+    kubectl.wait_for_condition("s", "RollbackInProgress", "rayservice", status="True")
+    route_until(
+        kubectl, lambda: not kubectl.condition("s", "RollbackInProgress", "rayservice"), "the rollback"
+    )
+    assert serving(kubectl, "active")["rayClusterName"] == first
+    assert is_stuck()
+    assert applications_on(kubectl, first) == {"greeter": {"greeting": "A"}, "stuck": {"greeting": "A"}}

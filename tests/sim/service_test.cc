@@ -275,15 +275,104 @@ TEST_F(IncrementalService, RollsBackToAnUnwellClusterFromOneWhoseConfigurationWa
   user.check_outcome();
 }
 
-TEST_F(IncrementalService, RollsBackToWhatLastDeployedOnTheOldCluster) {
+TEST_F(IncrementalService, RollsBackWithoutWaitingForWhatHadNeverDeployed) {
   release("one", "broken");
   simulation.settle();
   release("two", "second");
   ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
   release("three", "third");
+  simulation.settle();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalService, IsUndoneOnlyOnceWhatHadNeverDeployedIsMended) {
+  release("one", "broken");
+  simulation.settle();
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("one", "broken");
+  simulation.settle();
+  EXPECT_EQ(user.share_of(first), 40);
+  EXPECT_THAT(condition(model::kRollbackInProgress), HasSubstr("The application broken is DEPLOYING"));
+  release("one", "first");
+  simulation.settle();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalService, RollsBackOnlyOnceWhatHadDeployedHasItsCapacityAgain) {
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("three", "third");
+  bool has_waited = false;
+  int64_t traffic = 40;
+  ASSERT_TRUE(simulation.settle([&] {
+    const model::ServingStatus old = status().active;
+    const bool is_deploying = old.applications.at("first").state.status == "DEPLOYING";
+    EXPECT_FALSE(is_deploying && old.traffic > traffic);
+    has_waited = has_waited || (is_deploying && old.capacity > old.traffic);
+    traffic = must(old.traffic);
+    return traffic == 100;
+  }));
+  EXPECT_TRUE(has_waited);
+}
+
+TEST_F(IncrementalService, WaitsForAnEditOfTheOldClusterAndDropsItForTheNextRelease) {
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("one", "broken");
+  simulation.settle();
+  EXPECT_EQ(user.share_of(first), 40);
+  release("three", "third");
   ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 100; }));
   EXPECT_EQ(application_on(first), "first");
   simulation.settle();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalService, GoesOnDeployingAnEditWhenTheNextIsInvalid) {
+  release("one", "broken");
+  simulation.settle();
+  edit("spec: {serveConfigV2: '['}");
+  simulation.settle();
+  EXPECT_EQ(application_on(first), "broken");
+}
+
+TEST_F(IncrementalService, KeepsAnEditThatDeployedDuringTheRollback) {
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("one", "mended");
+  ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 80; }));
+  release("three", "third");
+  ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 100; }));
+  EXPECT_EQ(application_on(first), "mended");
+}
+
+class IncrementalServiceTooLargeToRecord : public IncrementalService {
+ protected:
+  void release_first() {
+    release("one", "first");
+    edit(fmt::format(R"(spec: {{serveConfigV2: "applications: [{{name: first, needs: one, args: {}}}]"}})",
+                     std::string(size_t{130} << 10U, 'x')));
+    simulation.settle();
+  }
+};
+
+TEST_F(IncrementalServiceTooLargeToRecord, IsUpgraded) {
+  release_first();
+  release("two", "second");
+  simulation.settle();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalServiceTooLargeToRecord, RollsBackOnlyIfTheEditIsUndone) {
+  release_first();
+  release("two", "second");
+  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  release("three", "third");
+  simulation.settle();
+  EXPECT_EQ(user.share_of(first), 40);
+  EXPECT_THAT(condition(model::kRollbackInProgress), HasSubstr("too large to record"));
+  release_first();
   user.check_outcome();
 }
 
