@@ -15,6 +15,8 @@ namespace {
 constexpr int64_t kAll = 100;
 /// For a Gateway's proxies to follow its controller, before the replicas that they used are stopped.
 constexpr Duration kTimeForRouteToSpread = 5s;
+/// How late a step of a rollback may be while the old cluster answers nothing.
+constexpr Duration kTimeForOldClusterToReturn = 5min;
 
 void give_up_at_deadline(ServicePass& pass) {
   model::Conditions& conditions = pass.status.conditions;
@@ -117,6 +119,17 @@ void take_step(ServicePass& pass, Member& from, Member& to) {
   }
 }
 
+/// If the spec asks for neither cluster, either will do as the one to be replaced. Waiting for one that
+/// answers nothing would lose its share of the requests and hold up the release that mends them.
+bool is_rollback_hopeless(ServicePass& pass) {
+  const Member& old = pass.active;
+  if (old.endpoints > 0 || old.status.traffic == kAll || old.is_current || pass.pending.is_current)
+    return false;
+  const Time last_step = std::max(pass.status.conditions.find(model::kRollbackInProgress)->since(),
+                                  old.status.traffic_moved_at.value_or(Time()));
+  return pass.reached(last_step + pass.service.spec.steps.interval + kTimeForOldClusterToReturn);
+}
+
 void roll_back(ServicePass& pass, const Split& split) {
   if (pass.active.status.traffic == kAll &&
       (split.is_written || !gets_requests(pass, pass.status.pending.cluster_name))) {
@@ -128,7 +141,10 @@ void roll_back(ServicePass& pass, const Split& split) {
   if (const std::optional<std::string> obstacle = rollback_obstacle(pass.active)) message += ". " + *obstacle;
   pass.set(model::kRollbackInProgress, true,
            pass.has_given_up() ? "UpgradeDeadlineExceeded" : "DesiredClusterSpecChanged", message);
-  if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && pass.active.status.traffic != kAll) {
+  if (is_rollback_hopeless(pass)) {
+    pass.warn("RollbackImpossible", pass.active.why_it_cannot_serve());
+    pass.promote_pending();
+  } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && pass.active.status.traffic != kAll) {
     // Each step would only lose more of them.
     pass.active.status.capacity = kAll;
     move_traffic(pass.pending, pass.active, kAll);

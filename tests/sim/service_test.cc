@@ -347,6 +347,44 @@ TEST_F(IncrementalService, KeepsAnEditThatDeployedDuringTheRollback) {
   EXPECT_EQ(application_on(first), "mended");
 }
 
+class IncrementalServiceWhoseOldClusterAnswersNothing : public IncrementalService {
+ protected:
+  void SetUp() override {
+    edit("spec: {rayClusterConfig: {workerGroupSpecs: [" + group("g", "replicas: 0, maxReplicas: 0") + "]}}");
+    release("one", "broken");
+    simulation.settle();
+    release("two", "second");
+    ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+    second = status().pending.cluster_name;
+    // The next head has never had a route.
+    for (const Json& pod : stage.server.all("Pod")) {
+      const ObjectRef ref = ObjectRef::of(pod);
+      if (ref.name.starts_with(first)) stage.server.erase(ref);
+    }
+  }
+
+  std::string second;
+};
+
+TEST_F(IncrementalServiceWhoseOldClusterAnswersNothing, GoesOnFromTheNewOneAfterFiveMinutes) {
+  release("three", "third");
+  const Time edited_at = stage.server.now;
+  ASSERT_TRUE(simulation.settle([&] { return user.share_of(second) == 100; }));
+  EXPECT_GE(stage.server.now - edited_at, 5min);
+  simulation.settle();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalServiceWhoseOldClusterAnswersNothing, KeepsItIfTheSpecAsksForIt) {
+  release("one", "broken");
+  simulation.settle();
+  EXPECT_EQ(status().active.cluster_name, first);
+  release("one", "first");
+  simulation.settle();
+  EXPECT_EQ(status().active.cluster_name, first);
+  user.check_outcome();
+}
+
 class IncrementalServiceTooLargeToRecord : public IncrementalService {
  protected:
   void release_first() {
