@@ -67,7 +67,15 @@ class Story : public ::testing::Test {
 };
 
 using Service = Story<false>;
-using IncrementalService = Story<true>;
+
+class IncrementalService : public Story<true> {
+ protected:
+  /// To the second release, until the first cluster has given up some of its capacity.
+  [[nodiscard]] bool upgrade_partway() {
+    release("two", "second");
+    return simulation.settle([&] { return status().active.capacity == 40; });
+  }
+};
 
 TEST_F(Service, IsSentItsConfigurationOnceAndAgainOnlyWhenThatChanges) {
   EXPECT_EQ(status().endpoints, 2);
@@ -241,8 +249,7 @@ TEST_F(IncrementalService, AddsCapacityMovesTrafficAndRemovesCapacityInTurn) {
 }
 
 TEST_F(IncrementalService, NeverSendsAThirdVersionToTheFirstClusterThoughRestartedInTheRollback) {
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("three", "third");
   ASSERT_TRUE(simulation.settle([&] { return status().conditions.is_true(model::kRollbackInProgress); }));
   simulation.restart_operator();
@@ -266,8 +273,7 @@ TEST_F(IncrementalService, GivesTheRouteTimeToSpreadHoweverLateItIsWritten) {
 TEST_F(IncrementalService, RollsBackToAnUnwellClusterFromOneWhoseConfigurationWasRefused) {
   release("one", "unwell");
   simulation.settle();
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("two", "refused");
   ASSERT_TRUE(simulation.settle([&] { return status().conditions.is_true(model::kServeConfigRefused); }));
   release("three", "third");
@@ -278,8 +284,7 @@ TEST_F(IncrementalService, RollsBackToAnUnwellClusterFromOneWhoseConfigurationWa
 TEST_F(IncrementalService, RollsBackWithoutWaitingForWhatHadNeverDeployed) {
   release("one", "broken");
   simulation.settle();
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("three", "third");
   simulation.settle();
   user.check_outcome();
@@ -288,8 +293,7 @@ TEST_F(IncrementalService, RollsBackWithoutWaitingForWhatHadNeverDeployed) {
 TEST_F(IncrementalService, IsUndoneOnlyOnceWhatHadNeverDeployedIsMended) {
   release("one", "broken");
   simulation.settle();
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("one", "broken");
   simulation.settle();
   EXPECT_EQ(user.share_of(first), 40);
@@ -300,8 +304,7 @@ TEST_F(IncrementalService, IsUndoneOnlyOnceWhatHadNeverDeployedIsMended) {
 }
 
 TEST_F(IncrementalService, RollsBackOnlyOnceWhatHadDeployedHasItsCapacityAgain) {
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("three", "third");
   bool has_waited = false;
   int64_t traffic = 40;
@@ -317,8 +320,7 @@ TEST_F(IncrementalService, RollsBackOnlyOnceWhatHadDeployedHasItsCapacityAgain) 
 }
 
 TEST_F(IncrementalService, WaitsForAnEditOfTheOldClusterAndDropsItForTheNextRelease) {
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("one", "broken");
   simulation.settle();
   EXPECT_EQ(user.share_of(first), 40);
@@ -338,8 +340,7 @@ TEST_F(IncrementalService, GoesOnDeployingAnEditWhenTheNextIsInvalid) {
 }
 
 TEST_F(IncrementalService, KeepsAnEditThatDeployedDuringTheRollback) {
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("one", "mended");
   ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 80; }));
   release("three", "third");
@@ -353,8 +354,7 @@ class IncrementalServiceWhoseOldClusterAnswersNothing : public IncrementalServic
     edit("spec: {rayClusterConfig: {workerGroupSpecs: [" + group("g", "replicas: 0, maxReplicas: 0") + "]}}");
     release("one", "broken");
     simulation.settle();
-    release("two", "second");
-    ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+    ASSERT_TRUE(upgrade_partway());
     second = status().pending.cluster_name;
     // The next head has never had a route.
     for (const Json& pod : stage.server.all("Pod")) {
@@ -404,8 +404,7 @@ TEST_F(IncrementalServiceTooLargeToRecord, IsUpgraded) {
 
 TEST_F(IncrementalServiceTooLargeToRecord, RollsBackOnlyIfTheEditIsUndone) {
   release_first();
-  release("two", "second");
-  ASSERT_TRUE(simulation.settle([&] { return status().active.capacity == 40; }));
+  ASSERT_TRUE(upgrade_partway());
   release("three", "third");
   simulation.settle();
   EXPECT_EQ(user.share_of(first), 40);
