@@ -26,6 +26,13 @@ struct ExecPlugin {
   Json cluster_info;  ///< Null unless the plugin asks for it.
 };
 
+/// A user of a kubeconfig whose `auth-provider` has a refresh token.
+struct OidcUser {
+  os::Path file;
+  std::string name;
+  StringMap environment;  ///< For the proxy to its issuer.
+};
+
 /// Where an API server is and who we are to it.
 struct Access {
   net::Url server;
@@ -39,6 +46,7 @@ struct Access {
   std::string token = {};
   os::Path token_file = {};
   std::optional<ExecPlugin> exec = {};
+  std::optional<OidcUser> oidc = {};
   net::Headers headers = {};  ///< Impersonation, and basic authentication.
 
   std::string ns = "default";

@@ -1,5 +1,7 @@
 #include "kube/credentials.h"
 
+#include "kube/oidc.h"
+
 namespace helio::kube {
 namespace {
 
@@ -16,9 +18,8 @@ Task<Identity> Credentials::get(Instant now, Time wall_now) {
   if (!token_read_at_ || now - *token_read_at_ >= kTokenLifetime) reread_token(now);
   if (!certificates_read_at_ || now - *certificates_read_at_ >= kCertificateLifetime)
     reread_certificates(now);
-  if (access_.exec && from_files_.token.empty() && from_files_.tls.certificate.empty()) {
-    co_await ask_plugin(*access_.exec, wall_now);
-  }
+  if (from_files_.token.empty() && (access_.oidc || (access_.exec && from_files_.tls.certificate.empty())))
+    co_await have_one_issued(wall_now);
   co_return current();
 }
 
@@ -28,6 +29,7 @@ void Credentials::reject(const Identity& used) {
   token_read_at_.reset();
   certificates_read_at_.reset();
   issued_.reset();
+  refused_token_ = used.token;
 }
 
 void Credentials::reread_token(Instant now) {
@@ -58,25 +60,29 @@ void Credentials::reread_certificates(Instant now) {
   }
 }
 
-Task<> Credentials::ask_plugin(const ExecPlugin& plugin, Time wall_now) {
-  while (plugin_running_) co_await plugin_ended_.wait();
+Task<> Credentials::have_one_issued(Time wall_now) {
+  while (is_issuing_) co_await issuing_ended_.wait();
   if (issued_ && wall_now < issued_->expires.value_or(Time::max())) co_return;
-  plugin_running_ = true;
+  is_issuing_ = true;
   std::exception_ptr failure;
   try {
-    issued_ = co_await run_exec_plugin(plugin);
+    if (access_.oidc) {
+      issued_ = co_await current_id_token(*access_.oidc, refused_token_, wall_now);
+    } else if (access_.exec) {
+      issued_ = co_await run_exec_plugin(*access_.exec);
+    }
   } catch (...) {
     failure = std::current_exception();
   }
-  plugin_running_ = false;
-  plugin_ended_.notify();
+  is_issuing_ = false;
+  issuing_ended_.notify();
   if (failure) std::rethrow_exception(failure);
 }
 
 Identity Credentials::current() const {
   Identity identity = from_files_;
-  if (issued_) {
-    identity.token = issued_->token;
+  if (issued_) identity.token = issued_->token;
+  if (issued_ && !issued_->certificate.empty()) {
     identity.tls.certificate = issued_->certificate;
     identity.tls.key = issued_->key;
   }

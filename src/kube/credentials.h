@@ -30,7 +30,8 @@ class Credentials {
  private:
   void reread_token(Instant now);
   void reread_certificates(Instant now);
-  Task<> ask_plugin(const ExecPlugin& plugin, Time wall_now);
+  /// By the exec plugin or the OIDC issuer.
+  Task<> have_one_issued(Time wall_now);
   [[nodiscard]] Identity current() const;
 
   Access access_;
@@ -39,8 +40,9 @@ class Credentials {
   std::optional<Instant> certificates_read_at_;
   bool has_read_certificates_ = false;
   std::optional<IssuedCredential> issued_;
-  bool plugin_running_ = false;
-  os::Notifier plugin_ended_;
+  std::string refused_token_;
+  bool is_issuing_ = false;
+  os::Notifier issuing_ended_;
 };
 
 }  // namespace helio::kube

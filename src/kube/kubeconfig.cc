@@ -109,16 +109,23 @@ void read_impersonation(JsonView user, net::Headers& headers) {
   }
 }
 
-void read_user(const Entry& user, const StringMap& environment, Access& access) {
+void read_user(const Entry& user, const std::string& name, const StringMap& environment, Access& access) {
   const JsonView fields = user.fields;
   access.certificate = read_pem(user, "client-certificate");
   access.key = read_pem(user, "client-key");
-  access.token = fields["token"].text_or(fields["auth-provider"]["config"]["id-token"].text());
+  const JsonView provider = fields["auth-provider"];
+  access.token = fields["token"].text();
+  if (access.token.empty() && provider["name"].text() == "oidc" &&
+      !provider["config"]["refresh-token"].text().empty()) {
+    access.oidc = {user.file, name, environment};
+  } else if (access.token.empty()) {
+    access.token = provider["config"]["id-token"].text();
+  }
   access.token_file = path_in(user, fields["tokenFile"]);
   if (fields["exec"].exists()) access.exec = read_exec_plugin(user, environment);
-  if (fields["auth-provider"].exists() && access.token.empty()) {
+  if (provider.exists() && access.token.empty() && !access.oidc) {
     throw Error("{}: the auth-provider {} is not supported; use its exec plugin", user.file.string(),
-                fields["auth-provider"]["name"].text());
+                provider["name"].text());
   }
   if (!fields["username"].text().empty()) {
     access.headers.emplace_back(
@@ -178,7 +185,7 @@ Access Kubeconfig::access(const AccessOptions& options, const StringMap& environ
   read_cluster(cluster, access);
   read_impersonation(user.fields, access.headers);
   // Like kubectl, never send credentials in the clear.
-  if (access.server.scheme == "https") read_user(user, environment, access);
+  if (access.server.scheme == "https") read_user(user, user_name, environment, access);
   if (access.exec && JsonView(user.fields)["exec"]["provideClusterInfo"].is_true()) {
     access.exec->cluster_info = cluster_info(cluster, access.authorities);
   }

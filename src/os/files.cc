@@ -55,6 +55,19 @@ void write_private_file(const Path& path, std::string_view content) {
   write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC, "write").get(), content);
 }
 
+void replace_file(const Path& path, std::string_view content) {
+  try {
+    const Path target = canonical(path);
+    const TemporaryFolder beside(target.parent_path());
+    const Path draft = beside.path() / target.filename();
+    write_private_file(draft, content);
+    permissions(draft, status(target).permissions());
+    rename(draft, target);
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw Error("cannot write {}: {}", path.string(), error.code().message());
+  }
+}
+
 Descriptor create_file(const Path& path) {
   std::error_code shows_on_opening;
   std::filesystem::create_directories(path.parent_path(), shows_on_opening);

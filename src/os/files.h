@@ -22,6 +22,10 @@ void read_in_pieces(const Path& path, const std::function<void(std::string_view)
 /// Readable by its owner alone.
 void write_private_file(const Path& path, std::string_view content);
 
+/// Gives an existing file this content, or leaves it as it was. It keeps its permissions, and links to it
+/// stay.
+void replace_file(const Path& path, std::string_view content);
+
 /// Empties or makes the file, and the folders above it. It does not write through a symbolic link.
 Descriptor create_file(const Path& path);
 
