@@ -100,3 +100,28 @@ rules: {{- include $.rules $.root | nindent 2 }}
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{/* A quantity such as 50m or 1Gi, as a number. */}}
+{{- define "heliostat.amount" -}}
+{{- $factors := dict "m" 1e-3 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
+{{- $unit := regexFind "[A-Za-z]*$" (toString .) }}
+{{- mulf (trimSuffix $unit (toString .)) (get $factors $unit | default 1) }}
+{{- end }}
+
+{{/* Helm merges the user's resources into the defaults, so a request may end up above its limit. The default yields. */}}
+{{- define "heliostat.resources" -}}
+{{- $resources := deepCopy (.Values.resources | default dict) }}
+{{- range $name, $request := $resources.requests }}
+{{- $limit := get ($resources.limits | default dict) $name }}
+{{- if and $request $limit (gt (include "heliostat.amount" $request | float64) (include "heliostat.amount" $limit | float64)) }}
+{{- if eq (toString $request) (get (dict "cpu" "100m" "memory" "64Mi") $name) }}
+{{- $_ := set $resources.requests $name $limit }}
+{{- else if eq (toString $limit) "512Mi" }}
+{{- $_ := set $resources.limits $name $request }}
+{{- else }}
+{{- fail (printf "resources.requests.%s, %v, is more than its limit, %v" $name $request $limit) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toJson $resources }}
+{{- end }}

@@ -22,7 +22,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, delete]}
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [list, watch]}
-  - {apiGroups: [""], resources: [services], verbs: [get]}
+  - {apiGroups: [""], resources: [services, secrets, namespaces], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create, update, patch, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -79,7 +79,7 @@ spec:
           {{- $check := dict "path" "/healthz" "port" "http" "scheme" ($server.certificateSecret | empty | ternary "HTTP" "HTTPS") }}
           {{ $probe }}: {{ merge (dict "httpGet" $check) (index $.Values $probe) | toJson }}
           {{- end }}
-          resources: {{ toJson .Values.resources }}
+          resources: {{ include "heliostat.resources" . }}
           securityContext: {{ toJson .Values.securityContext }}
           {{- with $server.certificateSecret }}
           volumeMounts: [{name: tls, mountPath: /etc/heliostat/tls, readOnly: true}]

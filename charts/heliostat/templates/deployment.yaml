@@ -43,7 +43,8 @@ spec:
           ports: [{name: http, containerPort: 8080}, {name: health, containerPort: 8082}]
           livenessProbe: {{ merge (dict "httpGet" (dict "path" "/healthz" "port" "health")) .Values.livenessProbe | toJson }}
           readinessProbe: {{ merge (dict "httpGet" (dict "path" "/readyz" "port" "health")) .Values.readinessProbe | toJson }}
-          {{- range $field := list "env" "resources" "securityContext" }}
+          resources: {{ include "heliostat.resources" . }}
+          {{- range $field := list "env" "securityContext" }}
           {{- with index $.Values $field }}
           {{ $field }}: {{ toJson . }}
           {{- end }}

@@ -66,7 +66,7 @@ spec:
           args: [webhook, "--bind-address=:9443"{{ if not $secret }}, --self-signed={{ $name }}{{ end }}]
           ports: [{name: https, containerPort: 9443}]
           readinessProbe: {httpGet: {path: /, port: https, scheme: HTTPS}, periodSeconds: 5}
-          resources: {{ toJson .Values.resources }}
+          resources: {{ include "heliostat.resources" . }}
           securityContext: {{ toJson .Values.securityContext }}
           {{- with $secret }}
           volumeMounts: [{name: tls, mountPath: /etc/kuberay-tpu-webhook/tls, readOnly: true}]
