@@ -15,7 +15,16 @@ import operators
 from api import JOBS, PODS, Api, Object, Watch, path_of
 from arena import objects_of
 from harness.kubernetes import Kubectl
-from harness.manifests import cluster_spec, group, ray_cluster, ray_cluster_pool, ray_job, workers
+from harness.manifests import (
+    KUBERAYS_RAY_VERSION,
+    cluster_spec,
+    group,
+    on_ray,
+    ray_cluster,
+    ray_cluster_pool,
+    ray_job,
+    workers,
+)
 from harness.programs import ROOT
 from operators import FLOOR, OURS
 from results import Results
@@ -24,7 +33,10 @@ COLD, WARM = "A one-task job: from creation to Complete, s", "The same, from a w
 LAG = "That job: from its end in Ray to Complete, s"
 ENTRYPOINT = "python -c 'import ray; print(ray.get(ray.remote(lambda: 6 * 7).remote()))'"
 SIZE = {"resources": {"limits": {"cpu": "2", "memory": "4Gi"}}}
-SPEC = cluster_spec(workers(1, minReplicas=1, maxReplicas=1, container=SIZE), head=group(SIZE))
+SPEC = on_ray(
+    KUBERAYS_RAY_VERSION,
+    cluster_spec(workers(1, minReplicas=1, maxReplicas=1, container=SIZE), head=group(SIZE)),
+)
 # For the processes of a cluster that has just become ready to fall quiet.
 SETTLING_SECONDS = 5
 

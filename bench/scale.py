@@ -7,7 +7,7 @@ from concurrent.futures import wait
 import operators
 from api import CLUSTERS, PODS, Object, Watch
 from arena import Arena, objects_of
-from harness.manifests import cluster_spec, ray_cluster, workers
+from harness.manifests import KUBERAYS_RAY_VERSION, cluster_spec, on_ray, ray_cluster, workers
 from operators import DEFAULT, FLOOR, OURS
 from results import Results
 
@@ -22,7 +22,9 @@ READY, MEMORY, CPU = (
 
 
 def cluster(name: str, pods: int) -> Object:
-    manifest: Object = ray_cluster(name, cluster_spec(workers(pods - 1, minReplicas=0, maxReplicas=10_000)))
+    manifest: Object = ray_cluster(
+        name, on_ray(KUBERAYS_RAY_VERSION, cluster_spec(workers(pods - 1, minReplicas=0, maxReplicas=10_000)))
+    )
     return manifest
 
 

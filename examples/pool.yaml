@@ -6,12 +6,12 @@ metadata:
 spec:
   size: 2
   template:
-    rayVersion: "2.54.0"
+    rayVersion: "2.61.0"
     headGroupSpec:
       template:
         spec:
           containers:
             - name: ray-head
-              image: rayproject/ray:2.54.0
+              image: rayproject/ray:2.61.0
               resources:
                 limits: {cpu: "2", memory: 4Gi}

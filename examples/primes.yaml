@@ -26,7 +26,7 @@ spec:
     print(f"{sum(counts):,} primes below {LIMIT:,}, counted by {len(set(nodes))} workers")
     EOF
   rayClusterSpec:
-    rayVersion: "2.54.0"
+    rayVersion: "2.61.0"
     headGroupSpec:
       rayStartParams:
         num-cpus: "0" # The head only coordinates.
@@ -34,7 +34,7 @@ spec:
         spec:
           containers:
             - name: ray-head
-              image: rayproject/ray:2.54.0
+              image: rayproject/ray:2.61.0
               resources:
                 limits: {cpu: "2", memory: 4Gi}
     workerGroupSpecs:
@@ -44,6 +44,6 @@ spec:
           spec:
             containers:
               - name: ray-worker
-                image: rayproject/ray:2.54.0
+                image: rayproject/ray:2.61.0
                 resources:
                   limits: {cpu: "1", memory: 2Gi}

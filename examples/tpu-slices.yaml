@@ -4,7 +4,7 @@ kind: RayCluster
 metadata:
   name: slices
 spec:
-  rayVersion: 2.54.0
+  rayVersion: 2.61.0
   enableInTreeAutoscaling: true
   autoscalerOptions: {version: v2}
   headGroupSpec:
@@ -12,7 +12,7 @@ spec:
       spec:
         containers:
           - name: ray
-            image: rayproject/ray:2.54.0
+            image: rayproject/ray:2.61.0
             resources:
               limits: {cpu: 2, memory: 8Gi}
   workerGroupSpecs:
@@ -27,6 +27,6 @@ spec:
             cloud.google.com/gke-tpu-topology: 4x4
           containers:
             - name: ray
-              image: rayproject/ray:2.54.0
+              image: rayproject/ray:2.61.0
               resources:
                 limits: {cpu: 24, memory: 200Gi, google.com/tpu: 4}

@@ -21,7 +21,7 @@ pack_deb() {
   build/bin/helio completion bash >"$shared/bash-completion/completions/helio"
   build/bin/helio completion zsh >"$shared/zsh/vendor-completions/_helio"
   build/bin/helio completion fish >"$shared/fish/vendor_completions.d/helio.fish"
-  tar -c --exclude=__pycache__ README.md LICENSE docs examples charts proto | tar -x -C "$shared/doc/heliostat"
+  tar -c --exclude=__pycache__ README.md CHANGELOG.md LICENSE docs examples charts proto | tar -x -C "$shared/doc/heliostat"
   { cat LICENSE && third_party_notices; } >"$shared/doc/heliostat/copyright"
   cat >"$root/DEBIAN/control" <<CONTROL
 Package: heliostat

@@ -4,8 +4,11 @@
 
 REPOSITORY=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export DEV_CACHE=${DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/heliostat-dev}
-RAY_VERSION=2.54.0
+RAY_VERSION=2.61.0
 KUBERNETES_VERSION=1.34.3
+OLDEST_KUBERNETES_VERSION=1.29.4
+# The commit that upgrades are tested from.
+LAST_RELEASE=ee7254e
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2 && exit 1; }
@@ -67,6 +70,8 @@ need_kubernetes() {
     "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd coredns
 }
 
+need_oldest_kubernetes() { need_conda_packages kubernetes-oldest "kubernetes-server=$OLDEST_KUBERNETES_VERSION"; }
+
 need_helm() { need_conda_packages helm kubernetes-helm; }
 
 need_grpcurl() { need_conda_packages grpcurl grpcurl; }
@@ -83,8 +88,30 @@ need_akash_validator() {
   provide akash "$package" install_akash_validator "$package"
 }
 
-need_ray() {
-  need_conda_packages ray "ray-default=$RAY_VERSION" python=3.11 fastapi uvicorn watchfiles jinja2
+# install_ray FOLDER REQUIREMENT...: conda-forge's Python can be copied into an image, and Debian's cannot.
+install_ray() {
+  "$DEV_CACHE/python/bin/python" "$REPOSITORY/tools/conda_install.py" "$1" python=3.11 pip
+  "$1/bin/python" -m pip install -q --disable-pip-version-check --root-user-action=ignore "${@:2}"
+}
+
+# need_ray_in FOLDER REQUIREMENT...
+need_ray_in() {
+  need_python_tools
+  provide "$1" "${*:2}" install_ray "$DEV_CACHE/$1" "${@:2}"
+}
+
+need_ray() { need_ray_in ray "ray[serve,data]==$RAY_VERSION"; }
+
+build_last_release() {
+  local source=$DEV_CACHE/last-release/source
+  mkdir "$source" && git -C "$REPOSITORY" archive "$LAST_RELEASE" | tar -xC "$source"
+  (cd "$source" && cmake --preset default >/dev/null && CCACHE_BASEDIR=$PWD cmake --build --preset default --target helio)
+  mv "$source/build/bin/helio" "$DEV_CACHE/last-release/" && rm -rf "$source"
+}
+
+need_last_release() {
+  need_build_tools
+  provide last-release "$LAST_RELEASE" build_last_release
 }
 
 # Wheels with which the tests watch `helio run` install Ray while it has no network.

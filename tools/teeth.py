@@ -19,21 +19,29 @@ class Safeguard(NamedTuple):
     source: str
     code: str
     without: str
+    scenario: str = "OfClustersAndJobs"
 
 
 SAFEGUARDS = [
     Safeguard(
         "the UID precondition",
         "src/operator/executor.cc",
-        "co_await ports_.api.remove(removal->ref, removal->resource_version);",
-        "co_await [&] { auto ref = removal->ref; ref.uid.clear(); return ports_.api.remove(ref, {}); }();",
+        "co_await ports_.api.remove(ref, std::move(resource_version));",
+        "co_await [&] { auto any = ref; any.uid.clear(); return ports_.api.remove(any, {}); }();",
     ),
     Safeguard("the stale-cache guard", "src/operator/executor.cc", "caches_.assume(created);", ""),
     Safeguard(
         "the record made before submission",
         "src/plan/job_running.cc",
-        "bound = pass.bind_to(here);",
-        "bound = here;",
+        "bound = pass.bind_to(report.session);",
+        "bound = report.session;",
+    ),
+    Safeguard(
+        "the limit on repeated writes",
+        "src/operator/executor.cc",
+        "check_repeats(owner, action, outcome);",
+        "",
+        "OfWebhooks",
     ),
 ]
 
@@ -62,7 +70,7 @@ def main() -> int:
     for safeguard in SAFEGUARDS:
         with tempfile.TemporaryDirectory() as folder:
             program = build_without(safeguard, Path(sys.argv[1]).resolve(), Path(folder))
-            command = [str(program), "--gtest_filter=Simulation.OfClustersAndJobs"]
+            command = [str(program), f"--gtest_filter=Simulation.{safeguard.scenario}"]
             lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
         at = next((at for at, line in enumerate(lines) if line.startswith("Replay with")), 0)
         finding = f"{lines[at - 1]} ({lines[at].split()[2]})" if at else "NOT NOTICED"

@@ -9,12 +9,12 @@ spec:
   runtimeEnvYAML: |
     working_dir: .
   rayClusterSpec:
-    rayVersion: "2.54.0"
+    rayVersion: "2.61.0"
     headGroupSpec:
       template:
         spec:
           containers:
             - name: ray-head
-              image: rayproject/ray:2.54.0
+              image: rayproject/ray:2.61.0
               resources:
                 limits: {cpu: "2", memory: 4Gi}

@@ -89,9 +89,12 @@ class Exporter {
     token_ = choices_.given_token;
     if (token_.empty()) token_ = trim(token_in({spec_, spec_.head, objects_}, identity_.ref.name, problems_));
     if (token_.empty()) token_ = choices_.spare_token;
-    if (spec_["authOptions"]["mode"].text() == "disabled")
-      problems_.warn(kNotCarried, spec_.path / "authOptions" / "mode",
-                     "is overridden, as the dashboard will be public");
+    const JsonView variable = spec_.head.ray_container()["env"].item_with("name", model::kAuthModeVariable);
+    if (to_lower(variable["value"].text_or(spec_["authOptions"]["mode"].text())) == "disabled")
+      problems_.warn(
+          kNotCarried,
+          variable.exists() ? spec_.head.ray_container_path() / "env" : spec_.path / "authOptions" / "mode",
+          "is overridden, as the dashboard will be public");
   }
 
   /// An older Ray ignores the token, and lets everyone in.
@@ -142,13 +145,12 @@ class Exporter {
     list_left_behind(source, problems_);
     const Hardware hardware = hardware_of(source, choices_.gpu_models, choices_.storage_class, problems_);
     Program program = program_of(source, hardware, head_, identity_, problems_);
-    if (!token_.empty())
-      program.environment.insert(program.environment.end(),
-                                 {"RAY_AUTH_MODE=token", "RAY_AUTH_TOKEN=" + as_literal(token_)});
+    program.environment.emplace_back(token_.empty() ? "RAY_AUTH_MODE=disabled" : "RAY_AUTH_MODE=token");
+    if (!token_.empty()) program.environment.push_back("RAY_AUTH_TOKEN=" + as_literal(token_));
 
     Json service = JsonObject{
         {"image", image}, {"command", to_json(program.command)}, {"args", to_json(Strings{program.script})}};
-    if (!program.environment.empty()) value_at(service, {"env"}) = to_json(program.environment);
+    value_at(service, {"env"}) = to_json(program.environment);
     if (Json credentials = credentials_of(source, problems_); !credentials.is_null())
       value_at(service, {"credentials"}) = std::move(credentials);
     if (group.is_head) {

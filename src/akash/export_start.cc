@@ -5,6 +5,7 @@
 #include "akash/export_parts.h"
 #include "akash/ray_start.h"
 #include "layout/ports.h"
+#include "layout/setup_command.h"
 
 namespace helio::akash {
 namespace {
@@ -55,14 +56,16 @@ class Starter {
   }
 
   void read_command(const ObjectMeta& identity) {
-    Strings words = source_.container()["command"].value.texts();
-    std::ranges::move(source_.container()["args"].value.texts(), std::back_inserter(words));
+    const Strings words = layout::command_words(source_.container().value);
     script_.text = from_one_command(trim(join(words, " ")));
     const JsonView annotations = JsonView(group_.pod_template)["metadata"]["annotations"];
     is_verbatim_ = contains(script_.text, "ray start") ||
                    to_lower(lookup(identity.annotations, model::kOverwriteCommand)) == "true" ||
                    to_lower(annotations[model::kOverwriteCommand].text()) == "true";
-    if (!is_verbatim_) return;
+    if (!is_verbatim_) {
+      script_.text = from_one_command(layout::setup_script(words));
+      return;
+    }
     script_ = Script::of(words);
     for (const char* form :
          {"$KUBERAY_GEN_RAY_START_CMD", "${KUBERAY_GEN_RAY_START_CMD}", "$(KUBERAY_GEN_RAY_START_CMD)"})

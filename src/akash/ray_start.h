@@ -42,7 +42,7 @@ inline constexpr std::string_view kRefuseOldRay =
     "token; exit 1; fi\n";
 std::string without_added_lines(std::string_view script, const layout::HeadAddress& head);
 
-/// As one command, to which the operator can append `&& ray start`.
+/// As one command, to which an operator can append `ray start`.
 std::string as_one_command(const std::string& script);
 std::string from_one_command(std::string_view command);
 

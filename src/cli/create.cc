@@ -5,6 +5,7 @@
 #include "model/cluster_config.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
+#include "remote/pod_security.h"
 #include "remote/progress.h"
 
 namespace helio::cli {
@@ -52,12 +53,14 @@ class CreateCluster final : public KubeVerb {
     if (!file_.empty() && !read_file()) co_return 1;
     if (config_.name.empty()) throw UsageError("the cluster needs a NAME");
     config_.ns = ns_for(config_.ns);
-    const Json cluster = config_.ray_cluster();
+    Json cluster = config_.ray_cluster();
     check_generated(cluster);
     if (dry_run_) {
       print_object(cluster, format_);
       co_return 0;
     }
+    Json& spec = value_at(cluster, {"spec"});
+    co_await remote::fit_to_pod_security(client(), config_.ns, spec);
     const Json stored = co_await client().create(cluster);
     print_result_line("Created Ray cluster: " + config_.name);
     if (waits_) co_await os::race(await_ready(ObjectRef::of(stored)), give_up_after(*timeout));

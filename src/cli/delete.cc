@@ -3,6 +3,7 @@
 #include "cli/kube_verb.h"
 #include "cli/terminal.h"
 #include "model/kinds.h"
+#include "remote/deletion.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
 
@@ -50,10 +51,28 @@ class Delete final : public KubeVerb {
       print_result_line("Canceled deletion.");
       co_return 0;
     }
-    for (const ObjectRef& ref : doomed) {
-      const auto remove = is_template(ref) ? remote::remove_template : remote::remove;
-      co_await remove(client(), ref);
-      print_result_line(fmt::format("Deleted {} {}", noun_of(ref), ref.name));
+    std::vector<ObjectRef> lingering;
+    // All at once, so that one which lingers does not keep the others running.
+    for (ObjectRef& ref : doomed) {
+      if (is_template(ref)) {
+        co_await remote::remove_template(client(), ref);
+        print_result_line("Deleted template " + ref.name);
+        continue;
+      }
+      const Json object = co_await remote::fetch(client(), ref);
+      ref = ObjectRef::of(object);
+      const std::optional<Json> left = co_await client().remove(ref, "");
+      if (left) {
+        lingering.push_back(ref);
+      } else {
+        print_result_line(fmt::format("Deleted {} {}", noun_of(ref), ref.name));
+      }
+    }
+    const work::Console console = terminal_console();
+    for (const ObjectRef& ref : lingering) {
+      const std::string holdup = co_await remote::remove_and_wait(client(), ref, environment(), console);
+      print_result_line(holdup.empty() ? fmt::format("Deleted {} {}", noun_of(ref), ref.name)
+                                       : fmt::format("{} {} {}", noun_of(ref), ref.name, holdup));
     }
     co_return 0;
   }

@@ -109,7 +109,14 @@ class GetToken final : public KubeVerb {
   Task<int> perform() override {
     remote::Head head(client(), remote::parse_reference(reference_, ns(), model::kRayCluster));
     const model::RayCluster cluster = co_await head.cluster();
-    const std::string token = co_await remote::cluster_token(client(), cluster);
+    const ObjectRef& ref = cluster.meta.ref;
+    const render::Auth auth = co_await head.auth();
+    if (auth.requires_token() == false)
+      throw Error("RayCluster {} has no token, since its authentication is off", ref.name);
+    if (auth.uses_kubernetes_tokens())
+      throw Error("RayCluster {} has no token of its own, since it takes those of Kubernetes", ref.name);
+    const std::string token = co_await remote::stored_token(client(), ref.ns, auth);
+    if (token.empty()) throw Error("RayCluster {} keeps no token in a Secret", ref.name);
     print_result(printable(token, "\n"));
     co_return 0;
   }

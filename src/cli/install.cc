@@ -48,7 +48,7 @@ class Install final : public Verb {
                  "volcano, yunikorn, kai-scheduler or scheduler-plugins");
     flags.toggle("--use-kubernetes-proxy", installation_.use_kubernetes_proxy,
                  "Reach dashboards through the API server");
-    flags.toggle("--skip-crds", skip_crds_, "Leave out the CRDs: to keep KubeRay's, or to uninstall");
+    flags.toggle("--skip-crds", skip_crds_, "Leave out the CRDs, as to keep KubeRay's, and the Namespace");
     flags.choice("-o,--output", format_, {"yaml", "json"}, "Format");
     flags.toggle("--check", check_,
                  "Instead, list what the operator would change in the cluster. Only reads");
@@ -60,7 +60,12 @@ class Install final : public Verb {
     const op::Settings settings = read_options();
     if (check_) return check(settings, environment);
     std::vector<Json> objects;
-    if (create_namespace_) {
+    // With --skip-crds the output is safe to delete, and deleting a Namespace would delete the clusters in
+    // it.
+    if (create_namespace_ && skip_crds_) {
+      print_note("--skip-crds leaves out the Namespace too; if it is missing: kubectl create namespace " +
+                 installation_.ns);
+    } else if (create_namespace_) {
       objects.emplace_back(JsonObject{
           {"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", JsonObject{{"name", installation_.ns}}}});
     }
@@ -104,6 +109,10 @@ class Install final : public Verb {
     print_result(inventory(found));
     print_result(found.changes.empty() ? "Heliostat would create, change and delete nothing.\n"
                                        : section("Heliostat would:", found.changes));
+    print_result(section(
+        "New clusters of these would ask for a token, as their Ray does by default. Running ones keep their\n"
+        "mode. To leave new ones open too, add --env ENABLE_DEFAULT_TOKEN_AUTH=false:",
+        found.getting_tokens));
     print_result(section("Settle these first:", found.obstacles));
     print_result(section("Once KubeRay has stopped:", found.afterwards));
     if (!found.has_predecessor)

@@ -21,6 +21,7 @@ class JobList final : public JobVerb {
 
  private:
   static constexpr Duration kRayWatchPeriod = 2s;
+  static constexpr size_t kMaxStringBytes = size_t{1} << 20U;
 
   void declare_own(Flags& flags) override {
     flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
@@ -46,8 +47,10 @@ class JobList final : public JobVerb {
     const ray::Dashboard way = co_await dashboard(std::nullopt);
     ray::DashboardClient api = way.client();
     while (true) {
-      const Json jobs = co_await api.get("/api/jobs/");
-      printer_.print(inspect::list_ray_jobs(jobs, os::wall_now()));
+      JsonArray jobs;
+      const std::function<void(JsonView)> keep = [&](JsonView job) { jobs.push_back(job.json()); };
+      co_await api.for_each_job(kMaxStringBytes, keep);
+      printer_.print(inspect::list_ray_jobs(Json(std::move(jobs)), os::wall_now()));
       if (!printer_.is_stream) co_return 0;
       co_await os::sleep_for(kRayWatchPeriod);
     }

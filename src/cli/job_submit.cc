@@ -8,6 +8,7 @@
 #include "os/system.h"
 #include "ray/runtime_env.h"
 #include "remote/objects.h"
+#include "remote/pod_security.h"
 #include "remote/progress.h"
 #include "remote/ray_job.h"
 #include "render/labels.h"
@@ -165,6 +166,10 @@ class JobSubmit final : public JobVerb {
   }
 
   Task<> start_cluster() {
+    if (file_.empty() && pool_.empty() && cluster_name().empty()) {
+      Json& spec = value_at(ray_job_, {"spec", "rayClusterSpec"});
+      co_await remote::fit_to_pod_security(client(), ObjectRef::of(ray_job_).ns, spec);
+    }
     stage_ = Stage::kCreating;
     const Json stored = co_await remote::create_or_resume(client(), ray_job_, id_is_made_up_, console_);
     const ObjectRef& ref = ref_.emplace(ObjectRef::of(stored));

@@ -20,7 +20,8 @@ Task<> store_result(Task<int> work, std::optional<int>& result) { result = co_aw
 void JobVerb::declare_dashboard(Flags& flags) {
   flags.heading("A cluster that is running");
   flags.option("--cluster-name", cluster_name_, "NAME", "A RayCluster");
-  flags.option("--address", address_, "URL", "Any Ray dashboard; RAY_AUTH_TOKEN has its token");
+  flags.option("--address", address_, "URL",
+               "Any Ray dashboard; RAY_AUTH_TOKEN or ~/.ray/auth_token has its token");
   flags.option("--headers", headers_, "JSON", "For each request to it; else RAY_JOB_HEADERS");
   flags.option("--verify", verify_, "true|false|PATH", "Whether to check its certificate, or against what");
 }
@@ -52,9 +53,11 @@ Task<ray::Dashboard> JobVerb::dashboard(std::optional<ObjectRef> ray_job) {
     way = co_await head_->dashboard(environment());
   } else {
     way = ray::Dashboard::at(address_, verify_, environment());
-    std::string token = ray::users_token(environment());
-    if (head_ && token.empty()) token = co_await head_->token(environment());
-    way.authenticate(token);
+    // A token file is likelier to be left from a local cluster than to be meant for this one.
+    const bool is_given =
+        environment().contains("RAY_AUTH_TOKEN") || environment().contains("RAY_AUTH_TOKEN_PATH");
+    if (!head_ || is_given) *way.token = ray::users_token(environment());
+    if (head_ && way.token->empty()) *way.token = co_await head_->token(environment());
   }
   std::ranges::move(extra_headers(), std::back_inserter(way.headers));
   co_return way;

@@ -38,8 +38,9 @@ class Session final : public KubeVerb {
     forward("Ray Dashboard", Port::kDashboard);
     if (ref.kind == model::kRayCluster) forward("Ray Interactive Client", Port::kClient);
     if (ref.kind == model::kRayService) forward("Ray Serve", Port::kServe);
-    if (cluster.spec.auth.uses_secret())
-      print_note(fmt::format("It asks for a token: helio get token {}{}", reference_, place(ns())));
+    const render::Auth auth = co_await head.auth();
+    if (const std::string advice = remote::advice_for_clients(auth, cluster); !advice.empty())
+      print_note(advice);
     co_await session.run();
     co_return 0;
   }

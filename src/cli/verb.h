@@ -50,6 +50,7 @@ void add_render(Verbs& verbs);
 void add_import(Verbs& verbs);
 void add_crds(Verbs& verbs);
 void add_install(Verbs& verbs);
+void add_uninstall(Verbs& verbs);
 void add_operator(Verbs& verbs);
 void add_webhook(Verbs& verbs);
 void add_version(Verbs& verbs);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/ray_version.h"
+#include "render/auth.h"
 
 namespace helio::inspect {
 namespace {
@@ -28,8 +29,11 @@ void check_version(const model::ClusterSpec& spec, const model::GroupSpec& group
 void check_exposure(const model::ClusterSpec& spec, Problems& problems) {
   const JsonView head = spec["headGroupSpec"];
   const std::string listens_on = lookup(spec.head.ray_start_params, "dashboard-host");
-  if (spec.auth.token || spec.head.sets_env("RAY_AUTH_MODE") || listens_on == "127.0.0.1" ||
-      listens_on == "localhost")
+  const std::optional<bool> requires_token =
+      render::Auth({.meta = {}, .spec = spec, .status = {}}, {}).requires_token();
+  if (requires_token.value_or(spec.head.sets_env(model::kAuthModeVariable) ||
+                              spec.has_ray_that_defaults_to_tokens()) ||
+      listens_on == "127.0.0.1" || listens_on == "localhost")
     return;
   const auto warn_if = [&](bool exposes, const FieldPath& path) {
     if (exposes)

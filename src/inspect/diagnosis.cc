@@ -184,6 +184,11 @@ class Doctor {
       return {Outlook::kWaiting, "NotSubmitted", "Its cluster is ready, and the job has not been submitted",
               "Submit it, with helio job submit."};
     if (leases_have_lapsed()) return no_operator();
+    // Such as a submitter whose Pod is refused, of which only the operator has the cause.
+    if (!job.status.message.empty())
+      return {
+          Outlook::kWaiting, "Submitting", job.status.message,
+          fmt::format("See the details: kubectl describe rayjob,job -n {} {}", meta_.ref.ns, meta_.ref.name)};
     return {Outlook::kWaiting, "Submitting", "Its cluster is ready, and the job is being submitted", "Wait."};
   }
 

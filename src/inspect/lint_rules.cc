@@ -34,6 +34,8 @@ constexpr auto kRules = std::to_array<LintRule>({
     {"job-id", "A jobId that Ray cannot use in a URL or a file name"},
     {"never-scheduled", "A schedule whose day never comes"},
     {"no-applications", "A service with nothing to serve"},
+    {"no-proxy", "A service in which no Pod would take requests"},
+    {"shared-storage", "A service whose clusters would share their state in Redis"},
     {"stalled-upgrade", "An incremental upgrade that moves no traffic"},
     {"named-head-service", "A named headService under a RayService"},
     {"unknown-tpu", "A TPU generation that is not known"},

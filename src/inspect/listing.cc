@@ -11,6 +11,7 @@
 #include "plan/observed.h"
 #include "render/amounts.h"
 #include "render/labels.h"
+#include "render/pod.h"
 
 namespace helio::inspect {
 namespace {
@@ -128,7 +129,7 @@ Listing list_nodes(const std::vector<Json>& pods, Time now) {
     const JsonView pod = json;
     const ObjectMeta meta = ObjectMeta::of(pod);
     Json ray_alone;
-    array_at(ray_alone, {"spec", "containers"}).push_back(pod["spec"]["containers"][0].json());
+    array_at(ray_alone, {"spec", "containers"}).push_back(render::ray_container_of(pod).json());
     render::Amounts amounts;
     render::add_requests(ray_alone, 1, amounts);
     Strings cells = {meta.ref.ns, meta.ref.name};

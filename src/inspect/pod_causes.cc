@@ -6,6 +6,7 @@
 #include "inspect/listing.h"
 #include "plan/trouble.h"
 #include "render/labels.h"
+#include "render/pod.h"
 
 namespace helio::inspect {
 namespace {
@@ -67,14 +68,18 @@ Diagnosis from_trouble(const plan::Trouble& trouble, JsonView pod) {
           step_for(trouble, pod)};
 }
 
+bool has_started(JsonView pod) {
+  const std::string name = render::ray_container_of(pod)["name"].text();
+  return pod["status"]["containerStatuses"].item_with("name", name)["state"]["running"].exists();
+}
+
 Diagnosis startup_of(JsonView pod, const Evidence& evidence) {
   const std::string subject = fmt::format("Pod {} of {}", name_of(pod), owner_of(pod));
   const auto waiting = [&](const char* reason, std::string_view doing) {
     return Diagnosis{Outlook::kWaiting, reason, fmt::format("{} {}", subject, doing), "Wait."};
   };
   if (!pod["spec"]["nodeName"].exists()) return waiting("Scheduling", "is waiting for the scheduler");
-  if (pod["status"]["containerStatuses"][0]["state"]["running"].exists())
-    return waiting("RayStarting", "is starting Ray");
+  if (has_started(pod)) return waiting("RayStarting", "is starting Ray");
   if (pod["status"]["initContainerStatuses"].item_with("name", "wait-gcs-ready")["state"]["running"].exists())
     return waiting("WaitingForHead", "is waiting for the head");
   const std::string pulling = newest_event(evidence, name_of(pod), "Pulling");
@@ -117,7 +122,7 @@ std::optional<Diagnosis> diagnose_pod(JsonView pod, const Evidence& evidence) {
   if (state == "Ready" || state == "Terminating" || state == "Succeeded") return std::nullopt;
   if (const plan::Trouble trouble = plan::trouble_of(pod)) return from_trouble(trouble, pod);
   // What keeps containers from being made at all shows only in events.
-  if (pod["status"]["containerStatuses"][0]["state"]["running"].exists()) return std::nullopt;
+  if (has_started(pod)) return std::nullopt;
   for (const char* reason : {"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"}) {
     const std::string message = newest_event(evidence, name_of(pod), reason);
     if (!message.empty() && pod["status"]["podIP"].text().empty())

@@ -60,6 +60,8 @@ class Api {
   /// As they are now, never from a cache.
   virtual Task<VersionedList> list_with_version(Selection selection) = 0;
   virtual Task<Json> create(Json object) = 0;
+  /// A dry run: throws what `create` would, and stores nothing.
+  virtual Task<Json> try_create(Json object) = 0;
   /// A merge patch, which holds only for `ref.uid` if that is given.
   virtual Task<Json> patch(ObjectRef ref, Json changes) = 0;
   /// Holds only while the object is at `resource_version`.

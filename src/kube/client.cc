@@ -206,6 +206,12 @@ Task<Json> Client::create(Json object) {
               to_json_text(object));
 }
 
+Task<Json> Client::try_create(Json object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  return call("POST", collection_path(ref.api_version, ref.kind, ref.ns) + "?dryRun=All",
+              to_json_text(object));
+}
+
 Task<Json> Client::replace(const Json& object) {
   return call("PUT", object_path(ObjectRef::of(object)) + kFieldManager, to_json_text(object));
 }

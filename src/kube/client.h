@@ -70,6 +70,7 @@ class Client final : public Api {
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<VersionedList> list_with_version(Selection selection) override;
   Task<Json> create(Json object) override;
+  Task<Json> try_create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;

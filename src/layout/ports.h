@@ -3,11 +3,12 @@
 #include <cstdint>
 
 #include "model/cluster.h"
+#include "model/serve_proxy.h"
 
 namespace helio::layout {
 
 inline constexpr int64_t kGcsPort = 6379;
-inline constexpr int64_t kServePort = 8000;
+inline constexpr int64_t kServePort = model::kDefaultServePort;
 inline constexpr int64_t kMetricsPort = 8080;
 inline constexpr int64_t kDashboardPort = 8265;
 inline constexpr int64_t kClientPort = 10001;
@@ -26,10 +27,20 @@ inline int64_t dashboard_port(const model::ClusterSpec& spec) {
       .value_or(port_param(spec.head, "dashboard-port", kDashboardPort));
 }
 
-/// Where Serve's proxy listens on the nodes of a group.
-inline int64_t serve_port(const model::GroupSpec& group) {
-  return group.ray_container()["ports"].item_with("name", "serve")["containerPort"].integer().value_or(
-      kServePort);
+inline int64_t metrics_port(const model::GroupSpec& group) {
+  return port_param(group, "metrics-export-port", kMetricsPort);
+}
+
+inline int64_t client_port(const model::ClusterSpec& spec) {
+  return port_param(spec.head, "ray-client-server-port", kClientPort);
+}
+
+/// Where Serve's proxy listens on the nodes of a group: as the Serve configuration says, or else the
+/// container.
+inline int64_t serve_port(const model::RayCluster& cluster, const model::GroupSpec& group) {
+  const JsonView named = group.ray_container()["ports"].item_with("name", "serve")["containerPort"];
+  return model::ServeProxy::in_annotations(cluster.meta.annotations)
+      .port.value_or(named.integer().value_or(kServePort));
 }
 
 }  // namespace helio::layout

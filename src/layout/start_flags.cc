@@ -101,7 +101,9 @@ bool mentions_gpus(const model::GroupSpec& group) {
   const auto is_gpu = [](const auto& amount) {
     return contains(amount.first, "gpu") || amount.first.starts_with("nvidia.com/");
   };
-  return std::ranges::any_of(non_zero_amounts(resources["limits"]), is_gpu) ||
+  // Schedulers that share GPUs, such as KAI, are asked by an annotation.
+  return std::ranges::any_of(JsonView(group.pod_template)["metadata"]["annotations"].text_map(), is_gpu) ||
+         std::ranges::any_of(non_zero_amounts(resources["limits"]), is_gpu) ||
          std::ranges::any_of(non_zero_amounts(resources["requests"]), is_gpu) ||
          !resources["claims"].items().empty() || group.sets_env("NVIDIA_VISIBLE_DEVICES") ||
          group.sets_env("CUDA_VISIBLE_DEVICES");
@@ -129,10 +131,10 @@ StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& g
   for (const auto& [key, value] : group.labels) labels.push_back(fmt::format("{}={}", key, value));
   if (!labels.empty()) flags["labels"] = join(labels, ",");
 
+  // A CUDA image sees every GPU of its node, also those given to other Pods, and Ray would offer them.
+  if (!mentions_gpus(group)) flags.emplace("num-gpus", "0");
   if (group.is_head) {
     flags.emplace("dashboard-host", "0.0.0.0");
-    // A CUDA image sees every GPU of its node, also those given to other Pods, and Ray would offer them.
-    if (!mentions_gpus(group)) flags.emplace("num-gpus", "0");
     if (spec.autoscaling) flags["no-monitor"] = "true";
   } else {
     flags.emplace("address", head.text());

@@ -132,6 +132,8 @@ std::string Cluster::client_exports() const {
   if (commands_.needs_token) {
     lines += fmt::format("export RAY_AUTH_MODE=token RAY_AUTH_TOKEN_PATH={}\n",
                          shell_quote(site_.token_file().string()));
+  } else {
+    lines += "export RAY_AUTH_MODE=disabled\n";
   }
   return lines;
 }

@@ -81,7 +81,10 @@ class Builder {
     cluster_.dashboard_port = site.claim_port(layout::kDashboardPort);
     cluster_.gcs_port = site.claim_port(0);
     // Loopback is shared with every other user of the machine, so tokens are on unless turned off.
-    cluster_.needs_token = workload.spec["authOptions"]["mode"].text() != "disabled";
+    Problems reported_earlier;
+    StringMap own = container_env(workload.spec.head, {}, workload.other_objects, reported_earlier);
+    own.emplace(model::kAuthModeVariable, workload.spec["authOptions"]["mode"].text());
+    cluster_.needs_token = to_lower(own.at(model::kAuthModeVariable)) != "disabled";
     head_ = {.host = kLoopback, .port = std::to_string(cluster_.gcs_port)};
   }
 
@@ -104,7 +107,8 @@ class Builder {
   [[nodiscard]] layout::StartFlags flags_for(const model::GroupSpec& group, uint16_t agent_port) const {
     layout::StartFlags flags = layout::start_flags(workload_.spec, group, head_);
     drop_pod_only_flags(flags);
-    // A Pod has only the GPUs that it asks for; here Ray would find the machine's.
+    // Even where the Pod's GPUs cannot be counted from its spec, this node must not take all of the
+    // machine's.
     flags.emplace("num-gpus", "0");
     flags["node-ip-address"] = flags["dashboard-host"] = kLoopback;
     flags["dashboard-agent-listen-port"] = std::to_string(agent_port);
@@ -161,8 +165,9 @@ class Builder {
       if (workload_.creator_kind == model::kRayService)
         variables["RAY_RUNTIME_ENV_TEMPORARY_REFERENCE_EXPIRATION_S"] = "31536000";
     }
+    variables[model::kAuthModeVariable] = cluster_.needs_token ? "token" : "disabled";
     if (cluster_.needs_token) {
-      variables["RAY_AUTH_MODE"] = "token";
+      variables.emplace("RAY_AUTH_SKIP_METRICS", "1");
       variables["RAY_AUTH_TOKEN_PATH"] = site_.token_file();
     }
   }

@@ -10,7 +10,7 @@
 namespace helio::local {
 
 /// Installed for a manifest that names no `rayVersion`.
-inline constexpr std::string_view kRayVersionToInstall = "2.54.0";
+inline constexpr std::string_view kRayVersionToInstall = "2.61.0";
 
 /// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
 /// which is installed if need be, with pip's `extra`. Throws Error.

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/kinds.h"
+#include "model/ray_version.h"
 
 namespace helio::model {
 namespace {
@@ -81,6 +82,13 @@ int64_t ClusterSpec::desired_worker_pods() const {
   int64_t pods = 0;
   for (const GroupSpec& group : workers) pods = std::min(pods + group.desired_pods(), kMaxCount);
   return pods;
+}
+
+bool ClusterSpec::runs_ray_at_least(int major, int minor) const {
+  const std::string image = head.ray_container()["image"].text();
+  const std::string tagged = ray_version_of_image(image);
+  return is_floating_ray_image(image) ||
+         ray_version_at_least(tagged.empty() ? ray_version : tagged, major, minor);
 }
 
 RayCluster RayCluster::from(JsonView object) {

@@ -11,6 +11,7 @@
 namespace helio::model {
 
 inline constexpr std::string_view kHeadGroupName = "headgroup";
+inline constexpr const char* kAuthModeVariable = "RAY_AUTH_MODE";
 inline constexpr const char* kFaultToleranceEnabled = "ray.io/ft-enabled";
 inline constexpr const char* kNoSecondHead = "ray.io/disable-provisioned-head-restart";
 inline constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
@@ -66,6 +67,11 @@ struct ClusterSpec {
   /// The head, then the workers.
   [[nodiscard]] std::vector<const GroupSpec*> groups() const;
   [[nodiscard]] int64_t desired_worker_pods() const;
+  /// Goes by the head's image if that is Ray's own, since `rayVersion` is often missing or stale. False if
+  /// the version is unknown.
+  [[nodiscard]] bool runs_ray_at_least(int major, int minor) const;
+  /// From 2.61, Ray asks for a token unless it is told not to.
+  [[nodiscard]] bool has_ray_that_defaults_to_tokens() const { return runs_ray_at_least(2, 61); }
   [[nodiscard]] bool recreates_on_edit() const {
     return (*this)["upgradeStrategy"]["type"].text() == "Recreate";
   }

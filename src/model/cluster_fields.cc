@@ -31,7 +31,8 @@ Schema auth_options() {
   return object(
              {
                  {"mode", one_of({"disabled", "token"}),
-                  "With token, every request to Ray needs the cluster's token."},
+                  "With token, every request to Ray needs the cluster's token. Unset means token from Ray "
+                  "2.61."},
                  {"secretName", text(), "An existing Secret with the key auth_token. Unset generates one."},
                  {"enableK8sTokenAuth", boolean(), "Has Kubernetes verify tokens instead."},
              })
@@ -95,7 +96,10 @@ Schema history_server_options() {
 Schema group(std::vector<Field> own) {
   own.push_back(
       required("template", kubernetes("PodTemplateSpec"), "The Pod. Its first container runs Ray."));
-  own.push_back({"rayStartParams", map_of(text()), "Flags of `ray start`, without the dashes."});
+  // Ray's autoscaler crashes without this field or `workerGroupSpecs`. The default also replaces the null
+  // that webhooks written with KubeRay's Go types, such as Kueue's, patch in.
+  own.push_back({"rayStartParams", map_of(text()).with_default(JsonObject()),
+                 "Flags of `ray start`, without the dashes."});
   own.push_back({"resources", map_of(text()), "Logical Ray resources. They do not change the Pod's own."});
   own.push_back({"labels", map_of(text()), "Ray node labels, also put on the Pod."});
   return object(std::move(own))
@@ -154,9 +158,11 @@ Schema spec() {
                      "'kueue.x-k8s.io/multikueue'");
   return object({
                     {"rayVersion", text(),
-                     "The version of Ray in the image. Picks the probes, and what `helio run` installs."},
+                     "The version of Ray, unless the image is Ray's own and says so. Also what `helio run` "
+                     "installs."},
                     required("headGroupSpec", head_group(), "The one head node."),
-                    {"workerGroupSpecs", list_of(worker_group()), "Groups of like workers."},
+                    {"workerGroupSpecs", list_of(worker_group()).with_default(JsonArray()),
+                     "Groups of like workers."},
                     {"suspend", boolean(), "Removes all Pods and keeps the Services."},
                     {"managedBy", managed_by,
                      "The controller in charge. Any other than ray.io/kuberay-operator is left alone."},

@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::string_view kAutoscalerV2Variable = "RAY_enable_autoscaler_v2";
 
+/// Whether `rayVersion` or the image says that Ray has at least this version.
+bool may_run_ray(const ClusterSpec& spec, int major, int minor) {
+  return ray_version_at_least(spec.ray_version, major, minor) || spec.runs_ray_at_least(major, minor);
+}
+
 void check_container_resources(const GroupSpec& group, Problems& problems) {
   const JsonView containers = JsonView(group.pod_template)["spec"]["containers"];
   for (size_t i = 0; i < containers.items().size(); ++i) {
@@ -103,7 +108,7 @@ void check_autoscaled_group(const ClusterSpec& spec, const GroupSpec& group, Jso
   if (!is_v2 && (has_priority || written["idleTimeoutSeconds"].exists())) {
     problems.error(group.path / (has_priority ? "priority" : "idleTimeoutSeconds"), "needs autoscaler v2",
                    "set autoscalerOptions.version to v2");
-  } else if (has_priority && !ray_version_at_least(spec.ray_version, 2, 56)) {
+  } else if (has_priority && !may_run_ray(spec, 2, 56)) {
     problems.error(group.path / "priority", "needs rayVersion 2.56.0 or later");
   }
 }
@@ -141,18 +146,18 @@ void check_autoscaler(const ClusterSpec& spec, Problems& problems) {
 
 void check_auth(const ClusterSpec& spec, Problems& problems) {
   const FieldPath options = spec.path / "authOptions";
-  if (spec["authOptions"].exists() && !spec["authOptions"]["mode"].exists()) {
+  if (spec["authOptions"].exists() && !spec["authOptions"]["mode"].exists() &&
+      !spec.has_ray_that_defaults_to_tokens()) {
     problems.warn("auth-off", options, "has no mode, so authentication is off", "set mode to token");
   }
-  if (spec.auth.token && !ray_checks_tokens(spec.ray_version)) {
+  if (spec.auth.token && !may_run_ray(spec, 2, 52)) {
     problems.error(options / "mode", "token needs rayVersion 2.52.0 or later", "set rayVersion");
   }
   if (!spec.auth.verified_by_kubernetes) return;
   const FieldPath path = options / "enableK8sTokenAuth";
   if (!spec.auth.token) problems.error(path, "needs mode token");
   if (!spec.auth.secret_name.empty()) problems.error(path, "cannot be combined with secretName");
-  if (!ray_version_at_least(spec.ray_version, 2, 55))
-    problems.error(path, "needs rayVersion 2.55.0 or later");
+  if (!may_run_ray(spec, 2, 55)) problems.error(path, "needs rayVersion 2.55.0 or later");
 }
 
 }  // namespace

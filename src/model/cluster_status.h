@@ -22,6 +22,9 @@ inline constexpr std::string_view kReady = "Ready";
 inline constexpr std::string_view kUpToDate = "UpToDate";
 /// Present while Pods that fail are being replaced with growing delays.
 inline constexpr std::string_view kPodsFailing = "PodsFailing";
+/// Whether the head asks for a token. With the reason `kAuthByDefault`, the next head does as this one did.
+inline constexpr std::string_view kTokenRequired = "TokenRequired";
+inline constexpr const char* kAuthByDefault = "Default";
 /// Present if the cluster has an idle timeout.
 inline constexpr std::string_view kIdle = "Idle";
 /// Present on a spare of a pool, once Ray has run a first job there or has failed to.

@@ -40,8 +40,6 @@ JsonObject open_api_object(const std::vector<Field>& fields) {
   for (const Field& field : fields) {
     JsonObject property = open_api(field.schema);
     if (!field.description.empty()) property["description"] = field.description;
-    // Webhooks written with KubeRay's Go types, such as Kueue's, patch in a null where these are absent.
-    if (field.name == "rayStartParams") property["nullable"] = true;
     properties[field.name] = std::move(property);
     if (field.required) required.push_back(field.name);
   }

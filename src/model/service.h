@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/cluster.h"
+#include "model/serve_proxy.h"
 #include "model/service_status.h"
 
 namespace helio::model {
@@ -42,6 +43,7 @@ struct ServiceSpec {
   static ServiceSpec from(JsonView spec);
 
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
+  [[nodiscard]] ServeProxy proxy() const { return ServeProxy::in_config(serve_config); }
   [[nodiscard]] bool is_incremental() const { return strategy == UpgradeStrategy::kIncremental; }
 };
 

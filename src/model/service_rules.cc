@@ -24,6 +24,22 @@ void check_serve_config(const ServiceSpec& spec, Problems& problems) {
   }
 }
 
+void check_request_takers(const ServiceSpec& spec, Problems& problems) {
+  if (spec.head_serves || spec.proxy().location != ServeProxy::Location::kHeadOnly) return;
+  problems.warn("no-proxy", FieldPath() / "spec" / "excludeHeadPodFromServeSvc",
+                "leaves no Pod to take requests, since proxy_location is HeadOnly", "remove one of the two");
+}
+
+void check_storage_namespace(const RayService& service, Problems& problems) {
+  const ClusterSpec& cluster = service.spec.cluster;
+  if (service.spec.strategy == UpgradeStrategy::kNone ||
+      cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty())
+    return;
+  problems.warn("shared-storage", cluster.path / "gcsFaultToleranceOptions" / "externalStorageNamespace",
+                "has the old and the new cluster of an upgrade share their state in Redis",
+                "remove it, so that each gets its own");
+}
+
 void check_steps(const ServiceSpec& spec, Problems& problems) {
   const FieldPath path = FieldPath() / "spec" / "upgradeStrategy" / "clusterUpgradeOptions";
   const UpgradeSteps& steps = spec.steps;
@@ -66,6 +82,8 @@ void check_service(const RayService& service, Problems& problems) {
   check_cluster_annotations(spec.cluster, service.meta.annotations, problems);
   check_named_head_service(service, problems);
   check_serve_config(spec, problems);
+  check_request_takers(spec, problems);
+  check_storage_namespace(service, problems);
   ServiceOptions::from(service.meta.annotations, problems);
   if (spec.is_incremental()) check_steps(spec, problems);
   if (spec.strategy == UpgradeStrategy::kUnknown) {

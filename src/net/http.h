@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -25,6 +26,9 @@ struct Request {
   Duration timeout = 60s;  ///< For the whole exchange, connecting included.
   size_t max_reply_bytes = size_t{32} << 20U;
   std::filesystem::path body_file = {};  ///< Sent piece by piece, in place of `body`.
+  /// Takes the body of a successful reply piece by piece, so that it is not held whole. Each try of the
+  /// request starts with an empty piece.
+  std::function<void(std::string_view)> consume_reply = {};
 };
 
 struct Response {

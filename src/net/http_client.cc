@@ -69,6 +69,7 @@ struct ResponseStream::Exchange {
   std::unique_ptr<http::response_parser<ArrivingBody>> parser;
   Response head;
   size_t max_bytes = 0;
+  std::function<void(std::string_view)> consume;
   bool is_sending = false;
   bool asked_to_switch = false;
 
@@ -138,9 +139,20 @@ Task<bool> ResponseStream::read_some(std::string& body) {
 
 Task<Response> ResponseStream::read_all() {
   Response response = exchange_->head;
+  const bool is_consumed = exchange_->consume && response.ok();
+  if (is_consumed) exchange_->consume("");
+  size_t consumed = 0;
   for (bool more = true; more;) {
     more = co_await read_some(response.body);
-    if (response.body.size() > exchange_->max_bytes) exchange_->check(http::error::body_limit);
+    // The limit may be set high for a body that is not held, and this one is.
+    constexpr size_t kMaxErrorBytes = size_t{1} << 20U;
+    if (consumed + response.body.size() >
+        (exchange_->consume && !is_consumed ? kMaxErrorBytes : exchange_->max_bytes))
+      exchange_->check(http::error::body_limit);
+    if (!is_consumed || response.body.empty()) continue;
+    consumed += response.body.size();
+    exchange_->consume(response.body);
+    response.body.clear();
   }
   co_return response;
 }
@@ -180,6 +192,7 @@ Task<ResponseStream> HttpClient::open(Request request, const Upload* upload) {
 
   exchange->buffer.reserve(kReadBytes);
   exchange->max_bytes = request.max_reply_bytes;
+  exchange->consume = request.consume_reply;
   exchange->asked_to_switch = !header_value(request.headers, "Upgrade").empty();
   const bool has_no_body = request.method == "HEAD";
   if (upload == nullptr) {

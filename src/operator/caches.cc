@@ -33,6 +33,7 @@ std::vector<kube::Selection> companion_selections(const std::string& ns) {
 
 std::string service_of(JsonView cluster) {
   const JsonView labels = cluster["metadata"]["labels"];
+  if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayService) return owner.name;
   return labels[label::kOriginKind].text() == model::kRayService ? labels[label::kOriginName].text() : "";
 }
 
@@ -226,7 +227,7 @@ void Caches::on_companion_change(const std::string& ns, const plan::Companion* c
   if (model::find_kind(controller.kind) != nullptr) wake_({controller.kind, ns, controller.name}, false);
   // A submitter has its job's name, with or without an owner.
   if (companion->ref.kind == "Job") wake_({std::string(model::kRayJob), ns, companion->ref.name}, false);
-  if (controller.kind == "Job" && companion->ending)
+  if (controller.kind == "Job" && (companion->ending || companion->trouble))
     wake_({std::string(model::kRayJob), ns, controller.name}, false);
   if (companion->ref.kind == "Service")
     wake_service_of(ns, stored(model::kRayCluster, ns).find(ns, companion->selected_cluster));
@@ -307,6 +308,24 @@ std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
     if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kRunning) return job->name;
   }
   return "";
+}
+
+std::optional<model::JobStatus> Caches::status_of_job_with(const ObjectMeta& cluster) const {
+  const StoredObject* job =
+      stored(model::kRayJob, cluster.ref.ns).find(cluster.ref.ns, cluster.controller.name);
+  if (job == nullptr || job->uid != cluster.controller.uid) return std::nullopt;
+  return model::JobStatus::from(parse_json(job->status));
+}
+
+std::vector<model::RayCluster> Caches::clusters_mentioning(const std::string& text) const {
+  const std::string quoted = to_json_text(Json(text));
+  std::vector<const StoredObject*> found;
+  for (const auto& [ns, unused] : scopes_) {
+    stored(model::kRayCluster, ns).for_each([&](const StoredObject& cluster) {
+      if (contains(cluster.without_status, quoted)) found.push_back(&cluster);
+    });
+  }
+  return parsed<model::RayCluster>(found);
 }
 
 std::vector<const plan::Companion*> Caches::companions_of(const ObjectRef& owner) const {

@@ -80,6 +80,8 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const override;
   [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
+  [[nodiscard]] std::optional<model::JobStatus> status_of_job_with(const ObjectMeta& cluster) const override;
+  [[nodiscard]] std::vector<model::RayCluster> clusters_mentioning(const std::string& text) const override;
   [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& cluster) const override;
   [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const override;
   [[nodiscard]] std::vector<model::RayCluster> clusters_controlled_by(const ObjectRef& owner) const override;

@@ -4,6 +4,7 @@
 
 #include "base/namespace_deletion.h"
 #include "base/overloaded.h"
+#include "operator/mutation.h"
 #include "os/log.h"
 #include "render/labels.h"
 #include "render/names.h"
@@ -44,7 +45,31 @@ std::string without_generated_name(std::string message, const plan::Action& acti
 
 bool creates_a_pod(const plan::Action& action) {
   const auto* create = std::get_if<plan::Create>(&action.request);
-  return create != nullptr && JsonView(create->object)["kind"].text() == "Pod";
+  return create != nullptr && !create->is_dry_run && JsonView(create->object)["kind"].text() == "Pod";
+}
+
+/// A write that the operator itself has decided against. Nothing has come of it.
+class HeldBack : public kube::ApiError {
+ public:
+  explicit HeldBack(const std::string& message) : ApiError(429, message) {}
+};
+
+/// Nothing for what stores nothing.
+std::optional<RepeatLimiter::Write> write_of(const plan::Action& action) {
+  const auto* create = std::get_if<plan::Create>(&action.request);
+  if (std::holds_alternative<plan::SubmitJob>(action.request) || (create != nullptr && create->is_dry_run))
+    return std::nullopt;
+  const auto [verb, target] = describe(action);
+  const size_t place = std::hash<std::string>()(
+      verb + target.kind + (action.slot.empty() ? target.name + target.uid : action.slot));
+  const auto* patch = std::get_if<plan::Patch>(&action.request);
+  if (patch == nullptr) return RepeatLimiter::Write{place};
+  return RepeatLimiter::Write{place + hash_of_fields(patch->changes), hash_of_content(patch->changes)};
+}
+
+/// Stands for all the creations of a lane: a webhook that spoils one spoils the next.
+RepeatLimiter::Write creations_like(const plan::Action& action) {
+  return {std::hash<std::string>()("any" + describe(action).target.kind + action.lane)};
 }
 
 log::Fields about(const Owner& owner) {
@@ -56,30 +81,58 @@ log::Fields about(const Owner& owner) {
 Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<plan::Action>& actions) {
   Outcome outcome;
   std::set<std::string> failed_lanes;
+  repeats_.begin_pass(owner.key, owner.meta, ports_.monotonic_now());
   // Other passes run while this one waits for its replies.
   if (std::ranges::any_of(actions, creates_a_pod)) caches_.doubt_pods(owner.key);
   for (const plan::Action& action : actions) {
     if (failed_lanes.contains(action.lane)) continue;
     try {
+      check_repeats(owner, action, outcome);
       const std::string name = co_await carry_out(owner, action);
-      const auto [verb, target] = describe(action);
-      outcome.changed_owner = outcome.changed_owner || target == owner.meta.ref;
-      if (action.event) {
-        announce(owner, *action.event);
-      } else if (!action.subject.empty()) {
-        announce(owner, {.reason = fmt::format("{}d{}", verb, action.subject),
-                         .message = fmt::format("{}d {} {}/{}{}{}", verb, target.kind, target.ns, name,
-                                                action.why.empty() ? "" : ": ", action.why)});
-      }
+      if (const auto write = write_of(action)) repeats_.count(owner.key, *write, ports_.monotonic_now());
+      outcome.changed_owner = outcome.changed_owner || describe(action).target == owner.meta.ref;
+      announce_success(owner, action, name);
     } catch (const Error& error) {
       failed_lanes.insert(action.lane);
       note_failure(owner, action, error, outcome);
-      if (action.is_prerequisite) break;
+      // What follows a deletion may be there to replace what it deletes.
+      const bool is_held_deletion =
+          dynamic_cast<const HeldBack*>(&error) != nullptr && describe(action).verb == "Delete";
+      if (action.is_prerequisite || is_held_deletion) break;
     }
     if (doubts_.contains(owner.key)) break;
   }
   if (!doubts_.contains(owner.key)) caches_.trust_pods(owner.key);
   co_return outcome;
+}
+
+void Executor::check_repeats(const Owner& owner, const plan::Action& action, Outcome& outcome) const {
+  const std::optional<RepeatLimiter::Write> write = write_of(action);
+  if (!write) return;
+  const Instant now = ports_.monotonic_now();
+  std::optional<RepeatLimiter::Hold> hold;
+  if (std::holds_alternative<plan::Create>(action.request))
+    hold = repeats_.hold_on(owner.key, creations_like(action), now);
+  if (!hold) hold = repeats_.hold_on(owner.key, *write, now);
+  if (!hold) return;
+  keep_earlier(outcome.retry_at, hold->until);
+  if (!hold->cause.empty()) throw HeldBack(hold->cause);
+  throw HeldBack(
+      fmt::format("this {} has been {}d again and again, so each try now waits longer. A webhook or another "
+                  "controller may be undoing it",
+                  describe(action).target.kind, to_lower(describe(action).verb)));
+}
+
+void Executor::announce_success(const Owner& owner, const plan::Action& action,
+                                const std::string& name) const {
+  const auto [verb, target] = describe(action);
+  if (action.event) {
+    announce(owner, *action.event);
+  } else if (!action.subject.empty() && write_of(action)) {
+    announce(owner, {.reason = fmt::format("{}d{}", verb, action.subject),
+                     .message = fmt::format("{}d {} {}/{}{}{}", verb, target.kind, target.ns, name,
+                                            action.why.empty() ? "" : ": ", action.why)});
+  }
 }
 
 void Executor::note_failure(const Owner& owner, const plan::Action& action, const Error& error,
@@ -109,19 +162,18 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
 }
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
-  if (const auto* creation = std::get_if<plan::Create>(&action.request))
-    co_return co_await create(owner, creation->object);
-  if (const auto* removal = std::get_if<plan::Delete>(&action.request)) {
-    const std::optional<Json> lingering = co_await ports_.api.remove(removal->ref, removal->resource_version);
-    if (lingering) {
-      caches_.assume(*lingering);
-    } else {
-      caches_.assume_gone(removal->ref);
-    }
+  const auto* creation = std::get_if<plan::Create>(&action.request);
+  if (creation != nullptr && !creation->is_dry_run)
+    co_return co_await create(owner, action, creation->object);
+  if (creation != nullptr) {
+    co_await dry_run(creation->object);
+  } else if (const auto* removal = std::get_if<plan::Delete>(&action.request)) {
+    co_await remove(removal->ref, removal->resource_version);
   } else if (const auto* patch = std::get_if<plan::Patch>(&action.request)) {
     const Json patched = co_await ports_.api.patch(patch->ref, patch->changes);
     const ObjectMeta meta = ObjectMeta::of(patched);
     caches_.assume(patched);
+    if (meta.ref == owner.meta.ref) repeats_.follow_generation(owner.key, meta.generation);
     if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
   } else {
     ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request));
@@ -129,14 +181,74 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
   co_return describe(action).target.name;
 }
 
-Task<std::string> Executor::create(const Owner& owner, const Json& object) {
-  const ObjectRef ref = ObjectRef::of(object);
+Task<> Executor::remove(ObjectRef ref, std::string resource_version) {
+  const std::optional<Json> lingering = co_await ports_.api.remove(ref, std::move(resource_version));
+  if (lingering) {
+    caches_.assume(*lingering);
+  } else {
+    caches_.assume_gone(ref);
+  }
+}
+
+Task<> Executor::dry_run(const Json& object) {
   try {
-    const Json created = co_await ports_.api.create(object);
-    caches_.assume(created);
-    co_return ObjectRef::of(created).name;
+    co_await ports_.api.try_create(object);
+  } catch (const Error& error) {
+    // Only a refusal says anything, and there is nothing to be in doubt about.
+    if (!kube::may_have_succeeded(error)) throw;
+  }
+}
+
+Task<> Executor::restore(const Owner& owner, const plan::Action& action, const Json& sent, Json stored) {
+  const ObjectRef ref = ObjectRef::of(stored);
+  const Json changes = restoring_patch(sent, stored);
+  try {
+    // The operator may not patch these, and finds them by name.
+    if (ref.kind != "Job" && ref.kind != "Secret") stored = co_await ports_.api.patch(ref, changes);
+  } catch (const Error& error) {
+    log::Fields fields = about(owner);
+    fields.emplace_back("error", error.what());
+    log::warn("Cannot undo what a webhook has changed", fields);
+  }
+  const std::string loss = fatal_loss(sent, stored);
+  if (loss.empty()) {
+    caches_.assume(stored);
+    announce(owner,
+             {.is_warning = true,
+              .reason = "ChangedByWebhook",
+              .message = fmt::format(
+                  "An admission webhook changed labels or annotations of {} {} that the operator relies on{}",
+                  ref.kind, ref.name, restoring_patch(sent, stored).is_null() ? "; they are restored" : "")});
+    co_return;
+  }
+  const std::string cause = fmt::format(
+      "an admission webhook changes {} in each new {}, and does not let that be put back; exempt Ray's "
+      "objects from it",
+      loss, ref.kind);
+  repeats_.count_failure(owner.key, creations_like(action), ports_.monotonic_now(), cause);
+  try {
+    co_await remove(ref, "");
+  } catch (const Error&) {
+    doubts_[owner.key].strays.push_back(ref);
+  }
+  throw HeldBack(cause);
+}
+
+Task<std::string> Executor::create(const Owner& owner, const plan::Action& action, const Json& object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  Json created;
+  try {
+    created = co_await ports_.api.create(object);
   } catch (const kube::ApiError& error) {
     if (!error.is_conflict() || ref.name.empty()) throw;
+  }
+  if (!created.is_null()) {
+    if (restoring_patch(object, created).is_null()) {
+      caches_.assume(created);
+    } else {
+      co_await restore(owner, action, object, created);
+    }
+    co_return ObjectRef::of(created).name;
   }
   const bool is_stranger = co_await read_live(ref);
   if (is_stranger) strangers_[owner.key].insert(ref);
@@ -164,15 +276,24 @@ Task<> Executor::refresh_strangers(kube::WorkKey key) {
 }
 
 void Executor::forget(const kube::WorkKey& key) {
+  repeats_.forget(key);
   const auto known = strangers_.extract(key);
   if (!known) return;
   for (const ObjectRef& ref : known.mapped()) caches_.forget_stranger(ref);
 }
 
-Task<> Executor::write_status(const Owner& owner, Json status) {
+Task<bool> Executor::write_status(const Owner& owner, Json status, JsonView stored) {
+  // A CRD that prunes a field, or a webhook, can leave a status as it was. The next pass would write it
+  // again.
+  const RepeatLimiter::Write write{.place = 0, .content = hash_of_content(status)};
+  if (repeats_.hold_on(owner.key, write, ports_.monotonic_now())) co_return false;
   const Json written =
       co_await ports_.api.replace_status(owner.meta.ref, owner.meta.resource_version, std::move(status));
   caches_.assume(written);
+  const size_t result = hash_of_content(JsonView(written)["status"].json());
+  if (result != write.content && result == hash_of_content(stored.json()))
+    repeats_.count(owner.key, write, ports_.monotonic_now());
+  co_return true;
 }
 
 void Executor::announce(const Owner& owner, const plan::Event& event) const {
@@ -192,6 +313,7 @@ void Executor::announce(const Owner& owner, const plan::Event& event) const {
 Task<std::optional<Instant>> Executor::settle_doubts(kube::WorkKey key) {
   if (const auto doubts = doubts_.find(key); doubts != doubts_.end()) {
     if (ports_.monotonic_now() < doubts->second.ask_at) co_return doubts->second.ask_at;
+    for (const ObjectRef& ref : doubts->second.strays) co_await remove(ref, "");
     for (const ObjectRef& ref : doubts->second.objects) co_await look_again(key, ref);
     doubts_.erase(doubts);
   }

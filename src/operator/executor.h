@@ -9,6 +9,7 @@
 #include "kube/event_series.h"
 #include "operator/caches.h"
 #include "operator/ray_observer.h"
+#include "operator/repeat_limiter.h"
 #include "plan/plan.h"
 
 namespace helio::op {
@@ -37,13 +38,14 @@ class Executor {
     bool failed = false;
     bool changed_owner = false;  ///< So the status that was planned is for a version that is no more.
     std::vector<plan::Refusal> refusals = {};  ///< Those that are worth a status.
+    std::optional<Instant> retry_at = {};      ///< When the first write that was held back may be made.
   };
 
   Executor(Ports& ports, Caches& caches) : ports_(ports), caches_(caches) {}
 
   Task<Outcome> perform(const Owner& owner, const std::vector<plan::Action>& actions);
-  /// Throws Error.
-  Task<> write_status(const Owner& owner, Json status);
+  /// Returns false, and writes nothing, while the same status keeps leaving `stored` as it is. Throws Error.
+  Task<bool> write_status(const Owner& owner, Json status, JsonView stored);
   void announce(const Owner& owner, const plan::Event& event) const;
 
   /// A write that got no clear answer may still land. Until a while has passed and the API server has been
@@ -60,11 +62,20 @@ class Executor {
   struct Doubts {
     Instant ask_at;
     std::vector<ObjectRef> objects;  ///< A Pod without a name stands for all of the owner's.
+    std::vector<ObjectRef>
+        strays;  ///< To be deleted: a webhook has changed them, and no planner may see them.
   };
 
   /// Returns the name of the object that it acted on.
   Task<std::string> carry_out(const Owner& owner, const plan::Action& action);
-  Task<std::string> create(const Owner& owner, const Json& object);
+  Task<std::string> create(const Owner& owner, const plan::Action& action, const Json& object);
+  /// Undoes what a webhook did to an object that has just been created, or else deletes it and throws.
+  Task<> restore(const Owner& owner, const plan::Action& action, const Json& sent, Json stored);
+  Task<> remove(ObjectRef ref, std::string resource_version);
+  Task<> dry_run(const Json& object);
+  /// Throws Error if the action has been repeated too often to be tried now.
+  void check_repeats(const Owner& owner, const plan::Action& action, Outcome& outcome) const;
+  void announce_success(const Owner& owner, const plan::Action& action, const std::string& name) const;
   /// Returns whether the object exists as a stranger.
   Task<bool> read_live(const ObjectRef& ref);
   Task<> look_again(const kube::WorkKey& key, const ObjectRef& ref);
@@ -72,6 +83,7 @@ class Executor {
 
   Ports& ports_;
   Caches& caches_;
+  RepeatLimiter repeats_;
   std::map<kube::WorkKey, Doubts> doubts_;
   std::map<kube::WorkKey, std::set<ObjectRef>> strangers_;
 };

@@ -20,13 +20,16 @@ Task<std::string> HeadAccess::token(const plan::Head& head) {
   // Whoever made the cluster chose its image, and the operator's token would give them all of its rights.
   if (head.wants_kubernetes_token)
     throw Error("the operator has no token for a cluster with enableK8sTokenAuth");
-  if (head.token_secret.empty()) co_return "";
-  const ObjectRef ref{"v1", "Secret", head.ns, head.token_secret};
-  const std::optional<Json> secret = co_await client_.get(ref);
-  const std::string encoded = secret ? JsonView(*secret)["data"][render::kAuthTokenKey].text() : "";
-  const std::string token(trim(from_base64(encoded).value_or("")));
-  if (token.empty()) throw Error("Secret {} has no {}", head.token_secret, render::kAuthTokenKey);
-  co_return token;
+  for (const render::TokenSource& source : head.token_sources) {
+    if (source.secret.empty()) co_return trim(source.text);
+    const ObjectRef ref{"v1", "Secret", head.ns, source.secret};
+    const std::optional<Json> secret = co_await client_.get(ref);
+    const std::string encoded = secret ? JsonView(*secret)["data"][source.key].text() : "";
+    const std::string token(trim(from_base64(encoded).value_or("")));
+    if (!token.empty()) co_return token;
+    if (!source.is_optional) throw Error("Secret {} has no {}", source.secret, source.key);
+  }
+  co_return "";
 }
 
 HeadAccess::Transport HeadAccess::proxied(const ObjectRef& target, int64_t port) {
@@ -37,10 +40,16 @@ HeadAccess::Transport HeadAccess::proxied(const ObjectRef& target, int64_t port)
   };
 }
 
-HeadAccess::Transport HeadAccess::pod_port(const plan::Head& head, int64_t port) {
-  if (through_api_server_) return proxied({"v1", "Pod", head.ns, head.pod}, port);
-  return [http = std::make_shared<net::HttpClient>(net::Endpoint{address(head, port)})](
-             net::Request request) { return http->send(std::move(request)); };
+HeadAccess::Transport HeadAccess::pod_port(const plan::Head& head, int64_t port, bool uses_tls) {
+  if (through_api_server_)
+    return proxied({"v1", "Pod", head.ns, (uses_tls ? "https:" : "") + head.pod}, port);
+  net::Endpoint endpoint{address(head, port)};
+  if (uses_tls) endpoint.url.scheme = "https";
+  // As for the kubelet's probes: nothing secret is sent, and no certificate names a Pod's address.
+  endpoint.tls.insecure = uses_tls;
+  return [http = std::make_shared<net::HttpClient>(std::move(endpoint))](net::Request request) {
+    return http->send(std::move(request));
+  };
 }
 
 Task<ray::DashboardClient> HeadAccess::dashboard(const plan::Head& head, Duration timeout) {
@@ -53,8 +62,10 @@ Task<ray::DashboardClient> HeadAccess::dashboard(const plan::Head& head, Duratio
 
 Task<ray::GcsClient> HeadAccess::gcs(const plan::Head& head, Duration timeout) {
   if (through_api_server_) throw Error("Ray's GCS cannot be reached with --use-kubernetes-proxy");
-  const std::string secret = co_await token(head);
-  co_return ray::GcsClient(address(head, head.gcs_port), secret, timeout);
+  // Where the mode comes from a ConfigMap, only the dashboard's answer shows whether the token is wanted.
+  ray::DashboardClient client = co_await dashboard(head, timeout);
+  if (head.may_refuse_token && !client.token().empty()) co_await client.head();
+  co_return ray::GcsClient(address(head, head.gcs_port), client.token(), timeout);
 }
 
 }  // namespace helio::op

@@ -19,7 +19,7 @@ class HeadAccess {
   Task<ray::GcsClient> gcs(const plan::Head& head, Duration timeout);
 
   /// To any port of the head Pod, without the token.
-  Transport pod_port(const plan::Head& head, int64_t port);
+  Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls = false);
 
  private:
   Transport proxied(const ObjectRef& target, int64_t port);

@@ -1,12 +1,14 @@
 #include "operator/preflight.h"
 
 #include "model/kinds.h"
+#include "model/validate.h"
 #include "operator/caches.h"
 #include "operator/predecessor.h"
 #include "os/event_loop.h"
 #include "plan/admission.h"
 #include "plan/planner.h"
 #include "plan/service.h"
+#include "render/auth.h"
 #include "render/ingress.h"
 
 namespace helio::op {
@@ -23,6 +25,7 @@ std::string name_of(JsonView object) {
 std::string describe(const plan::Action& action) {
   const std::string why = action.why.empty() ? "" : ", because " + action.why;
   if (const auto* create = std::get_if<plan::Create>(&action.request)) {
+    if (create->is_dry_run) return "";
     const ObjectRef ref = ObjectRef::of(create->object);
     return ref.name.empty() ? "create a Pod for the " + action.lane
                             : fmt::format("create {} {}", ref.kind, ref.name);
@@ -54,6 +57,8 @@ Strings changes_in(JsonView object, const plan::Plan& plan) {
     changes.emplace_back("start a new cluster");
   if (plan.questions.nodes)
     changes.emplace_back("remove or replace workers, once Ray has said which are idle");
+  if (plan.questions.job && plan.questions.job->errand == plan::JobQuery::Errand::kStop)
+    changes.emplace_back("stop its job, if Ray still runs that");
   if (plan.questions.usage) changes.emplace_back("end it once it has been idle for its idle-timeout");
   return changes;
 }
@@ -139,6 +144,7 @@ class Inspector {
     // Older KubeRays gave services no finalizer, and it would be all that the plan has.
     if (ref.kind == model::kRayService)
       array_at(object, {"metadata", "finalizers"}).emplace_back(plan::kServiceFinalizer);
+    note_default_token(object);
     plan::Plan plan = make_plan(object);
     for (int round = 0; round < kMaxRounds; ++round) {
       const bool changed = co_await anticipate(plan);
@@ -155,6 +161,16 @@ class Inspector {
     }
     for (const std::string& change : changes_in(object, plan))
       found_.changes.push_back(fmt::format("{}: {}", name_of(object), change));
+  }
+
+  void note_default_token(JsonView object) {
+    const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object);
+    if (!spec || model::find_kind(Controller::of(object).kind) != nullptr) return;
+    const model::RayCluster fresh{.meta = {}, .spec = *spec, .status = {}};
+    const render::Settings& settings = settings_.planning.render;
+    if (settings.default_token_auth && spec->has_ray_that_defaults_to_tokens() &&
+        !render::chooses_auth_mode(fresh, settings))
+      found_.getting_tokens.push_back(name_of(object));
   }
 
   Task<> find_tpu_webhook() {

@@ -185,7 +185,7 @@ Duration ServeProbe::pause(const Report& report, Duration steady_for) {
 Task<ProxyProbe::Report> ProxyProbe::ask(HeadAccess& access) {
   // A busy proxy may be the only one, so a slow answer alone must not cut it off.
   constexpr int kErrorsToBelieve = 3;
-  if (!proxy) proxy = access.pod_port(query.head, query.port);
+  if (!proxy) proxy = access.pod_port(query.head, query.port, query.uses_tls);
   net::Request request{.target = "/-/healthz", .timeout = kTimeout, .max_reply_bytes = size_t{64} << 10U};
   try {
     const net::Response response = co_await proxy(std::move(request));

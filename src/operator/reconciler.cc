@@ -87,6 +87,7 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   schedule_next_pass(key, plan);
 
   const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
+  if (outcome.retry_at) queue_.add_at(key, *outcome.retry_at);
   if (outcome.changed_owner || (outcome.failed && outcome.refusals.empty())) co_return !outcome.failed;
   if (outcome.failed) plan = make_plan(key, object, outcome.refusals);
   if (!outcome.failed && is_overtaken(object, plan)) {
@@ -94,7 +95,9 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     co_return true;
   }
   if (plan.status) {
-    co_await executor_.write_status(owner, std::move(*plan.status));
+    const bool is_written =
+        co_await executor_.write_status(owner, std::move(*plan.status), JsonView(object)["status"]);
+    if (!is_written) co_return false;
     // The next phase starts from the status just written.
     if (!outcome.failed) queue_.add(key);
   }

@@ -82,6 +82,7 @@ void apply_environment(const StringMap& environment, Settings& settings) {
     render.cluster_domain = domain;
   read_switch(environment, "ENABLE_INIT_CONTAINER_INJECTION", render.inject_init_container);
   read_switch(environment, "ENABLE_PROBES_INJECTION", render.inject_probes);
+  read_switch(environment, "ENABLE_DEFAULT_TOKEN_AUTH", render.default_token_auth);
   read_switch(environment, "ENABLE_LOGIN_SHELL", render.login_shell);
   read_switch(environment, "ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE", render.head_service_has_cluster_ip);
   read_switch(environment, "ENABLE_DETERMINISTIC_HEAD_POD_NAME", render.fixed_head_pod_name);

@@ -2,6 +2,7 @@
 
 #include "model/kinds.h"
 #include "plan/admission.h"
+#include "plan/cluster_auth.h"
 #include "plan/cluster_companions.h"
 #include "plan/cluster_health.h"
 #include "plan/cluster_idle.h"
@@ -30,6 +31,7 @@ void converge(ClusterPass& pass) {
   keep_redis_finalizer(pass);
   const bool may_start_pods = keep_companions(pass);
   observe_status(pass);
+  observe_auth(pass);
   observe_slices(pass);
   observe_health(pass);
   watch_for_idleness(pass);

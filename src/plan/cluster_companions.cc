@@ -27,6 +27,10 @@ std::string why_taken(const Companion& object, const model::RayCluster& cluster)
   const std::string what = fmt::format("{} {}", object.ref.kind, object.ref.name);
   if (is_predecessors(object, cluster))
     return what + " belongs to an earlier cluster of this name, and has yet to go";
+  if (object.lacks_token)
+    return what +
+           " exists, and has no auth_token for Ray; add one, or name another Secret in "
+           "authOptions.secretName";
   if (object.controller.uid.empty()) return what + " exists, and was not made for Ray; rename or delete it";
   return fmt::format("{} belongs to {} {}; rename one of the two", what, object.controller.kind,
                      object.controller.name);
@@ -56,13 +60,7 @@ void keep_address(const model::RayCluster& cluster, const Companion& service, Js
 
 /// An edit of the head's template does not replace the head, so it must not cut it off either.
 void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted) {
-  for (const auto& [key, value] : is_head_service ? head.as_head->selected_by : StringMap()) {
-    if (value.empty()) {
-      object_at(wanted, {"spec", "selector"}).erase(key);
-    } else {
-      value_at(wanted, {"spec", "selector", key}) = value;
-    }
-  }
+  if (is_head_service) select_running_head(head, wanted);
   const JsonView subjects = JsonView(wanted)["subjects"];
   if (!subjects.exists() || head.as_head->autoscaler_account.empty() ||
       subjects.item_with("name", head.as_head->autoscaler_account).exists())
@@ -120,8 +118,8 @@ bool keep_companions(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
   bool may_start_pods = true;
   std::set<std::string> wanted;
-  for (Json& object :
-       render::cluster_companions(cluster, to_base64(pass.inputs.entropy), pass.inputs.settings.render)) {
+  for (Json& object : render::cluster_companions(cluster, to_base64(pass.inputs.entropy),
+                                                 pass.inputs.settings.render, pass.pods.head_auth())) {
     const ObjectRef ref = ObjectRef::of(object);
     wanted.insert(lane_of(ref));
     const bool is_head_service = ref.kind == "Service" && ref.name == render::head_service_name(cluster);
@@ -132,7 +130,7 @@ bool keep_companions(ClusterPass& pass) {
       pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", pods_need_it});
     } else if (existing->belongs_to(cluster.meta)) {
       converge(pass, *existing, std::move(object));
-    } else if (is_head_service || is_predecessors(*existing, cluster)) {
+    } else if (is_head_service || existing->lacks_token || is_predecessors(*existing, cluster)) {
       // Any other object that exists already will do as it is.
       report_taken(pass, *existing);
       may_start_pods = false;

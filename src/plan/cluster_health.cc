@@ -37,7 +37,9 @@ Trouble head_trouble(ClusterPass& pass) {
     return {said.reason, said.message};
   }
   if (head == nullptr && !pass.may_replace_head()) {
-    return {"HeadLost", "it is gone, and ray.io/disable-provisioned-head-restart forbids another"};
+    return {"HeadLost", pass.has_head_of_a_job()
+                            ? "it is gone, and another would not know its job"
+                            : "it is gone, and ray.io/disable-provisioned-head-restart forbids another"};
   }
   if (head == nullptr || !head->deleting || !pass.reached(overdue_at(*head))) return {};
   return {

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "plan/cluster_auth.h"
 #include "plan/cluster_health.h"
+#include "plan/cluster_redis.h"
 #include "plan/cluster_slices.h"
 #include "plan/draining.h"
 #include "plan/own_object.h"
@@ -16,11 +18,27 @@
 namespace helio::plan {
 namespace {
 
+/// Without index labels the indices start from 0 in each pass, so only the group's progress tells a new Pod
+/// from another try at the last one.
+std::string slot_of(const ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
+  const model::GroupSpec& group = *node.group;
+  const std::string place = fmt::format("{}/{}/{}", group.name, node.replica, node.host);
+  if (group.is_head ||
+      (render::has_index_labels(group, pass.inputs.settings.render) && !replica_name.empty()))
+    return place;
+  return fmt::format("{}/{}", place, std::ranges::count_if(pass.pods.workers, [&](const PodView* pod) {
+                       return pod->group == group.name && !pass.is_outdated(*pod);
+                     }));
+}
+
 void create(ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
   if (!pass.has_room()) return;
   pass.plan.actions.push_back(
-      {Create{render::ray_pod(pass.cluster, node, replica_name, pass.inputs.settings.render)},
-       node.group->is_head ? "HeadPod" : "WorkerPod", creation_lane(*node.group)});
+      {.request = Create{render::ray_pod(pass.cluster, node, replica_name, pass.inputs.settings.render,
+                                         pass.pods.head_auth())},
+       .subject = node.group->is_head ? "HeadPod" : "WorkerPod",
+       .lane = creation_lane(*node.group),
+       .slot = slot_of(pass, node, replica_name)});
 }
 
 /// The head's hash is the record that the workers must go, so it goes last. Returns whether any Pod must.
@@ -35,7 +53,8 @@ bool recreate_if_edited(ClusterPass& pass) {
 }
 
 void keep_head(ClusterPass& pass) {
-  if (pass.pods.heads.empty() && pass.pods.foreign_head == nullptr && pass.may_replace_head())
+  if (pass.pods.heads.empty() && pass.pods.foreign_head == nullptr && pass.may_replace_head() &&
+      !awaits_cleanup_of_its_keys(pass))
     create(pass, {.group = &pass.cluster.spec.head}, "");
   for (const PodView* head : pass.pods.heads) {
     if (head->phase == PodView::Phase::kEnded) {
@@ -95,6 +114,7 @@ void keep_workers(ClusterPass& pass) {
   std::vector<Scaling> scalings;
   for (const model::GroupSpec& group : pass.cluster.spec.workers) {
     const Pods& pods = by_group[group.name];
+    replace_workers_of_another_auth_mode(pass, group, pods);
     ScalingPolicy policy = common;
     policy.index_labels = render::has_index_labels(group, pass.inputs.settings.render);
     adapt_to_slices(pass, group, policy);
@@ -141,6 +161,10 @@ void adopt(ClusterPass& pass) {
 
 void keep_nodes(ClusterPass& pass) {
   if (recreate_if_edited(pass)) return;
+  if (pass.pods.heads.empty() && !pass.may_replace_head() && pass.has_head_of_a_job()) {
+    remove_all_pods(pass, "its head is gone, and so is the job that the cluster was made for");
+    return;
+  }
   keep_head(pass);
   keep_workers(pass);
   adopt(pass);

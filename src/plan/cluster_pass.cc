@@ -71,8 +71,14 @@ bool ClusterPass::must_recreate() const {
 }
 
 bool ClusterPass::may_replace_head() const {
-  return lookup(cluster.meta.annotations, model::kNoSecondHead) != "true" ||
-         !cluster.status.conditions.is_true(model::kProvisioned);
+  if (!cluster.status.conditions.is_true(model::kProvisioned)) return true;
+  return lookup(cluster.meta.annotations, model::kNoSecondHead) != "true" && !has_head_of_a_job();
+}
+
+bool ClusterPass::has_head_of_a_job() const {
+  if (model::is_fault_tolerant(cluster.spec, cluster.meta.annotations)) return false;
+  const std::optional<model::JobStatus> job = inputs.surroundings.status_of_job_with(cluster.meta);
+  return job && (has_ended(job->phase) || !job->ray_status.empty());
 }
 
 bool ClusterPass::head_is_ready() const {

@@ -39,8 +39,10 @@ struct ClusterPass {
   [[nodiscard]] bool is_outdated(const PodView& pod) const;
   /// Whether the upgrade strategy is Recreate, and the spec has changed since the Pods were made.
   [[nodiscard]] bool must_recreate() const;
-  /// False where a new head would run its job again.
+  /// False where a new head would run its job again, or would only sit there empty.
   [[nodiscard]] bool may_replace_head() const;
+  /// Whether the cluster was made for a job that has run on its head, and that no other head could know.
+  [[nodiscard]] bool has_head_of_a_job() const;
   [[nodiscard]] bool head_is_ready() const;
 
  private:

@@ -37,6 +37,12 @@ ClusterPods ClusterPods::of(const ObjectMeta& cluster, const Inputs& inputs) {
   return pods;
 }
 
+JsonView ClusterPods::head_auth() const {
+  const PodView* pod = head();
+  return pod != nullptr && !pod->deleting && pod->phase != PodView::Phase::kEnded ? pod->as_head->auth
+                                                                                  : JsonView();
+}
+
 std::map<std::string_view, Pods> ClusterPods::workers_by_group() const {
   std::map<std::string_view, Pods> by_group;
   for (const PodView* pod : workers) by_group[pod->group].push_back(pod);
@@ -48,7 +54,7 @@ std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPo
   const PodView* head = pods.head();
   // The address of a Pod that has ended may already be another's.
   if (head == nullptr || head->ip.empty() || head->phase == PodView::Phase::kEnded) return std::nullopt;
-  const model::AuthSpec& auth = cluster.spec.auth;
+  const render::Auth auth(cluster, settings.render, head->as_head->auth);
   return Head{.ns = cluster.meta.ref.ns,
               .service = render::head_service_name(cluster),
               .ip = head->ip,
@@ -56,9 +62,10 @@ std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPo
               .dashboard_port = layout::dashboard_port(cluster.spec),
               .service_port = render::dashboard_service_port(cluster, settings.render),
               .gcs_port = layout::port_param(cluster.spec.head, "port", layout::kGcsPort),
-              .token_secret = auth.uses_secret() ? render::auth_secret_name(cluster) : "",
-              .wants_kubernetes_token = auth.verified_by_kubernetes,
-              .pod = head->name};
+              .token_sources = auth.token_sources(),
+              .wants_kubernetes_token = auth.uses_kubernetes_tokens(),
+              .pod = head->name,
+              .may_refuse_token = !auth.requires_token().has_value()};
 }
 
 }  // namespace helio::plan

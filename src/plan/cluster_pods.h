@@ -26,6 +26,8 @@ struct ClusterPods {
   [[nodiscard]] bool empty() const { return heads.empty() && workers.empty(); }
   /// Null unless there is exactly one.
   [[nodiscard]] const PodView* head() const { return heads.size() == 1 ? heads.front() : nullptr; }
+  /// How the head authenticates, for `render::Auth`. Empty unless there is one that is to stay.
+  [[nodiscard]] JsonView head_auth() const;
   [[nodiscard]] std::map<std::string_view, Pods> workers_by_group() const;
 };
 

@@ -1,5 +1,7 @@
 #include "plan/cluster_redis.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/namespace_deletion.h"
@@ -37,9 +39,56 @@ bool namespace_is_going(const model::RayCluster& cluster) {
   return ready != nullptr && blames_namespace_deletion(ready->message);
 }
 
+/// The other clusters that keep their state under the same keys.
+std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  std::vector<model::RayCluster> others = pass.inputs.surroundings.clusters_mentioning(
+      cluster.spec.head.sets_env(render::kStorageVariable) &&
+              render::storage_namespace(cluster) == cluster.meta.ref.uid
+          ? render::kStorageVariable
+          : render::storage_namespace(cluster));
+  std::erase_if(others, [&](const model::RayCluster& other) {
+    return other.meta.ref.uid == cluster.meta.ref.uid ||
+           !model::is_fault_tolerant(other.spec, other.meta.annotations) ||
+           !render::share_storage(cluster, other);
+  });
+  return others;
+}
+
+const Companion* cleanup_job_of(const model::RayCluster& cluster, const Inputs& inputs) {
+  return inputs.surroundings.companion(
+      {"batch/v1", "Job", cluster.meta.ref.ns, render::redis_cleanup_job_name(cluster)});
+}
+
+/// Returns whether it did. The last of them to go removes the keys.
+bool leave_keys_to_a_sharer(ClusterPass& pass) {
+  const std::vector<model::RayCluster> others = sharers_of(pass);
+  const auto user =
+      std::ranges::find_if(others, [](const model::RayCluster& other) { return !other.meta.deleting; });
+  if (user == others.end()) return false;
+  release(pass);
+  pass.plan.actions.back().event = {
+      .reason = "KeptRedisKeys",
+      .message = fmt::format("Left the keys that start with RAY{}@, since another RayCluster uses them",
+                             render::storage_namespace(pass.cluster))};
+  return true;
+}
+
+/// An injected proxy may keep the Job from ever being complete.
+bool has_cleanup_succeeded(const ClusterPass& pass, const Companion& job) {
+  const ObjectRef& ref = pass.cluster.meta.ref;
+  return std::ranges::any_of(pass.inputs.surroundings.pods(ref.ns, ref.name), [&](const PodView* pod) {
+    return !pod->is_head && !pod->is_worker && pod->has_succeeded && pod->created_at >= job.created_at;
+  });
+}
+
 void start_job(ClusterPass& pass) {
   const render::Settings& settings = pass.inputs.settings.render;
-  const Json head = render::ray_pod(pass.cluster, {.group = &pass.cluster.spec.head}, "", settings);
+  // It talks to Redis alone, and the token's Secret may be gone already.
+  Json no_auth;
+  array_at(no_auth, {"env"})
+      .emplace_back(JsonObject{{"name", model::kAuthModeVariable}, {"value", "disabled"}});
+  const Json head = render::ray_pod(pass.cluster, {.group = &pass.cluster.spec.head}, "", settings, no_auth);
   pass.plan.actions.push_back(
       {Create{render::redis_cleanup_job(pass.cluster, head, settings)}, "RedisCleanupJob"});
 }
@@ -52,17 +101,30 @@ void keep_redis_finalizer(ClusterPass& pass) {
   }
 }
 
+bool awaits_cleanup_of_its_keys(ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  const bool is_pinned = render::storage_namespace(cluster) != cluster.meta.ref.uid ||
+                         cluster.spec.head.sets_env(render::kStorageVariable);
+  if (!is_pinned || !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations)) return false;
+  const bool must_wait = std::ranges::any_of(sharers_of(pass), [&](const model::RayCluster& other) {
+    return other.meta.deleting && other.meta.has_finalizer(kRedisFinalizer);
+  });
+  if (must_wait) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  return must_wait;
+}
+
 void clean_up_redis(ClusterPass& pass) {
   const ObjectMeta& meta = pass.cluster.meta;
   if (!meta.has_finalizer(kRedisFinalizer)) return;
-  const Companion* job = pass.inputs.surroundings.companion(
-      {"batch/v1", "Job", meta.ref.ns, render::redis_cleanup_job_name(pass.cluster)});
+  const Companion* job = cleanup_job_of(pass.cluster, pass.inputs);
+  const bool has_job = job != nullptr && job->belongs_to(meta);
+  if (!has_job && needs_cleanup(pass) && leave_keys_to_a_sharer(pass)) return;
   const Duration timeout = pass.options.redis_cleanup_timeout;
-  if (!needs_cleanup(pass)) {
+  if (!needs_cleanup(pass) || (has_job && has_cleanup_succeeded(pass, *job))) {
     release(pass);
   } else if (!pass.cluster.spec.head.ray_container().exists()) {
     release(pass, "the head has no container to do it with");
-  } else if (job != nullptr && job->belongs_to(meta) && job->ending) {
+  } else if (has_job && job->ending) {
     release(pass, job->ending->failure.empty()
                       ? ""
                       : fmt::format("Job {} failed: {}", job->ref.name, job->ending->failure));
@@ -76,8 +138,7 @@ void clean_up_redis(ClusterPass& pass) {
   } else {
     // A head that still runs would write its keys again.
     if (job == nullptr && pass.pods.heads.empty()) start_job(pass);
-    if (job != nullptr && !job->belongs_to(meta))
-      keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+    if (job != nullptr && !has_job) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
     remove_all_pods(pass, "the cluster is being deleted");
     pass.plan.waiting_for = "Redis to be cleaned up";
     pass.set(model::kReady, false, "Deleting",

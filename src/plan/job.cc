@@ -158,11 +158,17 @@ void take_step(JobPass& pass) {
 
 void advance_attempt(JobPass& pass) {
   if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
+  // An uninstall takes it away.
+  if (!pass.job.meta.has_finalizer(kJobFinalizer)) {
+    pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, true));
+    return;
+  }
   pass.note_deaths();
   if (!interrupt(pass)) take_step(pass);
   if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning) {
     pass.plan.questions.job.reset();
-  } else if (!pass.inputs.refusals.empty() && !is_final(pass.status.ray_status)) {
+  } else if (!pass.inputs.refusals.empty() && pass.inputs.refusals.front().subject != "SubmitterPod" &&
+             !is_final(pass.status.ray_status)) {
     pass.status.message = refusal_text(pass.inputs);
   }
 }

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/backoff.h"
+#include "plan/job.h"
 #include "plan/job_running.h"
+#include "plan/job_submitter.h"
 #include "plan/own_object.h"
 
 namespace helio::plan {
@@ -102,9 +104,43 @@ DeletionPolicy due_policy(JobPass& pass) {
   for (const model::DeletionRule& rule : spec.deletion_rules) {
     const bool matches = rule.ray_status.empty() ? pass.status.phase == JobPhase::kFailed
                                                  : rule.ray_status == pass.status.ray_status;
-    if (matches && pass.reached(end + rule.delay)) due = std::max(due, rule.policy);
+    // A job may succeed in Ray after its RayJob has run out of time.
+    const bool is_moot = rule.ray_status == "SUCCEEDED" && pass.status.phase == JobPhase::kFailed;
+    if (matches && !is_moot && pass.reached(end + rule.delay)) due = std::max(due, rule.policy);
   }
   return due;
+}
+
+/// A RayJob that has failed for its deadline, or for its head's silence, must not run on in Ray. Returns
+/// whether nothing is left to stop.
+bool stop_in_ray(JobPass& pass) {
+  model::JobStatus& status = pass.status;
+  const bool could_be_submitted =
+      !status.dashboard_url.empty() || pass.job.spec.mode == model::SubmissionMode::kSidecar;
+  if (is_final(status.ray_status) || !could_be_submitted || !pass.cluster || pass.cluster->meta.deleting)
+    return true;
+  const bool was_seen = !status.ray_status.empty();
+  // A request may have been on its way. Later, a job of that id is likelier to be somebody else's.
+  constexpr Duration kTimeForALateRequest = 15s;
+  if (!was_seen && (!status.reason.ends_with("Exceeded") ||
+                    pass.reached(status.end_time.value_or(Time()) + kTimeForALateRequest)))
+    return true;
+  if (!pass.query()) return true;
+  const JobReport* report = pass.run_errand(JobQuery::Errand::kStop);
+  if (report == nullptr) return false;
+  if (report->answer == JobReport::Answer::kFound) status.ray_status = report->status;
+  if (report->answer == JobReport::Answer::kUnknownJob && was_seen) status.ray_status = "STOPPED";
+  return false;
+}
+
+/// Returns whether it has to. Another RayJob may have selected the cluster.
+bool wait_for_other_jobs(JobPass& pass) {
+  const std::string other =
+      pass.cluster ? pass.inputs.surroundings.unfinished_job_on(pass.cluster->meta.ref) : "";
+  if (other.empty()) return false;
+  pass.plan.waiting_for = fmt::format("RayJob {}, which runs on its cluster, to end", other);
+  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  return true;
 }
 
 }  // namespace
@@ -127,7 +163,11 @@ void tear_down(JobPass& pass) {
 }
 
 void clean_up(JobPass& pass) {
-  switch (due_policy(pass)) {
+  const bool is_stopped = stop_in_ray(pass);
+  remove_useless_submitter(pass);
+  DeletionPolicy due = due_policy(pass);
+  if (due != DeletionPolicy::kNone && wait_for_other_jobs(pass)) due = DeletionPolicy::kNone;
+  switch (due) {
     case DeletionPolicy::kSelf:
       pass.plan.actions.push_back({Delete{pass.job.meta.ref, pass.job.meta.resource_version}});
       break;
@@ -140,6 +180,9 @@ void clean_up(JobPass& pass) {
     case DeletionPolicy::kNone:
       break;
   }
+  // It is there only to stop the job, and would hold up a deletion once the operator is gone.
+  if (is_stopped && due != DeletionPolicy::kSelf && pass.job.meta.has_finalizer(kJobFinalizer))
+    pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, false));
 }
 
 }  // namespace helio::plan

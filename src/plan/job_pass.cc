@@ -70,12 +70,17 @@ void JobPass::note_silence(const std::string& error) {
 std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
     return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
-  if (submitter == nullptr || !submitter->belongs_to(job.meta)) return std::nullopt;
+  if (job.spec.mode != model::SubmissionMode::kKubernetesJob || submitter == nullptr ||
+      !submitter->belongs_to(job.meta))
+    return std::nullopt;
   // Whoever looks into a failure asks the Job whether submitting was at fault, so it must have its verdict.
-  if (status.ray_status == "FAILED") return submitter->ending;
-  // The Job says so only two seconds later, once the Pod has been taken down.
+  // One whose Pod has an injected proxy never gets that.
+  constexpr Duration kTimeForTheVerdict = 10s;
   for (const Companion* pod : inputs.surroundings.companions_of(submitter->ref)) {
-    if (pod->ending && !submitter->ending) return pod->ending;
+    if (!pod->ending || submitter->ending) continue;
+    // Otherwise there is no waiting for the Job, which says so only once the Pod has been taken down.
+    if (status.ray_status != "FAILED" || inputs.now >= pod->ending->at + kTimeForTheVerdict)
+      return pod->ending;
   }
   return submitter->ending;
 }

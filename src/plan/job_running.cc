@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "plan/job_submitter.h"
 #include "render/job.h"
 
 namespace helio::plan {
 namespace {
 
 constexpr const char* kGracePeriodExceeded = "JobDeploymentStatusTransitionGracePeriodExceeded";
-constexpr Duration kRayGraceAfterSubmitter = 30s;
+/// For a submitter that is stuck to come free, while the cluster of a job that has ended waits for it.
+constexpr Duration kGraceForStuckSubmitter = 10s;
 /// Ray's message ends with the job's log, which can be long.
 constexpr size_t kMaxMessageBytes = 25'000;
 
@@ -21,19 +23,39 @@ bool has_submitter(const JobPass& pass) {
   return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr;
 }
 
+/// Returns whether that is done. Nothing else will have any of the log once the cluster is gone.
+bool keep_end_of_log(JobPass& pass, const std::string& why) {
+  const JobReport* report =
+      pass.status.ray_status == "FAILED" ? nullptr : pass.run_errand(JobQuery::Errand::kFetchLog);
+  if (report == nullptr && pass.status.ray_status != "FAILED") return false;
+  pass.status.message += fmt::format("\nThe submitter has not copied the log: {}{}", why,
+                                     report != nullptr ? log_section(*report) : "");
+  return true;
+}
+
 /// Ray has given its verdict. The submitter still gets time to copy the rest of the log.
 void conclude(JobPass& pass) {
   model::JobStatus& status = pass.status;
-  const bool overdue = has_submitter(pass) && !pass.submitter_ending();
-  if (overdue && !pass.reached(status.ray_end_time.value_or(Time()) + pass.inputs.settings.submitter_grace)) {
+  const std::optional<Ending> ending = pass.submitter_ending();
+  const bool is_unfinished = has_submitter(pass) && !ending;
+  const std::string trouble = ending ? ending->failure : why_submitter_is_stuck(pass);
+  const Duration grace = pass.inputs.settings.submitter_grace;
+  if (is_unfinished && !pass.reached(status.ray_end_time.value_or(Time()) +
+                                     (trouble.empty() ? grace : std::min(grace, kGraceForStuckSubmitter)))) {
     pass.plan.waiting_for = "the submitter to end";
+    // No event says that its Job has stayed without a verdict.
+    if (status.ray_status == "FAILED") keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
     return;
   }
+  // `ray job submit` fails when its job does.
+  const bool lacks_log = !trouble.empty() && (is_unfinished || status.ray_status == "SUCCEEDED");
+  if (lacks_log && !keep_end_of_log(pass, trouble)) return;
+  const bool is_overdue = is_unfinished && trouble.empty();
   if (status.ray_status == "FAILED") {
-    pass.fail(overdue ? kGracePeriodExceeded : "AppFailed", status.message);
+    pass.fail(is_overdue ? kGracePeriodExceeded : "AppFailed", status.message);
     return;
   }
-  if (overdue) status.reason = kGracePeriodExceeded;
+  if (is_overdue) status.reason = kGracePeriodExceeded;
   pass.complete();
 }
 
@@ -44,10 +66,9 @@ void fail_as_lost(JobPass& pass) {
 /// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
 /// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
 void submit_once(JobPass& pass, const JobReport& report) {
-  const std::string here = report.session.empty() ? report.query.head.uid : report.session;
-  const std::optional<std::string> bound = pass.bind_to(here);
+  const std::optional<std::string> bound = pass.bind_to(report.session);
   if (!bound) return;
-  if (*bound != here) {
+  if (*bound != report.session) {
     fail_as_lost(pass);
   } else if (!report.message.empty()) {
     pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
@@ -62,9 +83,7 @@ void submit_once(JobPass& pass, const JobReport& report) {
 /// refusal is left for the submitter to meet, and to show in its log.
 void get_ahead_of_submitter(JobPass& pass, const JobReport& report) {
   const model::JobSpec& spec = pass.job.spec;
-  if (spec["submitterPodTemplate"].exists() || spec.names_local_files() || !report.message.empty() ||
-      report.session.empty())
-    return;
+  if (!render::submitter_only_submits(spec) || !report.message.empty()) return;
   if (pass.submitter->belongs_to(pass.job.meta) && pass.submitter->intended_session == report.session)
     pass.plan.actions.push_back(
         {SubmitJob{report.query, model::submission(spec, pass.status.job_id), report.session}});
@@ -79,38 +98,50 @@ void fail_with_submitter(JobPass& pass, const Ending& ending) {
             fmt::format("The submitter failed: {}. See kubectl logs {}", ending.failure, source));
 }
 
+/// The phase is Running by now, but the job is not.
+bool fail_if_late(JobPass& pass) {
+  const std::optional<Duration> deadline = pass.job.spec.pre_running_deadline;
+  if (!deadline || !pass.reached(pass.status.start_time.value_or(pass.inputs.now) + *deadline)) return false;
+  pass.fail("PreRunningDeadlineExceeded",
+            fmt::format("The job did not reach Ray within the preRunningDeadlineSeconds of {}\n{}",
+                        *deadline / 1s, pass.status.message));
+  return true;
+}
+
+void await_submitter(JobPass& pass, const JobReport& report) {
+  const std::string trouble = why_submitter_is_stuck(pass);
+  pass.status.message = trouble.empty() ? "" : "Waiting for the submitter: " + trouble;
+  if (!trouble.empty() && !report.message.empty()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  } else if (!fail_if_late(pass)) {
+    get_ahead_of_submitter(pass, report);
+  }
+}
+
 void handle_unknown_job(JobPass& pass, const JobReport& report) {
   pass.plan.waiting_for = "the job to be submitted";
+  const model::SubmissionMode mode = pass.job.spec.mode;
   if (!pass.status.ray_status.empty()) {
     fail_as_lost(pass);
-  } else if (pass.job.spec.mode == model::SubmissionMode::kHttp) {
-    submit_once(pass, report);
   } else if (const std::optional<Ending> ending = pass.submitter_ending();
              ending && ending->failure.empty()) {
     pass.fail("AppFailed", "The submitter has ended, but Ray does not know the job");
   } else if (ending) {
     fail_with_submitter(pass, *ending);
-  } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
+  } else if (mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
     pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
-  } else if (pass.job.spec.mode == model::SubmissionMode::kKubernetesJob) {
-    get_ahead_of_submitter(pass, report);
+  } else if (mode == model::SubmissionMode::kKubernetesJob) {
+    await_submitter(pass, report);
+  } else if (!fail_if_late(pass) && mode == model::SubmissionMode::kHttp) {
+    submit_once(pass, report);
   }
 }
 
-/// A submitting Job ends when the job does. One that ends sooner has failed, or has lost sight of it.
-void check_submitter(JobPass& pass) {
+/// The job runs on without it.
+void report_submitter(JobPass& pass) {
   const std::optional<Ending> ending = pass.submitter_ending();
-  if (!ending || pass.job.spec.mode != model::SubmissionMode::kKubernetesJob) return;
-  if (!ending->failure.empty()) {
-    fail_with_submitter(pass, *ending);
-  } else if (pass.reached(ending->at + kRayGraceAfterSubmitter)) {
-    pass.status.ray_status = "FAILED";
-    pass.fail(
-        kGracePeriodExceeded,
-        fmt::format(
-            "The RayJob submitter finished at {} but the ray job did not reach terminal state within {}",
-            format_time(ending->at), format_duration(kRayGraceAfterSubmitter)));
-  }
+  const std::string trouble = ending ? ending->failure : why_submitter_is_stuck(pass);
+  if (!trouble.empty()) pass.status.message += "\nThe submitter is not copying the log: " + trouble;
 }
 
 /// Without fault tolerance no later head can know the job, and one may be long in coming.
@@ -125,11 +156,10 @@ void take_in(JobPass& pass, const JobReport& report) {
   if (found || pass.job.spec.mode != model::SubmissionMode::kHttp) pass.status.check_failing_since.reset();
   if (found) {
     mirror(pass, report);
+    if (!is_final(report.status)) report_submitter(pass);
   } else {
     handle_unknown_job(pass, report);
   }
-  if (pass.status.phase == model::JobPhase::kRunning && !is_final(pass.status.ray_status))
-    check_submitter(pass);
 }
 
 }  // namespace
@@ -147,8 +177,9 @@ void follow_running_job(JobPass& pass) {
     // Without an answer nothing is concluded from the submitter: the job may have succeeded.
     if (const JobReport* report = pass.ask_ray()) take_in(pass, *report);
   }
-  if (pass.status.phase == model::JobPhase::kRunning && is_final(pass.status.ray_status)) conclude(pass);
-  if (is_final(pass.status.ray_status)) pass.plan.questions.job.reset();
+  if (!is_final(pass.status.ray_status)) return;
+  pass.plan.questions.job.reset();
+  if (pass.status.phase == model::JobPhase::kRunning) conclude(pass);
 }
 
 bool is_final(std::string_view ray_status) {

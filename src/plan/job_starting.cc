@@ -15,20 +15,26 @@ using model::SubmissionMode;
 /// Returns whether the alias selects this attempt's cluster.
 bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
   Json alias = render::head_service_alias(pass.job.meta, cluster, pass.inputs.settings.render);
+  if (const PodView* head = pass.pods.head()) select_running_head(*head, alias);
   const Companion* existing = pass.inputs.surroundings.companion(ObjectRef::of(alias));
   if (existing == nullptr) {
     pass.plan.actions.push_back({Create{std::move(alias)}, "Service", "alias"});
     return false;
   }
   // The name may be taken, by a RayCluster called like this job for one. The job does not need it.
-  if (!existing->belongs_to(pass.job.meta) || existing->selected_cluster == cluster.meta.ref.name)
-    return true;
+  if (!existing->belongs_to(pass.job.meta)) return true;
+  const Json live = existing->content.empty() ? Json() : parse_json(existing->content);
+  const JsonView selector = JsonView(live)["spec"]["selector"];
+  const JsonView wanted = JsonView(alias)["spec"]["selector"];
+  const bool is_pointed = existing->selected_cluster == cluster.meta.ref.name;
+  if (is_pointed && (!selector.exists() || selector.json() == wanted.json())) return true;
   Json changes;
-  for (const std::string_view field : {"selector", "ports"}) {
-    value_at(changes, {"spec", field}) = JsonView(alias)["spec"][field].json();
-  }
+  value_at(changes, {"spec", "ports"}) = JsonView(alias)["spec"]["ports"].json();
+  for (const auto& label : selector.members()) value_at(changes, {"spec", "selector", label.key()}) = nullptr;
+  for (const auto& label : wanted.members())
+    value_at(changes, {"spec", "selector", label.key()}) = label.value();
   pass.plan.actions.push_back({Patch{existing->ref, std::move(changes)}, "Service", "alias"});
-  return false;
+  return is_pointed;
 }
 
 /// Kubernetes starts a lost submitter again, perhaps beside a new head. It is told which session to submit
@@ -39,7 +45,8 @@ void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
   pass.status.check_failing_since.reset();
   const std::string session = report->answer == JobReport::Answer::kFound ? "none" : report->session;
   pass.plan.actions.push_back(
-      {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render)},
+      {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render,
+                                    pass.pods.head_auth())},
        "RayJobSubmitter"});
 }
 

@@ -7,10 +7,12 @@
 
 #include "layout/service_names.h"
 #include "model/kinds.h"
+#include "render/auth.h"
 #include "render/autoscaler.h"
 #include "render/fingerprint.h"
 #include "render/job.h"
 #include "render/labels.h"
+#include "render/pod.h"
 #include "render/tpu.h"
 
 namespace helio::plan {
@@ -24,15 +26,28 @@ std::optional<int32_t> index_in(JsonView text) {
   return static_cast<int32_t>(index);
 }
 
-PodView::Phase phase_of(JsonView pod) {
+/// `ending` is that of the Ray container.
+PodView::Phase phase_of(JsonView pod, JsonView ending) {
   const std::string phase = pod["status"]["phase"].text();
   if (phase == "Failed" || phase == "Succeeded") return PodView::Phase::kEnded;
   if (phase != "Running") return PodView::Phase::kPending;
-  const JsonView ray =
-      pod["status"]["containerStatuses"].item_with("name", pod["spec"]["containers"][0]["name"].text());
-  const bool stays_ended = pod["spec"]["restartPolicy"].text() == "Never";
-  return stays_ended && ray["state"]["terminated"].exists() ? PodView::Phase::kEnded
-                                                            : PodView::Phase::kRunning;
+  const std::string policy = pod["spec"]["restartPolicy"].text();
+  const bool stays_ended = policy == "Never" || (policy == "OnFailure" && ending["exitCode"].integer() == 0);
+  return stays_ended && ending.exists() ? PodView::Phase::kEnded : PodView::Phase::kRunning;
+}
+
+JsonView ending_of(JsonView container, JsonView pod) {
+  return pod["status"]["containerStatuses"].item_with("name",
+                                                      container["name"].text())["state"]["terminated"];
+}
+
+void read_ray_container(JsonView pod, PodView& view) {
+  const JsonView ray = render::ray_container_of(pod);
+  const JsonView ending = ending_of(ray, pod);
+  view.phase = phase_of(pod, ending);
+  view.has_succeeded = ending["exitCode"].integer() == 0;
+  view.uses_tokens = render::is_told_to_use_tokens(ray);
+  if (view.is_head) view.as_head.edit().auth = render::auth_settings_of(ray, pod["spec"]);
 }
 
 void read_annotations(JsonView annotations, PodView& view) {
@@ -110,7 +125,9 @@ void read_service(JsonView spec, Companion& view) {
 }
 
 void read_job(JsonView job, Companion& view) {
-  const JsonView variables = job["spec"]["template"]["spec"]["containers"][0]["env"];
+  const JsonView variables = render::submitter_container_of(job["spec"]["template"])["env"];
+  for (const char* count : {"active", "terminating", "succeeded", "failed"})
+    view.has_started = view.has_started || job["status"][count].integer() > 0;
   view.intended_session = variables.item_with("name", render::kIntendedSession)["value"].text();
   for (const JsonView condition : job["status"]["conditions"].items()) {
     const std::string type = condition["type"].text();
@@ -121,14 +138,12 @@ void read_job(JsonView job, Companion& view) {
   }
 }
 
-std::optional<Ending> success_of(JsonView pod) {
-  std::optional<Ending> ending;
-  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
-    const JsonView ended = container["state"]["terminated"];
-    if (ended["exitCode"].integer() != 0) return std::nullopt;
-    ending = {std::max(time_in(ended["finishedAt"]), ending.value_or(Ending()).at)};
-  }
-  return ending;
+/// An injected proxy may run on for ever, so only the submitter's own container counts.
+void read_submitter_pod(JsonView pod, Companion& view) {
+  const JsonView ending = ending_of(render::submitter_container_of(pod), pod);
+  if (ending["exitCode"].integer() == 0) view.ending = {time_in(ending["finishedAt"])};
+  view.has_started = pod["status"]["phase"].text_or("Pending") != "Pending";
+  if (!view.has_started) view.trouble = trouble_of(pod);
 }
 
 bool is_in_effect(JsonView object) {
@@ -164,7 +179,7 @@ PodView PodView::of(JsonView pod) {
   view.is_head = labels[label::kNodeType].text() == "head";
   view.is_worker = labels[label::kNodeType].text() == "worker";
   view.ip = pod["status"]["podIP"].text();
-  view.phase = phase_of(pod);
+  read_ray_container(pod, view);
   view.ready = view.phase == Phase::kRunning && ready["status"].text() == "True";
   view.deleting = metadata["deletionTimestamp"].exists();
   view.is_half_deleted = view.deleting && metadata["deletionGracePeriodSeconds"].integer() == 0 &&
@@ -197,7 +212,10 @@ Companion Companion::of(JsonView object) {
   if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
     view.is_in_effect = plan::is_in_effect(object);
   if (view.ref.kind == "Job") read_job(object, view);
-  if (view.ref.kind == "Pod") view.ending = success_of(object);
+  if (view.ref.kind == "Pod") read_submitter_pod(object, view);
+  if (view.ref.kind == "Secret")
+    view.lacks_token = !object["data"][render::kAuthTokenKey].exists() &&
+                       !object["stringData"][render::kAuthTokenKey].exists();
   return view;
 }
 

@@ -34,6 +34,7 @@ struct HeadView {
   StringMap selected_by;           ///< The labels in its Service's selector that a template may change.
   std::string autoscaler_account;  ///< If it runs the autoscaler.
   std::string serve_config_hash;
+  Json auth;                        ///< See `render::auth_settings_of`.
   std::optional<Ending> submitter;  ///< Once its submitting sidecar has ended.
   bool limits_launches = false;     ///< Its autoscaler asks for only ten Pods at a time.
 
@@ -60,7 +61,9 @@ struct PodView {
   std::optional<Time> drain_until;
   std::optional<int32_t> replica_index;
   std::optional<int32_t> host_index;
-  Phase phase = Phase::kPending;  ///< Ended also when Ray has stopped for good while sidecars run on.
+  Phase phase = Phase::kPending;    ///< Ended also when Ray has stopped for good while sidecars run on.
+  std::optional<bool> uses_tokens;  ///< If its spec tells.
+  bool has_succeeded = false;       ///< Its main container has, whatever its sidecars do.
   bool is_head = false;
   bool is_worker = false;
   bool ready = false;
@@ -95,7 +98,10 @@ struct Companion {
   std::string selected_cluster;  ///< Of a Service.
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
 
-  std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one that has succeeded.
+  std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one whose submitter has succeeded.
+  bool has_started = false;      ///< Of a Job: it has made a Pod. Of its Pod: that is no longer pending.
+  Seldom<Trouble> trouble;       ///< Of such a Pod: why it does not start.
+  bool lacks_token = false;      ///< Of a Secret.
   std::string intended_session;  ///< Of a submitting Job: the one run of Ray that it may submit to.
   bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
 
@@ -126,6 +132,11 @@ class Surroundings {
   [[nodiscard]] virtual const Companion* companion(const ObjectRef& ref) const = 0;
   /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.
   [[nodiscard]] virtual std::string unfinished_job_on(const ObjectRef& cluster) const = 0;
+  /// Of the RayJob that controls this cluster, if one does and is there.
+  [[nodiscard]] virtual std::optional<model::JobStatus> status_of_job_with(
+      const ObjectMeta& cluster) const = 0;
+  /// At least the clusters, in any namespace, that have `text` as a value somewhere.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_mentioning(const std::string& text) const = 0;
   /// The last few that Pods of a job's cluster showed, and show no more. A restart forgets them.
   [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& cluster) const = 0;
   /// The clusters labelled with this service's name.

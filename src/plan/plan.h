@@ -33,6 +33,7 @@ struct Settings {
 
 struct Create {
   Json object;
+  bool is_dry_run = false;  ///< Only to hear whether the API server would refuse it.
 };
 
 /// Always of one incarnation: `ref` has its UID.
@@ -71,6 +72,8 @@ struct Action {
   bool is_prerequisite = false;
   /// Released on success, instead of the event that `subject` would give.
   std::optional<Event> event = {};
+  /// For an object that gets a new name each time: the same text whenever this write repeats an earlier one.
+  std::string slot = {};
 };
 
 /// An action that the API server refused.

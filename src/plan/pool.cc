@@ -63,9 +63,13 @@ class PoolPass {
 
   /// By its version, so that one which a job has just claimed is left alone.
   void remove(const model::RayCluster& spare, const std::string& why) {
-    if (plan_.actions.size() < kMaxActionsPerPass)
-      plan_.actions.push_back(
-          {Delete{spare.meta.ref, spare.meta.resource_version}, "RayCluster", spare.meta.ref.name, why});
+    if (plan_.actions.size() >= kMaxActionsPerPass) return;
+    plan_.actions.push_back(
+        {.request = Delete{spare.meta.ref, spare.meta.resource_version},
+         .subject = "RayCluster",
+         .lane = spare.meta.ref.name,
+         .why = why,
+         .slot = fmt::format("{}/{}/{}", status_.size, status_.ready, plan_.actions.size())});
   }
 
   void trim_to(int64_t size) {

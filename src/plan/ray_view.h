@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/time.h"
 #include "model/service_status.h"
+#include "render/auth.h"
 
 /// What planners ask of Ray itself, and its answers. An answer counts only for exactly the query that it
 /// holds.
@@ -23,9 +24,10 @@ struct Head {
   int64_t dashboard_port = 0;
   int64_t service_port = 0;  ///< Of the dashboard.
   int64_t gcs_port = 0;
-  std::string token_secret;  ///< Empty unless the cluster keeps a token in one.
+  std::vector<render::TokenSource> token_sources = {};
   bool wants_kubernetes_token = false;
   std::string pod = {};
+  bool may_refuse_token = false;  ///< Its spec does not tell whether it asks for one.
 
   bool operator==(const Head&) const = default;
 };
@@ -133,6 +135,7 @@ struct ServeReport {
 struct ProxyQuery {
   Head head;
   int64_t port = 0;
+  bool uses_tls = false;
 
   bool operator==(const ProxyQuery&) const = default;
 };

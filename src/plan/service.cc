@@ -61,13 +61,19 @@ void converge(ServicePass& pass) {
   keep_serving(pass, pass.pending, pass.pending.is_current);
   if ((pass.pending.cluster != nullptr ? pass.pending : pass.active).has_config && !pass.has_given_up())
     pass.status.conditions.remove(model::kServeConfigRefused);
-  advance_upgrade(pass);
+  excuse_failed_applications(pass);
+  if (!pass.service.spec.cluster.suspended) {
+    advance_upgrade(pass);
+  } else if (pass.active.cluster == nullptr && pass.pending.cluster == nullptr) {
+    choose_pending_cluster(pass);
+  }
   observe_service(pass);
 }
 
 void reconcile(JsonView object, ServicePass& pass) {
   const model::RayService& service = pass.service;
   if (!follow_suspension(pass)) {
+    if (pass_on_cluster_suspension(pass)) return;
     const Problems problems = review(object, pass.inputs.settings);
     if (has_timed_out(service.status)) {
       pass.plan.waiting_for = "nothing: it has timed out";

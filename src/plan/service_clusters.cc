@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "layout/ports.h"
 #include "plan/own_object.h"
 #include "plan/service_serve.h"
 #include "plan/service_traffic.h"
@@ -79,6 +80,22 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
       {std::move(patch), "RayCluster", cluster.meta.ref.name, "the service's worker groups have changed"});
 }
 
+/// Serve ignores a change to its proxies' options, so only a new cluster can follow one.
+bool has_wanted_proxies(ServicePass& pass, const Member& member) {
+  const model::RayCluster& cluster = *member.cluster;
+  const model::ServeProxy wanted = pass.service.spec.proxy();
+  if (cluster.meta.annotations.contains(model::kServeProxy))
+    return wanted.behaves_like(model::ServeProxy::in_annotations(cluster.meta.annotations));
+  // One that has no record is taken to match, unless it serves on another port than the spec now names.
+  const int64_t in_use = layout::serve_port(cluster, cluster.spec.head);
+  if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use) {
+    pass.plan.actions.push_back({.request = metadata_patch(cluster.meta.ref, "annotations",
+                                                           model::kServeProxy, Json(wanted.to_annotation())),
+                                 .lane = cluster.meta.ref.name});
+  }
+  return true;
+}
+
 void name_pending_cluster(ServicePass& pass) {
   pass.status.pending.cluster_name =
       pass.service.meta.ref.name + "-" + render::name_suffix(pass.inputs.entropy);
@@ -93,7 +110,10 @@ void create_pending_cluster(ServicePass& pass) {
     object_at(cluster, {"metadata", "annotations"}).erase(key);
   if (const auto record = config_record(pass))
     render::set_annotations(cluster, {{render::kServeConfig, *record}});
-  pass.plan.actions.push_back({Create{std::move(cluster)}, "RayCluster", "new cluster"});
+  pass.plan.actions.push_back({.request = Create{std::move(cluster)},
+                               .subject = "RayCluster",
+                               .lane = "new cluster",
+                               .slot = "new cluster"});
 }
 
 }  // namespace
@@ -120,7 +140,12 @@ void compare_with_spec(ServicePass& pass, Member& member) {
   const auto groups = static_cast<size_t>(parse_integer(lookup(stamp, render::kGroupCount)).value_or(0));
   member.is_current =
       lookup(stamp, render::kSpecHash) == render::stamped_hash(pass.service.spec.cluster, groups);
-  if (member.is_current) update_in_place(pass, *member.cluster);
+  if (!member.is_current) return;
+  const size_t earlier_actions = pass.plan.actions.size();
+  member.is_current = has_wanted_proxies(pass, member);
+  // One write would outdate the version that the other is for.
+  if (member.is_current && pass.plan.actions.size() == earlier_actions)
+    update_in_place(pass, *member.cluster);
 }
 
 void choose_pending_cluster(ServicePass& pass) {
@@ -149,7 +174,13 @@ void retire_clusters(ServicePass& pass) {
                                                              Json(format_micro_time(pass.inputs.now))),
                                    .lane = ref.name});
     } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread)) {
-      pass.plan.actions.push_back({Delete{ref}, "RayCluster", ref.name, "it is neither active nor pending"});
+      // A RayJob may have selected it.
+      if (pass.inputs.surroundings.unfinished_job_on(ref).empty()) {
+        pass.plan.actions.push_back(
+            {Delete{ref}, "RayCluster", ref.name, "it is neither active nor pending"});
+      } else {
+        keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+      }
     }
   }
 }

@@ -6,6 +6,12 @@
 
 namespace helio::plan {
 
+bool Member::is_settled() const {
+  model::Applications needed = status.applications;
+  std::erase_if(needed, [&](const auto& one) { return excused.contains(one.first); });
+  return has_config && model::all_run(needed);
+}
+
 std::string Member::why_it_cannot_serve() const {
   const auto about = [&](std::string_view why) {
     return fmt::format("RayCluster {}: {}", status.cluster_name, why);

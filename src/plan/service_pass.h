@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,10 @@ struct Member {
   bool is_current = false;  ///< Made from the spec as it is now, but for what can be changed in place.
   bool has_config = false;  ///< Its head has taken the Serve configuration that it is to run.
   std::string serve_trouble = {};
+  std::set<std::string> excused = {};  ///< Applications that need not run for it to take requests.
 
-  /// Whether it has that configuration, and Serve has carried all of it out.
-  [[nodiscard]] bool is_settled() const { return has_config && model::all_run(status.applications); }
+  /// Whether it has that configuration, and Serve runs some of it and all that is not excused.
+  [[nodiscard]] bool is_settled() const;
   [[nodiscard]] bool can_serve() const { return is_settled() && endpoints > 0; }
   [[nodiscard]] std::string why_it_cannot_serve() const;
 };

@@ -141,9 +141,14 @@ class Serving {
 
   void label_head(const Head& head, const PodView& pod) {
     std::optional<bool> wanted = false;
-    if (pass_.service.spec.head_serves) {
-      const ProxyQuery& query = pass_.plan.questions.proxy.at(member_.slot)
-                                    .emplace(ProxyQuery{head, layout::serve_port(cluster_.spec.head)});
+    const auto proxy = model::ServeProxy::in_annotations(cluster_.meta.annotations);
+    if (proxy.location == model::ServeProxy::Location::kDisabled) {
+      // Callers use handles, and the label only shows that there is something to call.
+      wanted = !member_.status.applications.empty();
+    } else if (pass_.service.spec.head_serves) {
+      const ProxyQuery& query =
+          pass_.plan.questions.proxy.at(member_.slot)
+              .emplace(ProxyQuery{head, layout::serve_port(cluster_, cluster_.spec.head), proxy.uses_tls});
       const ProxyReport* report = answer_to(query, pass_.inputs.answers.proxy.at(member_.slot));
       wanted = report != nullptr ? report->is_healthy : std::nullopt;
     }
@@ -165,6 +170,26 @@ std::optional<std::string> config_record(const ServicePass& pass) {
   const std::string& text = pass.service.spec.serve_config;
   return pass.upgrades() && !text.empty() && text.size() <= kMaxRecordBytes ? std::optional(text)
                                                                             : std::nullopt;
+}
+
+void excuse_failed_applications(ServicePass& pass) {
+  // Long enough that Ready usually means all of them, but one that cannot be placed must not hold up the
+  // rest.
+  constexpr Duration kTimeForAllToDeploy = 5min;
+  Member& pending = pass.pending;
+  if (pending.cluster == nullptr) return;
+  const model::Applications& served = pass.active.status.applications;
+  const model::Condition* head = pending.cluster->status.conditions.find(model::kHeadPodReady);
+  for (const auto& [name, application] : pending.status.applications) {
+    const std::string& status = application.state.status;
+    if (status == "RUNNING") continue;
+    const bool has_failed = status == "DEPLOY_FAILED";
+    const auto before = served.find(name);
+    if (pass.active.cluster == nullptr
+            ? has_failed || (head != nullptr && pass.reached(head->since() + kTimeForAllToDeploy))
+            : has_failed && before != served.end() && before->second.state.status == status)
+      pending.excused.insert(name);
+  }
 }
 
 void keep_serving(ServicePass& pass, Member& member, bool follows_spec) {

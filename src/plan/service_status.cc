@@ -34,10 +34,23 @@ void time_out_if_late(ServicePass& pass, Duration timeout) {
   pass.warn("RayServiceInitializingTimeout", message);
 }
 
+std::string failed_applications(const Member& member) {
+  std::string text;
+  for (const auto& [name, application] : member.status.applications) {
+    if (application.state.status == "DEPLOY_FAILED") text += ". The " + model::describe(name, application);
+  }
+  return text;
+}
+
 void track_readiness(ServicePass& pass) {
   pass.status.endpoints = count_endpoints(pass);
   if (pass.status.endpoints > 0) {
-    pass.set(model::kReady, true, "NonZeroServeEndpoints", "Ready Pods take requests");
+    pass.set(model::kReady, true, "NonZeroServeEndpoints",
+             "Ready Pods take requests" + failed_applications(pass.active));
+    return;
+  }
+  if (pass.service.spec.cluster.suspended) {
+    pass.set(model::kReady, false, "Suspended", "rayClusterConfig.suspend is true");
     return;
   }
   const model::Condition* known = pass.status.conditions.find(model::kReady);
@@ -57,7 +70,11 @@ void track_readiness(ServicePass& pass) {
 
 void track_upgrade(ServicePass& pass) {
   const model::ServiceStatus& status = pass.status;
-  if (status.active.cluster_name.empty()) {
+  if (pass.service.spec.cluster.suspended) {
+    // Their deadlines count from when they began, and so start anew afterwards.
+    pass.set(model::kUpgradeInProgress, false, "Suspended", "");
+    pass.status.conditions.remove(model::kRollbackInProgress);
+  } else if (status.active.cluster_name.empty()) {
     const bool has_served = status.conditions.is_true(model::kReady) ||
                             status.conditions.find(model::kReady)->reason == "ZeroServeEndpoints";
     pass.set(model::kUpgradeInProgress, has_served ? std::nullopt : std::optional(false),
@@ -65,7 +82,7 @@ void track_upgrade(ServicePass& pass) {
   } else if (status.pending.cluster_name.empty()) {
     const bool is_ignored = pass.active.cluster != nullptr && !pass.active.is_current && !pass.upgrades();
     pass.set(model::kUpgradeInProgress, false, "NoPendingCluster",
-             is_ignored ? "rayClusterConfig has changed, but upgrades are off" : "");
+             is_ignored ? "The spec needs a new cluster, but upgrades are off" : "");
   } else {
     const bool is_moving = status.pending.traffic && pass.pending.can_serve() && pass.obstacle.empty() &&
                            pass.inputs.refusals.empty();

@@ -1,6 +1,13 @@
 #include "plan/service_suspension.h"
 
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plan/own_object.h"
 #include "plan/service_status.h"
+#include "render/fingerprint.h"
+#include "render/service.h"
 
 namespace helio::plan {
 namespace {
@@ -25,7 +32,38 @@ bool delete_everything(ServicePass& pass) {
   return pass.clusters.empty() && owned.empty();
 }
 
+/// A queue edits them as it admits a service: where the Pods may go, and what they tolerate.
+bool has_templates_of(const model::ClusterSpec& wanted, const model::ClusterSpec& spec) {
+  const auto hash = [](const model::GroupSpec* group) { return render::spec_hash(group->pod_template); };
+  return std::ranges::equal(wanted.groups(), spec.groups(), {}, hash, hash);
+}
+
 }  // namespace
+
+bool pass_on_cluster_suspension(ServicePass& pass) {
+  const model::ClusterSpec& wanted = pass.service.spec.cluster;
+  for (const model::RayCluster& cluster : pass.clusters) {
+    const ObjectRef& ref = cluster.meta.ref;
+    const bool is_marked = cluster.meta.annotations.contains(render::kSuspendedByService);
+    if (cluster.meta.deleting || (wanted.suspended ? is_marked && cluster.spec.suspended : !is_marked))
+      continue;
+    const bool is_member = &cluster == pass.active.cluster || &cluster == pass.pending.cluster;
+    if (!wanted.suspended && !(is_member && has_templates_of(wanted, cluster.spec))) {
+      pass.plan.actions.push_back(
+          {Delete{ref}, "RayCluster", ref.name, "it is suspended, and the spec has changed since"});
+      continue;
+    }
+    Patch patch = guarded_patch(cluster.meta, {"spec", "suspend"}, wanted.suspended);
+    value_at(patch.changes, {"metadata", "annotations", render::kSuspendedByService}) =
+        wanted.suspended ? Json("true") : Json();
+    const bool changes_spec = wanted.suspended != cluster.spec.suspended;
+    pass.plan.actions.push_back(
+        {std::move(patch), changes_spec ? "RayCluster" : "", ref.name,
+         changes_spec ? fmt::format("rayClusterConfig.suspend is {}", wanted.suspended) : ""});
+  }
+  // After a refusal the rest of the pass goes on, so that the status tells of it.
+  return !pass.plan.actions.empty() && pass.inputs.refusals.empty();
+}
 
 bool follow_suspension(ServicePass& pass) {
   model::ServiceStatus& status = pass.status;

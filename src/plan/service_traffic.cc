@@ -55,8 +55,11 @@ Upkeep keep_serve_service(ServicePass& pass, const model::RayCluster& cluster, N
 }
 
 void keep_head_services(ServicePass& pass, const model::RayCluster& cluster, Names& names) {
-  for (Json& service : render::stable_head_services(pass.service, cluster, pass.inputs.settings.render))
+  const PodView* head = (&cluster == pass.active.cluster ? pass.active : pass.pending).pods.head();
+  for (Json& service : render::stable_head_services(pass.service, cluster, pass.inputs.settings.render)) {
+    if (head != nullptr) select_running_head(*head, service);
     keep(pass, std::move(service), names, false);
+  }
 }
 
 void discard_the_rest(ServicePass& pass, const Names& names) {

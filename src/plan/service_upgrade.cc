@@ -17,6 +17,8 @@ constexpr int64_t kAll = 100;
 constexpr Duration kTimeForRouteToSpread = 5s;
 /// How late a step of a rollback may be while the old cluster answers nothing.
 constexpr Duration kTimeForOldClusterToReturn = 5min;
+/// And for any other reason. As long as a Deployment waits for progress.
+constexpr Duration kTimeForRollbackStep = 10min;
 
 void give_up_at_deadline(ServicePass& pass) {
   model::Conditions& conditions = pass.status.conditions;
@@ -119,15 +121,32 @@ void take_step(ServicePass& pass, Member& from, Member& to) {
   }
 }
 
-/// If the spec asks for neither cluster, either will do as the one to be replaced. Waiting for one that
-/// answers nothing would lose its share of the requests and hold up the release that mends them.
-bool is_rollback_hopeless(ServicePass& pass) {
+bool is_rollback_overdue(ServicePass& pass) {
   const Member& old = pass.active;
-  if (old.endpoints > 0 || old.status.traffic == kAll || old.is_current || pass.pending.is_current)
-    return false;
   const Time last_step = std::max(pass.status.conditions.find(model::kRollbackInProgress)->since(),
                                   old.status.traffic_moved_at.value_or(Time()));
-  return pass.reached(last_step + pass.service.spec.steps.interval + kTimeForOldClusterToReturn);
+  const Duration patience =
+      old.endpoints == 0 ? kTimeForOldClusterToReturn
+                         : std::max(kTimeForRollbackStep, pass.service.options.upgrade_deadline.value_or(0s));
+  return old.status.traffic != kAll && pass.reached(last_step + pass.service.spec.steps.interval + patience);
+}
+
+void return_all_requests(ServicePass& pass) {
+  pass.active.status.capacity = kAll;
+  move_traffic(pass.pending, pass.active, kAll);
+}
+
+/// All requests go to one cluster, and the other's going makes room for it. If that is the new one, it is
+/// replaced in its turn by what the spec asks for.
+void end_rollback(ServicePass& pass, const std::string& why) {
+  if (pass.active.endpoints > 0 && !pass.pending.can_serve()) {
+    pass.warn("RollbackForced", "A step is overdue, so all requests go back at once. " + why);
+    return_all_requests(pass);
+  } else {
+    pass.warn("RollbackImpossible", why);
+    pass.status.conditions.remove(model::kUpgradeFailed);
+    pass.promote_pending();
+  }
 }
 
 void roll_back(ServicePass& pass, const Split& split) {
@@ -139,17 +158,27 @@ void roll_back(ServicePass& pass, const Split& split) {
   }
   std::string message = "Moving the requests back to " + pass.status.active.cluster_name;
   if (const std::optional<std::string> obstacle = rollback_obstacle(pass.active)) message += ". " + *obstacle;
-  pass.set(model::kRollbackInProgress, true,
-           pass.has_given_up() ? "UpgradeDeadlineExceeded" : "DesiredClusterSpecChanged", message);
-  if (is_rollback_hopeless(pass)) {
-    pass.warn("RollbackImpossible", pass.active.why_it_cannot_serve());
-    pass.promote_pending();
-  } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && pass.active.status.traffic != kAll) {
+  if (split.is_written && !split.is_in_effect)
+    message += ". Waiting for the Gateway's controller to accept the route";
+  const auto report = [&] {
+    pass.set(model::kRollbackInProgress, true,
+             pass.has_given_up() ? "UpgradeDeadlineExceeded" : "DesiredClusterSpecChanged", message);
+  };
+  report();
+  const std::optional<int64_t> traffic = pass.active.status.traffic;
+  // While the Gateway does not follow its route, whichever cluster went would take its share of the requests
+  // along.
+  if ((split.is_in_effect || pass.active.endpoints == 0) && is_rollback_overdue(pass)) {
+    end_rollback(pass, message);
+  } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && traffic != kAll) {
     // Each step would only lose more of them.
-    pass.active.status.capacity = kAll;
-    move_traffic(pass.pending, pass.active, kAll);
+    return_all_requests(pass);
   } else if (split.is_in_effect) {
     take_step(pass, pass.pending, pass.active);
+    if (pass.active.status.traffic == traffic) return;
+    // The next step's time counts from when the condition began.
+    pass.status.conditions.remove(model::kRollbackInProgress);
+    report();
   }
 }
 

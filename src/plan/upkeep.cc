@@ -39,6 +39,16 @@ Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, P
   return repair_object(*existing, wanted, plan);
 }
 
+void select_running_head(const PodView& head, Json& service) {
+  for (const auto& [key, value] : head.as_head->selected_by) {
+    if (value.empty()) {
+      object_at(service, {"spec", "selector"}).erase(key);
+    } else {
+      value_at(service, {"spec", "selector", key}) = value;
+    }
+  }
+}
+
 Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_view key, Json value) {
   Json changes;
   value_at(changes, {"metadata", part, key}) = std::move(value);

@@ -19,6 +19,10 @@ Upkeep repair_object(const Companion& existing, const Json& wanted, Plan& plan);
 /// Creates an object of a job's or a service's, or makes it say what `wanted` does.
 Upkeep keep_object(const ObjectMeta& owner, Json wanted, const Inputs& inputs, Plan& plan);
 
+/// Fits the selector of a Service that leads to `head` to the labels that it really has. An edit of its
+/// template, or a webhook, may have made those differ from the spec.
+void select_running_head(const PodView& head, Json& service);
+
 /// A merge patch of one annotation or label. Null removes it.
 Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_view key, Json value);
 

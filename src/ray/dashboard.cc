@@ -22,13 +22,13 @@ DashboardClient Dashboard::client(Duration timeout) const {
     request.headers.insert(request.headers.end(), way.headers.begin(), way.headers.end());
     return way.http->send(std::move(request));
   };
-  return {transport, "", timeout};
+  return {transport, token, timeout};
 }
 
-void Dashboard::authenticate(const std::string& token) {
-  if (token.empty()) return;
-  // Ray reads this one only if Authorization is absent; a proxy that needs that for itself takes it away.
-  headers.emplace_back("X-Ray-Authorization", "Bearer " + token);
+net::Headers Dashboard::headers_with_token() const {
+  net::Headers all = headers;
+  if (!token->empty()) all.push_back(token_header(*token));
+  return all;
 }
 
 Dashboard Dashboard::at(const std::string& address, const std::string& verify, const StringMap& environment) {
@@ -45,12 +45,14 @@ Dashboard Dashboard::at(const std::string& address, const std::string& verify, c
 }
 
 std::string users_token(const StringMap& environment) {
+  if (to_lower(lookup(environment, "RAY_AUTH_MODE")) == "disabled") return "";
   if (const std::string token = lookup(environment, "RAY_AUTH_TOKEN"); !token.empty())
     return std::string(trim(token));
   os::Path file = lookup(environment, "RAY_AUTH_TOKEN_PATH");
   if (file.empty()) {
     file = os::Path(lookup(environment, "HOME")) / ".ray" / "auth_token";
-    if (lookup(environment, "RAY_AUTH_MODE") != "token" || !exists(file)) return "";
+    std::error_code is_unreadable;
+    if (!file.is_absolute() || !exists(file, is_unreadable)) return "";
   }
   return std::string(trim(os::read_file(file)));
 }

@@ -11,9 +11,11 @@ namespace helio::ray {
 struct Dashboard {
   std::shared_ptr<net::HttpClient> http;
   net::Headers headers;
+  DashboardClient::SharedToken token = std::make_shared<std::string>();
 
   [[nodiscard]] DashboardClient client(Duration timeout = 30s) const;
-  void authenticate(const std::string& token);
+  /// For a stream, once a client has found out whether the token is wanted.
+  [[nodiscard]] net::Headers headers_with_token() const;
 
   /// At a URL. `verify` is "true", "false", or the path of a file or folder of authorities. Throws Error.
   static Dashboard at(const std::string& address, const std::string& verify, const StringMap& environment);

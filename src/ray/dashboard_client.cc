@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/json_limits.h"
+#include "base/json_list_reader.h"
 #include "base/redaction.h"
 #include "os/process.h"
 
@@ -58,7 +59,7 @@ int exit_code_of(const JobInfo& job) {
   return code < 0 ? os::kKilledBySignal - code : code;
 }
 
-DashboardClient::DashboardClient(Transport transport, std::string token, Duration timeout)
+DashboardClient::DashboardClient(Transport transport, SharedToken token, Duration timeout)
     : transport_(std::move(transport)), token_(std::move(token)), timeout_(timeout) {}
 
 Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body,
@@ -71,9 +72,19 @@ Task<net::Response> DashboardClient::send(std::string method, std::string target
   request.max_reply_bytes = size_t{16} << 20U;
   if (request.method == "POST" || request.target == kServeTarget)
     request.headers.emplace_back("Content-Type", "application/json");
-  // Not Authorization, which Kubernetes' proxy keeps for itself.
-  if (!token_.empty()) request.headers.emplace_back("X-Ray-Authorization", "Bearer " + token_);
-  return transport_(std::move(request));
+  return send_with_token(std::move(request));
+}
+
+Task<net::Response> DashboardClient::send_with_token(net::Request request) {
+  if (token_->empty()) co_return co_await transport_(std::move(request));
+  net::Request with_token = request;
+  with_token.headers.push_back(token_header(*token_));
+  net::Response response = co_await transport_(std::move(with_token));
+  // A wrong token gets 403.
+  if (response.status != 401) co_return response;
+  response = co_await transport_(std::move(request));
+  if (response.status != 401) token_->clear();
+  co_return response;
 }
 
 Task<Json> DashboardClient::get(std::string target) {
@@ -84,7 +95,26 @@ Task<Json> DashboardClient::get(std::string target) {
 
 Task<HeadInfo> DashboardClient::head() {
   const Json reply = co_await get("/api/version");
-  co_return HeadInfo{JsonView(reply)["ray_version"].text(), JsonView(reply)["session_name"].text()};
+  HeadInfo head{JsonView(reply)["ray_version"].text(), JsonView(reply)["session_name"].text()};
+  if (!head.session.empty()) co_return head;
+  // An old Ray has no session name, but its head node gets a new id each time it starts.
+  const Json heads =
+      co_await get("/api/v0/nodes?filter_keys=is_head_node&filter_predicates=%3D&filter_values=true");
+  head.session = JsonView(heads)["data"]["result"]["result"].item_with("state", "ALIVE")["node_id"].text();
+  if (head.session.empty()) throw Error("Ray names neither its session nor its head node");
+  co_return head;
+}
+
+Task<> DashboardClient::for_each_job(size_t max_string_bytes, std::function<void(JsonView)> visit) {
+  JsonListReader reader(max_string_bytes, visit);
+  net::Request request{.target = "/api/jobs/", .timeout = timeout_, .max_reply_bytes = size_t{1} << 30U};
+  request.consume_reply = [&](std::string_view piece) {
+    if (piece.empty()) reader = JsonListReader(max_string_bytes, visit);
+    reader.take(piece);
+  };
+  const net::Response response = co_await send_with_token(std::move(request));
+  expect_success(response);
+  reader.finish();
 }
 
 Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -30,7 +31,7 @@ int exit_code_of(const JobInfo& job);
 
 struct HeadInfo {
   std::string ray_version;
-  std::string session;  ///< New each time the head starts without its old state.
+  std::string session;  ///< Never empty, and new each time the head starts without its old state.
 };
 
 /// Ray will never accept this request, however often it is sent.
@@ -56,17 +57,33 @@ void expect_success(const net::Response& response);
 /// Of a bad request. The head wraps a 400 from its agent in a 500.
 bool is_refusal(const net::Response& response);
 
+/// Not Authorization, which Kubernetes' proxy and others keep for themselves. Ray reads this one if that is
+/// absent.
+inline net::Headers::value_type token_header(const std::string& token) {
+  return {"X-Ray-Authorization", "Bearer " + token};
+}
+
 /// The Jobs and Serve APIs of one dashboard. Calls throw Error and are not retried.
 class DashboardClient {
  public:
   /// Carries a request to the dashboard, directly or through a proxy.
   using Transport = std::function<Task<net::Response>(net::Request)>;
 
-  DashboardClient(Transport transport, std::string token, Duration timeout);
+  /// A Ray that asks for no token refuses one, so the token is emptied once that shows.
+  using SharedToken = std::shared_ptr<std::string>;
+
+  DashboardClient(Transport transport, SharedToken token, Duration timeout);
+  DashboardClient(Transport transport, std::string token, Duration timeout)
+      : DashboardClient(std::move(transport), std::make_shared<std::string>(std::move(token)), timeout) {}
+
+  [[nodiscard]] const std::string& token() const { return *token_; }
 
   /// Any route that answers with JSON.
   Task<Json> get(std::string target);
   Task<HeadInfo> head();
+  /// Visits each job and driver, however many there are. Strings over `max_string_bytes` read as empty. A job
+  /// may be visited twice, if the request had to start over.
+  Task<> for_each_job(size_t max_string_bytes, std::function<void(JsonView)> visit);
   /// Nothing if Ray does not know the id.
   Task<std::optional<JobInfo>> job(std::string id);
   /// Succeeds too if the id is taken, so it may be repeated.
@@ -85,9 +102,10 @@ class DashboardClient {
 
  private:
   Task<net::Response> send(std::string method, std::string target, std::string body, os::Path body_file = {});
+  Task<net::Response> send_with_token(net::Request request);
 
   Transport transport_;
-  std::string token_;
+  SharedToken token_;
   Duration timeout_;
 };
 

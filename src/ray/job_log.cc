@@ -33,7 +33,7 @@ Task<> JobLog::copy(std::string_view bytes, Position& position) {
 Task<> JobLog::tail(Dashboard dashboard) {
   co_await os::drain_to(output_, unwritten_);
   const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs/tail",
-                             .headers = dashboard.headers};
+                             .headers = dashboard.headers_with_token()};
   net::WebSocket socket = co_await dashboard.http->upgrade(request, net::WebSocket::Pongs::kNotExpected);
   if (socket.head().status != 101) {
     expect_success(socket.head());
@@ -55,7 +55,7 @@ Task<bool> JobLog::download_file(Dashboard dashboard) {
   const net::Request request{
       .target = fmt::format("/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&submission_id={}",
                             url_escape(node), url_escape(id_)),
-      .headers = dashboard.headers,
+      .headers = dashboard.headers_with_token(),
       .timeout = 1h};
   net::ResponseStream reply = co_await dashboard.http->open(request);
   if (!reply.head().ok()) co_return false;
@@ -76,7 +76,7 @@ Task<> JobLog::catch_up(Dashboard dashboard) {
   if (has_file) co_return;
   constexpr size_t kMaxWholeLogBytes = size_t{512} << 20U;
   const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs",
-                             .headers = dashboard.headers,
+                             .headers = dashboard.headers_with_token(),
                              .max_reply_bytes = kMaxWholeLogBytes};
   const net::Response response = co_await dashboard.http->send(request);
   expect_success(response);

@@ -1,5 +1,6 @@
 #include "ray/usage.h"
 
+#include <map>
 #include <set>
 
 namespace helio::ray {
@@ -8,9 +9,10 @@ namespace {
 /// Ray's libraries leave these detached actors behind for statistics. They do no work of their own.
 bool is_bookkeeper(JsonView actor) {
   static const std::set<std::string> namespaces = {
-      "_dataset_stats_actor", "_train_state_actor",  "ActorLocationTracker", "AutoscalingCoordinator",
-      "AutoscalingRequester", "llm_batch_telemetry", "llm_serve_telemetry"};
-  return namespaces.contains(actor["ray_namespace"].text());
+      "_dataset_stats_actor",     "_dataset_stats_summary_actor", "_train_state_actor",
+      "ActorLocationTracker",     "AutoscalingCoordinator",       "AutoscalingRequester",
+      "DataUsageCollectionActor", "llm_batch_telemetry",          "llm_serve_telemetry"};
+  return namespaces.contains(actor["ray_namespace"].text()) || actor["name"].text() == "mem_tracing_actor";
 }
 
 std::string list_where(std::string_view kind, const StringMap& filters) {
@@ -20,20 +22,27 @@ std::string list_where(std::string_view kind, const StringMap& filters) {
   return target;
 }
 
-Usage read_jobs(const Json& jobs) {
-  if (!jobs.is_array()) throw Error("Ray's list of jobs is not a list");
-  Usage usage;
-  for (const JsonView job : jobs.get_array()) {
-    if (!is_final_job_status(job["status"].text())) {
-      const std::string id = job["submission_id"].text();
-      return {.user = id.empty() ? fmt::format("Driver {} is running", job["job_id"].text())
-                                 : fmt::format("Job {} is running", id),
-              .last_job_end = {}};
-    }
-    usage.last_job_end =
-        std::max(usage.last_job_end.value_or(Time()), Time(Duration(job["end_time"].integer().value_or(0))));
+/// The submission ids of jobs, by their drivers' addresses and process ids.
+using Drivers = std::map<std::pair<std::string, int64_t>, std::string>;
+
+void read_job(JsonView job, Usage& usage, Drivers& drivers) {
+  const std::string id = job["submission_id"].text();
+  if (!usage.user.empty()) return;
+  if (!is_final_job_status(job["status"].text())) {
+    usage = {.user = id.empty() ? fmt::format("Driver {} is running", job["job_id"].text())
+                                : fmt::format("Job {} is running", id),
+             .last_job_end = {}};
+    return;
   }
-  return usage;
+  usage.last_job_end =
+      std::max(usage.last_job_end.value_or(Time()), Time(Duration(job["end_time"].integer().value_or(0))));
+  const JsonView driver = job["driver_info"];
+  const std::optional<int64_t> pid = parse_integer(driver["pid"].text());
+  // One head must not be able to fill the memory of an operator that serves many.
+  constexpr size_t kMaxDrivers = 100'000;
+  if (drivers.size() == kMaxDrivers) throw Error("Ray lists more than {} drivers", kMaxDrivers);
+  if (pid && !id.empty())
+    drivers[{abbreviate(driver["node_ip_address"].text(), 50), *pid}] = abbreviate(id, 100);
 }
 
 std::string read_actors(JsonView reply) {
@@ -53,15 +62,10 @@ std::string read_actors(JsonView reply) {
 }
 
 /// A job counts as ended with its entrypoint, even if that has left its driver running.
-std::string find_stray_driver(const Json& jobs, JsonView reply) {
+std::string find_stray_driver(const Drivers& drivers, JsonView reply) {
   for (const JsonView worker : reply["data"]["result"]["result"].items()) {
-    for (const JsonView job : JsonView(jobs).items()) {
-      const JsonView driver = job["driver_info"];
-      if (job["submission_id"].exists() && driver["node_ip_address"].text() == worker["ip"].text() &&
-          parse_integer(driver["pid"].text()) == worker["pid"].integer()) {
-        return fmt::format("The driver of job {} is running", job["submission_id"].text());
-      }
-    }
+    const auto job = drivers.find({worker["ip"].text(), worker["pid"].integer().value_or(0)});
+    if (job != drivers.end()) return fmt::format("The driver of job {} is running", job->second);
   }
   return "";
 }
@@ -70,12 +74,15 @@ std::string find_stray_driver(const Json& jobs, JsonView reply) {
 
 Task<Usage> find_usage(DashboardClient& dashboard) {
   // Jobs first: an actor that a driver starts just before it ends is then still seen.
-  const Json jobs = co_await dashboard.get("/api/jobs/");
-  Usage usage = read_jobs(jobs);
+  constexpr size_t kMaxStringBytes = 1000;
+  Usage usage;
+  Drivers drivers;
+  const std::function<void(JsonView)> read = [&](JsonView job) { read_job(job, usage, drivers); };
+  co_await dashboard.for_each_job(kMaxStringBytes, read);
   if (usage.user.empty() && usage.last_job_end) {
     const std::string target = list_where("workers", {{"is_alive", "true"}, {"worker_type", "DRIVER"}});
-    const Json drivers = co_await dashboard.get(target);
-    usage.user = find_stray_driver(jobs, drivers);
+    const Json alive = co_await dashboard.get(target);
+    usage.user = find_stray_driver(drivers, alive);
   }
   // Only an equality is filtered before the list is cut short, and dead actors may be legion. The order is
   // that of an actor's life, so that one which moves on meanwhile is met again.

@@ -8,6 +8,7 @@
 #include "render/auth.h"
 #include "render/labels.h"
 #include "render/names.h"
+#include "render/pod.h"
 
 namespace helio::remote {
 namespace {
@@ -44,17 +45,28 @@ Task<model::RayCluster> find_cluster(kube::Client& client, ObjectRef owner) {
 
 }  // namespace
 
-Task<std::string> cluster_token(kube::Client& client, model::RayCluster cluster) {
-  const ObjectRef& ref = cluster.meta.ref;
-  if (!cluster.spec.auth.token)
-    throw Error("RayCluster {} has no token, since its authOptions.mode is not token", ref.name);
-  if (!cluster.spec.auth.uses_secret())
-    throw Error("RayCluster {} has no token of its own, since it takes those of Kubernetes", ref.name);
-  const ObjectRef secret_ref{"v1", "Secret", ref.ns, render::auth_secret_name(cluster)};
-  const Json secret = co_await fetch(client, secret_ref);
-  const std::string token = from_base64(JsonView(secret)["data"][render::kAuthTokenKey].text()).value_or("");
-  if (token.empty()) throw Error("Secret {} has no auth_token", secret_ref.name);
-  co_return token;
+Task<std::string> stored_token(kube::Client& client, std::string ns, render::Auth auth) {
+  for (const render::TokenSource& source : auth.token_sources()) {
+    if (source.secret.empty()) co_return trim(source.text);
+    const ObjectRef ref{"v1", "Secret", ns, source.secret};
+    const std::optional<Json> secret = co_await client.get(ref);
+    const std::string token(
+        trim(from_base64(secret ? JsonView(*secret)["data"][source.key].text() : "").value_or("")));
+    if (!token.empty()) co_return token;
+    if (source.is_optional) continue;
+    if (!secret) throw NotFound("Secret {} not found in namespace {}", ref.name, ns);
+    throw Error("Secret {} has no {}", ref.name, source.key);
+  }
+  co_return "";
+}
+
+std::string advice_for_clients(const render::Auth& auth, const model::RayCluster& cluster) {
+  if (auth.requires_token() == false && cluster.spec.has_ray_that_defaults_to_tokens())
+    return "It takes no token, so Ray's client needs: export RAY_AUTH_MODE=disabled";
+  if (auth.requires_token() != true || auth.token_sources().empty()) return "";
+  return fmt::format(
+      "It asks for a token: export RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(helio get token -n {} {})",
+      cluster.meta.ref.ns, cluster.meta.ref.name);
 }
 
 Task<model::RayCluster> Head::cluster() { return telling_lasting_failures(find_cluster(client_, owner_)); }
@@ -68,7 +80,9 @@ Task<Head::Sighting> Head::locate() {
   const std::vector<Json> pods = co_await telling_lasting_failures(client_.list(heads));
   for (const Json& pod : pods) {
     if (!ObjectMeta::of(pod).deleting)
-      co_return last_.emplace(Sighting{found, ObjectRef::of(pod), os::monotonic_now()});
+      co_return last_.emplace(
+          Sighting{found, ObjectRef::of(pod), os::monotonic_now(),
+                   render::auth_settings_of(render::ray_container_of(pod), JsonView(pod)["spec"])});
   }
   throw Error("RayCluster {} has no running head", found.meta.ref.name);
 }
@@ -78,27 +92,40 @@ Task<ObjectRef> Head::pod() {
   co_return sighting.pod;
 }
 
-int64_t Head::number_of(Port port, const model::ClusterSpec& spec) const {
-  if (port == Port::kDashboard) return layout::dashboard_port(spec);
-  if (port == Port::kServe) return serve_port_.value_or(layout::serve_port(spec.head));
-  return layout::port_param(spec.head, "ray-client-server-port", layout::kClientPort);
+int64_t Head::number_of(Port port, const model::RayCluster& cluster) const {
+  if (port == Port::kDashboard) return layout::dashboard_port(cluster.spec);
+  if (port == Port::kServe) return serve_port_.value_or(layout::serve_port(cluster, cluster.spec.head));
+  return layout::client_port(cluster.spec);
 }
 
 Task<std::unique_ptr<net::Pipe>> Head::connect(Port port) {
   const Sighting sighting = co_await locate();
   co_return co_await telling_lasting_failures(
-      kube::forward_port(client_, sighting.pod, number_of(port, sighting.cluster.spec)));
+      kube::forward_port(client_, sighting.pod, number_of(port, sighting.cluster)));
+}
+
+Task<render::Auth> Head::auth() {
+  const model::RayCluster found = co_await cluster();
+  Json running;
+  try {
+    const Sighting sighting = co_await locate();
+    running = sighting.auth;
+  } catch (const Error&) {
+    running = nullptr;
+  }
+  co_return render::Auth(found, {}, running);
 }
 
 Task<std::string> Head::token(const StringMap& environment) {
-  const model::RayCluster found = co_await cluster();
-  if (!found.spec.auth.uses_secret()) co_return ray::users_token(environment);
+  const render::Auth how = co_await auth();
+  if (how.requires_token() == false) co_return "";
   try {
-    const std::string stored = co_await cluster_token(client_, found);
-    co_return trim(stored);
+    const std::string stored = co_await stored_token(client_, owner_.ns, how);
+    co_return stored.empty() ? ray::users_token(environment) : stored;
   } catch (const kube::ApiError& error) {
     std::string own = ray::users_token(environment);
-    if (own.empty()) throw ray::TokenRefused("cannot read the cluster's token: {}", error.what());
+    if (own.empty() && how.requires_token() == true)
+      throw ray::TokenRefused("cannot read the cluster's token: {}", error.what());
     co_return own;
   }
 }
@@ -107,7 +134,7 @@ Task<ray::Dashboard> Head::dashboard(const StringMap& environment) {
   const net::Endpoint endpoint{.url = {"http", "ray-head", layout::kDashboardPort}};
   ray::Dashboard way{
       std::make_shared<net::HttpClient>(endpoint, [this] { return connect(Port::kDashboard); }), {}};
-  way.authenticate(co_await token(environment));
+  *way.token = co_await token(environment);
   co_return way;
 }
 

@@ -6,11 +6,16 @@
 #include "kube/client.h"
 #include "model/cluster.h"
 #include "ray/dashboard.h"
+#include "render/auth.h"
 
 namespace helio::remote {
 
-/// The cluster's own token, from its Secret.
-Task<std::string> cluster_token(kube::Client& client, model::RayCluster cluster);
+/// The token that a cluster with this way to authenticate keeps. Empty if it keeps none that can be read from
+/// Kubernetes. Throws NotFound if its Secret is missing.
+Task<std::string> stored_token(kube::Client& client, std::string ns, render::Auth auth);
+
+/// What a user must set for Ray's own client to reach the cluster. Empty if nothing.
+std::string advice_for_clients(const render::Auth& auth, const model::RayCluster& cluster);
 
 /// The head that a cluster, a job or a service has at present, reached through the API server. It follows a
 /// replaced Pod and an upgraded service. Failures that will last are thrown as ray::NoAccess.
@@ -26,7 +31,9 @@ class Head {
 
   /// It needs no local port, and this object must outlive it.
   Task<ray::Dashboard> dashboard(const StringMap& environment);
-  /// The cluster's, or else the user's own.
+  /// As the running head has it or, without one, as the next is likely to.
+  Task<render::Auth> auth();
+  /// The cluster's, or else the user's own. Empty if the head asks for none.
   Task<std::string> token(const StringMap& environment);
 
   void set_serve_port(int64_t port) { serve_port_ = port; }
@@ -36,10 +43,11 @@ class Head {
     model::RayCluster cluster;
     ObjectRef pod;
     Instant at;
+    Json auth;
   };
 
   Task<Sighting> locate();
-  [[nodiscard]] int64_t number_of(Port port, const model::ClusterSpec& spec) const;
+  [[nodiscard]] int64_t number_of(Port port, const model::RayCluster& cluster) const;
 
   kube::Client& client_;
   ObjectRef owner_;

@@ -7,6 +7,7 @@
 #include "model/job_status.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
+#include "render/job.h"
 
 namespace helio::remote {
 namespace {
@@ -89,7 +90,7 @@ Task<bool> copy_submitter_log(kube::Client& client, ObjectRef ray_job, int outpu
   if (pods.empty()) co_return false;
   const JsonView newest =
       *std::ranges::max_element(pods, {}, [](JsonView pod) { return ObjectMeta::of(pod).created_at; });
-  const StringMap options = {{"container", newest["spec"]["containers"][0]["name"].text()}};
+  const StringMap options = {{"container", render::submitter_container_of(newest)["name"].text()}};
   const kube::ByteSink copy = [output](std::string_view bytes) { os::write_all(output, bytes); };
   co_await kube::read_log(client, ObjectRef::of(newest), options, copy);
   co_return true;

@@ -5,6 +5,7 @@
 #include "os/output.h"
 #include "os/process.h"
 #include "os/signals.h"
+#include "remote/deletion.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
 #include "remote/ray_job.h"
@@ -134,8 +135,9 @@ class Attempt {
     std::string exports =
         fmt::format("export RAY_ADDRESS=ray://127.0.0.1:{} RAY_API_SERVER_ADDRESS=http://127.0.0.1:{}\n",
                     session.forward(Head::Port::kClient), dashboard_port);
-    if (model::RayCluster::from(run_.object).spec.auth.uses_secret())
-      console_.note(fmt::format("It has a token: helio get token -n {} {}", ref_.ns, ref_.name));
+    const model::RayCluster cluster = co_await head().cluster();
+    const render::Auth auth = co_await head().auth();
+    if (const std::string advice = advice_for_clients(auth, cluster); !advice.empty()) console_.note(advice);
     console_.note("To use it from another shell, run the line below. Ctrl-C deletes it.");
     co_await os::drain_to(console_.output, exports);
     co_await session.run();
@@ -144,8 +146,10 @@ class Attempt {
   Task<> clean_up() {
     for (const ObjectRef& ref : created_) {
       try {
-        co_await remove(client_, ref);
-        if (ref == ref_) console_.note(fmt::format("Deleted {} {}", ref.kind, ref.name));
+        const std::string holdup = co_await remove_and_wait(client_, ref, environment_, console_);
+        if (ref == ref_)
+          console_.note(holdup.empty() ? fmt::format("Deleted {} {}", ref.kind, ref.name)
+                                       : fmt::format("{} {} {}", ref.kind, ref.name, holdup));
       } catch (const Error& error) {
         console_.note(
             fmt::format("{} {} is left in namespace {}: {}", ref.kind, ref.name, ref.ns, error.what()));

@@ -27,10 +27,12 @@ std::string placeholder_name(const ObjectMeta& parent) {
 }  // namespace
 
 std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
-                                     const Settings& settings) {
+                                     const Settings& settings, JsonView head_auth) {
   const model::ClusterSpec& spec = cluster.spec;
   std::vector<Json> objects = spec.autoscaling ? autoscaler_rbac(cluster) : std::vector<Json>();
-  if (spec.auth.uses_secret() && spec.auth.secret_name.empty())
+  const TokenSource generated{auth_secret_name(cluster), std::string(kAuthTokenKey)};
+  if (spec.auth.secret_name.empty() &&
+      std::ranges::count(Auth(cluster, settings, head_auth).token_sources(), generated) > 0)
     objects.push_back(auth_secret(cluster, token));
   objects.push_back(head_service(cluster, settings));
   if (std::ranges::any_of(spec.workers, [](const model::GroupSpec& group) {

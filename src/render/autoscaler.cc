@@ -21,13 +21,12 @@ JsonObject rule(const std::string& group, const std::string& resource, const Str
 
 }  // namespace
 
-Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settings) {
+Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settings, Json& pod_spec) {
   const std::string command =
       "ray kuberay-autoscaler --cluster-name $(RAY_CLUSTER_NAME) --cluster-namespace "
       "$(RAY_CLUSTER_NAMESPACE)";
   Json container = JsonObject{{"name", "autoscaler"},
                               {"image", cluster.spec.head.ray_container()["image"].text()},
-                              {"imagePullPolicy", "IfNotPresent"},
                               {"resources", fixed_resources("500m", "512Mi")}};
   set_shell_command(container, command, settings);
   add_variables(container, {{"RAY_CLUSTER_NAME", layout::NodeFact::kClusterName},
@@ -46,6 +45,10 @@ Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settin
   for (const std::string_view field : {"env", "envFrom", "volumeMounts"}) {
     for (const Json& item : options[field].items()) array_at(container, {field}).push_back(item);
   }
+  const JsonView ray = cluster.spec.head.ray_container();
+  run_like(ray, container, pod_spec);
+  if (!JsonView(container)["imagePullPolicy"].exists())
+    value_at(container, {"imagePullPolicy"}) = "IfNotPresent";
   // Ray asks for ten Pods at a time and rounds those down to whole slices, so a larger slice would never
   // come.
   if (std::ranges::any_of(cluster.spec.workers, model::has_tpu_slices))

@@ -61,6 +61,20 @@ void set_python_command(Json& container, std::string_view program, const Setting
   array_at(container, {"args"}).emplace_back(escape_expansion(program));
 }
 
+void run_like(JsonView ray, Json& container, Json& pod_spec) {
+  if (JsonView(container)["imagePullPolicy"].text().empty() && ray["imagePullPolicy"].exists())
+    value_at(container, {"imagePullPolicy"}) = ray["imagePullPolicy"].json();
+  if (JsonView(container)["securityContext"].members().empty() && ray["securityContext"].exists()) {
+    value_at(container, {"securityContext"}) = ray["securityContext"].json();
+    object_at(container, {"securityContext"}).erase("privileged");
+  }
+  // Python needs a folder for temporary files.
+  constexpr const char* kVolume = "heliostat-tmp";
+  if (JsonView(container)["securityContext"]["readOnlyRootFilesystem"].is_true() &&
+      mount(container, kVolume, "/tmp"))
+    add_volume(pod_spec, {{"name", kVolume}, {"emptyDir", JsonObject()}});
+}
+
 JsonObject fixed_resources(std::string_view cpu, std::string_view memory) {
   const JsonObject amounts{{"cpu", cpu}, {"memory", memory}};
   return {{"limits", amounts}, {"requests", amounts}};

@@ -20,6 +20,10 @@ void set_shell_command(Json& container, std::string_view script, const Settings&
 /// Has the image's Python run `program`. Further items of `args` become its arguments.
 void set_python_command(Json& container, std::string_view program, const Settings& settings);
 
+/// For a container that runs the image of the Ray container `ray`: takes from that what the container leaves
+/// unset and needs in order to be admitted and pulled.
+void run_like(JsonView ray, Json& container, Json& pod_spec);
+
 /// The same requests and limits.
 JsonObject fixed_resources(std::string_view cpu, std::string_view memory);
 

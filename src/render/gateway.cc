@@ -32,7 +32,7 @@ Json http_route(const model::RayService& service, const std::vector<Backend>& ba
                                  {"kind", "Service"},
                                  {"namespace", ref.ns},
                                  {"name", cluster->meta.ref.name + layout::kServeServiceSuffix},
-                                 {"port", layout::serve_port(cluster->spec.head)},
+                                 {"port", layout::serve_port(*cluster, cluster->spec.head)},
                                  {"weight", weight}});
   }
   Json route = owned_object(kGatewayApiVersion, "HTTPRoute", ref.name + "-httproute",

@@ -1,5 +1,7 @@
 #include "render/job.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "embedded/submit_py.h"
@@ -18,27 +20,6 @@ namespace {
 
 constexpr int64_t kSubmitterRetries = 2;
 
-Json default_submitter(const model::GroupSpec& head) {
-  // Kueue counts on exactly these amounts.
-  const JsonObject resources{{"requests", JsonObject{{"cpu", "500m"}, {"memory", "200Mi"}}},
-                             {"limits", JsonObject{{"cpu", "1"}, {"memory", "1Gi"}}}};
-  return JsonObject{{"name", kSubmitterContainer},
-                    {"image", head.ray_container()["image"].text()},
-                    {"resources", resources}};
-}
-
-Json submitter_template(const model::RayJob& job, const model::GroupSpec& head) {
-  if (job.spec["submitterPodTemplate"].exists()) return job.spec["submitterPodTemplate"].json();
-  Json pod;
-  array_at(pod, {"spec", "containers"}).push_back(default_submitter(head));
-  // It runs the head's image, so it needs the same means to pull it and to land on a node.
-  for (const std::string_view field : {"imagePullSecrets", "tolerations"}) {
-    const JsonView inherited = JsonView(head.pod_template)["spec"][field];
-    if (inherited.exists()) value_at(pod, {"spec", field}) = inherited.json();
-  }
-  return pod;
-}
-
 void make_submitter(Json& container, const model::RayJob& job, const std::string& address,
                     const Settings& settings) {
   if (!job.spec.has_own_submitter_command()) {
@@ -49,7 +30,7 @@ void make_submitter(Json& container, const model::RayJob& job, const std::string
   }
   add_variables(container, {{"PYTHONUNBUFFERED", "1"},
                             {"RAY_DASHBOARD_ADDRESS", address},
-                            {"RAY_JOB_SUBMISSION_ID", escape_expansion(job.status.job_id)}});
+                            {kSubmissionId, escape_expansion(job.status.job_id)}});
 }
 
 /// Unlike a variable, a file follows the Pod's annotation while the container runs.
@@ -68,10 +49,9 @@ void make_wait_for_permission(Json& container, Json& pod_spec) {
 void add_submitter_sidecar(Json& cluster, const model::RayJob& job, const Settings& settings) {
   const auto parsed = model::RayCluster::from(cluster);
   Json& pod_spec = value_at(cluster, {"spec", "headGroupSpec", "template", "spec"});
-  Json container = default_submitter(parsed.spec.head);
+  Json container = default_submitter(parsed.spec.head, pod_spec);
   make_submitter(container, job, fmt::format("127.0.0.1:{}", layout::dashboard_port(parsed.spec)), settings);
   make_wait_for_permission(container, pod_spec);
-  add_auth(container, pod_spec, parsed);
   array_at(pod_spec, {"containers"}).push_back(std::move(container));
   value_at(pod_spec, {"restartPolicy"}) = "Never";
   set_annotations(cluster, {{model::kNoSecondHead, "true"}});
@@ -112,7 +92,7 @@ std::string dashboard_url(const model::RayCluster& cluster, const Settings& sett
 }
 
 Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
-                   const Settings& settings) {
+                   const Settings& settings, JsonView head_auth) {
   StringMap labels = origin_labels(job.meta);
   labels[label::kCreatedBy] = label::kCreatedByValue;
 
@@ -125,14 +105,30 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   Json container = JsonView(pod_spec)["containers"][0].json();
   make_submitter(container, job, dashboard_url(cluster, settings), settings);
   if (!session.empty()) add_variables(container, {{kIntendedSession, escape_expansion(session)}});
-  add_auth(container, pod_spec, cluster);
+  Auth(cluster, settings, head_auth).apply_to(container, pod_spec);
   array_at(pod_spec, {"containers"}).at(0) = std::move(container);
 
   Json submitter = owned_object("batch/v1", "Job", job.meta.ref.name, labels, job.meta);
   value_at(submitter, {"spec", "backoffLimit"}) =
       job.spec["submitterConfig"]["backoffLimit"].integer().value_or(kSubmitterRetries);
+  // An eviction is no fault of the submitter's. Kubernetes takes this policy only for Pods that never
+  // restart.
+  if (JsonView(pod)["spec"]["restartPolicy"].text() == "Never") {
+    Json rule = JsonObject{{"action", "Ignore"}};
+    array_at(rule, {"onPodConditions"})
+        .emplace_back(JsonObject{{"type", "DisruptionTarget"}, {"status", "True"}});
+    array_at(submitter, {"spec", "podFailurePolicy", "rules"}).push_back(std::move(rule));
+  }
   value_at(submitter, {"spec", "template"}) = std::move(pod);
   return submitter;
+}
+
+JsonView submitter_container_of(JsonView pod) {
+  const JsonView containers = pod["spec"]["containers"];
+  const auto* found = std::ranges::find_if(containers.items(), [](JsonView container) {
+    return container["env"].item_with("name", kSubmissionId).exists();
+  });
+  return found == containers.items().end() ? containers[0] : JsonView(*found);
 }
 
 }  // namespace helio::render

@@ -4,6 +4,7 @@
 
 #include "model/job.h"
 #include "render/settings.h"
+#include "render/submitter_template.h"
 
 namespace helio::render {
 
@@ -15,7 +16,7 @@ inline constexpr const char* kLosses = "heliostat.dev/losses";
 /// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
 inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
 inline constexpr const char* kIntendedSession = "HELIO_RAY_SESSION";
-inline constexpr const char* kSubmitterContainer = "ray-job-submitter";
+inline constexpr const char* kSubmissionId = "RAY_JOB_SUBMISSION_ID";
 
 /// The RayCluster of a job that brings its own, named as in the job's status.
 Json job_cluster(const model::RayJob& job, const Settings& settings);
@@ -30,6 +31,9 @@ std::string dashboard_url(const model::RayCluster& cluster, const Settings& sett
 /// The Kubernetes Job that submits the attempt in the job's status, and whose log is the job's output.
 /// Unless `session` is empty, the default command submits only to that session of Ray.
 Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
-                   const Settings& settings);
+                   const Settings& settings, JsonView head_auth = {});
+
+/// The container that submits in a stored Pod of that Job, where a webhook may have put another first.
+JsonView submitter_container_of(JsonView pod);
 
 }  // namespace helio::render

@@ -44,7 +44,8 @@ StringMap origin_labels(const ObjectMeta& origin) {
 }
 
 bool is_made_for(std::string_view kind, const ObjectMeta& cluster) {
-  return lookup(cluster.labels, label::kOriginKind) == kind;
+  // A webhook may have taken the label away.
+  return lookup(cluster.labels, label::kOriginKind) == kind || cluster.controller.kind == kind;
 }
 
 Json child_cluster(const ObjectMeta& parent, const std::string& name, Json spec) {

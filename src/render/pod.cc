@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "layout/ports.h"
+#include "layout/setup_command.h"
 #include "model/kinds.h"
 #include "model/name_rules.h"
+#include "model/ray_version.h"
 #include "render/auth.h"
 #include "render/autoscaler.h"
 #include "render/container.h"
@@ -30,13 +32,28 @@ until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
 done
 )sh";
 
+/// `ray start` exits with 1 when it is told to stop, which would make a failure of each worker that is
+/// removed. Bash has what it starts in the background ignore SIGINT, which `ray.cancel` needs.
+constexpr std::string_view kStartWorker = R"sh((trap - INT QUIT; exec {} ) &
+trap 'kill $!; wait $!; exit 0' TERM; wait $!)sh";
+
+/// Whether a container that is not the Ray container may call Ray all the same.
+bool may_run_ray(JsonView container, JsonView ray) {
+  const std::string image = container["image"].text();
+  return image == ray["image"].text() || !model::ray_version_of_image(image).empty() ||
+         model::is_floating_ray_image(image) || container["name"].text() == "autoscaler" ||
+         std::ranges::count(split(join(layout::command_words(container), " "), ' '), "ray") > 0;
+}
+
 class PodBuilder {
  public:
-  PodBuilder(const model::RayCluster& cluster, const layout::Node& node, const Settings& settings)
+  PodBuilder(const model::RayCluster& cluster, const layout::Node& node, const Settings& settings,
+             JsonView head_auth)
       : cluster_(cluster),
         node_(node),
         group_(*node.group),
         settings_(settings),
+        auth_(cluster, settings, head_auth),
         head_(layout::HeadAddress::at(head_service_host(cluster, settings), cluster.spec)),
         flags_(layout::start_flags(cluster.spec, group_, head_)),
         pod_(owned_object("v1", "Pod", "", {}, cluster.meta)),
@@ -50,6 +67,7 @@ class PodBuilder {
     add_init_containers();
     if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_ray_command_and_environment();
+    shorten_drain_on_stop();
     add_shared_memory();
     add_metrics_port();
     if (settings_.inject_probes) add_probes(ray_, cluster_, group_);
@@ -60,6 +78,7 @@ class PodBuilder {
     for (const Json& sidecar : group_.is_head ? settings_.head_sidecars : settings_.worker_sidecars) {
       containers.push_back(sidecar);
     }
+    add_auth_to_other_containers();
     value_at(pod_, {"spec"}) = std::move(spec_);
     add_tpus(replica_name);
     scheduler_named(settings_.batch_scheduler).claim({cluster_.meta, &cluster_.spec}, group_.name, pod_);
@@ -95,7 +114,7 @@ class PodBuilder {
         pod_, {{label::kCluster, cluster_name}, {label::kNodeType, node_type}, {label::kGroup, group_.name}});
     // A worker's readiness covers its proxy. The head's cannot, so the operator watches that.
     if (is_made_for(model::kRayService, cluster_.meta))
-      set_labels(pod_, {{label::kServe, group_.is_head ? "false" : "true"}});
+      set_labels(pod_, {{label::kServe, is_worker_with_proxy(cluster_, group_) ? "true" : "false"}});
     if (group_.is_head || !has_index_labels(group_, settings_) || (group_.hosts > 1 && replica_name.empty()))
       return;
     set_labels(pod_, {{label::kReplicaIndex, std::to_string(node_.replica)}});
@@ -125,7 +144,6 @@ class PodBuilder {
       if (JsonView(ray_)[field].exists()) value_at(container, {field}) = JsonView(ray_)[field].json();
     }
     set_shell_command(container, fmt::format(kWaitForHead, head_.host, head_.port), settings_);
-    add_auth(container, spec_, cluster_);
     return container;
   }
 
@@ -142,22 +160,43 @@ class PodBuilder {
 
   void add_ray_command_and_environment() {
     const std::string start = layout::start_command(group_.is_head, flags_);
-    Strings words = JsonView(ray_)["command"].texts();
-    for (std::string& word : JsonView(ray_)["args"].texts()) words.push_back(std::move(word));
-    const std::string own = join(words, " ");
+    const Strings words = layout::command_words(ray_);
     const bool overwritten =
         to_lower(JsonView(pod_)["metadata"]["annotations"][kOverwriteCommand].text()) == "true";
-    if (!overwritten && !contains(own, "ray start")) {
+    if (!overwritten && !contains(join(words, " "), "ray start")) {
       // The semicolon lets Ray start where the hard limit is lower.
-      const std::string script = "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; " + start;
-      set_shell_command(ray_, own.empty() ? script : fmt::format("{} && {}", trim(own), script), settings_);
+      const std::string script =
+          fmt::format("{}\nulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {}",
+                      layout::setup_script(words), group_.is_head ? start : fmt::format(kStartWorker, start));
+      set_shell_command(ray_, trim(script), settings_);
     }
-
-    add_auth(ray_, spec_, cluster_);
+    auth_.apply_to(ray_, spec_);
     for (const Json& entry : settings_.default_env) default_env(ray_, entry.as_object());
     const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
     add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
                                                origin.empty() ? model::kRayCluster : origin));
+  }
+
+  /// When told to stop, Ray drains its node for 30 seconds, and so would be killed before it had cleaned up.
+  void shorten_drain_on_stop() {
+    constexpr int64_t kRaysDrainSeconds = 30;
+    constexpr int64_t kSecondsToCleanUp = 10;
+    const int64_t grace = JsonView(spec_)["terminationGracePeriodSeconds"].integer().value_or(30);
+    if (grace >= kRaysDrainSeconds + kSecondsToCleanUp) return;
+    add_variables(ray_, {{"RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S",
+                          std::to_string(std::max(grace, kSecondsToCleanUp) - kSecondsToCleanUp), true}});
+  }
+
+  void add_auth_to_other_containers() {
+    for (const std::string_view list : {"initContainers", "containers"}) {
+      // By index, since a container may add volumes to the spec that holds it.
+      for (size_t i = list == "containers" ? 1 : 0; i < JsonView(spec_)[list].items().size(); ++i) {
+        Json container = JsonView(spec_)[list][i].json();
+        if (!may_run_ray(container, group_.ray_container())) continue;
+        auth_.apply_to(container, spec_);
+        array_at(spec_, {list}).at(i) = std::move(container);
+      }
+    }
   }
 
   /// A container's /dev/shm is 64 MiB, far too small for Ray's object store.
@@ -174,7 +213,7 @@ class PodBuilder {
   void add_metrics_port() {
     if (JsonView(ray_)["ports"].item_with("name", "metrics").exists()) return;
     array_at(ray_, {"ports"})
-        .emplace_back(JsonObject{{"name", "metrics"}, {"containerPort", layout::kMetricsPort}});
+        .emplace_back(JsonObject{{"name", "metrics"}, {"containerPort", layout::metrics_port(group_)}});
   }
 
   void add_tpus(std::string_view replica_name) {
@@ -190,8 +229,7 @@ class PodBuilder {
     if (cluster_.spec.autoscaler_version == "v2") value_at(spec_, {"restartPolicy"}) = "Never";
     if (!group_.is_head) return;
     value_at(spec_, {"serviceAccountName"}) = autoscaler_account_name(cluster_);
-    Json sidecar = autoscaler_sidecar(cluster_, settings_);
-    add_auth(sidecar, spec_, cluster_);
+    Json sidecar = autoscaler_sidecar(cluster_, settings_, spec_);
     for (Json* container : {&ray_, &sidecar}) {
       if (mount(*container, "ray-logs", "/tmp/ray")) {
         add_volume(spec_, {{"name", "ray-logs"}, {"emptyDir", JsonObject()}});
@@ -204,6 +242,7 @@ class PodBuilder {
   const layout::Node& node_;
   const model::GroupSpec& group_;
   const Settings& settings_;
+  Auth auth_;
   layout::HeadAddress head_;
   layout::StartFlags flags_;
   Json pod_;
@@ -214,8 +253,18 @@ class PodBuilder {
 }  // namespace
 
 Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::string_view replica_name,
-             const Settings& settings) {
-  return PodBuilder(cluster, node, settings).build(replica_name);
+             const Settings& settings, JsonView head_auth) {
+  return PodBuilder(cluster, node, settings, head_auth).build(replica_name);
+}
+
+JsonView ray_container_of(JsonView pod) {
+  const JsonView containers = pod["spec"]["containers"];
+  if (containers.items().size() == 1) return containers[0];
+  // Both operators give this variable to that container alone.
+  const auto* found = std::ranges::find_if(containers.items(), [](JsonView container) {
+    return container["env"].item_with("name", "KUBERAY_GEN_RAY_START_CMD").exists();
+  });
+  return found == containers.items().end() ? containers[0] : JsonView(*found);
 }
 
 std::string replica_name(const model::GroupSpec& group, std::string_view suffix) {

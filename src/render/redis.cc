@@ -1,5 +1,7 @@
 #include "render/redis.h"
 
+#include <fmt/core.h>
+
 #include "embedded/clean_redis_py.h"
 #include "render/container.h"
 #include "render/labels.h"
@@ -32,12 +34,42 @@ Json cleanup_container(Json ray, const Settings& settings) {
   return ray;
 }
 
+/// The same text for the ways in which one Service can be named. Empty if the spec does not tell.
+std::string redis_of(const model::RayCluster& cluster) {
+  const JsonView variable = cluster.spec.head.ray_container()["env"].item_with("name", "RAY_REDIS_ADDRESS");
+  std::string address =
+      to_lower(cluster.spec["gcsFaultToleranceOptions"]["redisAddress"].text_or(variable["value"].text()));
+  if (address.empty() || contains(address, "$(")) return "";
+  address = address.substr(0, address.find(','));
+  address.erase(0, address.find_last_of("/@") + 1);
+  const size_t colon = address.find(':');
+  const std::string host = address.substr(0, std::min(colon, address.find(".svc")));
+  return fmt::format("{}{}{}", host, contains(host, ".") ? "" : "." + cluster.meta.ref.ns,
+                     colon == std::string::npos ? ":6379" : address.substr(colon));
+}
+
 }  // namespace
 
 std::string storage_namespace(const model::RayCluster& cluster) {
+  const JsonView variable = cluster.spec.head.ray_container()["env"].item_with("name", kStorageVariable);
   const std::string annotated = lookup(cluster.meta.annotations, model::kStorageNamespace);
-  return cluster.spec["gcsFaultToleranceOptions"]["externalStorageNamespace"].text_or(
-      annotated.empty() ? cluster.meta.ref.uid : annotated);
+  return variable["value"].text_or(
+      cluster.spec["gcsFaultToleranceOptions"]["externalStorageNamespace"].text_or(
+          annotated.empty() ? cluster.meta.ref.uid : annotated));
+}
+
+bool share_storage(const model::RayCluster& one, const model::RayCluster& other) {
+  const auto referenced_prefix = [](const model::RayCluster& cluster) {
+    return cluster.spec.head.ray_container()["env"].item_with("name", kStorageVariable)["valueFrom"];
+  };
+  const bool has_same_prefix = referenced_prefix(one).exists()
+                                   ? referenced_prefix(one).json() == referenced_prefix(other).json() &&
+                                         one.meta.ref.ns == other.meta.ref.ns
+                                   : storage_namespace(one) == storage_namespace(other);
+  // One Redis may have two addresses, and the clusters of one service are the likeliest to meet in it.
+  const bool are_siblings = !one.meta.controller.uid.empty() && one.meta.controller == other.meta.controller;
+  return has_same_prefix && (are_siblings || redis_of(one) == redis_of(other) || redis_of(one).empty() ||
+                             redis_of(other).empty());
 }
 
 void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,
@@ -47,7 +79,7 @@ void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec
     add_variables(container, {{"RAY_gcs_rpc_server_reconnect_timeout_s", "600", true}});
     return;
   }
-  add_variables(container, {{"RAY_external_storage_namespace", storage_namespace(cluster), true}});
+  add_variables(container, {{kStorageVariable, storage_namespace(cluster), true}});
   const JsonView options = cluster.spec["gcsFaultToleranceOptions"];
   if (options.exists()) {
     add_variables(container, {{"RAY_REDIS_ADDRESS", options["redisAddress"].text()}});

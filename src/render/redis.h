@@ -8,8 +8,13 @@
 /// GCS fault tolerance: the head keeps its state in Redis, and so can be replaced.
 namespace helio::render {
 
+inline constexpr const char* kStorageVariable = "RAY_external_storage_namespace";
+
 /// The prefix of the cluster's keys.
 std::string storage_namespace(const model::RayCluster& cluster);
+
+/// Whether two fault-tolerant clusters keep their state under the same keys, or cannot be told not to.
+bool share_storage(const model::RayCluster& one, const model::RayCluster& other);
 
 /// What the Ray container of a fault-tolerant cluster's `group` needs, and its `ray start`.
 void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,

@@ -33,6 +33,8 @@ Json service_cluster(const model::RayService& service, const std::string& name, 
   }
   Json cluster = child_cluster(service.meta, name, std::move(spec));
   set_annotations(cluster, spec_stamp(service.spec.cluster));
+  set_annotations(cluster, {{model::kServeProxy, service.spec.proxy().to_annotation()}});
+  if (service.spec.cluster.suspended) set_annotations(cluster, {{kSuspendedByService, "true"}});
   return cluster;
 }
 

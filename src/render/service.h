@@ -18,6 +18,8 @@ inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
 inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
 /// The applications that were still deploying when requests began to move off it, as a JSON array.
 inline constexpr const char* kUnfinishedApplications = "heliostat.dev/unfinished-applications";
+/// Present while the service's `rayClusterConfig.suspend` holds it down, as opposed to a user or a queue.
+inline constexpr const char* kSuspendedByService = "heliostat.dev/suspended-by-service";
 /// When it stopped being active or pending.
 inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
 

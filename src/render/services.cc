@@ -1,6 +1,7 @@
 #include "render/services.h"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/core.h>
 
@@ -16,19 +17,46 @@ namespace {
 
 using Ports = std::map<std::string, int64_t>;
 
-Ports head_ports(const model::ClusterSpec& spec) {
+Ports listed_ports(const model::ClusterSpec& spec) {
   Ports ports;
   for (const JsonView port : spec.head.ray_container()["ports"].items()) {
     const int64_t number = port["containerPort"].integer().value_or(0);
     ports[port["name"].text_or(fmt::format("{}-port", number))] = number;
   }
+  return ports;
+}
+
+bool has_number(const Ports& ports, int64_t number) {
+  return std::ranges::any_of(ports, [&](const auto& port) { return port.second == number; });
+}
+
+bool is_for_serve(const Ports::value_type& port) {
+  return port.first == "serve" || port.first.starts_with("serve-");
+}
+
+Ports head_ports(const model::RayCluster& cluster) {
+  const model::ClusterSpec& spec = cluster.spec;
+  const int64_t serve = layout::serve_port(cluster, spec.head);
+  Ports ports = listed_ports(spec);
   if (ports.empty()) {
-    ports = {{"client", layout::kClientPort},
+    ports = {{"client", layout::client_port(spec)},
              {"dashboard", layout::dashboard_port(spec)},
              {"gcs-server", layout::port_param(spec.head, "port", layout::kGcsPort)},
-             {"serve", layout::kServePort}};
+             {"serve", serve}};
   }
-  ports.emplace("metrics", layout::kMetricsPort);
+  if (ports.contains("serve") && !has_number(ports, serve)) ports["serve"] = serve;
+  ports.emplace("metrics", layout::metrics_port(spec.head));
+  return ports;
+}
+
+/// The head's ports that are named for Serve, and those that its configuration says it listens on.
+Ports serve_ports(const model::RayCluster& cluster) {
+  const auto proxy = model::ServeProxy::in_annotations(cluster.meta.annotations);
+  const int64_t http = layout::serve_port(cluster, cluster.spec.head);
+  Ports ports = head_ports(cluster);
+  std::erase_if(ports, std::not_fn(is_for_serve));
+  if (ports.empty() || (proxy.port && !has_number(ports, http))) ports["serve"] = http;
+  if (proxy.grpc_port && !has_number(ports, *proxy.grpc_port)) ports["serve-grpc"] = *proxy.grpc_port;
   return ports;
 }
 
@@ -52,7 +80,7 @@ Json head_service_spec(const model::RayCluster& cluster, const Settings& setting
   value_at(spec, {"selector"}) = to_json(head_selector(cluster));
 
   JsonArray& ports = array_at(spec, {"ports"});
-  for (const auto& [name, number] : head_ports(cluster.spec)) {
+  for (const auto& [name, number] : head_ports(cluster)) {
     // An API server refuses a Service that repeats a port's name or number.
     const auto repeats = [&name = name, number = number](JsonView port) {
       return port["name"].text() == name ||
@@ -78,11 +106,8 @@ Json plain_serve_service(const ObjectMeta& owner, const model::RayCluster& clust
                               origin_labels(owner), owner);
   set_labels(service, {{label::kServe, owner.ref.name + "-serve"}});
   value_at(service, {"spec", "selector", label::kCluster}) = cluster.meta.ref.name;
-  for (const auto& [port_name, number] : head_ports(cluster.spec)) {
-    if (port_name == "serve" || port_name.starts_with("serve-")) {
-      array_at(service, {"spec", "ports"}).emplace_back(JsonObject{{"name", port_name}, {"port", number}});
-    }
-  }
+  for (const auto& [name, number] : serve_ports(cluster))
+    array_at(service, {"spec", "ports"}).emplace_back(JsonObject{{"name", name}, {"port", number}});
   if (const std::string type = cluster.spec["headGroupSpec"]["serviceType"].text(); !type.empty()) {
     value_at(service, {"spec", "type"}) = type;
   }
@@ -157,9 +182,14 @@ Json stable_serve_service(const model::RayService& service, const model::RayClus
   value_at(plain, {"spec", "selector", label::kServe}) = "true";
   for (Json& port : array_at(plain, {"spec", "ports"})) {
     const JsonView own = base["spec"]["ports"].item_with("name", JsonView(port)["name"].text());
-    if (own.exists()) port = own.json();
+    if (!own.exists()) continue;
+    const Json listens_on = JsonView(port)["port"].json();
+    port = own.json();
+    // Clients written in Go send 0 for no target.
+    if (own["port"].json() != listens_on && (!own["targetPort"].exists() || own["targetPort"].integer() == 0))
+      value_at(port, {"targetPort"}) = listens_on;
   }
-  if (JsonView(plain)["spec"]["ports"].items().empty())
+  if (!base["spec"]["ports"].items().empty() && std::ranges::none_of(head_ports(cluster), is_for_serve))
     value_at(plain, {"spec", "ports"}) = base["spec"]["ports"].items();
 
   Json result = JsonObject{{"spec", base["spec"].members()}};

@@ -16,7 +16,7 @@ Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& clust
 /// Gives the hosts of multi-host replicas DNS names.
 Json headless_worker_service(const model::RayCluster& cluster);
 
-/// Spreads Serve requests over all nodes. It has no ports unless the head names one `serve` or `serve-*`.
+/// Spreads Serve requests over all nodes.
 Json serve_service(const model::RayCluster& cluster);
 bool wants_serve_service(const model::RayCluster& cluster);
 

@@ -11,6 +11,7 @@ struct Settings {
   std::string cluster_domain = "cluster.local";
   bool inject_init_container = true;
   bool inject_probes = true;
+  bool default_token_auth = true;  ///< For a Ray that asks for tokens unless it is told not to.
   bool login_shell = false;
   bool head_service_has_cluster_ip = false;
   bool fixed_head_pod_name = false;

@@ -47,14 +47,28 @@ def find_job(client: JobSubmissionClient, job_id: str) -> Any:
         raise
 
 
+def get(client: JobSubmissionClient, path: str) -> Any:
+    reply = client._do_request("GET", path)
+    reply.raise_for_status()
+    return reply.json()
+
+
+def current_session(client: JobSubmissionClient) -> str:
+    """As the operator finds it: a Ray that has no session name is told by the id of its head node."""
+    name = get(client, "/api/version").get("session_name")
+    if name:
+        return str(name)
+    heads = get(client, "/api/v0/nodes?filter_keys=is_head_node&filter_predicates=%3D&filter_values=true")
+    for node in heads["data"]["result"]["result"]:
+        if node["state"] == "ALIVE":
+            return str(node["node_id"])
+    raise RuntimeError("Ray lists no head node")
+
+
 def is_intended_session(client: JobSubmissionClient) -> bool:
     """A head that has started anew since may have forgotten that it ran the job."""
     intended = os.environ.get("HELIO_RAY_SESSION")
-    if not intended:
-        return True
-    reply = client._do_request("GET", "/api/version")
-    reply.raise_for_status()
-    return bool(reply.json().get("session_name") == intended)
+    return not intended or current_session(client) == intended
 
 
 def submit_unless_known(client: JobSubmissionClient, request: "dict[str, Any]") -> None:
@@ -138,7 +152,7 @@ def main() -> None:
     try:
         asyncio.new_event_loop().run_until_complete(copy_log(client, request["submission_id"]))
     except Exception as error:
-        # The job may be running well, and a failed submitter would fail it.
+        # Another Pod would print all of the log again.
         print("Gave up on the log:", error, file=sys.stderr)
     # The job is complete only once this has ended, and closing the stream politely takes time.
     sys.stdout.flush()

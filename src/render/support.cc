@@ -8,9 +8,9 @@
 #include "model/job.h"
 #include "model/kinds.h"
 #include "model/pool.h"
+#include "model/service.h"
 #include "render/labels.h"
 #include "render/scheduler.h"
-#include "render/services.h"
 
 namespace helio::render {
 namespace {
@@ -28,12 +28,6 @@ void check_size(const model::ClusterSpec& spec, Problems& problems) {
 void refuse_if(bool used, const FieldPath& path, Problems& problems) {
   if (used)
     problems.add({path, "is not supported by this version", "remove it", Severity::kError, "unsupported"});
-}
-
-void check_serve_ports(JsonView service, const model::ClusterSpec& spec, Problems& problems) {
-  if (!service["spec"]["ports"].items().empty()) return;
-  problems.error(spec.head.ray_container_path() / "ports", "has none for the serve Service",
-                 "name a port serve, or serve-something");
 }
 
 void check_cluster(const model::RayCluster& cluster, const Settings& settings, Problems& problems) {
@@ -54,22 +48,13 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
                    "remove the label");
   }
 
-  if (wants_serve_service(cluster)) check_serve_ports(serve_service(cluster), spec, problems);
   for (const model::GroupSpec* group : spec.groups()) {
     if (group->ray_container()["image"].text().empty()) {
       problems.warn("no-image", group->ray_container_path() / "image",
                     "is missing, so Kubernetes will refuse the Pod",
-                    "add one, such as rayproject/ray:2.54.0");
+                    "add one, such as rayproject/ray:2.61.0");
     }
   }
-}
-
-void check_service(const model::RayService& service, const Settings& settings, Problems& problems) {
-  const model::RayCluster cluster{.meta = service.meta, .spec = service.spec.cluster, .status = {}};
-  check_cluster(cluster, settings, problems);
-  check_serve_ports(
-      service.spec.is_incremental() ? backend_serve_service(cluster) : stable_serve_service(service, cluster),
-      cluster.spec, problems);
 }
 
 void check_pool(const model::RayClusterPool& pool, const Settings& settings, Problems& problems) {
@@ -90,7 +75,8 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   if (meta.ref.kind == model::kRayCluster) {
     check_cluster(model::RayCluster::from(object), settings, problems);
   } else if (meta.ref.kind == model::kRayService) {
-    check_service(model::RayService::from(object), settings, problems);
+    check_cluster({.meta = meta, .spec = model::ServiceSpec::from(object["spec"]).cluster, .status = {}},
+                  settings, problems);
   } else if (meta.ref.kind == model::kRayClusterPool) {
     check_pool(model::RayClusterPool::from(object), settings, problems);
   } else {

@@ -52,12 +52,18 @@ void expect_success(const net::Response& response) try {
 }
 
 Task<std::string> token_for(Call& call, const model::RayCluster& cluster) {
-  if (!call.ray_token.empty() || !cluster.spec.auth.uses_secret()) co_return call.ray_token;
+  if (!call.ray_token.empty()) co_return call.ray_token;
+  const render::Auth auth(cluster, {});
   try {
-    const std::string stored = co_await remote::cluster_token(call.client, cluster);
-    co_return trim(stored);
+    co_return co_await remote::stored_token(call.client, cluster.meta.ref.ns, auth);
   } catch (const remote::NotFound& error) {
+    // KubeRay makes no token unless it is asked to.
+    if (!cluster.spec.auth.token) co_return "";
     throw Failure(Code::kFailedPrecondition, error.what());
+  } catch (const kube::ApiError& error) {
+    // The cluster may well be open. If it is not, Ray says so.
+    if (error.code() == 403 && !cluster.spec.auth.token) co_return "";
+    throw;
   }
 }
 

@@ -4,6 +4,7 @@
 #include "model/validate.h"
 #include "os/event_loop.h"
 #include "remote/objects.h"
+#include "remote/pod_security.h"
 #include "remote/templates.h"
 #include "server/limits.h"
 
@@ -58,7 +59,7 @@ std::string time_stamp() {
 
 Task<> apply_templates(Call& call, std::string ns, const proto::ClusterSpec& message, FieldPath path,
                        Json& spec) {
-  remote::TemplateShelf shelf(call.client, std::move(ns));
+  remote::TemplateShelf shelf(call.client, ns);
   Json& head = value_at(spec, {"headGroupSpec"});
   co_await apply_template(shelf, message.head_group_spec().compute_template(), path / "head_group_spec",
                           head);
@@ -70,6 +71,7 @@ Task<> apply_templates(Call& call, std::string ns, const proto::ClusterSpec& mes
     budget.spend_on(workers);
     ++index;
   }
+  co_await remote::fit_to_pod_security(call.client, ns, spec);
 }
 
 void validate(Call& call, JsonView object) {

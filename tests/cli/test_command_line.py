@@ -215,7 +215,7 @@ def test_every_verb_has_help_under_both_names():
         assert f"Usage: helio {' '.join(path)}" in text
         return sum(verbs(*path, word) for word in candidates(*path, "")[:-1]) if "Commands:" in text else 1
 
-    assert verbs() == 30
+    assert verbs() == 31
 
 
 def test_completion_offers_verbs_flags_and_choices():

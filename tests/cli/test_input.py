@@ -38,6 +38,7 @@ def test_yaml_and_json_output_hold_the_same_objects():
     assert listed["items"] == list(yaml.safe_load_all(helio("render", EXAMPLE).stdout))
     assert [item["kind"] for item in listed["items"]] == [
         "RayCluster",
+        "Secret",
         "Service",
         "Pod",
         "Pod",

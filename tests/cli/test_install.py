@@ -91,6 +91,33 @@ def test_the_chart_passes_on_a_qps_of_zero_which_means_no_limit():
     assert "--qps=0" in container["args"]
 
 
+@pytest.mark.parametrize(
+    ("given", "requests", "limits"),
+    [
+        ({"limits": {"cpu": "50m"}}, {"cpu": "50m", "memory": "64Mi"}, {"cpu": "50m", "memory": "512Mi"}),
+        (
+            {"limits": {"cpu": 2, "memory": "32M"}},
+            {"cpu": "100m", "memory": "32M"},
+            {"cpu": 2, "memory": "32M"},
+        ),
+        ({"requests": {"memory": "1Gi"}}, {"cpu": "100m", "memory": "1Gi"}, {"memory": "1Gi"}),
+    ],
+)
+def test_a_default_amount_yields_to_the_users(given, requests, limits):
+    values = {"resources": given, "apiServer": {"enabled": True}, "tpuWebhook": {"enabled": True}}
+    deployments = [one for one in by_name(template(values).stdout).values() if one["kind"] == "Deployment"]
+    assert [one["spec"]["template"]["spec"]["containers"][0]["resources"] for one in deployments] == [
+        {"requests": requests, "limits": limits}
+    ] * 3
+
+
+def test_amounts_that_contradict_each_other_are_refused():
+    assert (
+        "more than its limit"
+        in template({"resources": {"requests": {"cpu": 2}, "limits": {"cpu": 1}}}).stderr
+    )
+
+
 def test_the_charts_api_server_has_no_rights_unless_callers_may_be_anonymous(tmp_path):
     def objects(**settings):
         return by_name(

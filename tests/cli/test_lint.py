@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness.manifests import cluster_spec, group, ray_cluster, ray_job, with_options, workers
+from harness.manifests import cluster_spec, group, on_ray, ray_cluster, ray_job, with_options, workers
 from harness.programs import HELIO, ROOT, helio, path_in
 
 
@@ -31,7 +31,7 @@ CASES = {
     "counts": (cluster(workers(3, minReplicas=3, maxReplicas=2)), "error"),
     "spec": (ray_job("j", "true", backoffLimit=1, submissionMode="InteractiveMode"), "error"),
     "version-mismatch": (cluster(rayVersion="2.9.0"), "warning"),
-    "exposed-dashboard": (cluster(head=group(serviceType="LoadBalancer")), "warning"),
+    "exposed-dashboard": (on_ray("2.54.0", cluster(head=group(serviceType="LoadBalancer"))), "warning"),
     "privileged": (PRIVILEGED, "warning"),
     "no-memory-limit": (cluster(head=group(container={"resources": {"limits": {"cpu": 1}}})), "warning"),
     "unsized-group": (
@@ -51,7 +51,11 @@ def test_a_rule_finds_its_fault_and_can_be_silenced(rule):
 
 
 def test_a_token_excuses_an_exposed_dashboard():
-    assert lint(cluster(head=group(serviceType="LoadBalancer"), authOptions={"mode": "token"})) == (0, [])
+    exposed = group(serviceType="LoadBalancer")
+    assert lint(on_ray("2.54.0", cluster(head=exposed, authOptions={"mode": "token"}))) == (0, [])
+    assert lint(cluster(head=exposed)) == (0, [])
+    turned_off = cluster(head=exposed, authOptions={"mode": "disabled"})
+    assert lint(turned_off) == (0, [("exposed-dashboard", "warning")])
 
 
 def test_an_annotation_silences_a_rule_for_its_object_alone():

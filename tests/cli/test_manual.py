@@ -9,8 +9,8 @@ import pytest
 from harness.programs import ROOT, helio
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PACKAGED = ("README.md", "LICENSE", "docs", "examples", "charts", "proto")
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PACKAGED = ("README.md", "CHANGELOG.md", "LICENSE", "docs", "examples", "charts", "proto")
+each_page = pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 
 
 def anchors_of(page):

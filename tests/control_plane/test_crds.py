@@ -37,13 +37,17 @@ def test_they_carry_the_defaults_that_rays_autoscaler_needs(kubectl):
         "maxReplicas": 2147483647,
         "numOfHosts": 1,
         "priority": 0,
+        "rayStartParams": {},
     }
 
 
 def test_they_keep_every_pod_field_in_both_versions(kubectl):
     head = group({"lifecycle": {"preStop": {"sleep": {"seconds": 1}}}}, {"fieldOfTheFuture": {"a": [1]}})
     kubectl.apply({**ray_cluster("c", cluster_spec(head=head)), "apiVersion": "ray.io/v1alpha1"})
-    assert kubectl.get("rayclusters.v1.ray.io", "c")["spec"]["headGroupSpec"] == head
+    assert kubectl.get("rayclusters.v1.ray.io", "c")["spec"]["headGroupSpec"] == {
+        **head,
+        "rayStartParams": {},
+    }
 
 
 @pytest.mark.parametrize(
@@ -90,7 +94,7 @@ def test_the_api_server_accepts_what_render_prints(kubectl):
 
 @pytest.mark.parametrize(
     ("manifest", "count"),
-    [(greeter("s", "Hello"), 5), (ray_job("j", "true", submissionMode="SidecarMode"), 4)],
+    [(greeter("s", "Hello"), 6), (ray_job("j", "true", submissionMode="SidecarMode"), 5)],
 )
 def test_the_api_server_accepts_services_and_sidecars_as_rendered(kubectl, manifest, count):
     rendered = helio("render", "-", "-n", kubectl.namespace, stdin=json.dumps(manifest).encode())

@@ -124,7 +124,7 @@ def test_secrets_reach_no_log_event_or_status(kubectl, start_operator, dashboard
         kubectl.wait_for_status("rayjob", name, jobDeploymentStatus="ValidationFailed")
     kubectl.wait_for_condition("s", "Ready", "rayservice", status="False")
 
-    (stored,) = kubectl.items("secrets")
+    stored = kubectl.get("secret", kubectl.get("rayjob", "good")["status"]["rayClusterName"])
     token = base64.b64decode(stored["data"]["auth_token"]).decode()
     assert any(token in str(headers) for _, headers, _ in requests)
     statuses = [one.get("status") for one in kubectl.items("rayclusters,rayjobs,rayservices")]

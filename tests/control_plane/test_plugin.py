@@ -96,7 +96,7 @@ def test_a_group_counts_every_host(kubectl, user):
 def test_the_token_comes_from_the_secret_that_the_cluster_names(kubectl, user):
     kubectl("create", "secret", "generic", "mine", "--from-literal=auth_token=open sesame")
     kubectl.apply(ray_cluster("c", cluster_spec(authOptions={"mode": "token", "secretName": "mine"})))
-    kubectl.apply(ray_cluster("open", cluster_spec()))
+    kubectl.apply(ray_cluster("open", cluster_spec(authOptions={"mode": "disabled"})))
     assert user("get", "token", "c") == "open sesame"
     assert "has no token" in user.refused("get", "token", "open")
 

@@ -2,17 +2,18 @@
 
 import json
 
-from harness.manifests import cluster_spec, ray_cluster, workers
+from harness.manifests import KUBERAYS_RAY_VERSION, cluster_spec, on_ray, ray_cluster, workers
+from harness.pods import wait_for_pods
 from harness.programs import helio
 from harness.waiting import until
 
 HASH = "ray.io/upgrade-strategy-recreate-hash"
 
 
-def run_as_kuberay(kubectl, manifest):
+def run_as_kuberay(kubectl, manifest, **variables):
     kubectl.apply(manifest)
     stored = json.dumps(kubectl.get("raycluster", manifest["metadata"]["name"]))
-    objects = json.loads(helio("render", "-", "-o", "json", stdin=stored.encode()).stdout)
+    objects = json.loads(helio("render", "-", "-o", "json", stdin=stored.encode(), **variables).stdout)
     for item in objects["items"]:
         is_head = item["kind"] == "Pod" and item["metadata"]["labels"]["ray.io/node-type"] == "head"
         item["metadata"]["annotations"] = (
@@ -33,7 +34,7 @@ def test_a_cluster_is_adopted_with_no_pod_replaced_and_follows_later_edits(kubec
         upgradeStrategy={"type": "Recreate"},
         enableInTreeAutoscaling=True,
     )
-    run_as_kuberay(kubectl, ray_cluster("c", spec))
+    run_as_kuberay(kubectl, on_ray(KUBERAYS_RAY_VERSION, ray_cluster("c", spec)))
     lives = kubectl.pod_lives()
     result = check(kubectl)
     assert (result.returncode, result.stdout) == (
@@ -58,10 +59,13 @@ def test_a_cluster_is_adopted_with_no_pod_replaced_and_follows_later_edits(kubec
 
 
 def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_operator):
-    run_as_kuberay(kubectl, ray_cluster("c", cluster_spec(workers(1, "kept"), workers(1, "removed"))))
-    kubectl.apply(ray_cluster("c", cluster_spec(workers(1, "kept"))))
+    def cluster(name, *groups, **fields):
+        return on_ray(KUBERAYS_RAY_VERSION, ray_cluster(name, cluster_spec(*groups, **fields)))
+
+    run_as_kuberay(kubectl, cluster("c", workers(1, "kept"), workers(1, "removed")))
+    kubectl.apply(cluster("c", workers(1, "kept")))
     kubectl.set("service", "c-head-svc", "/spec/selector/edited", "by-hand")
-    kubectl.apply(ray_cluster("alpha", cluster_spec(networkPolicy={})))
+    kubectl.apply(cluster("alpha", networkPolicy={}))
     kubectl("create", "deployment", "kuberay", "--image=kuberay")
     kubectl.set(
         "deployment",
@@ -95,3 +99,18 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
     others = kubectl.names("pods") - {doomed}
     start_operator()
     until(lambda: kubectl.names("pods") == others, "it to happen as listed")
+
+
+def test_the_check_names_what_would_get_a_token_and_a_running_cluster_stays_open(kubectl, start_operator):
+    run_as_kuberay(kubectl, ray_cluster("c", cluster_spec(workers(1))), ENABLE_DEFAULT_TOKEN_AUTH="false")
+    result = check(kubectl)
+    assert (result.returncode, "create, change and delete nothing" in result.stdout) == (0, True)
+    assert f"ENABLE_DEFAULT_TOKEN_AUTH=false:\n  RayCluster {kubectl.namespace}/c\n" in result.stdout
+    assert "token" not in check(kubectl, "--env=ENABLE_DEFAULT_TOKEN_AUTH=false").stdout
+
+    start_operator()
+    kubectl.set("raycluster", "c", "/spec/workerGroupSpecs/0/replicas", 2)
+    wait_for_pods(kubectl, 3)
+    for pod in kubectl.items("pods"):
+        assert {"name": "RAY_AUTH_MODE", "value": "disabled"} in pod["spec"]["containers"][0]["env"]
+    assert not kubectl.names("secrets")

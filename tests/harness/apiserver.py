@@ -116,7 +116,7 @@ class Caller:
         if workers is not None:
             group = {"groupName": "workers", "computeTemplate": "small", "replicas": 1, "maxReplicas": 2}
             spec["workerGroupSpec"] = [{**group, **workers}]
-        return self.message(name, **{"user": "tester", "version": "2.54.0", "clusterSpec": spec, **fields})
+        return self.message(name, **{"user": "tester", "version": "2.61.0", "clusterSpec": spec, **fields})
 
 
 class ApiServer(Background):

@@ -4,6 +4,7 @@ KUBERAY_BIN, its program; KUBERAY_CRDS, the folder of its CRDs; KUBERAY_SAMPLES,
 """
 
 from harness.background import Background
+from harness.manifests import KUBERAYS_RAY_VERSION, on_ray
 from harness.programs import path_in
 
 
@@ -24,4 +25,5 @@ def command(kubectl, lease_namespace):
 
 
 def start(kubectl, folder, name="kuberay", lease_namespace=None):
+    kubectl.adaptations.append(lambda manifest: on_ray(KUBERAYS_RAY_VERSION, manifest))
     return Background(command(kubectl, lease_namespace or kubectl.namespace), folder, name)

@@ -11,6 +11,8 @@ from harness.waiting import until
 class Kubectl:
     def __init__(self, kubeconfig, namespace="default", prefix=()):
         self.kubeconfig, self.namespace, self.prefix = kubeconfig, namespace, list(prefix)
+        # What `apply` does to each manifest first.
+        self.adaptations = []
 
     def attempt(self, *arguments, stdin=""):
         options = ["--kubeconfig", self.kubeconfig, "--cache-dir", self.kubeconfig.parent / "cache"]
@@ -23,7 +25,20 @@ class Kubectl:
         return result.stdout
 
     def apply(self, manifest):
-        self("apply", "-f", "-", stdin=json.dumps(manifest))
+        self("apply", "-f", "-", stdin=json.dumps(self.adapted(manifest)))
+
+    def adapted(self, manifest):
+        for adapt in self.adaptations:
+            manifest = adapt(manifest)
+        return manifest
+
+    def evict(self, pod):
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}}
+        path = f"/api/v1/namespaces/{self.namespace}/pods/{pod}/eviction"
+        self("create", "--raw", path, "-f", "-", stdin=json.dumps(eviction))
+
+    def enforce_restricted(self):
+        self("label", "namespace", self.namespace, "pod-security.kubernetes.io/enforce=restricted")
 
     def get(self, *arguments):
         return json.loads(self("get", *arguments, "-o", "json"))

@@ -1,12 +1,25 @@
 import json
 
+import yaml
+
 from harness.programs import ROOT
+
+RAY_VERSION = "2.61.0"
+RAY_IMAGE = f"rayproject/ray:{RAY_VERSION}"
+# KubeRay v1.7.0 cannot start Ray 2.61 as it comes.
+KUBERAYS_RAY_VERSION = "2.54.0"
+RESTRICTED = {
+    "runAsNonRoot": True,
+    "allowPrivilegeEscalation": False,
+    "capabilities": {"drop": ["ALL"]},
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
 
 
 def group(container=None, pod=None, **fields):
     ray = {
         "name": "ray",
-        "image": "rayproject/ray:2.54.0",
+        "image": RAY_IMAGE,
         "resources": {"limits": {"cpu": "1", "memory": "4Gi"}},
         **(container or {}),
     }
@@ -20,7 +33,7 @@ def workers(replicas, name="workers", **fields):
 
 def cluster_spec(*worker_groups, head=None, **fields):
     return {
-        "rayVersion": "2.54.0",
+        "rayVersion": RAY_VERSION,
         "headGroupSpec": head or group(),
         "workerGroupSpecs": list(worker_groups),
         **fields,
@@ -37,6 +50,44 @@ def with_shared(folder, **container):
 
 def sharing(folder, **fields):
     return cluster_spec(head=group(**with_shared(folder)), **fields)
+
+
+def on_ray(version, manifest):
+    return json.loads(json.dumps(manifest).replace(RAY_VERSION, version))
+
+
+def group_pods(value):
+    """The Pod specs of all heads and worker groups in a manifest."""
+    if isinstance(value, dict) and "headGroupSpec" in value:
+        for one in [value["headGroupSpec"], *value.get("workerGroupSpecs", [])]:
+            yield one["template"]["spec"]
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from group_pods(inner)
+
+
+def restricted(manifest):
+    """As its author would fit it to a restricted namespace. Folders of the host come through the claim "host"."""
+    manifest = json.loads(json.dumps(manifest))
+    for pod in [manifest["spec"]] if manifest.get("kind") == "Pod" else group_pods(manifest):
+        folders = {
+            one["name"]: one.pop("hostPath")["path"] for one in pod.get("volumes", []) if "hostPath" in one
+        }
+        for volume in pod.get("volumes", []):
+            if volume["name"] in folders:
+                volume["persistentVolumeClaim"] = {"claimName": "host"}
+        for container in pod["containers"] + pod.get("initContainers", []):
+            container["securityContext"] = {**RESTRICTED, **container.get("securityContext", {})}
+            if not container["image"].startswith(("rayproject/", "testbed/slim-ray")):
+                container["securityContext"]["runAsUser"] = 1000
+            for mount in container.get("volumeMounts", []):
+                if mount["name"] in folders:
+                    mount["subPath"] = folders[mount["name"]].lstrip("/")
+    return manifest
+
+
+def example(name):
+    return yaml.safe_load((ROOT / "examples" / name).read_text())
 
 
 def with_options(manifest, **options):

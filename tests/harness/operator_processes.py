@@ -8,7 +8,7 @@ from harness.programs import HELIO
 
 
 class Operator(Background):
-    def __init__(self, kubectl, folder, name, flags, variables):
+    def __init__(self, kubectl, folder, name, flags, variables, program):
         defaults = [
             f"--kubeconfig={kubectl.kubeconfig}",
             f"--watch-namespace={kubectl.namespace}",
@@ -16,7 +16,7 @@ class Operator(Background):
             "--metrics-addr=0",
             "--health-probe-bind-address=0",
         ]
-        command = [*kubectl.prefix, "env", *variables, HELIO, "operator", *defaults, *flags]
+        command = [*kubectl.prefix, "env", *variables, program, "operator", *defaults, *flags]
         super().__init__(command, folder, name)
 
     def fetch(self, server, path):
@@ -34,9 +34,9 @@ class Operators:
     def __init__(self, kubectl, folder, *flags):
         self.kubectl, self.folder, self.flags, self.started = kubectl, folder, flags, []
 
-    def __call__(self, *flags, variables=(), ready="Reconciling"):
+    def __call__(self, *flags, variables=(), ready="Reconciling", program=HELIO):
         name = f"operator-{len(self.started)}"
-        operator = Operator(self.kubectl, self.folder, name, [*self.flags, *flags], variables)
+        operator = Operator(self.kubectl, self.folder, name, [*self.flags, *flags], variables, program)
         self.started.append(operator)
         operator.wait_for(ready)
         return operator

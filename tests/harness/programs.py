@@ -18,6 +18,7 @@ DIST = ROOT / "dist"
 IMAGE = DIST / "heliostat-image.tar"
 APISERVER_IMAGE = DIST / "heliostat-apiserver-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
+LAST_RELEASE = TOOLS / "last-release/helio"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 
 

@@ -1,5 +1,6 @@
 """Ray as a user in a cluster's head Pod sees it."""
 
+import json
 import re
 
 WORKERS = "ray.io/node-type=worker"
@@ -15,6 +16,14 @@ def in_head(kubectl, code, cluster="c"):
     head = kubectl.status("raycluster", cluster)["head"]["podName"]
     program = f"import ray, socket, time\nray.init(namespace='test', log_to_driver=False)\n{code}"
     return kubectl("exec", head, "--", "python", "-c", program).strip()
+
+
+def ask_dashboard(kubectl, pod, path):
+    """From within a head Pod, with its token if it has one."""
+    token = '${RAY_AUTH_TOKEN:+-H "Authorization: Bearer $RAY_AUTH_TOKEN"}'
+    return json.loads(
+        kubectl("exec", pod, "-c", "ray", "--", "bash", "-c", f"curl -sf {token} localhost:8265{path}")
+    )
 
 
 def start_actor(kubectl, name, cluster="c", cpus=1):

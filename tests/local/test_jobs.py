@@ -112,7 +112,7 @@ def test_without_ray_on_path_it_is_installed_once(host):
     offline = {"PATH": SYSTEM_PATH, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(TOOLS / "wheels")}
     together = [host.run(ROOT / "examples/word-count/job.yaml", **offline) for _ in range(2)]
     assert [run.wait() for run in together] == [0, 0]
-    assert sorted(run.stderr.count("Installing Ray 2.54.0") for run in together) == [0, 1]
+    assert sorted(run.stderr.count("Installing Ray 2.61.0") for run in together) == [0, 1]
     assert any("Successfully installed" in run.stderr for run in together)
     assert all("\nray: " in run.stdout for run in together)
 

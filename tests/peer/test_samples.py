@@ -16,7 +16,12 @@ from harness.waiting import until
 
 pytestmark = pytest.mark.long
 SPEC_FIELDS = {"RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
-SLICE_LAUNCHES = "AUTOSCALER_MAX_CONCURRENT_LAUNCHES"
+OUR_VARIABLES = {
+    "AUTOSCALER_MAX_CONCURRENT_LAUNCHES",
+    "RAY_AUTH_SKIP_METRICS",
+    "RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S",
+}
+NO_AUTH = {"name": "RAY_AUTH_MODE", "value": "disabled"}
 
 
 def sample_clusters():
@@ -46,24 +51,34 @@ def create(kubectl, name, metadata, spec):
     kubectl("create", "-f", "-", stdin=json.dumps(manifest))
 
 
-def without_listed_differences(container, is_head):
+def plain_start(command):
+    """From ulimit on: what comes before it is the container's own command, which is quoted differently."""
+    command = re.sub(r"(?s)^.*(?=ulimit -n \$\{RAY_START)", "", command)
+    command = re.sub(r"(?s)\(trap - INT QUIT; exec (.*) \) &\n.*", r"\1", command)
+    command = re.sub(r'"(\$REDIS_\w+)"', r"\1", command)
+    return " ".join(word for word in command.split() if word != "--num-gpus=0")
+
+
+def without_listed_differences(container):
     """Each step here is a row of docs/differences.md."""
     container.pop("startupProbe", None)
-    for probe in ("readinessProbe", "livenessProbe"):
-        container.get(probe, {}).pop("initialDelaySeconds", None)
+    for probe in (container.get(name, {}) for name in ("readinessProbe", "livenessProbe")):
+        probe.pop("initialDelaySeconds", None)
+        # KubeRay runs wget unless rayVersion is 2.53 or later.
+        if "_healthz" in json.dumps(probe) or ":nightly" in container["image"]:
+            probe.pop("exec", None)
+            probe.pop("httpGet", None)
     if container["name"] == "wait-gcs-ready":
         del container["args"]
-
-    def plain(command):
-        command = re.sub(r'"(\$REDIS_\w+)"', r"\1", command)
-        return " ".join(word for word in command.split() if not (is_head and word == "--num-gpus=0"))
-
-    container["args"] = [plain(argument) for argument in container.get("args", [])]
     if container["name"] == "autoscaler":
-        container["env"] = [one for one in container["env"] if one["name"] != SLICE_LAUNCHES]
-    for variable in container.get("env", []):
+        container.pop("securityContext", None)
+        container.pop("imagePullPolicy", None)
+    container["args"] = [plain_start(argument) for argument in container.get("args", [])]
+    variables = container.get("env", [])
+    container["env"] = [one for one in variables if one["name"] not in OUR_VARIABLES and one != NO_AUTH]
+    for variable in container["env"]:
         if variable["name"] == "KUBERAY_GEN_RAY_START_CMD":
-            variable["value"] = plain(variable["value"])
+            variable["value"] = plain_start(variable["value"])
 
 
 def without_tpu_identity(pod):
@@ -91,7 +106,7 @@ def comparable(item):
         if "google.com/tpu" in json.dumps([one.get("resources") for one in spec["containers"]]):
             without_tpu_identity(item)
         for container in spec["containers"] + spec.get("initContainers", []):
-            without_listed_differences(container, labels["ray.io/node-type"] == "head")
+            without_listed_differences(container)
             container.get("env", []).sort(key=lambda variable: variable["name"])
     else:
         spec["clusterIP"] = spec["clusterIP"] == "None"
@@ -173,7 +188,7 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
     peer = kuberay.start(theirs, tmp_path)
     try:
         with Operators(ours, tmp_path) as start_operator:
-            start_operator()
+            start_operator(variables=["ENABLE_DEFAULT_TOKEN_AUTH=false"])
             until(
                 lambda: all("status" in item for item in ours.items("rayclusters")),
                 "every cluster to have a status",

@@ -1,6 +1,5 @@
 """Real Ray in real Pods, on tests/testbed/cluster."""
 
-import os
 import subprocess
 import sys
 
@@ -8,32 +7,30 @@ import pytest
 
 from harness import kuberay
 from harness.background import Background
-from harness.kubernetes import Kubectl
+from harness.manifests import restricted
 from harness.operator_processes import Operators
-from harness.programs import IMAGE, ROOT, helio
+from harness.programs import ROOT, helio
+from harness.testbed import running_testbed, share_the_host
 from harness.user import User
 from harness.waiting import until
 
 
 @pytest.fixture(scope="package")
 def cluster(tmp_path_factory):
-    if os.geteuid() != 0:
-        pytest.skip("the tests on real Pods need root")
-    folder = tmp_path_factory.mktemp("pods") / "cluster"
-    script = ["env", f"TESTBED={folder}", "CPU_LIMITS=false", ROOT / "tests/testbed/cluster"]
-    try:
-        subprocess.run([*script, "up"], check=True)
-        subprocess.run([*script, "load", IMAGE], check=True)
-        kubectl = Kubectl(folder / "kubeconfig", prefix=[*script, "exec"])
-        kubectl.install_crds()
+    with running_testbed(tmp_path_factory.mktemp("pods") / "cluster") as kubectl:
         yield kubectl
-    finally:
-        subprocess.run([*script, "down"], check=True)
 
 
 @pytest.fixture
-def kubectl(cluster):
+def kubectl(cluster, request, tmp_path):
+    """In a namespace that admits only restricted Pods, unless the test is marked otherwise."""
     inside = cluster.in_new_namespace()
+    # Pods write there, and not as root.
+    tmp_path.chmod(0o777)
+    if not request.node.get_closest_marker("unrestricted"):
+        inside.enforce_restricted()
+        share_the_host(inside)
+        inside.adaptations.append(restricted)
     yield inside
     print(inside("get", "all,events"))
     inside("delete", "namespace", inside.namespace, "--wait=false")
@@ -44,7 +41,7 @@ def kubectl(cluster):
 def home(cluster):
     """The operator's own namespace, where only the most restricted Pods are admitted."""
     inside = cluster.in_new_namespace()
-    inside("label", "namespace", inside.namespace, "pod-security.kubernetes.io/enforce=restricted")
+    inside.enforce_restricted()
     yield inside
     print(inside.attempt("logs", "deployment/heliostat", "--tail=60").stdout)
     inside("delete", "deployments,pods", "--all", "--wait=false")
@@ -81,7 +78,7 @@ def either_crds(request, kubectl):
     kubectl.install_crds()
 
 
-@pytest.fixture(params=["ours", pytest.param("kuberay", marks=pytest.mark.long)])
+@pytest.fixture(params=["ours", pytest.param("kuberay", marks=[pytest.mark.long, pytest.mark.unrestricted])])
 def _either_operator(request, kubectl, start_operator, tmp_path):
     operator = start_operator() if request.param == "ours" else kuberay.start(kubectl, tmp_path)
     yield

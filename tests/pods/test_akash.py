@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from harness import akash
 from harness.akash_provider import objects_of
 from harness.background import start_relay
@@ -28,6 +30,7 @@ def https_ingress(kubectl, folder, backend):
     return closing(start_relay(kubectl, folder, "ingress", 8443, backend, 80, *files))
 
 
+@pytest.mark.unrestricted
 def test_the_services_form_a_cluster_that_runs_a_job_only_with_the_token(kubectl, user):
     # The test cluster's node has less disk than three would ask for by default.
     size = {"resources": {"limits": {"cpu": 1, "memory": "4Gi", "ephemeral-storage": "500Mi"}}}

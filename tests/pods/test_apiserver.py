@@ -68,7 +68,8 @@ def wait_for_job(api, job, status):
 def test_a_cluster_from_a_template_has_its_devices_and_takes_submissions(kubectl, install):
     capacity = {"nvidia.com/gpu": "8", EFA: "64"}
     kubectl.patch("node", "testbed", {"status": {"capacity": capacity}}, "--subresource=status")
-    api = dataclasses.replace(install(), token=token_with(kubectl))
+    reading = {"apiGroups": [""], "resources": ["secrets", "namespaces"], "verbs": ["get"]}
+    api = dataclasses.replace(install(), token=token_with(kubectl, [*ROLE, reading]))
     api.add_template("small", gpu=2, extendedResources={EFA: 32})
     cluster = api.cluster(workers={"rayStartParams": {"resources": "'{\"licence\": 1}'"}})
     api.grpc("ClusterService/CreateCluster", cluster=cluster, namespace=kubectl.namespace)
@@ -109,7 +110,7 @@ def test_rays_own_client_uploads_submits_and_tails_through_the_proxy(kubectl, in
     api = dataclasses.replace(install(), token=token_with(kubectl))
     cluster = manifests.ray_cluster("c", manifests.sharing(tmp_path, authOptions={"mode": "token"}))
     cluster["metadata"]["labels"] = {"app.kubernetes.io/managed-by": "kuberay-apiserver"}
-    api("POST", "/apis/ray.io/v1/namespaces/NS/rayclusters", cluster)
+    api("POST", "/apis/ray.io/v1/namespaces/NS/rayclusters", manifests.restricted(cluster))
     (tmp_path / "code").mkdir()
     (tmp_path / "code/data").write_bytes(os.urandom(20_000_000))
     kubectl.wait_until_ready("c")

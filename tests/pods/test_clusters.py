@@ -6,6 +6,7 @@ import yaml
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, workers
 from harness.programs import HELM, ROOT
 from harness.ray import HEAD, WORKERS, in_head, kill_actor, pod_of_actor, start_actor
+from harness.redis import USE_REDIS, count_keys, start_redis
 from harness.waiting import until
 
 pytestmark = pytest.mark.long
@@ -128,23 +129,10 @@ def test_ready_turns_false_when_a_new_head_cannot_be_scheduled(kubectl, install_
 
 def test_a_fault_tolerant_cluster_outlives_its_head_and_leaves_redis_empty(kubectl, install_operator):
     install_operator()
-    kubectl(
-        "run",
-        "redis",
-        "--image=redis:7.4",
-        "--port=6379",
-        "--expose",
-        "--",
-        "redis-server",
-        "--requirepass",
-        "secret",
+    start_redis(kubectl)
+    kubectl.apply(
+        ray_cluster("c", cluster_spec(workers(1), head=NO_CPUS, gcsFaultToleranceOptions=USE_REDIS))
     )
-    kubectl("create", "secret", "generic", "redis", "--from-literal=password=secret")
-    options = {
-        "redisAddress": "redis:6379",
-        "redisPassword": {"valueFrom": {"secretKeyRef": {"name": "redis", "key": "password"}}},
-    }
-    kubectl.apply(ray_cluster("c", cluster_spec(workers(1), head=NO_CPUS, gcsFaultToleranceOptions=options)))
     kubectl.wait_until_ready("c")
     worker = start_actor(kubectl, "survivor")
 
@@ -154,12 +142,9 @@ def test_a_fault_tolerant_cluster_outlives_its_head_and_leaves_redis_empty(kubec
     kubectl.wait_until_ready("c")
     assert pod_of_actor(kubectl, "survivor") == worker
 
-    def keys():
-        return int(kubectl("exec", "redis", "--", "redis-cli", "--no-auth-warning", "-a", "secret", "DBSIZE"))
-
-    assert keys() > 0
+    assert count_keys(kubectl) > 0
     kubectl("delete", "raycluster", "c")
-    assert keys() == 0
+    assert count_keys(kubectl) == 0
 
 
 def test_a_cluster_is_suspended_only_once_nothing_runs_on_it(kubectl, install_operator):
@@ -193,6 +178,7 @@ def test_a_cluster_is_suspended_only_once_nothing_runs_on_it(kubectl, install_op
     until(lambda: not kubectl.names("rayclusters"), "the cluster to be deleted")
 
 
+@pytest.mark.unrestricted
 def test_a_production_manifest_scales_from_demand_and_answers_on_its_ports(kubectl, install_operator):
     install_operator()
     text = (ROOT / "tests/pods/instill-raycluster.yaml").read_text()

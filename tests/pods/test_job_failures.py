@@ -1,5 +1,4 @@
 import ctypes
-import json
 import os
 import socket
 from contextlib import suppress
@@ -8,9 +7,11 @@ import psutil
 import pytest
 
 from harness.manifests import (
+    RESTRICTED,
     cluster_spec,
     counted_job,
     group,
+    ray_cluster,
     ray_job,
     sharing,
     with_options,
@@ -25,9 +26,7 @@ pytestmark = pytest.mark.long
 
 def evict_head(kubectl):
     (name,) = kubectl.names("pods", HEAD)
-    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
-    path = f"/api/v1/namespaces/{kubectl.namespace}/pods/{name}/eviction"
-    kubectl("create", "--raw", path, "-f", "-", stdin=json.dumps(eviction))
+    kubectl.evict(name)
 
 
 def test_a_job_whose_head_is_evicted_fails_and_says_so_after_its_cluster_is_gone(
@@ -146,3 +145,75 @@ def test_a_sidecar_resumes_its_log_and_needs_no_worker_for_the_job_to_complete(
 
     kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete", jobStatus="SUCCEEDED")
     assert [line for line in log() if line in ("before", "after")] == ["before", "after"]
+
+
+def test_a_job_outlives_any_number_of_evictions_of_its_submitter(kubectl, install_operator, tmp_path):
+    install_operator()
+    kubectl.apply(counted_job("j", tmp_path, "K8sJobMode"))
+    until((tmp_path / "j").exists, "the job to start")
+    evicted = set()
+    for _ in range(3):
+        (submitter,) = until(lambda: kubectl.names("pods", "job-name=j") - evicted, "a submitter")
+        kubectl.evict(submitter)
+        evicted.add(submitter)
+    until(lambda: kubectl.names("pods", "job-name=j") - evicted, "a fourth submitter")
+    (tmp_path / "finish").touch()
+    kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete", failed=0)
+    assert (tmp_path / "j").read_text() == "ran\n"
+
+
+def submitter_with(**container):
+    container = {"name": "s", "image": "absent:1", "imagePullPolicy": "Never", **container}
+    return {"spec": {"containers": [container], "restartPolicy": "Never"}}
+
+
+@pytest.mark.parametrize(
+    ("container", "cause"),
+    [({"securityContext": RESTRICTED}, "cannot pull absent:1"), ({}, "violates PodSecurity")],
+)
+def test_a_submitter_that_cannot_start_says_why_and_holds_nothing_up(
+    kubectl, install_operator, container, cause
+):
+    install_operator()
+    kubectl.apply(ray_cluster("c", cluster_spec()))
+    kubectl.wait_until_ready("c")
+    own_command = submitter_with(command=["true"], **container)
+    selector = {"ray.io/cluster": "c"}
+    kubectl.apply(ray_job("late", "true", clusterSelector=selector, submitterPodTemplate=own_command))
+    until(lambda: cause in kubectl.status("rayjob", "late").get("message", ""), "the cause")
+    kubectl.patch("rayjob", "late", {"spec": {"preRunningDeadlineSeconds": 1}})
+    assert cause in kubectl.wait_for_status("rayjob", "late", reason="PreRunningDeadlineExceeded")["message"]
+
+    kubectl.apply(
+        ray_job(
+            "j", "echo done", submitterPodTemplate=submitter_with(**container), shutdownAfterJobFinishes=True
+        )
+    )
+    status = kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete")
+    assert "reason" not in status
+    assert "done" in own_output(status["message"]).splitlines()
+    until(lambda: kubectl.names("rayclusters,jobs") == {"c"}, "its cluster and both submitters to go")
+
+
+def test_a_job_past_its_deadline_is_stopped_on_the_cluster_that_it_selected(
+    kubectl, install_operator, tmp_path
+):
+    install_operator()
+    kubectl.apply(ray_cluster("c", sharing(tmp_path)))
+    entrypoint = "trap 'touch /shared/stopped; exit' TERM; touch /shared/started; while :; do sleep 0.2; done"
+    kubectl.apply(ray_job("j", entrypoint, clusterSelector={"ray.io/cluster": "c"}))
+    until((tmp_path / "started").exists, "the job to start")
+    kubectl.patch("rayjob", "j", {"spec": {"activeDeadlineSeconds": 1}})
+    kubectl.wait_for_status("rayjob", "j", reason="DeadlineExceeded", jobStatus="STOPPED")
+    assert (tmp_path / "stopped").exists()
+
+
+def test_a_finished_job_whose_head_is_evicted_gets_no_other_and_gives_up_its_workers(
+    kubectl, install_operator
+):
+    install_operator()
+    kubectl.apply(ray_job("j", "true", cluster_spec(workers(1)), submissionMode="HTTPMode"))
+    cluster = kubectl.wait_for_status("rayjob", "j", jobDeploymentStatus="Complete")["rayClusterName"]
+    evict_head(kubectl)
+    kubectl.wait_for_condition(cluster, "Ready", reason="HeadLost")
+    until(lambda: not kubectl.names("pods"), "the worker to go")

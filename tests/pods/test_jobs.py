@@ -2,16 +2,16 @@ import subprocess
 
 import pytest
 
-from harness.manifests import EXAMPLE_RESULT, counted_job, ray_cluster, ray_job, sharing
-from harness.programs import DIST, HELM, ROOT
+from harness.manifests import EXAMPLE_RESULT, counted_job, example, ray_cluster, ray_job, sharing
+from harness.programs import DIST, HELM
 from harness.waiting import until
 
 
-def test_from_the_packaged_chart_the_example_runs_unchanged_and_its_cluster_is_removed(kubectl):
+def test_from_the_packaged_chart_the_example_runs_and_its_cluster_is_removed(kubectl):
     (chart,) = DIST.glob("*.tgz")
     install = [HELM, "install", "heliostat", chart, "-n", kubectl.namespace, "--skip-crds"]
     subprocess.run([*kubectl.prefix, *install, "--set=singleNamespaceInstall=true"], check=True)
-    kubectl("apply", "-f", ROOT / "examples/primes.yaml")
+    kubectl.apply(example("primes.yaml"))
     kubectl.wait_for_status(
         "rayjob", "primes", jobDeploymentStatus="Complete", jobStatus="SUCCEEDED", succeeded=1
     )

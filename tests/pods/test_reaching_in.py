@@ -6,7 +6,16 @@ import subprocess
 
 import pytest
 
-from harness.manifests import EXAMPLE_RESULT, cluster_spec, greeter, group, ray_cluster, ray_job, workers
+from harness.manifests import (
+    EXAMPLE_RESULT,
+    cluster_spec,
+    greeter,
+    group,
+    ray_cluster,
+    ray_job,
+    restricted,
+    workers,
+)
 from harness.programs import ROOT
 from harness.ray import HEAD
 from harness.waiting import until
@@ -26,7 +35,7 @@ def address(session, what):
 
 def test_sessions_share_no_port_follow_a_new_head_and_end_with_their_cluster(kubectl, start_operator, user):
     start_operator()
-    kubectl.apply(ray_cluster("c", cluster_spec()))
+    kubectl.apply(ray_cluster("c", cluster_spec(authOptions={"mode": "disabled"})))
     kubectl.wait_until_ready("c")
     first = user.start("session", "c")
     assert address(first, "Ray Dashboard") == "http://localhost:8265"
@@ -73,6 +82,7 @@ def test_logs_are_saved_from_every_pod_that_has_them(kubectl, start_operator, us
     assert not (user.home / "c" / head / "link").is_symlink()
 
 
+@pytest.mark.unrestricted
 def test_the_example_runs_on_kubernetes_as_it_does_here(kubectl, start_operator, user):
     start_operator()
     assert EXAMPLE_RESULT in user("run", ROOT / "examples/primes.yaml", "--on", "kubernetes")
@@ -92,7 +102,7 @@ def test_a_run_takes_its_code_and_config_maps_along_and_retries(kubectl, start_o
         "metadata": {"name": "words"},
         "data": {"WORD": "hello"},
     }
-    file = user.write("app/job.json", json.dumps(words) + json.dumps(job))
+    file = user.write("app/job.json", json.dumps(words) + json.dumps(restricted(job)))
     result = user.attempt("run", file, "--on", "kubernetes")
     assert (result.returncode, result.stdout.count("hello from local code")) == (7, 2), result.stderr
     assert "words" not in kubectl.names("configmaps")
@@ -100,7 +110,9 @@ def test_a_run_takes_its_code_and_config_maps_along_and_retries(kubectl, start_o
 
 def test_ctrl_c_stops_a_run_and_removes_its_cluster(kubectl, start_operator, user):
     start_operator()
-    file = user.write("job.json", ray_job("j", "trap 'echo bye; exit' TERM; echo up; sleep 900 & wait"))
+    file = user.write(
+        "job.json", restricted(ray_job("j", "trap 'echo bye; exit' TERM; echo up; sleep 900 & wait"))
+    )
     run = user.start("run", file, "--on", "kubernetes")
     run.wait_for("\nup\n")
     assert run.interrupt() == 130
@@ -108,6 +120,7 @@ def test_ctrl_c_stops_a_run_and_removes_its_cluster(kubectl, start_operator, use
     until(lambda: not kubectl.names("rayjobs,rayclusters"), "the cluster to go")
 
 
+@pytest.mark.unrestricted
 def test_a_service_with_local_code_is_served_at_a_local_port(kubectl, start_operator, user):
     start_operator()
     run = user.start("run", ROOT / "examples/greeter/service.yaml", "--on", "kubernetes")

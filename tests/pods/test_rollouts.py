@@ -1,13 +1,13 @@
 import pytest
 
-from harness.manifests import cluster_spec, group, ray_cluster, workers
+from harness.manifests import RAY_IMAGE, cluster_spec, group, ray_cluster, workers
 from harness.ray import HEAD, WORKERS, kill_actor, pod_of_actor, start_actor
 from harness.waiting import until
 
 pytestmark = pytest.mark.long
 
 
-def cluster(version, replicas=2, image="rayproject/ray:2.54.0", options=None, **fields):
+def cluster(version, replicas=2, image=RAY_IMAGE, options=None, **fields):
     container = {"env": [{"name": "VERSION", "value": version}], "image": image, "imagePullPolicy": "Never"}
     groups = [workers(replicas, container=container, maxReplicas=4)] if replicas is not None else []
     spec = cluster_spec(*groups, head=group(rayStartParams={"num-cpus": "0"}), **fields)

@@ -4,6 +4,7 @@ import pytest
 
 from harness.manifests import greeter, with_options
 from harness.programs import path_in
+from harness.ray import ask_dashboard
 from harness.waiting import until
 
 
@@ -119,8 +120,7 @@ def route_until(kubectl, condition, what):
 def applications_on(kubectl, cluster):
     """The arguments of each, as Ray has them."""
     (head,) = kubectl.names("pods", f"ray.io/cluster={cluster}")
-    details = kubectl("exec", head, "-c", "ray", "--", "curl", "-s", "localhost:8265/api/serve/applications/")
-    applications = json.loads(details)["applications"]
+    applications = ask_dashboard(kubectl, head, "/api/serve/applications/")["applications"]
     return {name: one["deployed_app_config"]["args"] for name, one in applications.items()}
 
 

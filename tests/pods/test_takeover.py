@@ -10,7 +10,7 @@ from harness.programs import HELIO
 from harness.ray import pod_of_actor, start_actor
 from harness.waiting import until
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.unrestricted]
 
 
 @pytest.fixture

@@ -39,6 +39,15 @@ size_t OperatorProcess::next_stop(size_t feed, bool all) {
   return delivered_[feed] + (all ? behind : stage_.dice.below(behind + 1));
 }
 
+bool OperatorProcess::was_selected_before(size_t change, const kube::Selection& selection) const {
+  const auto& history = stage_.server.history();
+  for (size_t earlier = change; earlier-- > 0;) {
+    if (history[earlier].meta.ref.uid == history[change].meta.ref.uid)
+      return op::Caches::selects(selection, history[earlier].object);
+  }
+  return false;
+}
+
 bool OperatorProcess::deliver_events(bool all) {
   const auto& history = stage_.server.history();
   bool any = false;
@@ -47,11 +56,12 @@ bool OperatorProcess::deliver_events(bool all) {
     const auto& [selection, cache, is_optional] = reconciler_.caches().feeds()[feed];
     size_t& next = delivered_[feed];
     for (const size_t end = next_stop(feed, all); next < end; ++next) {
-      if (history[next].meta.ref.kind != selection.kind ||
-          !op::Caches::selects(selection, history[next].object))
-        continue;
+      if (history[next].meta.ref.kind != selection.kind) continue;
+      const bool is_selected = op::Caches::selects(selection, history[next].object);
+      if (!is_selected && !was_selected_before(next, selection)) continue;
       any = true;
-      if (history[next].deleted) {
+      // A watch reports an object that loses the selected label as deleted.
+      if (history[next].deleted || !is_selected) {
         cache->deleted(history[next].object);
       } else {
         cache->changed(history[next].object);

@@ -24,6 +24,7 @@ struct Stage {
   bool faults = true;
   /// Many replies about Pods are lost, and the watch that would tell what came of them hardly moves.
   bool is_blind_to_pods = false;
+  bool has_webhook = false;
   size_t writes = 0;
   Strings trace;
 };
@@ -58,6 +59,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
+  Task<Json> try_create(Json object) override { return stage_.server.try_create(std::move(object)); }
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
@@ -78,6 +80,7 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   void relist(size_t feed);
   /// How far this feed gets in one delivery.
   size_t next_stop(size_t feed, bool all);
+  [[nodiscard]] bool was_selected_before(size_t change, const kube::Selection& selection) const;
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 
   Stage& stage_;

@@ -30,6 +30,12 @@ class Story : public ::testing::Test {
   void release(const std::string& image, const std::string& application) {
     stage.server.edit(ServiceUser::ref(), ServiceUser::version(image, application));
   }
+  /// Stops short of the timers that come later.
+  void settle_for(Duration time) {
+    const Time end = stage.server.now + time;
+    simulation.settle([&] { return stage.server.now >= end; });
+    stage.server.now = end;
+  }
   model::ServiceStatus status() { return user.service().status; }
   ObjectRef cluster_ref() { return {"ray.io/v1", "RayCluster", "ns", first}; }
   Json groups() { return must(stage.server.find(cluster_ref())).at_pointer("/spec/workerGroupSpecs"); }
@@ -103,6 +109,35 @@ TEST_F(Service, IsScaledAndGivenNewGroupsInPlace) {
   simulation.settle();
   EXPECT_EQ(groups(), yaml(wanted));
   EXPECT_EQ(status().active.cluster_name, first);
+}
+
+TEST_F(Service, PassesASuspensionOfItsClusterOnAndResumesTheSameOne) {
+  edit(
+      "{metadata: {annotations: {ray.io/initializing-timeout: 1m}}, spec: {rayClusterConfig: {suspend: "
+      "true}}}");
+  simulation.settle();
+  EXPECT_EQ(stage.server.all("Pod").size(), 1) << "only the bystander";
+  EXPECT_THAT(condition(model::kReady), StartsWith("False Suspended"));
+  edit("spec: {rayClusterConfig: {suspend: false}}");
+  simulation.settle();
+  EXPECT_EQ(status().active.cluster_name, first);
+  user.check_outcome();
+}
+
+TEST_F(Service, LeavesAloneAClusterThatSomebodyElseHasSuspended) {
+  stage.server.edit(cluster_ref(), yaml("spec: {suspend: true}"));
+  simulation.settle();
+  EXPECT_EQ(model::RayCluster::from(must(stage.server.find(cluster_ref()))).status.state, "suspended");
+}
+
+TEST_F(Service, NeedsANewClusterForOtherProxyOptionsButNotForTheDefaultsSpeltOut) {
+  const auto configure = [&](const std::string& options) {
+    edit("spec: {serveConfigV2: '{applications: [{name: first, needs: one}], " + options + "}'}");
+    simulation.settle();
+    return status().active.cluster_name;
+  };
+  EXPECT_EQ(configure("proxy_location: EveryNode, http_options: {host: 0.0.0.0, port: 8000}"), first);
+  EXPECT_NE(configure("http_options: {request_timeout_s: 5}"), first);
 }
 
 TEST_F(Service, KeepsItsDeletionTimerAcrossRestarts) {
@@ -290,14 +325,27 @@ TEST_F(IncrementalService, RollsBackWithoutWaitingForWhatHadNeverDeployed) {
   user.check_outcome();
 }
 
-TEST_F(IncrementalService, IsUndoneOnlyOnceWhatHadNeverDeployedIsMended) {
+TEST_F(IncrementalService, IsUndoneOnceWhatHadNeverDeployedIsMended) {
   release("one", "broken");
   simulation.settle();
   ASSERT_TRUE(upgrade_partway());
   release("one", "broken");
-  simulation.settle();
+  settle_for(5min);
   EXPECT_EQ(user.share_of(first), 40);
   EXPECT_THAT(condition(model::kRollbackInProgress), HasSubstr("The application broken is DEPLOYING"));
+  release("one", "first");
+  simulation.settle();
+  EXPECT_EQ(status().active.cluster_name, first);
+  user.check_outcome();
+}
+
+TEST_F(IncrementalService, EndsARollbackThatMakesNoProgressOnTheClusterThatServes) {
+  ASSERT_TRUE(upgrade_partway());
+  const std::string second = status().pending.cluster_name;
+  const Time edited_at = stage.server.now;
+  release("one", "broken");
+  ASSERT_TRUE(simulation.settle([&] { return user.share_of(second) == 100; }));
+  EXPECT_GE(stage.server.now - edited_at, 10min);
   release("one", "first");
   simulation.settle();
   user.check_outcome();
@@ -322,7 +370,7 @@ TEST_F(IncrementalService, RollsBackOnlyOnceWhatHadDeployedHasItsCapacityAgain) 
 TEST_F(IncrementalService, WaitsForAnEditOfTheOldClusterAndDropsItForTheNextRelease) {
   ASSERT_TRUE(upgrade_partway());
   release("one", "broken");
-  simulation.settle();
+  settle_for(5min);
   EXPECT_EQ(user.share_of(first), 40);
   release("three", "third");
   ASSERT_TRUE(simulation.settle([&] { return user.share_of(first) == 100; }));
@@ -375,9 +423,9 @@ TEST_F(IncrementalServiceWhoseOldClusterAnswersNothing, GoesOnFromTheNewOneAfter
   user.check_outcome();
 }
 
-TEST_F(IncrementalServiceWhoseOldClusterAnswersNothing, KeepsItIfTheSpecAsksForIt) {
+TEST_F(IncrementalServiceWhoseOldClusterAnswersNothing, KeepsItIfTheSpecAsksForItAndMendsItInTime) {
   release("one", "broken");
-  simulation.settle();
+  settle_for(4min);
   EXPECT_EQ(status().active.cluster_name, first);
   release("one", "first");
   simulation.settle();
@@ -402,14 +450,22 @@ TEST_F(IncrementalServiceTooLargeToRecord, IsUpgraded) {
   user.check_outcome();
 }
 
-TEST_F(IncrementalServiceTooLargeToRecord, RollsBackOnlyIfTheEditIsUndone) {
+TEST_F(IncrementalServiceTooLargeToRecord, RollsBackIfTheEditIsUndone) {
+  release_first();
+  ASSERT_TRUE(upgrade_partway());
+  release("three", "third");
+  settle_for(5min);
+  EXPECT_EQ(user.share_of(first), 40);
+  EXPECT_THAT(condition(model::kRollbackInProgress), HasSubstr("too large to record"));
+  release_first();
+  user.check_outcome();
+}
+
+TEST_F(IncrementalServiceTooLargeToRecord, GoesOnToAThirdReleaseInTheEnd) {
   release_first();
   ASSERT_TRUE(upgrade_partway());
   release("three", "third");
   simulation.settle();
-  EXPECT_EQ(user.share_of(first), 40);
-  EXPECT_THAT(condition(model::kRollbackInProgress), HasSubstr("too large to record"));
-  release_first();
   user.check_outcome();
 }
 

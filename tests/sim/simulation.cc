@@ -32,6 +32,35 @@ void Simulation::run() {
   require(stage_.writes == writes, "a new operator wrote although nothing had changed");
 }
 
+void Simulation::run_under(std::function<void(Json&, bool)> webhook) {
+  constexpr size_t kMaxWrites = 1500;
+  constexpr size_t kMaxObjects = 60;
+  stage_.faults = false;
+  user_.create_all();
+  restart_operator();
+  if (dice().percent(50)) settle();
+  const auto honest = std::exchange(server().admit, std::move(webhook));
+  is_under_webhook_ = true;
+  stage_.trace.push_back("-- " + stage_.world.cause_accident());
+  stage_.trace.push_back("-- the user " + user_.edit());
+  user_.correct_mistakes();
+  const size_t writes = stage_.writes;
+  const Time end = server().now + 1h;
+  settle([&] {
+    require(stage_.writes - writes < kMaxWrites, "the operator writes without bound");
+    require(server().living("").size() < kMaxObjects, "objects pile up");
+    return server().now > end;
+  });
+  server().admit = honest;
+  stage_.trace.emplace_back("-- the webhook is gone");
+  // What it has changed stays changed, so the user starts over.
+  for (const char* kind : {"RayJob", "RayService", "RayClusterPool", "RayCluster"}) {
+    for (const Json& object : server().all(kind)) server().erase(ObjectRef::of(object));
+  }
+  end_faults();
+  user_.check_outcome();
+}
+
 std::string Simulation::recent_trace() const {
   const auto shown = std::min<ptrdiff_t>(60, std::ssize(stage_.trace));
   Strings lines(stage_.trace.end() - shown, stage_.trace.end());
@@ -103,8 +132,10 @@ void Simulation::end_faults() {
 bool Simulation::settle(const std::function<bool()>& done) {
   Time& now = server().now;
   Time last_activity = now;
+  minute_ = {now, stage_.writes};
   for (int rounds = 0; now < last_activity + 11min; ++rounds) {
-    require(rounds < 3000, "the operator never comes to rest");
+    check_rate_of_writes();
+    require(rounds < (is_under_webhook_ ? 30'000 : 3000), "the operator never comes to rest");
     if (done()) return true;
     const size_t writes = stage_.writes;
     bool active = operator_->deliver_events(true);
@@ -117,7 +148,16 @@ bool Simulation::settle(const std::function<bool()>& done) {
   return false;
 }
 
+/// With no user and no fault to answer, whatever else is wrong.
+void Simulation::check_rate_of_writes() {
+  constexpr size_t kMaxWritesInAMinute = 400;
+  if (server().now >= minute_.first + 1min) minute_ = {server().now, stage_.writes};
+  require(stage_.writes - minute_.second < kMaxWritesInAMinute, "the operator writes without bound");
+}
+
 void Simulation::check() {
+  // The other checks go by labels and annotations, which the webhook has changed.
+  if (is_under_webhook_) return;
   check_safety(server(), stage_.world, std::exchange(checked_changes_, server().history().size()));
   user_.check_safety();
 }

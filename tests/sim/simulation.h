@@ -17,6 +17,10 @@ class Simulation {
   /// writing.
   void run();
 
+  /// A webhook changes what the operator writes, for an hour. Its writes and its objects must stay few, and
+  /// once the webhook is gone it must reach what was asked for.
+  void run_under(std::function<void(Json&, bool)> webhook);
+
   void restart_operator();
   /// Without faults, until `done` or until nothing has happened for longer than any timer but the resync.
   /// Returns whether it was done.
@@ -30,11 +34,15 @@ class Simulation {
   void make_progress();
   void end_faults();
   void check();
+  void check_rate_of_writes();
 
   Stage& stage_;
   User& user_;
   std::unique_ptr<OperatorProcess> operator_;
   size_t checked_changes_ = 0;
+  bool is_under_webhook_ = false;
+  /// When the last undisturbed minute began, and how many writes there had been by then.
+  std::pair<Time, size_t> minute_;
 };
 
 }  // namespace helio::testing

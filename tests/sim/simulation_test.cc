@@ -10,6 +10,7 @@
 #include "sim/cron_user.h"
 #include "sim/pool_user.h"
 #include "sim/service_user.h"
+#include "sim/webhooks.h"
 #include "support/check.h"
 
 namespace helio::testing {
@@ -30,7 +31,11 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
     auto user = make_user(stage);
     Simulation simulation(stage, user);
     try {
-      simulation.run();
+      if (stage.has_webhook) {
+        simulation.run_under(random_webhook(stage.dice));
+      } else {
+        simulation.run();
+      }
     } catch (const std::exception& failure) {
       FAIL() << failure.what() << "\nReplay with FIRST_SEED=" << seed << " SEEDS=1. The last steps:\n"
              << simulation.recent_trace();
@@ -78,6 +83,19 @@ TEST(Simulation, OfPools) {
 
 TEST(Simulation, OfCronJobs) {
   simulate(200, [](Stage& stage) { return CronUser(stage); }, jobs_run);
+}
+
+TEST(Simulation, OfWebhooks) {
+  const auto under_webhook = [](auto make_user) {
+    return [=](Stage& stage) {
+      stage.has_webhook = true;
+      return make_user(stage);
+    };
+  };
+  simulate(200, under_webhook(user_of_one_object), twice_the_jobs_run);
+  simulate(60, under_webhook([](Stage& stage) { return ServiceUser(stage, stage.dice.percent(50)); }),
+           [](const World& world) { return world.deployments().size(); });
+  simulate(60, under_webhook([](Stage& stage) { return PoolUser(stage); }), jobs_run);
 }
 
 }  // namespace

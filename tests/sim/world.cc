@@ -214,7 +214,9 @@ plan::UsageReport World::ask(const plan::UsageQuery& query, bool silent) {
 JobReport World::ask(const plan::JobQuery& query, bool silent) {
   const auto head = heads_.find(query.head.ip);
   if (silent || head == heads_.end()) return {.query = query, .message = "connection refused"};
-  const std::string status = lookup(head->second.jobs, query.job_id);
+  std::string status = lookup(head->second.jobs, query.job_id);
+  if (query.errand == plan::JobQuery::Errand::kStop && status == "RUNNING")
+    status = head->second.jobs[query.job_id] = "STOPPED";
   if (status.empty())
     return {.query = query, .answer = JobReport::Answer::kUnknownJob, .session = head->second.session};
   return {.query = query, .answer = JobReport::Answer::kFound, .status = status};

@@ -126,16 +126,25 @@ Task<kube::VersionedList> ModelApiServer::list_with_version(kube::Selection sele
   co_return taken;
 }
 
-Task<Json> ModelApiServer::create(Json object) { co_return add(std::move(object)); }
+Task<Json> ModelApiServer::create(Json object) {
+  admit(object, true);
+  co_return add(std::move(object));
+}
+
+Task<Json> ModelApiServer::try_create(Json object) { co_return object; }
 
 Task<Json> ModelApiServer::patch(ObjectRef ref, Json changes) {
   changes.as_object().erase("status");
-  co_return edit(ref, changes);
+  Json object = checked(ref, JsonView(changes)["metadata"]["resourceVersion"].text());
+  merge_patch(object, changes);
+  admit(object, false);
+  co_return store(std::move(object));
 }
 
 Task<Json> ModelApiServer::replace_status(ObjectRef ref, std::string resource_version, Json status) {
   Json object = checked(ref, resource_version);
   value_at(object, {"status"}) = std::move(status);
+  admit(object, false);
   co_return store(std::move(object));
 }
 

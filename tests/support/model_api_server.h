@@ -25,6 +25,7 @@ class ModelApiServer : public kube::Api {
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
+  Task<Json> try_create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
@@ -46,6 +47,8 @@ class ModelApiServer : public kube::Api {
   /// Every change so far; the nth has resource version n.
   [[nodiscard]] const std::deque<Change>& history() const { return history_; }
 
+  /// A mutating webhook, for what comes through the API. It is told whether the object is new.
+  std::function<void(Json&, bool)> admit = [](Json&, bool) {};
   Time now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
 
  private:

@@ -71,7 +71,7 @@ spec:
             properties:
               rayVersion:
                 type: string
-                description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
               headGroupSpec:
                 type: object
                 properties:
@@ -367,8 +367,8 @@ spec:
                     type: object
                     additionalProperties:
                       type: string
+                    default: {}
                     description: Flags of `ray start`, without the dashes.
-                    nullable: true
                   resources:
                     type: object
                     additionalProperties:
@@ -657,8 +657,8 @@ spec:
                       type: object
                       additionalProperties:
                         type: string
+                      default: {}
                       description: Flags of `ray start`, without the dashes.
-                      nullable: true
                     resources:
                       type: object
                       additionalProperties:
@@ -683,6 +683,7 @@ spec:
                     message: minReplicas cannot be negative
                   - rule: self.minReplicas <= self.maxReplicas
                     message: minReplicas cannot be more than maxReplicas
+                default: []
                 description: Groups of like workers.
               suspend:
                 type: boolean
@@ -800,7 +801,7 @@ spec:
                     enum:
                     - disabled
                     - token
-                    description: With token, every request to Ray needs the cluster's token.
+                    description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                   secretName:
                     type: string
                     description: An existing Secret with the key auth_token. Unset generates one.
@@ -1194,7 +1195,7 @@ spec:
             properties:
               rayVersion:
                 type: string
-                description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
               headGroupSpec:
                 type: object
                 properties:
@@ -1490,8 +1491,8 @@ spec:
                     type: object
                     additionalProperties:
                       type: string
+                    default: {}
                     description: Flags of `ray start`, without the dashes.
-                    nullable: true
                   resources:
                     type: object
                     additionalProperties:
@@ -1780,8 +1781,8 @@ spec:
                       type: object
                       additionalProperties:
                         type: string
+                      default: {}
                       description: Flags of `ray start`, without the dashes.
-                      nullable: true
                     resources:
                       type: object
                       additionalProperties:
@@ -1806,6 +1807,7 @@ spec:
                     message: minReplicas cannot be negative
                   - rule: self.minReplicas <= self.maxReplicas
                     message: minReplicas cannot be more than maxReplicas
+                default: []
                 description: Groups of like workers.
               suspend:
                 type: boolean
@@ -1923,7 +1925,7 @@ spec:
                     enum:
                     - disabled
                     - token
-                    description: With token, every request to Ray needs the cluster's token.
+                    description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                   secretName:
                     type: string
                     description: An existing Secret with the key auth_token. Unset generates one.
@@ -2340,7 +2342,7 @@ spec:
                 properties:
                   rayVersion:
                     type: string
-                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                    description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                   headGroupSpec:
                     type: object
                     properties:
@@ -2636,8 +2638,8 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                        default: {}
                         description: Flags of `ray start`, without the dashes.
-                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -2926,8 +2928,8 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
+                          default: {}
                           description: Flags of `ray start`, without the dashes.
-                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -2952,6 +2954,7 @@ spec:
                         message: minReplicas cannot be negative
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
+                    default: []
                     description: Groups of like workers.
                   suspend:
                     type: boolean
@@ -3069,7 +3072,7 @@ spec:
                         enum:
                         - disabled
                         - token
-                        description: With token, every request to Ray needs the cluster's token.
+                        description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                       secretName:
                         type: string
                         description: An existing Secret with the key auth_token. Unset generates one.
@@ -3874,7 +3877,7 @@ spec:
                 properties:
                   rayVersion:
                     type: string
-                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                    description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                   headGroupSpec:
                     type: object
                     properties:
@@ -4170,8 +4173,8 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                        default: {}
                         description: Flags of `ray start`, without the dashes.
-                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -4460,8 +4463,8 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
+                          default: {}
                           description: Flags of `ray start`, without the dashes.
-                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -4486,6 +4489,7 @@ spec:
                         message: minReplicas cannot be negative
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
+                    default: []
                     description: Groups of like workers.
                   suspend:
                     type: boolean
@@ -4603,7 +4607,7 @@ spec:
                         enum:
                         - disabled
                         - token
-                        description: With token, every request to Ray needs the cluster's token.
+                        description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                       secretName:
                         type: string
                         description: An existing Secret with the key auth_token. Unset generates one.
@@ -5389,7 +5393,7 @@ spec:
                 properties:
                   rayVersion:
                     type: string
-                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                    description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                   headGroupSpec:
                     type: object
                     properties:
@@ -5685,8 +5689,8 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                        default: {}
                         description: Flags of `ray start`, without the dashes.
-                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -5975,8 +5979,8 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
+                          default: {}
                           description: Flags of `ray start`, without the dashes.
-                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -6001,6 +6005,7 @@ spec:
                         message: minReplicas cannot be negative
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
+                    default: []
                     description: Groups of like workers.
                   suspend:
                     type: boolean
@@ -6118,7 +6123,7 @@ spec:
                         enum:
                         - disabled
                         - token
-                        description: With token, every request to Ray needs the cluster's token.
+                        description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                       secretName:
                         type: string
                         description: An existing Secret with the key auth_token. Unset generates one.
@@ -6854,7 +6859,7 @@ spec:
                 properties:
                   rayVersion:
                     type: string
-                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                    description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                   headGroupSpec:
                     type: object
                     properties:
@@ -7150,8 +7155,8 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                        default: {}
                         description: Flags of `ray start`, without the dashes.
-                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -7440,8 +7445,8 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
+                          default: {}
                           description: Flags of `ray start`, without the dashes.
-                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -7466,6 +7471,7 @@ spec:
                         message: minReplicas cannot be negative
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
+                    default: []
                     description: Groups of like workers.
                   suspend:
                     type: boolean
@@ -7583,7 +7589,7 @@ spec:
                         enum:
                         - disabled
                         - token
-                        description: With token, every request to Ray needs the cluster's token.
+                        description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                       secretName:
                         type: string
                         description: An existing Secret with the key auth_token. Unset generates one.
@@ -8379,7 +8385,7 @@ spec:
                     properties:
                       rayVersion:
                         type: string
-                        description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                        description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                       headGroupSpec:
                         type: object
                         properties:
@@ -8675,8 +8681,8 @@ spec:
                             type: object
                             additionalProperties:
                               type: string
+                            default: {}
                             description: Flags of `ray start`, without the dashes.
-                            nullable: true
                           resources:
                             type: object
                             additionalProperties:
@@ -8965,8 +8971,8 @@ spec:
                               type: object
                               additionalProperties:
                                 type: string
+                              default: {}
                               description: Flags of `ray start`, without the dashes.
-                              nullable: true
                             resources:
                               type: object
                               additionalProperties:
@@ -8991,6 +8997,7 @@ spec:
                             message: minReplicas cannot be negative
                           - rule: self.minReplicas <= self.maxReplicas
                             message: minReplicas cannot be more than maxReplicas
+                        default: []
                         description: Groups of like workers.
                       suspend:
                         type: boolean
@@ -9108,7 +9115,7 @@ spec:
                             enum:
                             - disabled
                             - token
-                            description: With token, every request to Ray needs the cluster's token.
+                            description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                           secretName:
                             type: string
                             description: An existing Secret with the key auth_token. Unset generates one.
@@ -9743,7 +9750,7 @@ spec:
                 properties:
                   rayVersion:
                     type: string
-                    description: The version of Ray in the image. Picks the probes, and what `helio run` installs.
+                    description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
                   headGroupSpec:
                     type: object
                     properties:
@@ -10039,8 +10046,8 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                        default: {}
                         description: Flags of `ray start`, without the dashes.
-                        nullable: true
                       resources:
                         type: object
                         additionalProperties:
@@ -10329,8 +10336,8 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
+                          default: {}
                           description: Flags of `ray start`, without the dashes.
-                          nullable: true
                         resources:
                           type: object
                           additionalProperties:
@@ -10355,6 +10362,7 @@ spec:
                         message: minReplicas cannot be negative
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
+                    default: []
                     description: Groups of like workers.
                   suspend:
                     type: boolean
@@ -10472,7 +10480,7 @@ spec:
                         enum:
                         - disabled
                         - token
-                        description: With token, every request to Ray needs the cluster's token.
+                        description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
                       secretName:
                         type: string
                         description: An existing Secret with the key auth_token. Unset generates one.

@@ -81,7 +81,7 @@ def test_lint_sees_a_worker_that_joins_another_address():
 
 def test_render_takes_it_directly():
     objects = json.loads(helio("render", PUBLISHED_SDL, "-o", "json").stdout)["items"]
-    assert [one["kind"] for one in objects] == ["Service", "Pod", "Pod"]
+    assert [one["kind"] for one in objects] == ["Secret", "Service", "Pod", "Pod"]
 
 
 def test_a_token_moves_to_a_secret():

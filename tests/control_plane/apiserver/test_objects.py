@@ -148,7 +148,7 @@ def test_an_update_of_a_service_keeps_what_others_added(api, kubectl):
     stored = kubectl.get("rayservice", "s")
     assert (stored["metadata"]["labels"]["a"], stored["metadata"]["annotations"]["c"]) == ("b", "d")
     assert stored["spec"]["excludeHeadPodFromServeSvc"]
-    assert "workerGroupSpecs" not in stored["spec"]["rayClusterConfig"]
+    assert stored["spec"]["rayClusterConfig"]["workerGroupSpecs"] == []
     api.v1("DELETE", "services/s")
     assert "deleteAt" in api.v1("GET", "services/s")
 

@@ -22,7 +22,7 @@ class Probes : public ::testing::Test {
   kube::Client client{
       std::make_shared<kube::Credentials>(kube::Access{.server = server.url(), .token = "operators"}),
       std::nullopt};
-  plan::Head head{"ns", "service", "127.0.0.1", "uid", server.url().port, 0, 0, ""};
+  plan::Head head{"ns", "service", "127.0.0.1", "uid", server.url().port};
 };
 
 TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
@@ -42,10 +42,25 @@ TEST_F(Probes, SubmitOnlyToTheSessionThatWasMeant) {
   }
 }
 
-TEST_F(Probes, TakeNoHugeReplyFromAHead) {
-  EXPECT_EQ(ask_usage().is_idle, false);
-  jobs.append(size_t{16} << 20U, ' ');
-  EXPECT_EQ(ask_usage().is_idle, std::nullopt);
+TEST_F(Probes, ReadAListOfJobsOfAnySizeButNoOtherHugeReply) {
+  const std::string ended =
+      R"({"status": "FAILED", "message": ")" + std::string(size_t{9} << 20U, 'x') + "\"},";
+  jobs = "[" + ended + ended + R"({"status": "RUNNING", "submission_id": "last"}])";
+  EXPECT_EQ(ask_usage().message, "Job last is running");
+  jobs = "[]" + std::string(size_t{16} << 20U, ' ');
+  EXPECT_THAT(ask_usage().message, HasSubstr("is over 16384 KiB"));
+}
+
+TEST_F(Probes, TellARayWithoutASessionNameByItsHeadNode) {
+  op::HeadAccess access(client, /*through_api_server=*/false);
+  op::JobProbe probe{{head, "id"}};
+  jobs =
+      R"({"status": "RUNNING", "data": {"result": {"result": [{"state": "DEAD", "node_id": "first"}, {"state": "ALIVE", "node_id": "second"}]}}})";
+  for (const auto& [session, posts] : {std::pair("first", 0), std::pair("second", 1)}) {
+    probe.submission = {probe.query, JsonObject(), session};
+    server.serve_during(probe.ask(access));
+    EXPECT_EQ(std::ranges::count(server.requests(), "POST", &net::Request::method), posts);
+  }
 }
 
 TEST_F(Probes, SitOutAFewErrorsOnlyAfterRayHasAnswered) {

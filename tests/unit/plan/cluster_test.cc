@@ -250,5 +250,17 @@ TEST(PodViews, CountRayAsEndedOnlyIfItWillNotRestart) {
   EXPECT_EQ(plan::PodView::of(with(pod, "spec: {restartPolicy: Never}")).phase, Phase::kEnded);
 }
 
+TEST_F(ClusterPlan, OfAJobThatHasRunGetsNoEmptyHeadAndKeepsNoWorkers) {
+  add_pod("w0", "g", 0);
+  add_pod("w1", "g", 1);
+  pass();
+  erase("head");
+  scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Initializing"));
+  EXPECT_THAT(pass(), ElementsAre("create headgroup"));
+  scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Complete"));
+  EXPECT_THAT(pass(), ElementsAre("delete w0-uid", "delete w1-uid"));
+  EXPECT_EQ(condition("Ready"), "False HeadLost");
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -27,6 +27,7 @@ class JobPlan : public ::testing::Test {
     edit("metadata: {finalizers: [ray.io/rayjob-finalizer]}");
     edit("status: {jobId: id, rayClusterName: c, startTime: '2030-01-01T00:00:00Z', jobDeploymentStatus: " +
          phase + "}");
+    if (phase == "Complete" || phase == "Failed") edit("metadata: {finalizers: []}");
     if (phase != "Initializing") edit("status: {dashboardURL: url}");
     scene.stored_cluster = stored_cluster(
         "{metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}, status: "

@@ -227,16 +227,6 @@ TEST_F(JobPlan, ConcludesNothingFromTheSubmitterWhileRayIsSilent) {
   EXPECT_EQ(phase(), "Complete");
 }
 
-TEST_F(JobPlan, FailsIfRayRunsOnLongAfterTheSubmitterEnded) {
-  start_in("Running");
-  add_submitter().ending = {scene.now};
-  ray_says(Answer::kFound, "RUNNING");
-  EXPECT_EQ(last.wake_at, scene.now + 30s);
-  scene.now += 30s;
-  pass();
-  EXPECT_EQ(phase(), "Failed JobDeploymentStatusTransitionGracePeriodExceeded");
-}
-
 TEST_F(JobPlan, GivesUpOnASubmissionThatAlwaysErrs) {
   start_in("Running", "{submissionMode: HTTPMode}");
   edit("metadata: {annotations: {heliostat.dev/submitted-to: j-uid/c/first}}");
@@ -260,22 +250,26 @@ TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
       std::pair(8265L, 80L));
 }
 
-TEST_F(JobPlan, CompletesAsSoonAsItsSubmittersContainersHaveSucceeded) {
+TEST_F(JobPlan, CompletesAsSoonAsItsSubmitterHasSucceededWhateverAnInjectedProxyDoes) {
   start_in("Running");
   edit("status: {jobStatus: SUCCEEDED, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
   scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
   const auto add_pod = [&](std::string_view owner, std::string_view states) {
-    scene.companions.push_back(plan::Companion::of(
-        yaml(fmt::format("{{kind: Pod, metadata: {{ownerReferences: [{{controller: true, uid: {}}}]}}, "
-                         "status: {{containerStatuses: [{}]}}}}",
-                         owner, states))));
+    scene.companions.push_back(plan::Companion::of(yaml(fmt::format(
+        "{{kind: Pod, metadata: {{ownerReferences: [{{controller: true, uid: {}}}]}}, "
+        "spec: {{containers: [{{name: proxy}}, {{name: s, env: [{{name: RAY_JOB_SUBMISSION_ID}}]}}]}}, "
+        "status: {{containerStatuses: [{}]}}}}",
+        owner, states))));
     pass();
     return phase();
   };
-  const std::string succeeded = "{state: {terminated: {exitCode: 0}}}";
+  const std::string succeeded =
+      "{name: proxy, state: {running: {}}}, {name: s, state: {terminated: {exitCode: 0}}}";
   EXPECT_EQ(add_pod("j-uid", ""), "Running");
-  EXPECT_EQ(add_pod("j-uid", "{state: {terminated: {exitCode: 1}}}"), "Running");
-  EXPECT_EQ(add_pod("j-uid", succeeded + ", {state: {running: {}}}"), "Running");
+  EXPECT_EQ(add_pod("j-uid", "{name: s, state: {terminated: {exitCode: 1}}}"), "Running");
+  EXPECT_EQ(
+      add_pod("j-uid", "{name: proxy, state: {terminated: {exitCode: 0}}}, {name: s, state: {running: {}}}"),
+      "Running");
   EXPECT_EQ(add_pod("an-earlier-attempts", succeeded), "Running");
   EXPECT_EQ(add_pod("j-uid", succeeded), "Complete");
 }
@@ -286,7 +280,8 @@ TEST_F(JobPlan, FailsOnlyOnceItsSubmittersJobHasItsVerdict) {
   plan::Companion& submitter = scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
   scene.companions.push_back(
       plan::Companion::of(yaml("{kind: Pod, metadata: {ownerReferences: [{controller: true, uid: j-uid}]}, "
-                               "status: {containerStatuses: [{state: {terminated: {exitCode: 0}}}]}}")));
+                               "status: {containerStatuses: [{state: {terminated: {exitCode: 0, finishedAt: "
+                               "'2030-01-01T00:00:00Z'}}}]}}")));
   pass();
   EXPECT_EQ(phase(), "Running");
 
@@ -320,7 +315,8 @@ TEST_F(JobPlan, GetsAheadOfItsSubmitterOnlyWithTheSameRequestToTheSameSession) {
       {"runtimeEnvYAML: 'py_modules: [lib]'", false},
       {"runtimeEnvYAML: 'pip: requirements.txt'", false},
       {"runtimeEnvYAML: 'uv: {packages: requirements.txt}'", false},
-      {"submitterPodTemplate: {spec: {containers: [{name: s, image: own}]}}", false}};
+      {"submitterPodTemplate: {spec: {containers: [{name: s, image: ray}]}}", true},
+      {"submitterPodTemplate: {spec: {containers: [{name: s, command: [own]}]}}", false}};
   for (const auto& [spec, submits] : cases) {
     job = with(plain, spec == "{}" ? spec : "spec: {" + spec + "}");
     EXPECT_EQ(ray_says(Answer::kUnknownJob), submits ? Strings{"submit id"} : Strings()) << spec;

@@ -27,6 +27,53 @@ TEST_F(Redis, IsGuardedByAFinalizerBeforeAnyPodStarts) {
   EXPECT_THAT(pass(), ElementsAre(kRelease));
 }
 
+class PinnedRedis : public Redis {
+ protected:
+  PinnedRedis() {
+    cluster = with(cluster, "spec: {gcsFaultToleranceOptions: {externalStorageNamespace: pinned}}");
+    erase("head");
+  }
+
+  void add_other(const std::string& metadata, const std::string& address) {
+    scene.other_clusters = {
+        with(cluster, fmt::format("{{metadata: {{name: o, uid: o-uid, deletionTimestamp: null, {}}}, spec: "
+                                  "{{gcsFaultToleranceOptions: {{redisAddress: '{}'}}}}}}",
+                                  metadata, address))};
+  }
+};
+
+TEST_F(PinnedRedis, IsLeftToAnotherClusterThatUsesTheSameKeys) {
+  delete_cluster();
+  for (const auto& [metadata, address] :
+       {std::pair("", "redis"), std::pair("namespace: far", "redis://redis.ns.svc.cluster.local:6379")}) {
+    add_other(metadata, address);
+    EXPECT_THAT(pass(), ElementsAre(kRelease)) << address;
+  }
+  for (const auto& [metadata, address] :
+       {std::pair("", "redis:6380"), std::pair("namespace: far", "redis:6379")}) {
+    add_other(metadata, address);
+    EXPECT_THAT(pass(), ElementsAre("create Job c-redis-cleanup")) << address;
+  }
+}
+
+TEST_F(PinnedRedis, GetsNoNewHeadWhileAnotherClusterMayCleanItUp) {
+  add_other("finalizers: [ray.io/gcs-ft-redis-cleanup-finalizer]", "redis");
+  EXPECT_THAT(pass(), Contains("create headgroup"));
+  value_at(scene.other_clusters[0], {"metadata", "deletionTimestamp"}) = "2030-01-01T00:00:00Z";
+  EXPECT_THAT(pass(), Not(Contains("create headgroup")));
+}
+
+TEST_F(Redis, IsCleanThoughAnInjectedProxyKeepsTheJobRunning) {
+  delete_cluster();
+  erase("head");
+  scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
+  plan::PodView& pod = add_pod("cleanup", "");
+  pod.is_worker = false;
+  pod.has_succeeded = true;
+  EXPECT_THAT(pass(), ElementsAre(kRelease));
+  EXPECT_EQ(warning(), "");
+}
+
 TEST_F(Redis, IsCleanedUpOnceTheHeadIsGone) {
   delete_cluster();
   EXPECT_THAT(pass(), ElementsAre("delete head-uid"));

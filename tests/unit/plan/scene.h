@@ -16,6 +16,8 @@ struct Scene final : plan::Surroundings {
   std::optional<Json> stored_cluster;
   std::optional<Json> pool;
   std::vector<Json> pooled_clusters;
+  std::vector<Json> other_clusters;
+  std::optional<model::JobStatus> status_of_owner;
   std::string unfinished_job;
   std::vector<plan::Death> deaths;
   std::vector<plan::ScheduledJob> jobs;
@@ -81,6 +83,19 @@ struct Scene final : plan::Surroundings {
 
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& /*cluster*/) const override {
     return unfinished_job;
+  }
+
+  [[nodiscard]] std::optional<model::JobStatus> status_of_job_with(
+      const ObjectMeta& /*cluster*/) const override {
+    return status_of_owner;
+  }
+
+  [[nodiscard]] std::vector<model::RayCluster> clusters_mentioning(
+      const std::string& /*text*/) const override {
+    std::vector<model::RayCluster> all;
+    all.reserve(other_clusters.size());
+    for (const Json& one : other_clusters) all.push_back(model::RayCluster::from(one));
+    return all;
   }
 
   [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*cluster*/) const override {

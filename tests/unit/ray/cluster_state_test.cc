@@ -1,4 +1,6 @@
 #include "os/event_loop.h"
+#include "os/files.h"
+#include "ray/dashboard.h"
 #include "ray/gcs_client.h"
 #include "ray/usage.h"
 #include "support/check.h"
@@ -16,7 +18,9 @@ ray::Usage usage_given(std::string_view jobs, std::string_view page = "{}") {
       with(yaml("{result: [], total: 9, num_after_truncation: 9, num_filtered: 0}"), page);
   ray::DashboardClient dashboard(
       [&](const net::Request& request) {
-        return reply_with(to_json_text(request.target == "/api/jobs/" ? yaml(jobs) : actors));
+        if (request.target != "/api/jobs/") return reply_with(to_json_text(actors));
+        request.consume_reply(to_json_text(yaml(jobs)));
+        return reply_with("");
       },
       "", 1s);
   return os::block_on(ray::find_usage(dashboard));
@@ -47,6 +51,18 @@ TEST(Nodes, AreReadPastUnknownFieldsAndRefusedWhenCutShort) {
   EXPECT_EQ(node.id + " " + node.instance, "I pod");
   EXPECT_EQ(node.state, ray::Node::State::kIdle);
   EXPECT_THROW(ray::read_nodes(reply.substr(0, 9)), Error);
+}
+
+TEST(UsersToken, IsFoundAsRaysClientFindsIt) {
+  const os::TemporaryFolder home;
+  create_directory(home.path() / ".ray");
+  os::write_private_file(home.path() / ".ray" / "auth_token", "from-file\n");
+  StringMap environment = {{"HOME", home.path()}};
+  EXPECT_EQ(ray::users_token(environment), "from-file");
+  environment["RAY_AUTH_TOKEN"] = "from-variable";
+  EXPECT_EQ(ray::users_token(environment), "from-variable");
+  environment["RAY_AUTH_MODE"] = "disabled";
+  EXPECT_EQ(ray::users_token(environment), "");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "layout/references.h"
 #include "render/all_objects.h"
 #include "render/names.h"
+#include "render/pod.h"
 #include "render/redis.h"
 #include "render/support.h"
 #include "support/check.h"
@@ -79,7 +80,7 @@ TEST(Pods, StartRayAfterTheTemplatesOwnCommandUnlessThatDoes) {
   };
   EXPECT_EQ(
       args("{command: [pip, install], args: [x]}"),
-      "pip install x && ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start --head --block "
+      "pip install x\nulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start --head --block "
       "--dashboard-agent-listen-port=52365 --dashboard-host=0.0.0.0 --metrics-export-port=8080 --num-gpus=0");
   EXPECT_EQ(args("args: [ray start --head]"), "ray start --head");
   EXPECT_EQ(args("args: [mine]", "metadata: {annotations: {ray.io/overwrite-container-cmd: 'true'}}"),
@@ -116,10 +117,33 @@ TEST(Pods, KeepWhatTheTemplateAlreadyHas) {
   EXPECT_EQ(ray.at("volumeMounts").as_array().size(), 1);
 }
 
-TEST(Pods, OfOlderRaysAreProbedWithWget) {
+TEST(Pods, OfOlderRaysAreProbedWithBashAlone) {
   const Json pod = head_of(stored_cluster("spec: {rayVersion: 2.9.0}"));
   EXPECT_THAT(JsonView(pod)["spec"]["containers"][0]["readinessProbe"]["exec"]["command"][2].text(),
-              HasSubstr("52365/api/local_raylet_healthz | grep success && wget"));
+              HasSubstr("ok 52365 /api/local_raylet_healthz && ok 8265 /api/gcs_healthz"));
+}
+
+TEST(Pods, OfferRayOnlyTheGpusThatTheyAskFor) {
+  const auto offers_none = [](std::string_view group) {
+    const auto cluster = model::RayCluster::from(stored_cluster("{}", "{}", group));
+    return contains(to_json_text(render::ray_pod(cluster, {cluster.spec.workers.data()}, "", {})),
+                    "--num-gpus=0");
+  };
+  EXPECT_TRUE(offers_none("{}"));
+  EXPECT_FALSE(offers_none("rayStartParams: {num-gpus: '2'}"));
+  EXPECT_FALSE(offers_none("template: {metadata: {annotations: {gpu-fraction: '0.5'}}}"));
+  EXPECT_FALSE(
+      offers_none("template: {spec: {containers: [{name: w, resources: {claims: [{name: gpu}]}}]}}"));
+}
+
+TEST(Pods, AndTheirServiceFollowThePortsThatRayIsGiven) {
+  const Json cluster = stored_cluster(
+      "spec: {headGroupSpec: {rayStartParams: {metrics-export-port: '9090', ray-client-server-port: '7'}}}");
+  EXPECT_EQ(head_of(cluster).at_pointer("/spec/containers/0/ports/0/containerPort"), 9090);
+  const Json ports =
+      render::cluster_companions(model::RayCluster::from(cluster), "", {}).at(0).at_pointer("/spec/ports");
+  EXPECT_EQ(JsonView(ports).item_with("name", "metrics")["port"].integer(), 9090);
+  EXPECT_EQ(JsonView(ports).item_with("name", "client")["port"].integer(), 7);
 }
 
 TEST(Pods, FollowTheOperatorsSettings) {

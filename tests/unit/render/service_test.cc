@@ -38,20 +38,43 @@ TEST(ServiceObjects, OnlyWorkersStartOutTakingRequestsAndAreReadyWithTheirProxy)
   }
   EXPECT_EQ(pods["false"].at("name"), "head");
   EXPECT_EQ(pods["true"].at_pointer("/readinessProbe/failureThreshold"), 1);
-  EXPECT_THAT(to_json_text(pods["true"].at("readinessProbe")), HasSubstr("localhost:8000/-/healthz"));
+  EXPECT_EQ(pods["true"].at_pointer("/readinessProbe/httpGet"), yaml("{path: /-/healthz, port: 8000}"));
   EXPECT_THAT(to_json_text(pods["true"].at("livenessProbe")), Not(HasSubstr("8000")));
   EXPECT_THAT(to_json_text(pods["true"].at("env")), HasSubstr("RAY_SERVE_KV_TIMEOUT_S"));
 }
 
-TEST(ServiceObjects, NeedAPortToServeOn) {
-  Json service = stored_service();
-  value_at(service, {"spec", "rayClusterConfig"}) =
-      stored_cluster("{}", "ports: [{name: gcs, containerPort: 6379}]").at("spec");
-  EXPECT_THAT(texts_of(render::check_for_kubernetes(service, {})),
-              ElementsAre(HasSubstr("name a port serve")));
-  EXPECT_THAT(texts_of(render::check_for_kubernetes(
-                  with(service, "spec: {serveService: {spec: {ports: [{port: 80}]}}}"), {})),
-              IsEmpty());
+/// The ports of the serve Service, and the readiness probe of a worker.
+std::pair<Json, Json> ports_with(const std::string& head_ports, const std::string& config,
+                                 const std::string& spec = "{}") {
+  Json service = stored_service("spec: " + spec);
+  value_at(service, {"spec", "rayClusterConfig"}) = stored_cluster("{}", "ports: " + head_ports).at("spec");
+  value_at(service, {"spec", "serveConfigV2"}) = config;
+  EXPECT_THAT(texts_of(render::check_for_kubernetes(service, {})), IsEmpty());
+  const std::vector<Json> objects = render::all_objects(model::RayService::from(service), {});
+  const auto worker = std::ranges::find(
+      objects, "worker", [](JsonView one) { return one["metadata"]["labels"]["ray.io/node-type"].text(); });
+  return {objects.back().at_pointer("/spec/ports"),
+          worker->at_pointer("/spec/containers/0/readinessProbe/httpGet")};
+}
+
+TEST(ServiceObjects, LeadToWhereServeListensWhateverPortsTheHeadLists) {
+  const std::string gcs_only = "[{name: gcs, containerPort: 6379}]";
+  EXPECT_EQ(ports_with(gcs_only, "{}").first, yaml("[{name: serve, port: 8000}]"));
+  for (const std::string& listed :
+       {gcs_only, std::string("[]"), std::string("[{name: serve, containerPort: 8000}]")}) {
+    EXPECT_EQ(ports_with(listed, "http_options: {port: 9000}"),
+              std::pair(yaml("[{name: serve, port: 9000}]"), yaml("{path: /-/healthz, port: 9000}")));
+  }
+  EXPECT_EQ(ports_with("[]", "grpc_options: {grpc_servicer_functions: [f]}").first,
+            yaml("[{name: serve, port: 8000}, {name: serve-grpc, port: 9000}]"));
+  EXPECT_EQ(ports_with("[]", "http_options: {port: 9000}",
+                       "{serveService: {spec: {ports: [{name: serve, port: 80}]}}}")
+                .first,
+            yaml("[{name: serve, port: 80, targetPort: 9000}]"));
+  EXPECT_EQ(ports_with(gcs_only, "{}", "{serveService: {spec: {ports: [{port: 80}]}}}").first,
+            yaml("[{port: 80}]"));
+  EXPECT_EQ(ports_with("[]", "http_options: {ssl_certfile: f}").second.at("scheme"), "HTTPS");
+  EXPECT_EQ(ports_with("[]", "proxy_location: HeadOnly").second.at("path"), "/api/healthz");
 }
 
 }  // namespace

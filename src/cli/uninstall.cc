@@ -1,0 +1,46 @@
+#include "remote/uninstall.h"
+
+#include "cli/kube_verb.h"
+#include "cli/terminal.h"
+
+namespace helio::cli {
+namespace {
+
+class Uninstall final : public KubeVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"uninstall", "Remove the operator, and leave clusters, jobs and services running",
+            "It also removes the operator's finalizers, so that they can still be deleted. The CRDs and the "
+            "Namespace "
+            "stay.\nWith Helm, run it after helm uninstall."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.option("--watch-namespace", watched_, "A,B",
+                 "Those that the operator watched, if it is gone already");
+    // So that the flags of an install command can be reused.
+    flags.ignored_toggle("--create-namespace,--skip-crds,--use-kubernetes-proxy");
+    flags.ignored_option("--image,--env,--feature-gates,--batch-scheduler");
+  }
+
+  Task<int> perform() override {
+    render::Installation installation;
+    installation.ns = ns();
+    installation.watched_namespaces = split(watched_, ',');
+    const work::Console console{.note = [](std::string_view line) { print_result_line(std::string(line)); },
+                                .output = -1};
+    co_await remote::uninstall(client(), installation, console);
+    print_result_line(
+        "The operator is gone. Clusters, jobs and services run on, with nothing to look after them");
+    co_return 0;
+  }
+
+  std::string watched_;
+};
+
+}  // namespace
+
+void add_uninstall(Verbs& verbs) { verbs.push_back(std::make_unique<Uninstall>()); }
+
+}  // namespace helio::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/text.h"
+
+namespace helio::model {
+
+/// On a service's cluster: its `ServeProxy`.
+inline constexpr const char* kServeProxy = "heliostat.dev/serve-proxy";
+inline constexpr int64_t kDefaultServePort = 8000;
+
+/// What a Serve configuration says about its proxies. Serve reads this once, when it starts on a cluster.
+struct ServeProxy {
+  enum class Location : uint8_t { kEveryNode, kHeadOnly, kDisabled };
+
+  Location location = Location::kEveryNode;
+  std::optional<int64_t> port;
+  std::optional<int64_t> grpc_port;  ///< If there is a gRPC proxy.
+  bool uses_tls = false;
+  std::string options_hash;  ///< Of the other options, which may hold a password. Empty if there are none.
+
+  /// Text that is not a configuration gives the defaults.
+  static ServeProxy in_config(const std::string& serve_config);
+  static ServeProxy in_annotations(const StringMap& annotations);
+  [[nodiscard]] std::string to_annotation() const;
+  [[nodiscard]] bool behaves_like(const ServeProxy& other) const;
+};
+
+}  // namespace helio::model

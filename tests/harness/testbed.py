@@ -1,0 +1,40 @@
+"""tests/testbed/cluster, from Python."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from harness.kubernetes import Kubectl
+from harness.programs import IMAGE, ROOT
+
+
+@contextmanager
+def running_testbed(folder, *images, kubernetes=""):
+    if os.geteuid() != 0:
+        pytest.skip("the tests on real Pods need root")
+    variables = [f"TESTBED={folder}", "CPU_LIMITS=false", f"KUBERNETES={kubernetes}"]
+    script = ["env", *variables, ROOT / "tests/testbed/cluster"]
+    try:
+        subprocess.run([*script, "up"], check=True)
+        for image in [IMAGE, *images]:
+            subprocess.run([*script, "load", image], check=True)
+        kubectl = Kubectl(folder / "kubeconfig", prefix=[*script, "exec"])
+        kubectl.install_crds()
+        yield kubectl
+    finally:
+        subprocess.run([*script, "down"], check=True)
+
+
+def share_the_host(kubectl):
+    """Through the claim "host", since a restricted Pod may have no hostPath."""
+    common = {"accessModes": ["ReadWriteMany"], "storageClassName": ""}
+    volume = {**common, "capacity": {"storage": "1"}, "hostPath": {"path": "/"}}
+    claim = {**common, "resources": {"requests": {"storage": "1"}}, "volumeName": kubectl.namespace}
+    for kind, name, spec in [
+        ("PersistentVolume", kubectl.namespace, volume),
+        ("PersistentVolumeClaim", "host", claim),
+    ]:
+        kubectl.apply({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec})
+    kubectl.wait_for_status("pvc", "host", phase="Bound")

@@ -1,0 +1,60 @@
+#include "unit/plan/cluster_fixture.h"
+
+namespace helio::testing {
+namespace {
+
+class ClusterAuth : public ClusterPlan {
+ protected:
+  ClusterAuth() {
+    cluster = with(cluster, "spec: {rayVersion: 2.61.0}");
+    head.as_head.edit().auth = yaml("env: [{name: RAY_AUTH_MODE, value: disabled}]");
+    head.uses_tokens = false;
+  }
+
+  /// Of the Pods that the next pass creates.
+  std::set<bool> use_of_tokens() {
+    pass();
+    std::set<bool> found;
+    for (const plan::Action& action : last.actions) {
+      const auto* create = std::get_if<plan::Create>(&action.request);
+      if (create != nullptr && ObjectRef::of(create->object).kind == "Pod")
+        found.insert(must(plan::PodView::of(create->object).uses_tokens));
+    }
+    return found;
+  }
+};
+
+TEST_F(ClusterAuth, OutlivesTheHeadButNotASuspension) {
+  EXPECT_THAT(use_of_tokens(), ElementsAre(false));
+  EXPECT_EQ(condition("TokenRequired"), "False Default");
+  erase("head");
+  EXPECT_THAT(use_of_tokens(), ElementsAre(false));
+  cluster = with(cluster, "spec: {suspend: true}");
+  pass();
+  cluster = with(cluster, "spec: {suspend: false}");
+  EXPECT_THAT(use_of_tokens(), ElementsAre(true));
+}
+
+TEST_F(ClusterAuth, ThatIsEditedTakesEffectWithTheNextHead) {
+  cluster = with(cluster, "spec: {authOptions: {mode: token}}");
+  EXPECT_THAT(use_of_tokens(), ElementsAre(false));
+  erase("head");
+  EXPECT_THAT(use_of_tokens(), ElementsAre(true));
+}
+
+TEST_F(ClusterAuth, ReplacesAWorkerThatCannotJoinForItsMode) {
+  for (const int32_t index : {0, 1}) add_pod(fmt::format("w{}", index), "g", index).uses_tokens = true;
+  scene.all_pods.back().ready = false;
+  EXPECT_THAT(pass(), ElementsAre("delete w1-uid"));
+}
+
+TEST_F(ClusterAuth, SaysSoIfTheSecretsNameIsTakenByOneWithoutAToken) {
+  erase("head");
+  plan::Companion& secret = scene.add_companion("Secret", "c", {});
+  secret.is_stranger = secret.lacks_token = true;
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_THAT(message("Ready"), HasSubstr("Secret c exists, and has no auth_token"));
+}
+
+}  // namespace
+}  // namespace helio::testing
