@@ -64,10 +64,10 @@ def without_listed_differences(container):
     container.pop("startupProbe", None)
     for probe in (container.get(name, {}) for name in ("readinessProbe", "livenessProbe")):
         probe.pop("initialDelaySeconds", None)
-        # KubeRay runs wget unless rayVersion is 2.53 or later.
-        if "_healthz" in json.dumps(probe) or ":nightly" in container["image"]:
-            probe.pop("exec", None)
-            probe.pop("httpGet", None)
+        # Without a rayVersion of 2.53 or later KubeRay runs wget, so only the port is the same.
+        if "healthz" in json.dumps(probe):
+            check = probe.pop("exec", None) or probe.pop("httpGet")
+            probe["port"] = re.findall(r"\b\d{4,5}\b", json.dumps(check))[:1]
     if container["name"] == "wait-gcs-ready":
         del container["args"]
     if container["name"] == "autoscaler":
