@@ -25,6 +25,9 @@ inline constexpr std::string_view kPodsFailing = "PodsFailing";
 /// Whether the head asks for a token. With the reason `kAuthByDefault`, the next head does as this one did.
 inline constexpr std::string_view kTokenRequired = "TokenRequired";
 inline constexpr const char* kAuthByDefault = "Default";
+/// In its place while the status is unknown: what the head does unless its `envFrom` says otherwise.
+inline constexpr const char* kTokenByDefault = "DefaultToken";
+inline constexpr const char* kOpenByDefault = "DefaultOpen";
 /// Present if the cluster has an idle timeout.
 inline constexpr std::string_view kIdle = "Idle";
 /// Present on a spare of a pool, once Ray has run a first job there or has failed to.

@@ -305,7 +305,7 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
 std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
   for (const StoredObject* job : stored(model::kRayJob, cluster.ns).indexed(cluster.ns, cluster.name)) {
     const model::JobPhase phase = phase_of(*job);
-    if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kRunning) return job->name;
+    if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kWaiting || phase == model::JobPhase::kRunning) return job->name;
   }
   return "";
 }

@@ -172,6 +172,7 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
   } else if (const auto* patch = std::get_if<plan::Patch>(&action.request)) {
     const Json patched = co_await ports_.api.patch(patch->ref, patch->changes);
     const ObjectMeta meta = ObjectMeta::of(patched);
+    if (is_unplaced_pod(patched)) co_await discard_unplaced(owner, meta.ref);
     caches_.assume(patched);
     if (meta.ref == owner.meta.ref) repeats_.follow_generation(owner.key, meta.generation);
     if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
@@ -179,6 +180,19 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
     ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request));
   }
   co_return describe(action).target.name;
+}
+
+Task<> Executor::discard_unplaced(const Owner& owner, ObjectRef pod) {
+  try {
+    co_await remove(pod, "");
+  } catch (const Error&) {
+    doubts_[owner.key].strays.push_back(pod);
+  }
+  const std::string cause = fmt::format(
+      "an admission webhook took the ray.io/ labels off Pod {} as it was edited, so it is deleted; exempt Ray's "
+      "objects from that webhook", pod.name);
+  announce(owner, {.is_warning = true, .reason = "ChangedByWebhook", .message = cause});
+  throw HeldBack(cause);
 }
 
 Task<> Executor::remove(ObjectRef ref, std::string resource_version) {

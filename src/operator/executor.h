@@ -71,6 +71,8 @@ class Executor {
   Task<std::string> create(const Owner& owner, const plan::Action& action, const Json& object);
   /// Undoes what a webhook did to an object that has just been created, or else deletes it and throws.
   Task<> restore(const Owner& owner, const plan::Action& action, const Json& sent, Json stored);
+  /// Deletes a Pod that no watch shows any more, or it would run on beside its replacement. Always throws.
+  Task<> discard_unplaced(const Owner& owner, ObjectRef pod);
   Task<> remove(ObjectRef ref, std::string resource_version);
   Task<> dry_run(const Json& object);
   /// Throws Error if the action has been repeated too often to be tried now.

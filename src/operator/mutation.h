@@ -14,6 +14,8 @@ Json restoring_patch(JsonView sent, JsonView stored);
 /// What `stored` lacks that the operator cannot do without, such as "its label ray.io/group". Empty if
 /// nothing.
 std::string fatal_loss(JsonView sent, JsonView stored);
+/// Whether it is a Pod that lacks the labels by which its cluster finds it.
+bool is_unplaced_pod(JsonView stored);
 
 /// A hash of the fields that a merge patch sets, without their values.
 size_t hash_of_fields(const Json& patch);

@@ -22,6 +22,10 @@ void observe_auth(ClusterPass& pass) {
   const std::optional<bool> is_required = render::Auth(pass.cluster, settings, head).requires_token();
   std::string reason =
       render::chooses_auth_mode(pass.cluster, settings) ? "Requested" : model::kAuthByDefault;
+  if (reason == model::kAuthByDefault && !is_required) {
+    const bool has_token = head["env"].item_with("name", model::kAuthModeVariable)["value"].text() == "token";
+    reason = has_token ? model::kTokenByDefault : model::kOpenByDefault;
+  }
   if (pass.is_outdated(*pass.pods.head())) {
     // The spec no longer says why this head has its mode.
     const model::Condition* known = conditions.find(model::kTokenRequired);

@@ -15,6 +15,7 @@
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
+#include "plan/own_object.h"
 
 namespace helio::plan {
 namespace {
@@ -130,6 +131,10 @@ bool keep_companions(ClusterPass& pass) {
       pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, lane_of(ref), "", pods_need_it});
     } else if (existing->belongs_to(cluster.meta)) {
       converge(pass, *existing, std::move(object));
+    } else if (existing->lacks_token && !cluster.meta.annotations.contains(render::kTokenSecret)) {
+      pass.plan.actions.push_back({guarded_patch(cluster.meta, {"metadata", "annotations", render::kTokenSecret},
+                                                 Json(ref.name + "-ray-token"))});
+      may_start_pods = false;
     } else if (is_head_service || existing->lacks_token || is_predecessors(*existing, cluster)) {
       // Any other object that exists already will do as it is.
       report_taken(pass, *existing);

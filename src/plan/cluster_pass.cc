@@ -71,7 +71,8 @@ bool ClusterPass::must_recreate() const {
 }
 
 bool ClusterPass::may_replace_head() const {
-  if (!cluster.status.conditions.is_true(model::kProvisioned)) return true;
+  if (!cluster.status.conditions.is_true(model::kProvisioned))
+    return cluster.status.state == model::kStateSuspended || !has_head_of_a_job();
   return lookup(cluster.meta.annotations, model::kNoSecondHead) != "true" && !has_head_of_a_job();
 }
 

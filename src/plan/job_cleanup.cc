@@ -148,6 +148,7 @@ bool wait_for_other_jobs(JobPass& pass) {
 void tear_down(JobPass& pass) {
   const bool is_retry = pass.status.phase == JobPhase::kRetrying;
   if (is_retry && count_if_forgiven(pass)) return;
+  if (is_retry && !pass.job.spec.suspended && own_cluster(pass) != nullptr && wait_for_other_jobs(pass)) return;
   const bool has_submitter = pass.submitter != nullptr && pass.submitter->belongs_to(pass.job.meta);
   if (has_submitter && !pass.submitter->deleting)
     pass.plan.actions.push_back({Delete{pass.submitter->ref}, "RayJobSubmitter"});

@@ -39,14 +39,14 @@ std::string why_submitter_is_stuck(JobPass& pass) {
     if (pod->trouble && !pod->deleting)
       return fmt::format("Pod {}: {}", pod->ref.name, pod->trouble->message);
   }
-  if (!pods.empty() || pass.submitter->has_started ||
+  if (!std::ranges::all_of(pods, &Companion::has_failed) || pass.submitter->has_started ||
       !pass.reached(pass.submitter->created_at + kTimeToMakeAPod))
     return "";
   if (pass.cluster && !is_final(pass.status.ray_status)) ask_why_there_is_no_pod(pass, *pass.cluster);
   const auto refusal = std::ranges::find(pass.inputs.refusals, "SubmitterPod", &Refusal::subject);
   return refusal != pass.inputs.refusals.end()
              ? refusal->message
-             : fmt::format("Job {0} has made no Pod; see kubectl describe job {0}", pass.submitter->ref.name);
+             : fmt::format("Job {0} has no Pod running; see kubectl describe job {0}", pass.submitter->ref.name);
 }
 
 void remove_useless_submitter(JobPass& pass) {

@@ -14,6 +14,7 @@
 #include "render/labels.h"
 #include "render/pod.h"
 #include "render/tpu.h"
+#include <fmt/core.h>
 
 namespace helio::plan {
 namespace {
@@ -126,7 +127,7 @@ void read_service(JsonView spec, Companion& view) {
 
 void read_job(JsonView job, Companion& view) {
   const JsonView variables = render::submitter_container_of(job["spec"]["template"])["env"];
-  for (const char* count : {"active", "terminating", "succeeded", "failed"})
+  for (const char* count : {"active", "terminating", "succeeded"})
     view.has_started = view.has_started || job["status"][count].integer() > 0;
   view.intended_session = variables.item_with("name", render::kIntendedSession)["value"].text();
   for (const JsonView condition : job["status"]["conditions"].items()) {
@@ -141,8 +142,18 @@ void read_job(JsonView job, Companion& view) {
 /// An injected proxy may run on for ever, so only the submitter's own container counts.
 void read_submitter_pod(JsonView pod, Companion& view) {
   const JsonView ending = ending_of(render::submitter_container_of(pod), pod);
-  if (ending["exitCode"].integer() == 0) view.ending = {time_in(ending["finishedAt"])};
-  view.has_started = pod["status"]["phase"].text_or("Pending") != "Pending";
+  const std::string phase = pod["status"]["phase"].text_or("Pending");
+  const std::optional<int64_t> code = ending["exitCode"].integer();
+  // Its Job makes another try only once the whole Pod has failed.
+  const bool is_last_try = phase == "Running" && pod["spec"]["containers"].items().size() > 1 &&
+                           pod["spec"]["restartPolicy"].text() == "Never" &&
+                           !pod["metadata"]["deletionTimestamp"].exists() && !death_of(pod, false).value_or(Death()).is_disruption;
+  if (code == 0 || (code && is_last_try)) {
+    view.ending = {time_in(ending["finishedAt"]),
+                   code == 0 ? "" : fmt::format("its container exited with code {}", *code)};
+  }
+  view.has_started = phase != "Pending";
+  view.has_failed = phase == "Failed";
   if (!view.has_started) view.trouble = trouble_of(pod);
 }
 

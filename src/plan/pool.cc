@@ -9,6 +9,7 @@
 #include "plan/upkeep.h"
 #include "render/names.h"
 #include "render/pool.h"
+#include "plan/own_object.h"
 
 namespace helio::plan {
 namespace {
@@ -55,8 +56,6 @@ class PoolPass {
   [[nodiscard]] std::string why_unfit(const model::RayCluster& spare) const {
     const model::Condition* warmed_up = spare.status.conditions.find(model::kWarmedUp);
     if (!render::is_up_to_date(spare, pool_)) return "it differs from the template";
-    if (!inputs_.surroundings.unfinished_job_on(spare.meta.ref).empty())
-      return "a job has selected it, and a spare must be unused";
     if (warmed_up == nullptr || is_ready(spare)) return "";
     return warmed_up->status == "True" ? "it is no longer healthy" : warmed_up->message;
   }
@@ -72,8 +71,20 @@ class PoolPass {
          .slot = fmt::format("{}/{}/{}", status_.size, status_.ready, plan_.actions.size())});
   }
 
+  /// A spare must be unused. One that a job has selected is marked as out of date, and goes after that job.
+  bool set_aside_if_selected(const model::RayCluster& spare) {
+    if (inputs_.surroundings.unfinished_job_on(spare.meta.ref).empty()) return false;
+    if (render::is_up_to_date(spare, pool_)) {
+      plan_.actions.push_back({guarded_patch(spare.meta, {"metadata", "annotations", render::kPoolTemplate}, "used"), "RayCluster", spare.meta.ref.name,
+                               "a job has selected it"});
+    }
+    keep_earlier(plan_.wake_at, inputs_.now + kLookAgainAfter);
+    return true;
+  }
+
   void trim_to(int64_t size) {
     std::erase_if(spares_, [&](const model::RayCluster& spare) {
+      if (set_aside_if_selected(spare)) return true;
       const std::string why = why_unfit(spare);
       if (!why.empty()) remove(spare, why);
       return !why.empty();

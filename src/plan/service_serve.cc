@@ -14,6 +14,9 @@
 namespace helio::plan {
 namespace {
 
+/// Long enough that Ready usually means all applications, but one that hangs must not hold up the rest.
+constexpr Duration kTimeForAllToDeploy = 5min;
+
 /// All of an object's annotations must fit in twice this.
 constexpr size_t kMaxRecordBytes = size_t{128} << 10U;
 
@@ -134,9 +137,14 @@ class Serving {
 
   /// The proxy is healthy once it has any route, and would answer 404 for the rest.
   [[nodiscard]] bool lacks_routes() const {
-    return std::ranges::any_of(member_.status.applications, [](const auto& one) {
-      return one.second.state.status == "DEPLOYING" && one.second.deployments.empty();
-    });
+    bool is_building = false;
+    bool has_routes = false;
+    for (const auto& [name, application] : member_.status.applications) {
+      is_building |= application.state.status == "DEPLOYING" && application.deployments.empty();
+      has_routes |= application.state.status == "RUNNING";
+    }
+    const model::Condition* head = cluster_.status.conditions.find(model::kHeadPodReady);
+    return is_building && !(has_routes && head != nullptr && pass_.reached(head->since() + kTimeForAllToDeploy));
   }
 
   void label_head(const Head& head, const PodView& pod) {
@@ -173,9 +181,6 @@ std::optional<std::string> config_record(const ServicePass& pass) {
 }
 
 void excuse_failed_applications(ServicePass& pass) {
-  // Long enough that Ready usually means all of them, but one that cannot be placed must not hold up the
-  // rest.
-  constexpr Duration kTimeForAllToDeploy = 5min;
   Member& pending = pass.pending;
   if (pending.cluster == nullptr) return;
   const model::Applications& served = pass.active.status.applications;

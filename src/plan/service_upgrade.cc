@@ -121,14 +121,14 @@ void take_step(ServicePass& pass, Member& from, Member& to) {
   }
 }
 
-bool is_rollback_overdue(ServicePass& pass) {
+bool is_rollback_overdue(ServicePass& pass, Duration extra = 0s) {
   const Member& old = pass.active;
   const Time last_step = std::max(pass.status.conditions.find(model::kRollbackInProgress)->since(),
                                   old.status.traffic_moved_at.value_or(Time()));
   const Duration patience =
       old.endpoints == 0 ? kTimeForOldClusterToReturn
                          : std::max(kTimeForRollbackStep, pass.service.options.upgrade_deadline.value_or(0s));
-  return old.status.traffic != kAll && pass.reached(last_step + pass.service.spec.steps.interval + patience);
+  return (old.status.traffic != kAll || extra > 0s) && pass.reached(last_step + pass.service.spec.steps.interval + patience + extra);
 }
 
 void return_all_requests(ServicePass& pass) {
@@ -166,10 +166,14 @@ void roll_back(ServicePass& pass, const Split& split) {
   };
   report();
   const std::optional<int64_t> traffic = pass.active.status.traffic;
-  // While the Gateway does not follow its route, whichever cluster went would take its share of the requests
-  // along.
+  // While the Gateway does not follow its route, whichever cluster goes takes its share of the requests along.
+  constexpr Duration kTimeForTheGateway = 1h;
   if ((split.is_in_effect || pass.active.endpoints == 0) && is_rollback_overdue(pass)) {
     end_rollback(pass, message);
+  } else if (!split.is_in_effect && is_rollback_overdue(pass, kTimeForTheGateway)) {
+    pass.warn("RollbackForced", "The Gateway has not followed its route for over an hour, so the new cluster goes");
+    return_all_requests(pass);
+    choose_pending_cluster(pass);
   } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && traffic != kAll) {
     // Each step would only lose more of them.
     return_all_requests(pass);

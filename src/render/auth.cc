@@ -68,8 +68,9 @@ Json settings_of_new_head(const model::RayCluster& cluster, const Settings& sett
 
 bool gets_token_by_default(const model::RayCluster& cluster, const Settings& settings) {
   const model::Condition* last = cluster.status.conditions.find(model::kTokenRequired);
-  if (last != nullptr && last->reason == model::kAuthByDefault && last->status != "Unknown")
-    return last->status == "True";
+  const std::string reason = last != nullptr ? last->reason : "";
+  if (reason == model::kAuthByDefault && last->status != "Unknown") return last->status == "True";
+  if (reason == model::kTokenByDefault || reason == model::kOpenByDefault) return reason == model::kTokenByDefault;
   return settings.default_token_auth && cluster.spec.has_ray_that_defaults_to_tokens();
 }
 

@@ -50,8 +50,9 @@ std::string head_service_host(const model::RayCluster& cluster, const Settings& 
 }
 
 std::string auth_secret_name(const model::RayCluster& cluster) {
-  return cluster.spec.auth.secret_name.empty() ? tail50(cluster.meta.ref.name)
-                                               : cluster.spec.auth.secret_name;
+  if (!cluster.spec.auth.secret_name.empty()) return cluster.spec.auth.secret_name;
+  const std::string other = lookup(cluster.meta.annotations, kTokenSecret);
+  return other.empty() ? tail50(cluster.meta.ref.name) : other;
 }
 
 std::string autoscaler_account_name(const model::RayCluster& cluster) {

@@ -5,6 +5,7 @@
 #include "layout/ports.h"
 #include "model/kinds.h"
 #include "render/object.h"
+#include "model/ray_version.h"
 
 namespace helio::render {
 namespace {
@@ -23,7 +24,10 @@ JsonObject http_get(int64_t port, std::string_view path) {
 
 JsonObject node_check(const model::ClusterSpec& spec, const model::GroupSpec& group) {
   const int64_t agent_port = layout::port_param(group, "dashboard-agent-listen-port", layout::kAgentPort);
-  if (spec.runs_ray_at_least(2, 53)) return http_get(agent_port, "/api/healthz");
+  // A mirror's "latest" may be old, and the older endpoints work on any Ray.
+  const bool may_be_old = model::is_floating_ray_image(spec.head.ray_container()["image"].text()) &&
+                          !model::ray_version_at_least(spec.ray_version, 2, 53);
+  if (spec.runs_ray_at_least(2, 53) && !may_be_old) return http_get(agent_port, "/api/healthz");
   if (!group.is_head || to_lower(lookup(group.ray_start_params, "include-dashboard")) == "false")
     return http_get(agent_port, "/api/local_raylet_healthz");
   // Older Rays have no one endpoint for both the raylet and the GCS.

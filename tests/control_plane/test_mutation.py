@@ -21,7 +21,7 @@ def mutate(kubectl, tmp_path):
     """Returns the list of the objects whose creation it has been asked about."""
     with ExitStack() as stack:
 
-        def install(change, operations, resource="pods", group=""):
+        def install(change, operations, resource="pods", group="", when="true"):
             created = []
 
             def answer(_path, _headers, body):
@@ -45,6 +45,7 @@ def mutate(kubectl, tmp_path):
                     }
                 ],
                 "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": kubectl.namespace}},
+                "matchConditions": [{"name": "when", "expression": when}],
                 "sideEffects": "None",
                 "admissionReviewVersions": ["v1"],
             }
@@ -99,6 +100,17 @@ def test_labels_that_cannot_be_put_back_are_reported_and_leave_no_pods(
     kubectl("delete", "mutatingwebhookconfiguration", kubectl.namespace)
     kubectl.set("raycluster", "c", "/spec/workerGroupSpecs/0/replicas", 1)
     wait_for_pods(kubectl, 2, "ray.io/cluster=c")
+
+
+def test_a_pod_that_loses_its_labels_when_it_is_edited_does_not_run_on(kubectl, start_operator, mutate):
+    start_operator()
+    kubectl.apply(ray_cluster("c", cluster_spec(workers(1))))
+    (worker,) = wait_for_pods(kubectl, 1, WORKERS)
+    adopting = "request.operation == 'UPDATE' && 'heliostat.dev/template-hash' in object.metadata.annotations"
+    mutate(REPLACE_LABELS, ["CREATE", "UPDATE"], when=f"request.dryRun || {adopting}")
+    kubectl("annotate", "pod", worker, "heliostat.dev/template-hash-", "kept=true")
+    assert worker in kubectl.wait_for_event("ChangedByWebhook")
+    until(lambda: worker not in kubectl.names("pods"), "the Pod to go")
 
 
 def test_a_worker_whose_ray_has_died_behind_an_injected_proxy_is_replaced(kubectl, start_operator, mutate):

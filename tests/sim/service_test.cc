@@ -351,6 +351,16 @@ TEST_F(IncrementalService, EndsARollbackThatMakesNoProgressOnTheClusterThatServe
   user.check_outcome();
 }
 
+TEST_F(IncrementalService, EndsARollbackThatTheGatewayDoesNotFollow) {
+  ASSERT_TRUE(upgrade_partway());
+  stage.world.has_gateway_controller = false;
+  const Time edited_at = stage.server.now;
+  release("one", "first");
+  ASSERT_TRUE(simulation.settle([&] { return status().pending.cluster_name.empty(); }));
+  EXPECT_GE(stage.server.now - edited_at, 1h);
+  EXPECT_EQ(status().active.cluster_name, first);
+}
+
 TEST_F(IncrementalService, RollsBackOnlyOnceWhatHadDeployedHasItsCapacityAgain) {
   ASSERT_TRUE(upgrade_partway());
   release("three", "third");

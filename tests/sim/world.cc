@@ -17,7 +17,7 @@ bool World::step(bool everyone) {
     const std::string& kind = listed->meta.ref.kind;
     if (!listed->pod.cluster.empty()) run_kubelet(*listed);
     if (kind == "Job") run_submitter(listed->object);
-    if (kind == "Gateway" || kind == "HTTPRoute") accept(listed->object);
+    if ((kind == "Gateway" || kind == "HTTPRoute") && has_gateway_controller) accept(listed->object);
     collect_if_orphaned(listed->meta);
   }
   const bool jobs_moved = (everyone || dice_.percent(20)) && run_jobs();

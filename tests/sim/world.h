@@ -57,6 +57,8 @@ class World {
   /// How often each attempt, named by its cluster, has been started in Ray.
   [[nodiscard]] const std::map<std::string, int>& runs() const { return runs_; }
 
+  bool has_gateway_controller = true;
+
  private:
   struct Head {
     std::string cluster;

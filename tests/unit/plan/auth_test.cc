@@ -48,12 +48,25 @@ TEST_F(ClusterAuth, ReplacesAWorkerThatCannotJoinForItsMode) {
   EXPECT_THAT(pass(), ElementsAre("delete w1-uid"));
 }
 
-TEST_F(ClusterAuth, SaysSoIfTheSecretsNameIsTakenByOneWithoutAToken) {
+TEST_F(ClusterAuth, TakesAnotherSecretIfItsNameIsTakenByOneWithoutAToken) {
   erase("head");
   plan::Companion& secret = scene.add_companion("Secret", "c", {});
   secret.is_stranger = secret.lacks_token = true;
+  EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("heliostat.dev/token-secret":"c-ray-token")")));
+  annotate("{heliostat.dev/token-secret: c-ray-token}");
+  EXPECT_THAT(pass(), ::testing::IsSupersetOf({"create Secret c-ray-token", "create headgroup"}));
+  secret.ref.name = "c-ray-token";
   EXPECT_THAT(pass(), IsEmpty());
-  EXPECT_THAT(message("Ready"), HasSubstr("Secret c exists, and has no auth_token"));
+  EXPECT_THAT(message("Ready"), HasSubstr("Secret c-ray-token exists, and has no auth_token"));
+}
+
+TEST_F(ClusterAuth, OutlivesAHeadWhoseModeMayComeFromItsEnvFrom) {
+  head.as_head.edit().auth = yaml(R"(env: [{name: RAY_AUTH_MODE, value: disabled},
+      {name: RAY_AUTH_MODE, valueFrom: {secretKeyRef: {name: cloud, key: RAY_AUTH_MODE, optional: true}}}])");
+  pass();
+  EXPECT_EQ(condition("TokenRequired"), "Unknown DefaultOpen");
+  erase("head");
+  EXPECT_THAT(use_of_tokens(), ElementsAre(false));
 }
 
 }  // namespace

@@ -262,5 +262,15 @@ TEST_F(ClusterPlan, OfAJobThatHasRunGetsNoEmptyHeadAndKeepsNoWorkers) {
   EXPECT_EQ(condition("Ready"), "False HeadLost");
 }
 
+TEST_F(ClusterPlan, OfAJobThatEndedBeforeItsWorkersCameGetsAHeadOnlyAfterASuspension) {
+  erase("head");
+  scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Failed"));
+  EXPECT_THAT(pass(), IsEmpty());
+  cluster = with(cluster, "spec: {suspend: true}");
+  pass();
+  cluster = with(cluster, "spec: {suspend: false}");
+  EXPECT_THAT(pass(), Contains("create headgroup"));
+}
+
 }  // namespace
 }  // namespace helio::testing

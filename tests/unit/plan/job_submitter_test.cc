@@ -112,5 +112,31 @@ TEST_F(EndedJob, KeepsItsClusterForAnotherJobThatRunsOnIt) {
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
 }
 
+TEST_F(EndedJob, IsNotRetriedUnderAnotherJobThatRunsOnItsCluster) {
+  start_in("Retrying");
+  scene.unfinished_job = "other";
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.unfinished_job.clear();
+  EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
+}
+
+TEST_F(SubmitterPlan, WhoseSecondPodIsRefusedSaysWhy) {
+  plan::Companion& submitter = start();
+  submitter.ref.uid = "j-uid-of-job";
+  submitter.has_started = plan::Companion::of(yaml("{kind: Job, status: {failed: 1}}")).has_started;
+  scene.add_companion("Pod", "p", {"Job", "j", "j-uid-of-job"}).has_failed = true;
+  scene.refusals = {{"Create", "SubmitterPod", "exceeded quota"}};
+  scene.now += 5s;
+  ray_says(Answer::kFound, "RUNNING");
+  EXPECT_THAT(status("message"), HasSubstr("exceeded quota"));
+}
+
+TEST(SubmitterPod, ThatFailsBesideAProxyHasEndedForGood) {
+  const Json pod = yaml(R"({kind: Pod, spec: {restartPolicy: Never, containers: [{name: s}, {name: proxy}]},
+      status: {phase: Running, containerStatuses: [{name: s, state: {terminated: {exitCode: 1}}}]}})");
+  EXPECT_EQ(must(plan::Companion::of(pod).ending).failure, "its container exited with code 1");
+  EXPECT_EQ(plan::Companion::of(with(pod, "status: {phase: Failed}")).ending, std::nullopt);
+}
+
 }  // namespace
 }  // namespace helio::testing

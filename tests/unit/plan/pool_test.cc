@@ -202,5 +202,15 @@ TEST_F(Pool, OnlyAJobThatWouldGetTheSamePodsClaims) {
   }
 }
 
+TEST_F(Pool, ReplacesASpareThatAJobHasSelectedButDeletesItOnlyAfterThatJob) {
+  add_spare("a");
+  scene.unfinished_job = "j";
+  EXPECT_THAT(keep(), ElementsAre(HasSubstr(R"(pool-template":"used")"), "create", "create"));
+  merge_patch(scene.pooled_clusters.back(), std::get<plan::Patch>(last.actions.front().request).changes);
+  EXPECT_THAT(keep(), ElementsAre("create", "create"));
+  scene.unfinished_job.clear();
+  EXPECT_THAT(keep(), Contains("delete a"));
+}
+
 }  // namespace
 }  // namespace helio::testing
