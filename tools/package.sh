@@ -3,7 +3,7 @@
 
 # Those whose code is linked into helio.
 LINKED_PACKAGES=(libc6 libstdc++6 libssl-dev libboost1.81-dev libabsl-dev libyaml-dev libnghttp2-dev libminizip-dev
-  zlib1g-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev)
+  zlib1g-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev rapidjson-dev)
 
 third_party_notices() {
   local package

@@ -44,7 +44,7 @@ provide() {
 need_build_tools() {
   need_debian_packages g++ cmake ninja-build ccache mold ca-certificates python3 python3-venv \
     libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libssl-dev libyaml-dev libcli11-dev \
-    libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev libabsl-dev tzdata \
+    libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev libabsl-dev rapidjson-dev tzdata \
     libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler pkgconf \
     libgtest-dev libgmock-dev librapidcheck-dev
 }

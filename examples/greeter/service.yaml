@@ -3,6 +3,7 @@ apiVersion: ray.io/v1
 kind: RayService
 metadata:
   name: greeter
+  annotations: {heliostat.dev/lint-ignore: local-path}
 spec:
   serveConfigV2: |
     applications:

@@ -3,6 +3,7 @@ apiVersion: ray.io/v1
 kind: RayJob
 metadata:
   name: word-count
+  annotations: {heliostat.dev/lint-ignore: local-path}
 spec:
   shutdownAfterJobFinishes: true
   entrypoint: python main.py job.yaml main.py

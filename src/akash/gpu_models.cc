@@ -53,6 +53,39 @@ JsonArray read_gpu_models(std::string_view text) {
   return models;
 }
 
+void check_gpu_models_exist(JsonView models) {
+  // Those of akash-network/provider-configs, and NVIDIA's later ones. The likeliest come first.
+  static const Strings known = split(
+      "h100 h200 a100 b200 b300 gb200 gh200 h20 h100nvl h200nvl h800 a800 l4 l20 l40 l40s a2 a10 a10g a16 "
+      "a30 a40 t4 v100 p4 p40 p100 "
+      "p2000 p4000 p5000 p6000 m4000 mx150 t400 t600 t1000 rtx4000 rtx5000 rtx6000 rtx8000 rtxa2000 rtxa4000 "
+      "rtxa4500 rtxa5000 "
+      "rtxa5500 rtxa6000 rtx2000eada rtx4000ada rtx4000sffada rtx5000ada rtx6000ada pro6000se pro6000we "
+      "rtxpro6000 gt1030",
+      ' ');
+  const auto is_geforce = [](std::string name) {
+    for (const char* variant : {"super", "ti"}) {
+      if (name.ends_with(variant)) name.resize(name.size() - std::string_view(variant).size());
+    }
+    const int64_t number =
+        name.starts_with("rtx") || name.starts_with("gtx") ? parse_integer(name.substr(3)).value_or(0) : 0;
+    const int64_t series = number / 100;
+    return number % 10 == 0 && number % 100 >= 50 &&
+           (series == 9 || series == 16 || (series > 0 && series % 10 == 0 && series <= 50));
+  };
+  for (const JsonView model : models.items()) {
+    const std::string name = model["model"].text();
+    if (std::ranges::count(known, name) > 0 || is_geforce(name)) continue;
+    const std::string plain = JsonView(model_named(replace_all(name, "o", "0")))["model"].text();
+    const std::optional<std::string> guess = is_geforce(plain) ? plain : closest_word(plain, known);
+    throw Error(
+        "Akash has no GPU called {:?}, so no provider would bid; {}. A model that is newer than this program "
+        "goes in the Pod annotation {}",
+        name, guess ? "use " + *guess + " if you meant that" : "its names are like h100, l40s and rtx4090",
+        kGpuModelsAnnotation);
+  }
+}
+
 std::string gpu_models_text(JsonView models) {
   Strings all;
   for (const JsonView model : models.items()) {

@@ -1,6 +1,7 @@
 #include "akash/judges.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace helio::akash {
@@ -19,12 +20,24 @@ Problems judge(JsonView sdl) {
   Problems all;
   Verdict verdict(all);
   for (const auto check : {check_shape, check_references, check_limits}) check({sdl}, verdict);
-  // Services may share a profile.
   std::set<std::string> said;
-  Problems distinct;
+  std::vector<Problem> merged;
+  std::map<std::pair<std::string, std::string_view>, size_t> first_at;
   for (const Problem& problem : all.all()) {
-    if (said.insert(problem.text()).second) distinct.add(problem);
+    // Services may share a profile.
+    if (!said.insert(problem.text()).second) continue;
+    const auto [first, is_new] =
+        first_at.emplace(std::pair(problem.path.text(), problem.rule), merged.size());
+    // Each parser has its own words for one bad value.
+    if (is_new || std::ranges::find_first_of(problem.refused_by, merged[first->second].refused_by) !=
+                      problem.refused_by.end()) {
+      merged.push_back(problem);
+    } else {
+      std::ranges::copy(problem.refused_by, std::back_inserter(merged[first->second].refused_by));
+    }
   }
+  Problems distinct;
+  for (Problem& problem : merged) distinct.add(std::move(problem));
   return distinct;
 }
 

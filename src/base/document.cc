@@ -32,16 +32,20 @@ SyntaxError::SyntaxError(Position position, Problem problem)
       position_(position),
       problem_(std::make_shared<Problem>(std::move(problem))) {}
 
-std::vector<Document> parse_documents(std::string_view text) {
+Error SyntaxError::in_file(const std::string& file) const {
+  return {"{}:{}:{}: {}", file, position_.line, position_.column, problem_->text()};
+}
+
+std::vector<Document> parse_documents(std::string_view text, YamlDialect dialect) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   // libyaml reads most JSON, but neither surrogate pairs nor one object after another.
   if (auto documents = read_json_stream(text)) return std::move(*documents);
-  return read_yaml(text);
+  return read_yaml(text, dialect);
 }
 
-Json parse_document(std::string_view text) {
-  auto documents = parse_documents(text);
+Json parse_document(std::string_view text, YamlDialect dialect) {
+  auto documents = parse_documents(text, dialect);
   if (documents.size() > 1) {
     throw SyntaxError(documents[1].source.position,
                       {.path = {}, .cause = "only one document is allowed here"});

@@ -48,17 +48,30 @@ class SyntaxError : public Error {
 
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
+  /// "file:line:column: problem"
+  [[nodiscard]] Error in_file(const std::string& file) const;
 
  private:
   Position position_;
   std::shared_ptr<const Problem> problem_;  // Shared, as copying an exception must not throw.
 };
 
-/// Reads YAML documents or a stream of JSON objects to the values that kubectl reads them to.
-/// Empty documents are left out. Throws SyntaxError.
-std::vector<Document> parse_documents(std::string_view text);
+enum class YamlDialect : uint8_t {
+  kKubectl,
+  /// For the YAML inside a field of a manifest: kubectl's values, but a key such as `N` or `on` stays text.
+  kField,
+  /// As Ray's client reads a file: `y`, `n` and `1e-3` are text, and `<<` overrides nothing. Keys stay text.
+  kPyYaml,
+  /// Such words as `yes` and `off` are text, `<<` overrides nothing, and an empty document counts.
+  kVersion12,
+};
+
+/// Reads YAML documents or a stream of JSON objects. Empty documents are left out. Throws SyntaxError.
+std::vector<Document> parse_documents(std::string_view text, YamlDialect dialect = YamlDialect::kKubectl);
 
 /// For text that holds at most one document; none gives null.
-Json parse_document(std::string_view text);
+Json parse_document(std::string_view text, YamlDialect dialect = YamlDialect::kKubectl);
+/// The same for a field such as `runtimeEnvYAML`.
+inline Json parse_yaml_field(std::string_view text) { return parse_document(text, YamlDialect::kField); }
 
 }  // namespace helio

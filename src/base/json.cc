@@ -195,6 +195,19 @@ void merge_patch(Json& target, const Json& patch) {
   }
 }
 
+void drop_nulls(Json& value) {
+  if (value.is_array()) {
+    for (Json& item : value.get_array()) drop_nulls(item);
+  }
+  if (!value.is_object()) return;
+  JsonObject kept;
+  for (auto& member : value.get_object()) {
+    drop_nulls(member.value());
+    if (!member.value().is_null()) kept.emplace(member.key(), std::move(member.value()));
+  }
+  value = std::move(kept);
+}
+
 Json parse_json(std::string_view text) { return parse_into({}, text); }
 
 Json parse_transient_json(std::string_view text) {

@@ -67,6 +67,9 @@ JsonArray to_json(const Strings& texts);
 /// Applies an RFC 7386 merge patch.
 void merge_patch(Json& target, const Json& patch);
 
+/// Removes each member that is null, at any depth, as an API server does.
+void drop_nulls(Json& value);
+
 /// Throws Error on malformed text.
 Json parse_json(std::string_view text);
 /// Faster, for what is read and dropped: the value and every copy of a part of it share one block of

@@ -55,7 +55,9 @@ void TarReader::read(std::string_view bytes) {
       padding_left_ -= take(padding_left_).size();
     } else {
       header_ += take(kBlock - header_.size());
-      if (header_.size() == kBlock) begin_entry(std::exchange(header_, {}));
+      if (header_.size() < kBlock) continue;
+      begin_entry(header_);
+      header_.clear();
     }
   }
 }

@@ -124,6 +124,19 @@ std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string format_bytes(uintmax_t bytes) {
+  constexpr double kStep = 1024;
+  auto amount = static_cast<double>(bytes);
+  if (amount < kStep) return counted(static_cast<int64_t>(bytes), "byte");
+  std::string_view units = "KMGT";
+  amount /= kStep;
+  while (amount >= kStep && units.size() > 1) {
+    amount /= kStep;
+    units.remove_prefix(1);
+  }
+  return fmt::format("{:.1f} {}iB", amount, units.front());
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_number<int64_t>(text); }
 
 std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }

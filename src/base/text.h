@@ -35,6 +35,9 @@ std::string printable(std::string_view text, std::string_view kept = "");
 /// "1 worker", "2 workers".
 std::string counted(int64_t count, std::string_view noun);
 
+/// "12 bytes", "3.4 MiB".
+std::string format_bytes(uintmax_t bytes);
+
 /// The whole of `text` as a number.
 std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);

@@ -17,6 +17,7 @@ namespace {
 /// Bounds what aliases may copy in one stream, so that a few lines cannot expand to gigabytes.
 constexpr size_t kMaxAliasedBytes = size_t{32} << 20U;
 constexpr size_t kBytesPerNode = 64;
+constexpr size_t kMaxWarnings = 100;
 
 std::string_view text_of(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
@@ -102,8 +103,7 @@ struct Node {
 
 class Reader {
  public:
-  Reader(std::string_view text, YamlDialect dialect)
-      : events_(text), is_kubectl_(dialect == YamlDialect::kKubectl) {}
+  Reader(std::string_view text, YamlDialect dialect) : events_(text), dialect_(dialect) {}
 
   std::vector<Document> documents() {
     std::vector<Document> documents;
@@ -112,7 +112,7 @@ class Reader {
       anchors_.clear();
       events_.next(place_);
       Node root = node();
-      if (root.value.is_null() && is_kubectl_) continue;
+      if (root.value.is_null() && dialect_ != YamlDialect::kVersion12) continue;
       documents.push_back({std::move(root.value), std::move(root.source), std::exchange(warnings_, {})});
     }
     return documents;
@@ -191,7 +191,9 @@ class Reader {
         tag == YAML_INT_TAG || tag == YAML_FLOAT_TAG || tag == YAML_BOOL_TAG || tag == YAML_NULL_TAG;
     if (!typed && (!tag.empty() || scalar.style != YAML_PLAIN_SCALAR_STYLE)) return Json(text);
     Json value = resolve_plain_scalar(text);
-    if (!is_kubectl_ && value.is_bool() && to_lower(text) != to_json_text(value)) value = text;
+    if (dialect_ == YamlDialect::kVersion12 && value.is_bool() && to_lower(text) != to_json_text(value))
+      value = text;
+    if (dialect_ == YamlDialect::kPyYaml && !typed && is_text_to_pyyaml(text, value)) value = text;
     if (typed && value.is_string()) fail("is not of the type that its tag names");
     if (value.is_double() && !std::isfinite(value.get_double())) {
       fail("is not a number that Kubernetes can hold", "quote it if it is text");
@@ -219,10 +221,11 @@ class Reader {
     SourceMap map;
     std::set<std::string> written;
     while (events_.next(place_) != YAML_MAPPING_END_EVENT) {
-      const bool is_merge = at_merge_key();
+      const std::string as_written = plain_text();
+      const bool is_merge = as_written == "<<";
       const Node key_node = node();
       --values_;
-      const std::string key = key_text(key_node);
+      const std::string key = key_text(key_node, as_written);
       if (!is_merge) place_.enter(key);
       events_.next(place_);
       Node child = node();
@@ -242,14 +245,23 @@ class Reader {
     return result;
   }
 
-  [[nodiscard]] bool at_merge_key() const {
+  /// Empty unless the current event is a scalar without quotes.
+  [[nodiscard]] std::string plain_text() const {
     const yaml_event_t& event = events_.current();
-    return event.type == YAML_SCALAR_EVENT && event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           text_of(event.data.scalar.value) == "<<";
+    const bool is_plain =
+        event.type == YAML_SCALAR_EVENT && event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    return std::string(is_plain ? text_of(event.data.scalar.value) : "");
   }
 
-  [[nodiscard]] std::string key_text(const Node& key) const {
+  std::string key_text(const Node& key, const std::string& as_written) {
     if (key.value.is_string()) return std::string(key.value.get_string());
+    if (key.value.is_bool() && !as_written.empty() && dialect_ != YamlDialect::kVersion12) {
+      if (dialect_ != YamlDialect::kKubectl) return as_written;
+      if (const std::string read = to_json_text(key.value);
+          read != as_written && warnings_.all().size() < kMaxWarnings)
+        warnings_.warn("wrong-type", place_.path() / read,
+                       fmt::format("is how kubectl reads the key {}", as_written), "put it in quotes");
+    }
     if (key.value.is_structured() || key.value.is_null()) {
       throw SyntaxError(key.source.position, {.path = place_.path(),
                                               .cause = "a key must be text",
@@ -273,7 +285,8 @@ class Reader {
     }
     for (const auto& member : from.get_object()) {
       const std::string key(member.key());
-      if (written.contains(key) && !is_kubectl_) continue;
+      if (written.contains(key) && dialect_ != YamlDialect::kKubectl && dialect_ != YamlDialect::kField)
+        continue;
       if (written.contains(key) && into[key] != member.value()) {
         place_.warn_of_key(key, "is overridden by the << below it, as in kubectl", "move the << line up",
                            warnings_);
@@ -284,7 +297,7 @@ class Reader {
   }
 
   Events events_;
-  bool is_kubectl_;
+  YamlDialect dialect_;
   std::map<std::string, Node> anchors_;
   Problems warnings_;
   ReadingPlace place_;

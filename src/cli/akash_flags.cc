@@ -51,6 +51,7 @@ void AkashFlags::check() {
   }
   try {
     choices_.gpu_models = akash::read_gpu_models(join(gpu_models_, ","));
+    akash::check_gpu_models_exist(Json(choices_.gpu_models));
   } catch (const Error& error) {
     throw UsageError("--gpu-model: {}", error.what());
   }

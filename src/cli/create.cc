@@ -49,12 +49,13 @@ class CreateCluster final : public KubeVerb {
     const std::optional<Duration> timeout = parse_duration(timeout_);
     if (!timeout) throw UsageError("--timeout: {:?} is not a duration such as 5m", timeout_);
     if (file_.empty() && sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
-    if (file_.empty()) config_.sizing = sizing_.with_defaults();
+    if (file_.empty()) config_.sizing = sizing_.sizing();
     if (!file_.empty() && !read_file()) co_return 1;
     if (config_.name.empty()) throw UsageError("the cluster needs a NAME");
     config_.ns = ns_for(config_.ns);
     Json cluster = config_.ray_cluster();
     check_generated(cluster);
+    warn_if_open(config_.sizing);
     if (dry_run_) {
       print_object(cluster, format_);
       co_return 0;
@@ -96,8 +97,6 @@ class CreateGroup final : public KubeVerb {
   }
 
  private:
-  static constexpr int64_t kUsualMaxReplicas = 10;
-
   void declare_own(Flags& flags) override {
     flags.argument("NAME", name_, "The group's");
     flags.option("-c,--ray-cluster", cluster_, "NAME", "The cluster; required");
@@ -108,14 +107,14 @@ class CreateGroup final : public KubeVerb {
 
   [[nodiscard]] Json group_for(JsonView cluster, model::ClusterSizing sizing) const {
     const JsonView head = cluster["spec"]["headGroupSpec"]["template"]["spec"];
-    if (sizing.image.empty() && sizing.ray_version.empty())
-      sizing.image = head["containers"][0]["image"].text();
+    sizing.image_is_inherited = sizing.image.empty() && sizing.ray_version.empty();
+    if (sizing.image_is_inherited) sizing.image = head["containers"][0]["image"].text();
     if (head["imagePullSecrets"].exists())
       value_at(sizing.every_template, {"spec", "imagePullSecrets"}) = head["imagePullSecrets"].json();
     model::GroupSizing group = sizing.workers.front();
     group.name = name_;
     const int64_t min = min_.value_or(std::min<int64_t>(1, group.replicas));
-    const int64_t max = max_.value_or(std::max(kUsualMaxReplicas, group.replicas));
+    const int64_t max = max_.value_or(std::max(model::kUsualMaxReplicas, group.replicas));
     model::check_counts(min, group.replicas, max);
     Json spec = model::worker_group_spec(group, sizing);
     merge_patch(spec, JsonObject{{"minReplicas", min}, {"maxReplicas", max}});
@@ -128,7 +127,7 @@ class CreateGroup final : public KubeVerb {
   Task<int> perform() override {
     if (cluster_.empty()) throw UsageError("--ray-cluster is required");
     if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
-    const model::ClusterSizing sizing = sizing_.as_given();
+    const model::ClusterSizing sizing = sizing_.sizing();
     const std::function<bool(Json&)> add = [&](Json& cluster) {
       if (JsonView(cluster)["spec"]["workerGroupSpecs"].item_with("groupName", name_).exists())
         throw Error("RayCluster {} has a group {} already", cluster_, name_);

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "model/kinds.h"
 #include "remote/deletion.h"
+#include "remote/job_lifetime.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
 
@@ -27,13 +28,24 @@ bool user_agrees(const std::string& question) {
 class Delete final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"delete", "Delete clusters, jobs, services or compute templates"};
+    return {"delete", "Delete clusters, jobs, services, schedules, pools or compute templates"};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.arguments("REF", references_, "A cluster's name, rayjob/NAME, rayservice/NAME or template/NAME");
+    flags.arguments("REF", references_,
+                    "A cluster's name, or rayjob/, rayservice/, raycronjob/, pool/ or template/NAME");
     flags.toggle("-y,--yes", is_sure_, "Do not ask");
+  }
+
+  Task<> remind_of_outputs(ObjectRef ref) {
+    if (ref.kind != model::kRayJob) co_return;
+    const std::optional<Json> job = co_await client().get(ref);
+    if (!job) co_return;
+    const std::string reminder = co_await remote::reminder_of_outputs(client(), *job);
+    note_if_any(is_sure_ && !reminder.empty()
+                    ? "Deleting any output files that were not fetched from RayJob " + ref.name
+                    : reminder);
   }
 
   Task<int> perform() override {
@@ -46,6 +58,7 @@ class Delete final : public KubeVerb {
                                             : remote::parse_reference(text, ns(), model::kRayCluster));
       names.push_back(noun_of(ref) + "/" + ref.name);
     }
+    for (const ObjectRef& ref : doomed) co_await remind_of_outputs(ref);
     if (!is_sure_ &&
         !user_agrees(printable(fmt::format("Delete {} in namespace {}?", join(names, ", "), ns())))) {
       print_result_line("Canceled deletion.");

@@ -30,9 +30,8 @@ class Get final : public KubeVerb {
 
   [[nodiscard]] Help help() const override {
     const std::string& word = noun_.word;
-    return {.name = "get " + word,
-            .summary = noun_.summary,
-            .aliases = {word + "s", "ray" + word, "ray" + word + "s"}};
+    const std::string full = is_part_of_cluster() ? "ray" + word : to_lower(noun_.kind);
+    return {.name = "get " + word, .summary = noun_.summary, .aliases = {word + "s", full, full + "s"}};
   }
 
  private:
@@ -50,11 +49,9 @@ class Get final : public KubeVerb {
   std::vector<kube::Selection> selections() {
     const std::string scope = printer_.shows_namespace ? "" : ns();
     kube::Selection pods = remote::ray_pods(scope, cluster_);
-    kube::Selection own =
-        noun_.kind == kPod
-            ? pods
-            : kube::Selection{std::string(model::kRayApiVersion),
-                              std::string(noun_.kind == kGroup ? model::kRayCluster : noun_.kind), scope};
+    kube::Selection own = pods;
+    if (noun_.kind != kPod)
+      own = remote::all_of_kind(noun_.kind == kGroup ? model::kRayCluster : noun_.kind, scope);
     if (!labels_.empty()) own.labels += (own.labels.empty() ? "" : ",") + labels_;
     if (const std::string& name = noun_.kind == kGroup ? cluster_ : name_; !name.empty())
       own.fields = "metadata.name=" + remote::checked_name(own.kind, name);
@@ -138,6 +135,10 @@ void add_get_verbs(Verbs& verbs) {
        [](const Snapshot& all, Time now) { return inspect::list_jobs(all[0], now); }});
   add({"service", model::kRayService, "List RayServices",
        [](const Snapshot& all, Time now) { return inspect::list_services(all[0], now); }});
+  add({"cronjob", model::kRayCronJob, "List RayCronJobs",
+       [](const Snapshot& all, Time now) { return inspect::list_cron_jobs(all[0], now); }});
+  add({"pool", model::kRayClusterPool, "List warm pools",
+       [](const Snapshot& all, Time now) { return inspect::list_pools(all[0], now); }});
   verbs.push_back(std::make_unique<GetToken>());
 }
 

@@ -3,12 +3,16 @@
 #include "base/encoding.h"
 #include "cli/job_verb.h"
 #include "cli/listing_printer.h"
+#include "cli/output_flags.h"
 #include "cli/terminal.h"
 #include "model/kinds.h"
+#include "ray/helper_jobs.h"
+#include "remote/job_lifetime.h"
 #include "remote/live_view.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
 #include "remote/ray_job.h"
+#include "work/job.h"
 
 namespace helio::cli {
 namespace {
@@ -48,7 +52,9 @@ class JobList final : public JobVerb {
     ray::DashboardClient api = way.client();
     while (true) {
       JsonArray jobs;
-      const std::function<void(JsonView)> keep = [&](JsonView job) { jobs.push_back(job.json()); };
+      const std::function<void(JsonView)> keep = [&](JsonView job) {
+        if (!ray::is_helper(job)) jobs.push_back(job.json());
+      };
       co_await api.for_each_job(kMaxStringBytes, keep);
       printer_.print(inspect::list_ray_jobs(Json(std::move(jobs)), os::wall_now()));
       if (!printer_.is_stream) co_return 0;
@@ -78,6 +84,7 @@ class OneJobVerb : public JobVerb {
   }
 
   void take(const Json& object) {
+    stored = object;
     ray_job = ObjectRef::of(object);
     status = model::JobStatus::from(JsonView(object)["status"]);
     id = status.job_id;
@@ -89,11 +96,27 @@ class OneJobVerb : public JobVerb {
                 has_ended(status.phase) ? "" : " yet", remote::reference_to(*ray_job), place(ray_job->ns));
   }
 
-  Task<> require_known(ray::DashboardClient& api) {
+  Task<ray::JobInfo> require_known(ray::DashboardClient& api) {
     const std::optional<ray::JobInfo> info = co_await api.job(id);
     if (!info) throw Error("Ray knows no job {}", id);
+    co_return *info;
   }
 
+  /// Whether it is a RayJob that has ended, and whose head has gone since.
+  Task<bool> has_outlived_its_head() {
+    if (!ray_job || !has_ended(status.phase)) co_return false;
+    remote::Head head(client(), *ray_job);
+    const bool is_running = co_await head.is_running();
+    co_return !is_running;
+  }
+
+  Task<> remind_of_outputs() {
+    if (!ray_job) co_return;
+    const std::string reminder = co_await remote::reminder_of_outputs(client(), stored);
+    note_if_any(reminder);
+  }
+
+  Json stored;
   std::optional<ObjectRef> ray_job;
   model::JobStatus status;
   std::string id;
@@ -110,7 +133,8 @@ class OneJobVerb : public JobVerb {
 class JobLogs final : public OneJobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"job logs", "Print a job's output", "With --follow, it exits 1 if the job fails.", {"log"}};
+    return {
+        "job logs", "Print a job's output", "With --follow, it exits 1 unless the job succeeds.", {"log"}};
   }
 
  private:
@@ -133,6 +157,8 @@ class JobLogs final : public OneJobVerb {
     const ObjectRef ref = ray_job.value_or(ObjectRef());
     if (ray_job && follows_) take(co_await remote::wait_until(client(), ref, has_begun, console_));
     require_submitted();
+    const bool is_gone = co_await has_outlived_its_head();
+    if (is_gone) co_return co_await copy_what_was_kept(ref, "its head is gone");
     std::string failure;
     try {
       co_await copy_from_ray();
@@ -142,9 +168,9 @@ class JobLogs final : public OneJobVerb {
       if (!ray_job || !has_ended(status.phase)) throw;
       failure = error.what();
     }
-    if (!failure.empty()) co_await copy_what_was_kept(ref, failure);
-    if (end_) throw_if_failed(id, *end_);
-    co_return 0;
+    if (!failure.empty()) co_return co_await copy_what_was_kept(ref, failure);
+    if (end_ || has_ended(status.phase)) co_await remind_of_outputs();
+    co_return end_ ? report_end(id, *end_) : 0;
   }
 
   Task<> copy_from_ray() {
@@ -160,17 +186,56 @@ class JobLogs final : public OneJobVerb {
     }
   }
 
-  Task<> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
+  Task<int> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
     const bool has_submitter = co_await remote::copy_submitter_log(client(), ref, console_.output);
     if (!has_submitter)
-      throw Error("{}; what was kept of the job is in helio job status {}", why_not_ray, handle(ref, id));
-    print_note("That was the submitter's log, as " + why_not_ray);
-    if (follows_ && status.phase == model::JobPhase::kFailed) throw Error("job {} failed", id);
+      throw Error("the log cannot be read, as {}; what was kept of the job is in helio job status {}",
+                  why_not_ray, handle(ref, id));
+    print_note("That was the copy in the submitter's Pod, as " + why_not_ray);
+    co_return follows_ ? report_end(id, remote::recorded_end(status)) : 0;
   }
 
   bool follows_ = false;
   work::Console console_ = terminal_console();
   std::optional<ray::JobInfo> end_;
+};
+
+class JobOutputs final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job outputs", "Fetch the files that a job created or changed in its working directory",
+            "It exits 1 unless it gets them all."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    outputs_.declare(flags);
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    const work::OutputChoices choices = outputs_.choices();
+    co_await find();
+    require_submitted();
+    const bool is_gone = co_await has_outlived_its_head();
+    if (is_gone) throw Error("the job's head is gone, and any output files with it");
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    ray::DashboardClient api = way.client();
+    const ray::JobInfo info = co_await require_known(api);
+    if (!info.has_ended()) print_note("The job has not ended, so its files may be incomplete");
+    work::OutputFolder folder(choices, ray_job ? ray_job->name : id);
+    work::Retrieval result;
+    // A job that goes on may write more, so its cluster must not be let go.
+    const std::optional<ObjectRef> to_release = info.has_ended() ? ray_job : std::nullopt;
+    co_await bring_outputs(to_release, way, id, folder, result);
+    const bool is_complete = result.outcome == work::Retrieval::Outcome::kComplete;
+    if (is_complete && folder.summary().empty()) print_note("The job has written no files");
+    const std::string way_on = remote::way_to_outputs(stored, result.command_to_go_on(handle(ray_job, id)));
+    work::report_outputs(result, folder, way_on, terminal_console());
+    co_return is_complete ? 0 : 1;
+  }
+
+  OutputFlags outputs_;
 };
 
 class JobStatus final : public OneJobVerb {
@@ -194,6 +259,7 @@ class JobStatus final : public OneJobVerb {
     }
     if (format_.empty()) {
       print_summary(record);
+      if (has_ended(status.phase)) co_await remind_of_outputs();
     } else {
       print_object(record, format_);
     }
@@ -230,9 +296,6 @@ class JobStop final : public OneJobVerb {
   }
 
  private:
-  static constexpr Duration kCheckPeriod = 250ms;
-  static constexpr int kQuietChecks = 20;
-
   void declare_own(Flags& flags) override {
     flags.toggle("--no-wait", returns_early_, "Return once Ray has the order");
     declare_job(flags);
@@ -240,12 +303,18 @@ class JobStop final : public OneJobVerb {
 
   Task<int> perform() override {
     co_await find();
+    if (ray_job && status.ray_status.empty() && status.phase != model::JobPhase::kRunning &&
+        !has_ended(status.phase))
+      throw Error("RayJob {} has no job in Ray yet; to end it and its cluster: helio delete {}{}",
+                  ray_job->name, remote::reference_to(*ray_job), place(ray_job->ns));
     require_submitted();
     std::string outcome = status.ray_status;
     if (!has_ended(status.phase)) outcome = co_await stop();
+    if (has_ended(status.phase) && !ray::is_final_job_status(outcome)) outcome = "FAILED";
     print_result_line(ray::is_final_job_status(outcome)
                           ? fmt::format("Job {} finished with status {}.", id, outcome)
                           : fmt::format("Job {} is being stopped.", id));
+    co_await remind_of_outputs();
     co_return 0;
   }
 
@@ -253,16 +322,7 @@ class JobStop final : public OneJobVerb {
     const ray::Dashboard way = co_await dashboard(ray_job);
     ray::DashboardClient api = way.client();
     co_await require_known(api);
-    co_await api.stop(id);
-    for (int checks = 1;; ++checks) {
-      const std::optional<ray::JobInfo> info = co_await api.job(id);
-      if (!info || info->has_ended() || returns_early_) co_return info ? info->status : "";
-      if (checks == kQuietChecks)
-        print_note(fmt::format(
-            "It is still {}. A job that waits for resources ends only once it gets them, or after 15 minutes",
-            info->status));
-      co_await os::sleep_for(kCheckPeriod);
-    }
+    co_return co_await work::stop(id, api, !returns_early_);
   }
 
   bool returns_early_ = false;
@@ -273,6 +333,7 @@ class JobStop final : public OneJobVerb {
 void add_job_verbs(Verbs& verbs) {
   verbs.push_back(std::make_unique<JobList>());
   verbs.push_back(std::make_unique<JobLogs>());
+  verbs.push_back(std::make_unique<JobOutputs>());
   verbs.push_back(std::make_unique<JobStatus>());
   verbs.push_back(std::make_unique<JobStop>());
 }

@@ -12,12 +12,12 @@ namespace {
 
 Json runtime_env_in(const std::string& file) {
   try {
-    Json value = parse_document(os::read_file(file));
+    Json value = parse_document(os::read_file(file), YamlDialect::kPyYaml);
     if (!value.is_object() && !value.is_null())
       throw Error("{} must hold a mapping, such as pip: [requests]", file);
     return value;
   } catch (const SyntaxError& error) {
-    throw Error("{}:{}:{}: {}", file, error.position().line, error.position().column, error.problem().text());
+    throw error.in_file(file);
   }
 }
 

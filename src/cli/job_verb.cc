@@ -7,6 +7,7 @@
 #include "model/kinds.h"
 #include "os/process.h"
 #include "os/signals.h"
+#include "remote/job_lifetime.h"
 #include "remote/objects.h"
 #include "remote/ray_job.h"
 
@@ -88,16 +89,43 @@ Task<int> JobVerb::until_detached(Task<int> work, std::function<void()> on_detac
 void JobVerb::say_how_to_come_back(const std::string& handle) {
   print_note(
       fmt::format("The job goes on. To come back to it:\n  helio job logs -f {0}\n  helio job status {0}\n  "
-                  "helio job stop {0}\n  helio job list{1}",
+                  "helio job outputs {0}\n  helio job stop {0}\n  helio job list{1}",
                   handle, handle.substr(handle.find(" -"))));
 }
 
-void JobVerb::throw_if_failed(const std::string& id, const ray::JobInfo& end) {
-  if (end.status != "FAILED") return;
+int JobVerb::report_end(const std::string& id, const ray::JobInfo& end) {
+  if (end.status == "SUCCEEDED") return 0;
   // With an exit code, the rest of Ray's message is the log that has just been shown.
-  throw Error("job {} failed: {}", id,
-              end.exit_code ? fmt::format("its entrypoint exited with code {}", ray::exit_code_of(end))
-                            : std::string(trim(end.message)));
+  const std::string cause = end.exit_code
+                                ? fmt::format("its entrypoint exited with code {}", ray::exit_code_of(end))
+                                : std::string(trim(end.message));
+  print_error(end.status == "STOPPED" ? fmt::format("job {} was stopped", id)
+                                      : fmt::format("job {} failed: {}", id, cause));
+  return 1;
+}
+
+Task<> JobVerb::require_answer(const ray::Dashboard& way) {
+  constexpr Duration kTimeToAnswer = 10s;
+  if (address_.empty()) co_return;
+  try {
+    ray::DashboardClient api = way.client(kTimeToAnswer);
+    co_await api.get("/api/version");
+  } catch (const net::NetworkError& error) {
+    throw Error("no Ray dashboard answers at {}, so nothing was submitted: {}", address_, error.what());
+  } catch (const Error&) {
+    // An ingress may answer before Ray does.
+    co_return;
+  }
+}
+
+Task<> JobVerb::bring_outputs(std::optional<ObjectRef> ray_job, ray::Dashboard way, std::string id,
+                              work::OutputFolder& folder, work::Retrieval& result) {
+  const work::Console console = terminal_console();
+  if (ray_job) {
+    co_await remote::bring_outputs(client(), *ray_job, std::move(way), folder, console, result);
+  } else {
+    result = co_await work::fetch_outputs(std::move(way), std::move(id), folder, console);
+  }
 }
 
 }  // namespace helio::cli

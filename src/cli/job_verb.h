@@ -3,6 +3,7 @@
 #include "cli/kube_verb.h"
 #include "remote/head.h"
 #include "work/follower.h"
+#include "work/outputs.h"
 
 namespace helio::cli {
 
@@ -24,7 +25,13 @@ class JobVerb : public KubeVerb {
   /// Returns the exit code. Ctrl-C ends `work` and has `on_detach` say how to come back.
   static Task<int> until_detached(Task<int> work, std::function<void()> on_detach);
   static void say_how_to_come_back(const std::string& handle);
-  static void throw_if_failed(const std::string& id, const ray::JobInfo& end);
+  /// Says so unless the job has succeeded, and returns the exit code.
+  static int report_end(const std::string& id, const ray::JobInfo& end);
+  /// Throws Error if nothing answers at `--address`.
+  Task<> require_answer(const ray::Dashboard& way);
+  /// Of a RayJob's job or, without one, of the job with this id.
+  Task<> bring_outputs(std::optional<ObjectRef> ray_job, ray::Dashboard way, std::string id,
+                       work::OutputFolder& folder, work::Retrieval& result);
 
  private:
   [[nodiscard]] net::Headers extra_headers() const;

@@ -3,14 +3,17 @@
 #include <set>
 
 #include "model/kinds.h"
+#include "ray/dashboard_client.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
+#include "kube/kubeconfig.h"
 
 namespace helio::cli {
 namespace {
 
 /// The user is waiting at a prompt.
 constexpr Duration kTimeToComplete = 3s;
+constexpr const char* kAddCrds = "helio crds | kubectl apply --server-side -f -";
 
 Task<> list_into(kube::Client& client, kube::Selection selection, std::vector<Json>& objects) {
   objects = co_await client.list(std::move(selection));
@@ -19,8 +22,7 @@ Task<> list_into(kube::Client& client, kube::Selection selection, std::vector<Js
 kube::Selection selection_of(std::string_view kind, const std::string& ns) {
   if (kind == "Namespace") return {"v1", "Namespace"};
   if (kind == "ConfigMap") return remote::all_templates(ns);
-  return kind == "Pod" ? remote::ray_pods(ns, "")
-                       : kube::Selection{std::string(model::kRayApiVersion), std::string(kind), ns};
+  return kind == "Pod" ? remote::ray_pods(ns, "") : remote::all_of_kind(kind, ns);
 }
 
 }  // namespace
@@ -33,7 +35,36 @@ void KubeVerb::declare(Flags& flags) {
 
 int KubeVerb::run(const StringMap& environment) {
   environment_ = environment;
-  return os::block_on(perform());
+  try {
+    return os::block_on(perform());
+  } catch (const remote::NotFound&) {
+    require_ray_kinds();
+    throw;
+  } catch (const ray::NoAccess&) {
+    require_ray_kinds();
+    throw;
+  } catch (const kube::ApiError& error) {
+    if (!error.is_not_found()) throw;
+    require_ray_kinds();
+    if (contains(error.what(), "page not found") ||
+        contains(error.what(), "could not find the requested resource"))
+      throw Error("the Kubernetes cluster lacks the CRD of this kind; add it with: {}", kAddCrds);
+    throw;
+  }
+}
+
+void KubeVerb::require_ray_kinds() {
+  bool has_them = true;
+  try {
+    if (client_) has_them = os::block_on(client_->serves(std::string(model::kRayApiVersion)));
+  } catch (const Error&) {
+    return;
+  }
+  if (!has_them)
+    throw Error(
+        "the Kubernetes cluster at {} has no Ray CRDs, so neither Heliostat nor KubeRay is installed there; "
+        "check your context, or see helio install --help",
+        access().server.authority());
 }
 
 const kube::Access& KubeVerb::access() {
@@ -47,6 +78,8 @@ kube::Client& KubeVerb::client() {
 }
 
 std::string KubeVerb::ns_if_configured() try { return ns(); } catch (const UsageError&) {
+  throw;
+} catch (const kube::BadKubeconfig&) {
   throw;
 } catch (const Error&) {
   return kube_flags_.given_namespace().empty() ? "default" : kube_flags_.given_namespace();

@@ -39,6 +39,8 @@ class KubeVerb : public Verb {
   /// references.
   virtual std::optional<Strings> suggest(const std::string& flag, const std::string& typed);
 
+  /// Throws Error if a missing CRD is the real cause of something not being found.
+  void require_ray_kinds();
   /// Clusters by their bare names, and all kinds as KIND/NAME.
   Strings references(const std::string& typed);
   std::vector<Json> list_briefly(kube::Selection selection);

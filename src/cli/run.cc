@@ -1,8 +1,10 @@
 #include "cli/kube_verb.h"
 #include "cli/manifest_file.h"
+#include "cli/output_flags.h"
 #include "cli/terminal.h"
 #include "local/prepare.h"
 #include "model/runnable.h"
+#include "remote/job_lifetime.h"
 #include "remote/prepare.h"
 
 namespace helio::cli {
@@ -15,7 +17,7 @@ class Run final : public KubeVerb {
   [[nodiscard]] Help help() const override {
     return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, here or on Kubernetes",
             "The job's output goes to standard output, and its exit code becomes this command's.\n"
-            "What was started is removed when the command ends."};
+            "The files that it writes are saved, and what was started is removed when the command ends."};
   }
 
  private:
@@ -23,6 +25,7 @@ class Run final : public KubeVerb {
     flags.argument("FILE", file_, "A manifest or an Akash SDL, or - for standard input");
     flags.choice("--on", target_, {"local", "kubernetes"}, "Where to run it");
     flags.option("--name", name_, "NAME", "Which object to run, if the file has several");
+    outputs_.declare_optional(flags);
     flags.heading(kLocalFlags);
     flags.option("--ray", ray_, "PATH",
                  "The ray program; else the one on PATH, else rayVersion is installed");
@@ -47,6 +50,13 @@ class Run final : public KubeVerb {
     return in_folder ? std::filesystem::absolute(file_).parent_path() : std::filesystem::current_path();
   }
 
+  template <class Prepared>
+  void finish(Prepared& run) const {
+    run.outputs = outputs_.choices();
+    if (run.job) work::describe_uploads(run.job->packages, console_);
+    if (run.service) work::describe_uploads(run.service->packages, console_);
+  }
+
   Task<int> run_here(const model::Manifest& manifest) {
     local::Preparation prepared = local::prepare(manifest, {name_, max_workers_, manifest_folder()},
                                                  os::inspect_machine(), environment());
@@ -56,17 +66,20 @@ class Run final : public KubeVerb {
                  join(prepared.meaningless_fields, ", "));
     }
     prepared.run.ray_program = ray_;
+    finish(prepared.run);
     co_return co_await local::run_locally(prepared.run, environment(), console_);
   }
 
   Task<int> run_there(const model::Manifest& manifest) {
     const std::string where = ns_for(model::object_to_run(manifest, name_)["metadata"]["namespace"].text());
-    const remote::Preparation prepared =
+    remote::Preparation prepared =
         remote::prepare(manifest, {name_, where, manifest_folder()}, environment());
     if (!report(prepared.findings)) co_return 1;
     if (!prepared.left_out.empty())
       print_note("These are not created; apply them first if they are needed: " +
                  join(prepared.left_out, ", "));
+    finish(prepared.run);
+    if (!prepared.run.outputs.are_wanted) remote::forgo_outputs(prepared.run.object);
     co_return co_await remote::run_on_kubernetes(client(), prepared.run, environment(), console_);
   }
 
@@ -75,6 +88,7 @@ class Run final : public KubeVerb {
   std::string name_;
   std::string ray_;
   std::optional<int64_t> max_workers_;
+  OutputFlags outputs_;
   work::Console console_ = terminal_console();
 };
 

@@ -32,7 +32,8 @@ class Session final : public KubeVerb {
     const work::Console console = terminal_console();
     remote::Session session(head, console);
     const auto forward = [&](const char* what, Port port) {
-      print_result_line(fmt::format("{}: http://localhost:{}", what, session.forward(port)));
+      print_result_line(fmt::format("{}: {}://localhost:{}", what, port == Port::kClient ? "ray" : "http",
+                                    session.forward(port)));
     };
     print_result_line("Forwarding ports to service " + render::head_service_name(cluster));
     forward("Ray Dashboard", Port::kDashboard);

@@ -31,7 +31,8 @@ void SizingFlags::declare_group(Flags& flags) {
   flags.heading(kHeading);
   flags.option("--ray-version", cluster_.ray_version, "VERSION",
                fmt::format("For a new cluster, {} by default", model::kDefaultRayVersion));
-  flags.option("--image", cluster_.image, "IMAGE", "Else rayproject/ray of that version");
+  flags.option("--image", cluster_.image, "IMAGE",
+               "Else rayproject/ray of that version, with CUDA where there are GPUs");
   flags.count("--worker-replicas", replicas_, "1 by default");
   flags.count("--num-of-hosts", hosts_, "Pods in each replica, 1 by default");
   declare_node(flags, "--worker-", "each worker", cluster_.workers.front().node);
@@ -44,6 +45,11 @@ void SizingFlags::declare_cluster(Flags& flags) {
   declare_node(flags, "--head-", "the head", cluster_.head);
   flags.option("--head-template", head_template_, "NAME", "A compute template that sizes the head");
   flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Else there is none");
+  flags.count(
+      "--max-workers", cluster_.workers.front().max_replicas,
+      fmt::format("The most replicas that the autoscaler may make, {} by default", model::kUsualMaxReplicas));
+  flags.toggle("--without-auth", cluster_.without_auth,
+               "Ask for no token, so that any Pod can run code on it");
 }
 
 Task<> SizingFlags::fetch_templates(const Flags& flags, kube::Client& client, std::string ns) {
@@ -58,21 +64,26 @@ Task<> SizingFlags::fetch_templates(const Flags& flags, kube::Client& client, st
   }
 }
 
-model::ClusterSizing SizingFlags::as_given() const {
+model::ClusterSizing SizingFlags::sizing() const {
   model::ClusterSizing sizing = cluster_;
   model::GroupSizing& group = sizing.workers.front();
   model::check_sizing(sizing.head, "--head-");
   model::check_sizing(group.node, "--worker-");
   if (hosts_ == 0) throw Error("--num-of-hosts must be at least 1");
-  group.replicas = replicas_.value_or(group.replicas);
+  if (group.max_replicas && sizing.autoscaler.empty())
+    throw UsageError("--max-workers is for --autoscaler; else give --worker-replicas");
+  group.replicas = replicas_.value_or(std::min(group.replicas, group.max_replicas.value_or(group.replicas)));
+  if (group.max_replicas && group.replicas > *group.max_replicas)
+    throw UsageError("--worker-replicas is more than --max-workers");
   group.hosts = hosts_.value_or(group.hosts);
   return sizing;
 }
 
-model::ClusterSizing SizingFlags::with_defaults() const {
-  model::ClusterSizing sizing = as_given();
-  if (sizing.ray_version.empty()) sizing.ray_version = model::kDefaultRayVersion;
-  return sizing;
+void warn_if_open(const model::ClusterSizing& sizing) {
+  if (!sizing.has_token() && !sizing.without_auth)
+    print_line(fmt::format(
+        "Warning: Ray {} cannot ask for a token, so any Pod can run code on the cluster; use 2.52.0 or later",
+        sizing.version()));
 }
 
 }  // namespace helio::cli

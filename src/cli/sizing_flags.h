@@ -18,18 +18,17 @@ class SizingFlags {
   /// Call it first, if it names any.
   Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
 
-  /// With one group. Its version is empty unless `--ray-version` was given. Throws Error, which names the
-  /// flag.
-  [[nodiscard]] model::ClusterSizing as_given() const;
-  [[nodiscard]] model::ClusterSizing with_defaults() const;
+  /// With one group. Throws Error, which names the flag.
+  [[nodiscard]] model::ClusterSizing sizing() const;
 
  private:
-  model::ClusterSizing cluster_{
-      .ray_version = "", .image = "", .autoscaler = "", .head = {}, .volume_mounts = {}};
+  model::ClusterSizing cluster_;
   std::optional<int64_t> replicas_;
   std::optional<int64_t> hosts_;
   std::string head_template_;
   std::string worker_template_;
 };
+
+void warn_if_open(const model::ClusterSizing& sizing);
 
 }  // namespace helio::cli

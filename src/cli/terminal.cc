@@ -35,8 +35,8 @@ void set_program_name(std::string name) { stored_name() = std::move(name); }
 
 std::string as_invoked(std::string_view text) {
   std::string spelt(text);
-  for (const char* verb : {" create ", " delete ", " get ", " install", " job ", " lint", " log ", " run ",
-                           " scale ", " session ", " why "})
+  for (const char* verb : {" crds", " create ", " delete ", " get ", " install", " job ", " lint", " log ",
+                           " run ", " scale ", " session ", " why "})
     spelt = replace_all(spelt, std::string("helio") + verb, program_name() + verb);
   return spelt;
 }
@@ -69,6 +69,10 @@ void print_line(std::string_view text) {
 
 void print_note(std::string_view text) {
   print_line(fmt::format("{}: {}", program_name(), as_invoked(text)));
+}
+
+void note_if_any(std::string_view text) {
+  if (!text.empty()) print_note(text);
 }
 
 void print_error(std::string_view text) { print_line("Error: " + as_invoked(text)); }

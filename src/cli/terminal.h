@@ -26,6 +26,8 @@ void print_objects(const std::vector<Json>& objects, std::string_view format);
 
 void print_line(std::string_view text);
 void print_note(std::string_view text);
+/// Prints nothing for empty text.
+void note_if_any(std::string_view text);
 void print_error(std::string_view text);
 
 work::Console terminal_console();

@@ -14,6 +14,7 @@ using Outlook = inspect::Diagnosis::Outlook;
 
 std::pair<std::string, Color> word_for(Outlook outlook) {
   if (outlook == Outlook::kWell) return {"well", Color::kGreen};
+  if (outlook == Outlook::kFailed) return {"failed", Color::kRed};
   return outlook == Outlook::kWaiting ? std::pair("waiting", Color::kYellow)
                                       : std::pair("stuck", Color::kRed);
 }
@@ -34,13 +35,18 @@ class Why final : public KubeVerb {
     ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
     if (ref.kind == model::kRayCronJob)
       throw Error("a RayCronJob only makes RayJobs; ask about one of those, which helio job list shows");
+    if (ref.kind == model::kRayClusterPool)
+      throw Error(
+          "a pool only makes RayClusters; ask about one of those: helio get cluster -l heliostat.dev/pool={}",
+          ref.name);
     if (contains(reference_, "/")) co_return co_await remote::fetch(client(), ref);
     for (const std::string_view kind : {model::kRayCluster, model::kRayJob, model::kRayService}) {
       ref.kind = kind;
       std::optional<Json> object = co_await client().get(ref);
       if (object) co_return std::move(*object);
     }
-    throw Error("{} not found in namespace {}, as a RayCluster, a RayJob or a RayService", ref.name, ref.ns);
+    throw remote::NotFound("{} not found in namespace {}, as a RayCluster, a RayJob or a RayService",
+                           ref.name, ref.ns);
   }
 
   Task<int> perform() override {
@@ -60,9 +66,11 @@ class Why final : public KubeVerb {
   void print_screen(const inspect::Evidence& evidence, const inspect::Diagnosis& diagnosis) const {
     const ObjectRef ref = ObjectRef::of(evidence.object);
     const auto [word, color] = word_for(diagnosis.outlook);
-    std::string screen = paint(fmt::format("{} {} is {}: {}", ref.kind, ref.name, word, diagnosis.reason),
-                               color, environment()) +
-                         "\n";
+    std::string screen =
+        paint(fmt::format("{} {} {} {}: {}", ref.kind, ref.name,
+                          diagnosis.outlook == Outlook::kFailed ? "has" : "is", word, diagnosis.reason),
+              color, environment()) +
+        "\n";
     screen += printable(replace_all(diagnosis.cause, "\n", " ")) + "\n";
     if (!diagnosis.next_step.empty())
       screen +=

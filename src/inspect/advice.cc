@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/cluster_options.h"
 #include "model/ray_version.h"
 #include "render/auth.h"
 
@@ -90,7 +91,20 @@ void advise(const model::ClusterSpec& spec, Problems& problems) {
     check_version(spec, *group, problems);
     check_privileges(*group, problems);
     check_resources(spec, *group, problems);
+    if (spec.autoscaling && group->has_accelerators() && group->max_replicas == INT32_MAX)
+      problems.warn("unbounded-gpus", group->path / "maxReplicas",
+                    "is not set, so the autoscaler may take every GPU", "set it");
   }
+}
+
+void advise(const model::JobSpec& job, const StringMap& annotations, Problems& problems) {
+  const bool says_when = job["shutdownAfterJobFinishes"].exists() || job["deletionStrategy"].exists() ||
+                         annotations.contains(model::kReleaseGpus) ||
+                         annotations.contains(model::kIdleTimeout);
+  if (job.cluster && !job.selects_cluster && !says_when &&
+      std::ranges::any_of(job.cluster->groups(), &model::GroupSpec::has_accelerators))
+    problems.warn("unbounded-gpus", job.path / "shutdownAfterJobFinishes",
+                  "is not set, so kubectl apply leaves the GPUs taken after the job", "set it to true");
 }
 
 }  // namespace helio::inspect

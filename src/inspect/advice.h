@@ -1,10 +1,11 @@
 #pragma once
 
-#include "model/cluster.h"
+#include "model/job.h"
 
 namespace helio::inspect {
 
 /// Warns of what is valid, but usually regretted.
 void advise(const model::ClusterSpec& spec, Problems& problems);
+void advise(const model::JobSpec& job, const StringMap& annotations, Problems& problems);
 
 }  // namespace helio::inspect

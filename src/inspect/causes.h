@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/diagnosis.h"
-#include "model/cluster.h"
+#include "model/job.h"
 
 /// The parts of `diagnose`.
 namespace helio::inspect {
@@ -17,6 +17,11 @@ std::optional<Diagnosis> recent_memory_kill(const Evidence& evidence);
 Strings unmet_demands(const Evidence& evidence);
 /// The line of a message from Ray that says most. Those are mostly Python tracebacks.
 std::string gist(const std::string& message);
+/// Its first line, without the heading of the log that may follow.
+std::string headline(const std::string& message);
+
+/// Of a RayJob that has failed, or whose job has. `message` is Ray's or the status's.
+Diagnosis diagnose_failure(const model::RayJob& job, const std::string& message, const Evidence& evidence);
 
 Time last_seen(JsonView event);
 /// The message of the newest event about the object of this name that has the reason or, without one, is a

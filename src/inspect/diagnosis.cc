@@ -34,11 +34,30 @@ class Doctor {
   }
 
  private:
+  /// When an operator is last known to have written to the object or to its cluster.
+  [[nodiscard]] Time last_sign_of_operator() const {
+    Time last;
+    for (const JsonView object : {object_, JsonView(evidence_.cluster)}) {
+      if (object["status"].members().empty()) continue;
+      std::vector<JsonView> times = {object["metadata"]["creationTimestamp"],
+                                     object["status"]["lastUpdateTime"]};
+      for (const JsonView write : object["metadata"]["managedFields"].items()) {
+        if (write["subresource"].text() == "status") times.push_back(write["time"]);
+      }
+      for (const JsonView time : times) last = std::max(last, parse_time(time.text()).value_or(Time()));
+    }
+    return last;
+  }
+
+  /// An operator that has election off renews no Lease, so one that it has outlived says nothing.
   [[nodiscard]] bool leases_have_lapsed() const {
+    const Time last_sign = last_sign_of_operator();
     return !evidence_.operator_leases.empty() &&
-           std::ranges::none_of(evidence_.operator_leases, [&](JsonView lease) {
-             return !lease["spec"]["holderIdentity"].text().empty() &&
-                    evidence_.now - kTimeToRenew < parse_time(lease["spec"]["renewTime"].text());
+           std::ranges::all_of(evidence_.operator_leases, [&](JsonView lease) {
+             const Time renewed = parse_time(lease["spec"]["renewTime"].text()).value_or(Time());
+             const bool is_held = !lease["spec"]["holderIdentity"].text().empty();
+             return is_held ? renewed + kTimeToRenew <= evidence_.now && last_sign <= renewed + kTimeToAnswer
+                            : last_sign <= renewed;
            });
   }
 
@@ -53,7 +72,7 @@ class Doctor {
   [[nodiscard]] Finding examine_object() const {
     const JsonView spec = object_["spec"];
     if (meta_.deleting) {
-      if (leases_have_lapsed()) return no_operator();
+      if (evidence_.now - meta_.deleted_at > kTimeToAnswer && leases_have_lapsed()) return no_operator();
       return Diagnosis{Outlook::kWaiting, "Deleting",
                        "It is being deleted, and is held by " + join(meta_.finalizers, ", "), "Wait."};
     }
@@ -64,7 +83,7 @@ class Doctor {
     if (has_ended(phase)) return std::nullopt;
     if (Finding refusal = examine_spec(phase)) return refusal;
     if (object_["status"].members().empty()) {
-      if (evidence_.now - meta_.created_at > kTimeToAnswer || leases_have_lapsed()) return no_operator();
+      if (evidence_.now - meta_.created_at > kTimeToAnswer) return no_operator();
       return Diagnosis{Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
     }
     if (!spec["suspend"].is_true()) return std::nullopt;
@@ -121,56 +140,53 @@ class Doctor {
         "If no node offers that much, add a group that does, or raise a group's replicas or maxReplicas."};
   }
 
-  [[nodiscard]] Diagnosis failure_of(const std::string& message) const {
-    const std::string first = abbreviate(message.substr(0, message.find('\n')), 300);
-    if (contains(message, "runtime_env setup failed") || contains(message, "RuntimeEnvSetupError")) {
-      return {Outlook::kStuck, "BadRuntimeEnv",
-              "Ray could not set up the runtime environment: " + gist(message),
-              "Correct the runtime environment, and submit the job again."};
-    }
-    for (const std::string& line : split(message, '\n')) {
-      if (contains(line, "CUDA out of memory") || contains(line, "HIP out of memory"))
-        return {Outlook::kStuck, "OutOfGpuMemory", "The job failed: " + abbreviate(line, 300),
-                "Use smaller batches or a smaller model, or a GPU with more memory."};
-      if (contains(line, "ran out of memory") || contains(line, "OutOfMemoryError") ||
-          contains(line, "OOMKilled"))
-        return {Outlook::kStuck, "OutOfMemory", "The job failed: " + abbreviate(line, 300),
-                "Raise the memory limit, or run less at once, and submit the job again."};
-    }
-    const std::string detail = gist(message);
-    return {
-        Outlook::kStuck, object_["status"]["reason"].text_or("AppFailed"),
-        fmt::format("The job failed: {}{}", first, detail == first ? "" : " ... " + detail),
-        evidence_.cluster.is_null()
-            ? fmt::format("Read what was kept of it: helio job status -n {} {}", meta_.ref.ns, meta_.ref.name)
-            : fmt::format("Read its log: helio job logs -n {} {}", meta_.ref.ns, meta_.ref.name)};
-  }
-
   /// Unless the job's own code failed, its Pods may know more than its status.
-  [[nodiscard]] Diagnosis examine_failure(const model::JobStatus& status) const {
-    Diagnosis recorded = failure_of(status.message);
+  [[nodiscard]] Diagnosis examine_failure(const model::RayJob& job) const {
+    const model::JobStatus& status = job.status;
+    Diagnosis recorded = diagnose_failure(job, status.message, evidence_);
     if (recorded.reason != status.reason || status.reason == "AppFailed" || evidence_.cluster.is_null())
       return recorded;
     for (Finding found : {examine_cluster(), recent_memory_kill(evidence_)}) {
       if (!found || found->outlook != Outlook::kStuck) continue;
+      found->outlook = Outlook::kFailed;
       found->cause = fmt::format("The job failed ({}). {}", status.reason, found->cause);
       return *found;
     }
     return recorded;
   }
 
+  /// For a job that has succeeded in Ray, or was stopped there.
+  [[nodiscard]] Diagnosis examine_end(const model::RayJob& job, bool was_stopped) const {
+    const std::string verdict = was_stopped ? "The job was stopped before its end" : "The job has succeeded";
+    if (!has_ended(job.status.phase)) {
+      if (leases_have_lapsed()) return no_operator();
+      const std::string refusal = newest_event(evidence_, meta_.ref.name);
+      return {Outlook::kWaiting, "Finishing",
+              fmt::format("{}, and the RayJob waits for its submitter to copy the log{}{}", verdict,
+                          refusal.empty() ? "" : ". ", refusal),
+              "Wait. It ends within five minutes, with the log or without."};
+    }
+    if (was_stopped) return {Outlook::kFailed, "Stopped", verdict, "Run it again, if that was not meant."};
+    return {Outlook::kWell, "Complete", verdict};
+  }
+
   [[nodiscard]] Diagnosis examine_job() const {
     const auto job = model::RayJob::from(object_);
+    Diagnosis found = examine_attempt(job);
+    if (job.was_edited_since_it_ran()) found.cause += fmt::format(". {}", model::kRunsOnce);
+    return found;
+  }
+
+  [[nodiscard]] Diagnosis examine_attempt(const model::RayJob& job) const {
     const JsonView record = evidence_.ray ? evidence_.ray->job : JsonView();
     const std::string in_ray = record["status"].text_or(job.status.ray_status);
-    if (job.status.phase == model::JobPhase::kFailed) return examine_failure(job.status);
+    if (job.status.phase == model::JobPhase::kFailed) return examine_failure(job);
     if (job.status.phase == model::JobPhase::kRetrying)
       return {Outlook::kWaiting, "Retrying",
               "An attempt has failed, and another will start: " + gist(job.status.message), "Wait."};
-    if (in_ray == "FAILED") return failure_of(record["message"].text_or(job.status.message));
-    if (in_ray == "SUCCEEDED" || in_ray == "STOPPED")
-      return {Outlook::kWell, "Complete",
-              in_ray == "STOPPED" ? "The job was stopped" : "The job has succeeded"};
+    if (in_ray == "FAILED")
+      return diagnose_failure(job, record["message"].text_or(job.status.message), evidence_);
+    if (in_ray == "SUCCEEDED" || in_ray == "STOPPED") return examine_end(job, in_ray == "STOPPED");
     if (Finding found = examine_cluster()) return *found;
     for (const JsonView pod : evidence_.pods) {
       if (Finding found = in_ray.empty() ? diagnose_pod(pod, evidence_) : std::nullopt) return *found;

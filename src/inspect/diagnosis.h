@@ -7,7 +7,7 @@
 namespace helio::inspect {
 
 struct Diagnosis {
-  enum class Outlook : uint8_t { kWell, kWaiting, kStuck };
+  enum class Outlook : uint8_t { kWell, kWaiting, kStuck, kFailed };
 
   Outlook outlook;
   std::string reason;  ///< One word.

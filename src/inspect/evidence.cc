@@ -37,7 +37,12 @@ std::string gist(const std::string& message) {
       return word.ends_with("Error") || word.ends_with("Exception");
     });
   }
-  return abbreviate(line.empty() && !lines.empty() ? lines.front() : line, kMaxBytes);
+  return abbreviate(line.empty() ? headline(message) : line, kMaxBytes);
+}
+
+std::string headline(const std::string& message) {
+  const std::string_view text = trim(message);
+  return std::string(text.substr(0, std::min(text.find('\n'), text.find(", last available logs"))));
 }
 
 Time last_seen(JsonView event) {

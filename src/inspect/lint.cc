@@ -6,7 +6,10 @@
 #include "akash/judges.h"
 #include "akash/ray_services.h"
 #include "inspect/advice.h"
+#include "inspect/group_rules.h"
+#include "inspect/pod_rules.h"
 #include "model/annotation_reader.h"
+#include "model/runnable.h"
 #include "model/shape_check.h"
 #include "model/validate.h"
 #include "render/support.h"
@@ -48,8 +51,17 @@ Problems further_problems(const model::ManifestObject& object, bool is_valid) {
     if (problem.rule == "unsupported") problem.severity = Severity::kWarning;
     problems.add(std::move(problem));
   }
-  if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object.json))
+  if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object.json)) {
+    problems.append(check_groups(*spec));
     advise(*spec, problems);
+  }
+  if (const std::optional<model::JobSpec> job = model::job_of(object)) {
+    advise(*job, object["metadata"]["annotations"].text_map(), problems);
+    Problems of_submitter;
+    check_pod_template((*job)["submitterPodTemplate"], job->path / "submitterPodTemplate", of_submitter);
+    of_submitter.file_under("pod");
+    problems.append(of_submitter);
+  }
   return problems;
 }
 

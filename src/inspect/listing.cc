@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "model/compute_template.h"
+#include "model/cron_job.h"
 #include "model/job.h"
+#include "model/pool.h"
 #include "model/service_status.h"
 #include "model/tpu.h"
 #include "plan/observed.h"
@@ -66,6 +68,20 @@ std::string pod_state(JsonView pod) {
   return pod["status"]["phase"].text() == "Running" ? "Starting" : pod["status"]["phase"].text_or("Pending");
 }
 
+std::string cluster_state(const model::ClusterStatus& status) {
+  const model::Conditions& conditions = status.conditions;
+  if (status.state == model::kStateSuspended && conditions.is_true(model::kClusterSuspended))
+    return status.state;
+  std::string cause = why_not_ready(conditions);
+  const model::Condition* head = conditions.find(model::kHeadPodReady);
+  const bool is_head_down = head != nullptr && !conditions.is_true(model::kHeadPodReady);
+  if (cause == "PodsStarting")
+    return status.state == model::kStateReady && !is_head_down ? status.state : cause;
+  // KubeRay has only this condition.
+  if (cause.empty() && is_head_down && status.state != model::kStateSuspended) return head->reason;
+  return cause.empty() ? status.state : cause;
+}
+
 Listing list_clusters(const std::vector<Json>& clusters, Time now) {
   Listing listing{
       .headings = {"NAME", "NAMESPACE", "DESIRED WORKERS", "AVAILABLE WORKERS", "CPUS", "GPUS", "TPUS",
@@ -77,7 +93,7 @@ Listing list_clusters(const std::vector<Json>& clusters, Time now) {
         json, {meta.ref.name, meta.ref.ns, std::to_string(status.desired_workers),
                std::to_string(status.available_workers), or_zero(status.desired_cpu),
                or_zero(status.desired_gpu), or_zero(status.desired_tpu), or_zero(status.desired_memory),
-               leading_condition(status.conditions), status.state, format_age(now - meta.created_at),
+               leading_condition(status.conditions), cluster_state(status), format_age(now - meta.created_at),
                spec.ray_version, status.head_pod_name, why_not_ready(status.conditions)}));
   }
   return listing;
@@ -150,10 +166,14 @@ Listing list_jobs(const std::vector<Json>& jobs, Time now) {
                   .starts_with_namespace = true};
   for (const Json& json : jobs) {
     const auto job = model::RayJob::from(json);
+    const bool is_edited = job.was_edited_since_it_ran();
+    const std::string entrypoint =
+        is_edited ? lookup(job.meta.annotations, model::kRanEntrypoint) : job.spec.entrypoint;
     listing.rows.push_back(row_of(
         json, {job.meta.ref.ns, job.meta.ref.name, job.status.ray_status,
-               JsonView(json)["status"]["jobDeploymentStatus"].text(), job.status.cluster_name,
-               format_age(now - job.meta.created_at), job.status.job_id, first_line(job.spec.entrypoint)}));
+               JsonView(json)["status"]["jobDeploymentStatus"].text() + (is_edited ? " (edited since)" : ""),
+               job.status.cluster_name, format_age(now - job.meta.created_at), job.status.job_id,
+               first_line(entrypoint)}));
   }
   return listing;
 }
@@ -170,6 +190,34 @@ Listing list_services(const std::vector<Json>& services, Time now) {
         json, {meta.ref.ns, meta.ref.name, status.conditions.is_true(model::kReady) ? "True" : "False",
                std::to_string(status.endpoints), status.active.cluster_name, status.pending.cluster_name,
                format_age(now - meta.created_at), why_not_ready(status.conditions)}));
+  }
+  return listing;
+}
+
+Listing list_cron_jobs(const std::vector<Json>& cron_jobs, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "SCHEDULE", "TIME ZONE", "SUSPENDED", "LAST SCHEDULE",
+                               "AGE", "ENTRYPOINT"},
+                  .wide_columns = 1,
+                  .starts_with_namespace = true};
+  for (const Json& json : cron_jobs) {
+    const auto cron = model::RayCronJob::from(json);
+    listing.rows.push_back(
+        row_of(json, {cron.meta.ref.ns, cron.meta.ref.name, cron.schedule, cron.time_zone.value_or(""),
+                      cron.suspended ? "True" : "False",
+                      cron.last_schedule_time ? format_age(now - *cron.last_schedule_time) : "",
+                      format_age(now - cron.meta.created_at), first_line(cron.job.entrypoint)}));
+  }
+  return listing;
+}
+
+Listing list_pools(const std::vector<Json>& pools, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "READY", "AGE", "NOT READY"},
+                  .starts_with_namespace = true};
+  for (const Json& json : pools) {
+    const auto pool = model::RayClusterPool::from(json);
+    listing.rows.push_back(row_of(
+        json, {pool.meta.ref.ns, pool.meta.ref.name, fmt::format("{}/{}", pool.status.ready, pool.size),
+               format_age(now - pool.meta.created_at), why_not_ready(pool.status.conditions)}));
   }
   return listing;
 }

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/time.h"
+#include "model/cluster_status.h"
 
 /// What `get` and `job list` show.
 namespace helio::inspect {
@@ -29,11 +30,15 @@ Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& 
 Listing list_nodes(const std::vector<Json>& pods, Time now);
 Listing list_jobs(const std::vector<Json>& jobs, Time now);
 Listing list_services(const std::vector<Json>& services, Time now);
+Listing list_cron_jobs(const std::vector<Json>& cron_jobs, Time now);
+Listing list_pools(const std::vector<Json>& pools, Time now);
 /// From their ConfigMaps. Why the others cannot be read is added to `unreadable`.
 Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable);
 /// From Ray's answer to `GET /api/jobs/`.
 Listing list_ray_jobs(JsonView jobs, Time now);
 
+/// As it is now: the status's own `state` stays "ready" once it has been, and is empty before.
+std::string cluster_state(const model::ClusterStatus& status);
 /// "Ready", or else the cause or the phase.
 std::string pod_state(JsonView pod);
 

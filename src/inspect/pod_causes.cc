@@ -25,12 +25,10 @@ std::string owner_of(JsonView pod) {
   return group.empty() ? "the submitter" : "group " + group;
 }
 
-std::string step_for_scheduling(const std::string& message, const std::string& owner) {
+std::string step_for_lack(const std::string& message, const std::string& owner) {
   constexpr std::string_view kLack = "Insufficient ";
   const size_t at = message.rfind(kLack);
-  if (at == std::string::npos)
-    return fmt::format(
-        "Make the node selector, affinity and tolerations of {} fit a node, or add one that fits.", owner);
+  if (at == std::string::npos) return "";
   std::string resource =
       message.substr(at + kLack.size(), message.find_first_of(", ", at + kLack.size()) - at - kLack.size());
   if (resource.ends_with('.')) resource.pop_back();
@@ -40,6 +38,39 @@ std::string step_for_scheduling(const std::string& message, const std::string& o
   return fmt::format(
       "Add a node with free {}, or have {} ask for less. A node autoscaler may be adding one now.", resource,
       owner);
+}
+
+/// The scheduler counts the nodes that each cause rules out, and mending any one cause may do.
+std::string step_for_scheduling(const std::string& message, const std::string& owner) {
+  Strings steps = {step_for_lack(message, owner)};
+  const auto add_if = [&](std::initializer_list<const char*> signs, std::string step) {
+    const bool applies =
+        std::ranges::any_of(signs, [&](const char* sign) { return contains(message, sign); });
+    if (applies) steps.push_back(std::move(step));
+    return applies;
+  };
+  bool has_node_taint = add_if({"were unschedulable", "node.kubernetes.io/unschedulable"},
+                               "Wait for the work on a cordoned node to end, or run kubectl uncordon NODE; "
+                               "kubectl get nodes shows which.");
+  has_node_taint |=
+      add_if({"taint {node.kubernetes.io/not-ready", "taint {node.kubernetes.io/unreachable", "-pressure"},
+             "Repair the nodes that are not healthy: kubectl describe nodes.");
+  add_if({"PersistentVolumeClaim", "persistentvolumeclaim", "volume node affinity", "persistent volumes",
+          "max volume count"},
+         fmt::format("See why a volume of {} is not available: kubectl describe pvc.", owner));
+  add_if({"Too many pods", "no nodes available"}, "Add a node, since none has room for another Pod.");
+  add_if({"free ports"}, fmt::format("Take hostPort or hostNetwork off {}, or add a node.", owner));
+  add_if({"pod affinity", "anti-affinity", "topology spread"},
+         fmt::format("Loosen the Pod affinity or spread of {}, or add a node.", owner));
+  std::erase(steps, "");
+  const bool lacks_resources = contains(message, "Insufficient ");
+  if (!has_node_taint && !lacks_resources)
+    add_if({"untolerated taint"},
+           fmt::format("Give {} a toleration for the taint, or add a node without it.", owner));
+  if (steps.empty() || (!lacks_resources && contains(message, "node affinity/selector")))
+    steps.push_back(fmt::format(
+        "Make the node selector, affinity and tolerations of {} fit a node, or add one that fits.", owner));
+  return join(steps, " Or: ");
 }
 
 std::string step_for(const plan::Trouble& trouble, JsonView pod) {
@@ -97,6 +128,10 @@ std::optional<Diagnosis> refusal_of(const model::RayCluster& cluster) {
     if (is_refusal && cluster.status.conditions.is_true(condition.type)) found = &condition;
   }
   if (found == nullptr) return std::nullopt;
+  if (contains(found->message, ": must specify "))
+    return Diagnosis{Outlook::kStuck, "QuotaNeedsAmounts", found->message,
+                     "Set the requests or limits that it names in each of those containers: the quota admits "
+                     "no Pod without them."};
   if (!contains(found->message, " quota: "))
     return Diagnosis{Outlook::kStuck, found->reason, found->message,
                      "Change the spec so that the API server accepts it, or remove what is in the way."};

@@ -38,8 +38,9 @@ Section status_section(const Evidence& evidence) {
   if (const std::string name = cluster_name_of(evidence.object);
       !name.empty() && evidence.cluster != evidence.object)
     rows.push_back({"RayCluster", name,
-                    evidence.cluster.is_null() ? "does not exist"
-                                               : JsonView(evidence.cluster)["status"]["state"].text()});
+                    evidence.cluster.is_null()
+                        ? "does not exist"
+                        : cluster_state(model::ClusterStatus::from(JsonView(evidence.cluster)["status"]))});
   return cut("Status", std::move(rows));
 }
 

@@ -1,5 +1,7 @@
 #include "kube/kubeconfig.h"
 
+#include <algorithm>
+
 #include "base/document.h"
 #include "base/encoding.h"
 
@@ -133,15 +135,35 @@ void read_user(const Entry& user, const std::string& name, const StringMap& envi
   }
 }
 
+/// kubectl refuses these too. Read as absent, they would send a command to another namespace or cluster.
+void check_types(const Document& document, JsonView value, const FieldPath& path, std::string_view field) {
+  static const Strings texts = split(
+      "current-context name namespace cluster user server proxy-url tls-server-name token tokenFile username "
+      "password as as-uid as-groups command args value certificate-authority client-certificate client-key",
+      ' ');
+  if (field == "extensions" || !value.exists()) return;
+  for (size_t i = 0; i < value.items().size(); ++i) check_types(document, value[i], path / i, field);
+  for (const auto& member : value.members())
+    check_types(document, member.value(), path / member.key(), member.key());
+  const auto refuse = [&](const char* cause, const char* fix) {
+    throw SyntaxError(document.source.find(path).position, {path, cause, fix});
+  };
+  if (std::ranges::count(texts, field) > 0 && (value.json().is_number() || value.json().is_bool()))
+    refuse("must be text", "put it in quotes");
+  if ((field == "insecure-skip-tls-verify" || field == "provideClusterInfo") && !value.json().is_bool())
+    refuse("must be true or false", "remove any quotes");
+}
+
 }  // namespace
 
 void Kubeconfig::merge(const os::Path& file) {
   Json config;
   try {
-    config = parse_document(os::read_file(file));
+    const std::string text = os::read_file(file);
+    config = parse_document(text);
+    for (const Document& document : parse_documents(text)) check_types(document, config, {}, "");
   } catch (const SyntaxError& error) {
-    throw Error("{}:{}:{}: {}", file.string(), error.position().line, error.position().column,
-                error.problem().text());
+    throw BadKubeconfig(error.in_file(file).what());
   }
   if (!config.is_null() && !config.is_object()) throw Error("{} is not a kubeconfig", file.string());
   const auto add = [&](const std::string& what, Entries& entries) {

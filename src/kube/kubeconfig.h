@@ -7,6 +7,12 @@
 
 namespace helio::kube {
 
+/// The file is there, but cannot be understood.
+class BadKubeconfig : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Kubeconfig files, merged as kubectl merges them.
 class Kubeconfig {
  public:

@@ -42,6 +42,8 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
   if (spec.autoscaling && !spec.autoscaler_version.empty()) {
     variables.push_back({"RAY_enable_autoscaler_v2", spec.autoscaler_version == "v2" ? "true" : "false"});
   }
+  // On a cluster of fixed size the newer one only reports, and calls every task that has to queue infeasible.
+  if (!spec.autoscaling) variables.push_back({"RAY_enable_autoscaler_v2", "false", true});
   return variables;
 }
 

@@ -116,6 +116,14 @@ bool takes_boolean_value(std::string_view flag) {
 
 }  // namespace
 
+bool is_bare_json(std::string_view value) {
+  try {
+    return trim(value).starts_with('{') && !parse_json(value).as_object().empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 HeadAddress HeadAddress::at(std::string host, const model::ClusterSpec& spec) {
   const std::string port = lookup(spec.head.ray_start_params, "port");
   return {.host = std::move(host), .port = port.empty() ? std::to_string(kGcsPort) : port};
@@ -124,6 +132,9 @@ HeadAddress HeadAddress::at(std::string host, const model::ClusterSpec& spec) {
 StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& group,
                        const HeadAddress& head) {
   StartFlags flags = group.ray_start_params;
+  for (auto& [name, value] : flags) {
+    if (is_bare_json(value)) value = shell_quote(value);
+  }
   add_group_resources(group.resources, flags);
   add_container_resources(group.ray_container()["resources"], flags);
 

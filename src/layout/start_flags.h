@@ -26,4 +26,7 @@ StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& g
 /// The shell command that starts a node.
 std::string start_command(bool is_head, const StartFlags& flags, std::string_view ray_program = "ray");
 
+/// Whether a parameter is a JSON object without the quotes that a shell would need. `start_flags` adds them.
+bool is_bare_json(std::string_view value);
+
 }  // namespace helio::layout

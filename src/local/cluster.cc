@@ -138,8 +138,6 @@ std::string Cluster::client_exports() const {
   return lines;
 }
 
-os::Path Cluster::ray_log_folder() const { return folder_.path() / "ray" / "session_latest" / "logs"; }
-
 os::Path Cluster::keep_logs() {
   folder_.keep();
   return folder_.path();

@@ -26,7 +26,7 @@ class Cluster {
   [[nodiscard]] std::string dashboard_url() const;
   /// Shell lines that point Ray's own commands and `ray.init()` at this cluster.
   [[nodiscard]] std::string client_exports() const;
-  [[nodiscard]] os::Path ray_log_folder() const;
+  [[nodiscard]] os::Path session_folder() const { return folder_.path() / "ray" / "session_latest"; }
   /// Leaves the folder behind, and returns it.
   os::Path keep_logs();
 

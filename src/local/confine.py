@@ -8,6 +8,7 @@ import importlib.util
 import os
 import site
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ def keep_apart_from_other_nodes(params: Any, is_head: bool) -> None:
     """All nodes share the head's session folder, where two that start together pick the same names."""
     params.raylet_socket_name = str(HERE.parent / f"raylet-{os.getpid()}")
     params.plasma_store_socket_name = str(HERE.parent / f"plasma-{os.getpid()}")
-    params.runtime_env_dir_name = f"runtime_resources_{os.getpid()}"
+    params.runtime_env_dir_name = f"runtime_resources_{0 if is_head else os.getpid()}"
     # The head's monitor reads every node's logs; another would print each line again.
     if not is_head:
         params.include_log_monitor = False
@@ -42,6 +43,12 @@ def silence_cloud_detection(params: Any) -> None:
     params.env_vars = {**(params.env_vars or {}), "HOME": os.path.expanduser("~")}
     os.environ["PYTHONUSERBASE"] = site.getuserbase()
     os.environ["HOME"] = str(home)
+
+
+def keep_temporary_files_with_the_run(params: Any) -> None:
+    """The dashboard never removes its temporary folder. The raylet, and so every job, keeps the user's."""
+    params.env_vars = {**(params.env_vars or {}), "TMPDIR": tempfile.gettempdir()}
+    os.environ["TMPDIR"] = str(HERE.parent)
 
 
 def put_own_python_first() -> None:
@@ -76,3 +83,4 @@ def before_start(params: Any, is_head: bool) -> None:
     leave_no_trace()
     if is_head:
         silence_cloud_detection(params)
+        keep_temporary_files_with_the_run(params)

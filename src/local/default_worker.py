@@ -5,6 +5,8 @@ A Serve replica opens a gRPC server on every interface, with no setting against 
 
 import runpy
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 
@@ -26,6 +28,15 @@ class ReplicaWatch:
             keep_grpc_on_loopback()
 
 
+def mark_first_use_of_working_dir() -> None:
+    """Whatever changes in it from now on is an output of the job, and not unpacked code."""
+    here = Path.cwd()
+    if here.parent.name == "working_dir_files":
+        with suppress(FileExistsError):
+            Path(f"{here}.first-use").touch(exist_ok=False)
+
+
 if __name__ == "__main__":
+    mark_first_use_of_working_dir()
     sys.meta_path.insert(0, ReplicaWatch)
     runpy.run_module("ray._private.workers.default_worker", run_name="__main__", alter_sys=True)

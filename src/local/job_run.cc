@@ -18,7 +18,8 @@ JobRun::JobRun(const work::PreparedJob& job, Cluster& cluster, const work::Conso
     : job_(job), cluster_(cluster), console_(console), id_(job.id()) {}
 
 Task<> JobRun::run() {
-  co_await work::submit(job_, cluster_.dashboard());
+  bool may_be_submitted = false;
+  co_await work::submit(job_, cluster_.dashboard(), console_, may_be_submitted);
   co_await follow();
 }
 
@@ -51,7 +52,7 @@ Task<> JobRun::follow() {
 /// From the driver's log file. The dashboard's copy of it lags by a second, and breaks on what is not UTF-8.
 Task<> JobRun::copy_new_output() {
   if (!log_.is_open())
-    log_.open(cluster_.ray_log_folder() / fmt::format("job-driver-{}.log", id_), std::ios::binary);
+    log_.open(cluster_.session_folder() / "logs" / fmt::format("job-driver-{}.log", id_), std::ios::binary);
   std::array<char, size_t{16} << 10U> buffer{};
   for (log_.clear(); log_.good();) {
     log_.read(buffer.data(), buffer.size());

@@ -64,20 +64,41 @@ void describe_tpu(const layout::Node& node, StringMap& variables) {
   variables.emplace("TPU_WORKER_ID", std::to_string(node.host));
 }
 
-/// Ray refuses more GPUs than the list names. Ids that no device has make up the number, and expose none.
-void pad_visible_gpus(const layout::StartFlags& flags, StringMap& variables) {
-  constexpr int64_t kMostGpus = 1024;
-  const auto visible = variables.find("CUDA_VISIBLE_DEVICES");
-  if (visible == variables.end()) return;
-  Strings ids = split(visible->second, ',');
-  const int64_t wanted = std::min(parse_integer(lookup(flags, "num-gpus")).value_or(0), kMostGpus);
-  while (std::ssize(ids) < wanted) ids.push_back(fmt::format("absent{}", ids.size()));
-  visible->second = join(ids, ",");
-}
+/// Deals the machine's GPUs out to the nodes, as Kubernetes does to Pods. Each would otherwise count from the
+/// first.
+class GpuDealer {
+ public:
+  explicit GpuDealer(int64_t present) : present_(present) {}
+
+  void assign(int64_t wanted, StringMap& variables) {
+    constexpr int64_t kMostGpus = 1024;
+    if (wanted <= 0) return;
+    const bool is_listed = variables.contains(kVisibleGpus);
+    Strings deck = split(variables[kVisibleGpus], ',');
+    // Where none is found they are numbered all the same, since they may be hidden from us but not from CUDA.
+    for (int64_t id = 0; !is_listed && id < (present_ > 0 ? present_ : kMostGpus); ++id)
+      deck.push_back(std::to_string(id));
+    size_t& next = dealt_[variables[kVisibleGpus]];
+    Strings ids;
+    // Too few are shared. Ray refuses more GPUs than a node's list names, so ids that no device has fill it
+    // up.
+    while (std::ssize(ids) < std::min(wanted, kMostGpus))
+      ids.push_back(ids.size() < deck.size() ? deck[next++ % deck.size()]
+                                             : fmt::format("absent{}", ids.size()));
+    variables[kVisibleGpus] = join(ids, ",");
+  }
+
+ private:
+  static constexpr const char* kVisibleGpus = "CUDA_VISIBLE_DEVICES";
+
+  int64_t present_;
+  std::map<std::string, size_t> dealt_;  ///< By the list that they come from.
+};
 
 class Builder {
  public:
-  Builder(const Workload& workload, const Site& site) : workload_(workload), site_(site) {
+  Builder(const Workload& workload, const Site& site)
+      : workload_(workload), site_(site), gpus_(site.machine.gpus) {
     cluster_.dashboard_port = site.claim_port(layout::kDashboardPort);
     cluster_.gcs_port = site.claim_port(0);
     // Loopback is shared with every other user of the machine, so tokens are on unless turned off.
@@ -172,7 +193,7 @@ class Builder {
     }
   }
 
-  [[nodiscard]] NodeCommand command_for(const layout::Node& node) const {
+  NodeCommand command_for(const layout::Node& node) {
     const bool is_head = node.group->is_head;
     const uint16_t agent_port = site_.claim_port(0);
     const layout::StartFlags flags = flags_for(*node.group, agent_port);
@@ -182,7 +203,7 @@ class Builder {
     // The user's own environment stands in for the image's.
     variables.insert(site_.environment.begin(), site_.environment.end());
     confine(is_head, variables);
-    pad_visible_gpus(flags, variables);
+    gpus_.assign(parse_integer(lookup(flags, "num-gpus")).value_or(0), variables);
     if (contains(lookup(flags, "resources"), "TPU")) describe_tpu(node, variables);
 
     const std::string script =
@@ -194,6 +215,7 @@ class Builder {
 
   const Workload& workload_;
   const Site& site_;
+  GpuDealer gpus_;
   ClusterCommands cluster_;
   layout::HeadAddress head_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "model/ray_version.h"
 #include "os/event_loop.h"
 #include "os/process.h"
 #include "os/system.h"
@@ -55,7 +56,7 @@ Task<os::Path> find_or_install_ray(std::string named, std::string version, std::
     co_return *found;
   if (!named.empty()) throw Error("--ray: {} is not a program; name Ray's own, such as venv/bin/ray", named);
 
-  if (version.empty()) version = kRayVersionToInstall;
+  if (version.empty()) version = model::kDefaultRayVersion;
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '.'; };
   if (!std::ranges::all_of(version, is_plain) || version.find_first_of("0123456789") != 0) {
     throw Error("rayVersion {:?} is not a release that pip can install; correct it, or {}", version, kWayOut);

@@ -9,9 +9,6 @@
 
 namespace helio::local {
 
-/// Installed for a manifest that names no `rayVersion`.
-inline constexpr std::string_view kRayVersionToInstall = "2.61.0";
-
 /// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
 /// which is installed if need be, with pip's `extra`. Throws Error.
 Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,

@@ -1,7 +1,10 @@
 #include "local/run.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <csignal>
 
+#include "local/outputs.h"
 #include "local/ray_program.h"
 #include "os/output.h"
 #include "os/signals.h"
@@ -25,7 +28,8 @@ class Runner {
     co_await os::race(find_ray(), signals_.wait());
     for (int64_t attempt = 0; signals_.last() == 0; ++attempt) {
       co_await run_on_new_cluster();
-      if (exit_code_ == 0 || out_of_time_ || attempt == run_.retries || signals_.last() != 0) break;
+      if (exit_code_ == 0 || out_of_time_ || was_stopped_ || attempt == run_.retries || signals_.last() != 0)
+        break;
       console_.note(fmt::format("Retrying on a new cluster ({} of {})", attempt + 1, run_.retries));
     }
     // A signal is the ordinary end of a cluster that has come up and has no job.
@@ -49,8 +53,25 @@ class Runner {
       co_return;
     }
     JobRun job(*run_.job, cluster, console_);
+    // However the run ends, since the cluster's folder goes next.
+    const absl::Cleanup save = [&] { save_outputs(cluster); };
     co_await os::race(cluster.run(run_job(cluster, job)), stop_when_told(job));
     report(cluster, job);
+  }
+
+  void save_outputs(Cluster& cluster) const {
+    if (!run_.outputs.are_wanted) return;
+    work::OutputFolder folder(run_.outputs, run_.workload.name);
+    try {
+      move_outputs(cluster.session_folder(), folder);
+      if (const std::string summary = folder.summary(); !summary.empty()) console_.note(summary);
+    } catch (const Error& error) {
+      cluster.keep_logs();
+      console_.note(
+          fmt::format("The output files could not all be saved ({}). They are in "
+                      "{}/runtime_resources_*/working_dir_files",
+                      error.what(), cluster.session_folder().string()));
+    }
   }
 
   Task<> announce(Cluster& cluster) {
@@ -110,6 +131,7 @@ class Runner {
 
   void report(Cluster& cluster, const JobRun& job) {
     const std::optional<ray::JobInfo>& info = job.info();
+    was_stopped_ = info && info->status == "STOPPED";
     if (out_of_time_) {
       exit_code_ = work::kDeadlineExceeded;
       console_.note(
@@ -136,6 +158,7 @@ class Runner {
   bool cluster_came_up_ = false;
   bool stopping_ = false;
   bool out_of_time_ = false;
+  bool was_stopped_ = false;
   int exit_code_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "local/job_run.h"
+#include "work/output_folder.h"
 #include "work/service.h"
 
 namespace helio::local {
@@ -16,6 +17,7 @@ struct Run {
   int64_t retries = 0;
   std::optional<Duration> deadline = {};
   std::string ray_program = {};  ///< As the user named it, if at all.
+  work::OutputChoices outputs = {};
 };
 
 /// Runs until the job ends or a signal arrives, and returns the exit code. Throws Error.

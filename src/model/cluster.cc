@@ -1,8 +1,10 @@
 #include "model/cluster.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
+#include "base/quantity.h"
 #include "model/kinds.h"
 #include "model/ray_version.h"
 
@@ -46,6 +48,21 @@ FieldPath GroupSpec::ray_container_path() const { return path / "template" / "sp
 
 bool GroupSpec::sets_env(std::string_view variable) const {
   return ray_container()["env"].item_with("name", variable).exists();
+}
+
+bool GroupSpec::has_accelerators() const {
+  const auto is_accelerator = [](const auto& limit) {
+    const std::string_view key = limit.key();
+    constexpr std::array kMarks = {"gpu",     "nvidia.com/mig-", "/tpu",
+                                   "/neuron", "habana.ai/",      "huawei.com/Ascend"};
+    return std::ranges::any_of(kMarks, [&](const char* mark) { return contains(key, mark); }) &&
+           !Quantity::from(limit.value()).value_or(Quantity()).is_zero();
+  };
+  const JsonView pod = JsonView(pod_template)["spec"];
+  return !pod["resourceClaims"].items().empty() ||
+         std::ranges::any_of(pod["containers"].items(), [&](JsonView container) {
+           return std::ranges::any_of(container["resources"]["limits"].members(), is_accelerator);
+         });
 }
 
 int64_t GroupSpec::desired_replicas() const {

@@ -37,6 +37,8 @@ struct GroupSpec {
   [[nodiscard]] JsonView ray_container() const;
   [[nodiscard]] FieldPath ray_container_path() const;
   [[nodiscard]] bool sets_env(std::string_view variable) const;
+  /// Whether its Pods hold GPUs, TPUs or the like.
+  [[nodiscard]] bool has_accelerators() const;
   /// `replicas` within its bounds; none while suspended.
   [[nodiscard]] int64_t desired_replicas() const;
   [[nodiscard]] int64_t desired_pods() const { return desired_replicas() * hosts; }

@@ -25,6 +25,7 @@ Schema config_schema() {
   Schema group = head;
   group.fields.insert(group.fields.end(), {{"name", text()},
                                            {"replicas", shape::int32().at_least(0)},
+                                           {"max-workers", shape::int32().at_least(0)},
                                            {"tpu", quantity()},
                                            {"num-of-hosts", shape::int32().at_least(1)}});
   const Schema gcsfuse =
@@ -43,6 +44,7 @@ Schema config_schema() {
                  {"ray-version", text()},
                  {"image", text()},
                  {"service-account", text()},
+                 {"without-auth", boolean()},
                  {"autoscaler", object({{"version", shape::one_of({"v1", "v2"})}})},
                  {"head", head},
                  {"worker-groups", shape::list_of(group)},
@@ -110,7 +112,8 @@ void mount_bucket(JsonView gcsfuse, ClusterSizing& sizing) {
 
 ClusterSizing sizing_in(JsonView file, Problems& problems) {
   ClusterSizing sizing;
-  sizing.ray_version = file["ray-version"].text_or(sizing.ray_version);
+  sizing.ray_version = file["ray-version"].text();
+  sizing.without_auth = file["without-auth"].is_true();
   sizing.image = file["image"].text();
   sizing.autoscaler = file["autoscaler"]["version"].text();
   sizing.head = node_in(file["head"], FieldPath() / "head", problems);
@@ -121,6 +124,7 @@ ClusterSizing sizing_in(JsonView file, Problems& problems) {
         {.name = group["name"].text_or(GroupSizing().name + (index == 0 ? "" : fmt::format("-{}", index))),
          .replicas = group["replicas"].integer().value_or(1),
          .hosts = group["num-of-hosts"].integer().value_or(1),
+         .max_replicas = group["max-workers"].integer(),
          .node = node_in(group, FieldPath() / "worker-groups" / index, problems)});
   }
   if (file["service-account"].exists())
@@ -135,7 +139,7 @@ ClusterConfig ClusterConfig::read(std::string_view text, const std::string& file
   ManifestObject written{file, JsonObject(), {}};
   Problems problems;
   try {
-    std::vector<Document> documents = parse_documents(text);
+    std::vector<Document> documents = parse_documents(text, YamlDialect::kField);
     if (documents.size() > 1) problems.error({}, "holds more than one document");
     if (!documents.empty()) {
       written = {file, std::move(documents[0].value), documents[0].source};

@@ -11,8 +11,6 @@ constexpr const char* kUpdateStrategy = "heliostat.dev/update-strategy";
 constexpr const char* kMaxUnavailable = "heliostat.dev/max-unavailable";
 constexpr const char* kReplaceHead = "heliostat.dev/replace-head";
 constexpr const char* kDrainTimeout = "heliostat.dev/drain-timeout";
-constexpr const char* kIdleTimeout = "heliostat.dev/idle-timeout";
-constexpr const char* kIdleAction = "heliostat.dev/idle-action";
 constexpr const char* kRedisCleanupTimeout = "ray.io/gcs-ft-deletion-timeout";
 
 void read_max_unavailable(AnnotationReader& reader, ClusterOptions& options) {

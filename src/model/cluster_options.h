@@ -10,6 +10,9 @@
 
 namespace helio::model {
 
+inline constexpr const char* kIdleTimeout = "heliostat.dev/idle-timeout";
+inline constexpr const char* kIdleAction = "heliostat.dev/idle-action";
+
 /// What a cluster's annotations ask for.
 struct ClusterOptions {
   bool rolling_update = false;

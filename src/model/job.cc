@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/document.h"
+#include "base/encoding.h"
 #include "model/annotation_reader.h"
 
 namespace helio::model {
@@ -47,6 +48,12 @@ JobOptions JobOptions::from(const StringMap& annotations, Problems& problems) {
   options.first_retry_delay =
       reader.duration("heliostat.dev/retry-delay", 0s).value_or(options.first_retry_delay);
   options.disruption_retries = reader.count(kDisruptionRetries).value_or(0);
+  options.submit_within = reader.duration(kSubmitWithin, 1s);
+  options.releases_gpus = reader.choice(kReleaseGpus, {"false", "true"}) == "true";
+  options.keep_outputs = reader.duration(kKeepOutputs, 0s);
+  options.keep_outputs_on_gpus =
+      reader.duration(kKeepOutputsOnGpus, 0s).value_or(options.keep_outputs_on_gpus);
+  options.keeps_log = reader.choice(kKeepLog, {"false", "true"}) == "true";
   reader.warn_of_misspellings();
   return options;
 }
@@ -93,16 +100,43 @@ RayJob RayJob::from(JsonView object) {
           .status = JobStatus::from(object["status"])};
 }
 
+std::string RayJob::abbreviated_entrypoint() const {
+  constexpr size_t kMaxBytes = 200;
+  return abbreviate(spec.entrypoint, kMaxBytes);
+}
+
+std::string RayJob::work_hash() const {
+  Sha1 hash;
+  for (const char* field : {"entrypoint", "runtimeEnvYAML", "entrypointNumCpus", "entrypointNumGpus",
+                            "entrypointResources", "rayClusterSpec", "clusterSelector"})
+    hash.add(to_json_text(spec[field].json()));
+  return to_hex(hash.digest().substr(0, 8));
+}
+
+bool RayJob::was_edited_since_it_ran() const {
+  if (status.ray_status.empty() && !has_ended(status.phase)) return false;
+  if (const std::string ran = lookup(meta.annotations, kRanWorkHash); !ran.empty()) return ran != work_hash();
+  // Another operator started it, so any edit after its end may be one.
+  return status.message.ends_with(kRunsOnce) || (has_ended(status.phase) && status.observed_generation > 0 &&
+                                                 status.observed_generation < meta.generation);
+}
+
 bool JobSpec::names_local_files() const {
-  const Json parsed = parse_document((*this)["runtimeEnvYAML"].text());
-  const JsonView environment = parsed;
-  Strings code = environment["py_modules"].texts();
-  if (environment["working_dir"].exists()) code.push_back(environment["working_dir"].text());
-  const auto is_file = [&](const char* key) {
-    return environment[key].json().is_string() || environment[key]["packages"].json().is_string();
-  };
-  return is_file("pip") || is_file("uv") || is_file("conda") ||
-         std::ranges::any_of(code, [](const std::string& one) { return !contains(one, "://"); });
+  const Json runtime_env = parse_yaml_field((*this)["runtimeEnvYAML"].text());
+  return !local_paths_in(runtime_env).empty() || JsonView(runtime_env)["conda"].json().is_string();
+}
+
+Strings local_paths_in(JsonView runtime_env) {
+  Strings paths = runtime_env["py_modules"].texts();
+  paths.push_back(runtime_env["working_dir"].text());
+  for (const char* key : {"pip", "uv"})
+    paths.push_back(runtime_env[key].text_or(runtime_env[key]["packages"].text()));
+  // Any other text is the name of an environment.
+  if (const std::string conda = runtime_env["conda"].text();
+      conda.ends_with(".yml") || conda.ends_with(".yaml"))
+    paths.push_back(conda);
+  std::erase_if(paths, [](const std::string& one) { return one.empty() || contains(one, "://"); });
+  return paths;
 }
 
 Json submission(const JobSpec& spec, const std::string& job_id) {
@@ -110,7 +144,7 @@ Json submission(const JobSpec& spec, const std::string& job_id) {
   const auto add = [&](std::string_view key, JsonView value) {
     if (!value.members().empty() || value.number().value_or(0) > 0) body[key] = value.json();
   };
-  add("runtime_env", parse_document(spec["runtimeEnvYAML"].text()));
+  add("runtime_env", parse_yaml_field(spec["runtimeEnvYAML"].text()));
   add("metadata", spec["metadata"]);
   add("entrypoint_num_cpus", spec["entrypointNumCpus"]);
   add("entrypoint_num_gpus", spec["entrypointNumGpus"]);

@@ -31,7 +31,7 @@ void check_runtime_env(const JobSpec& spec, Problems& problems) {
   const FieldPath path = spec.path / "runtimeEnvYAML";
   Json runtime_env;
   try {
-    runtime_env = parse_document(spec["runtimeEnvYAML"].text());
+    runtime_env = parse_yaml_field(spec["runtimeEnvYAML"].text());
   } catch (const SyntaxError& error) {
     problems.error(path, fmt::format("is not valid YAML: at its {}", error.what()));
     return;

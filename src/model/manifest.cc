@@ -1,7 +1,9 @@
 #include "model/manifest.h"
 
 #include <algorithm>
+#include <set>
 
+#include "model/foreign_files.h"
 #include "model/kinds.h"
 #include "model/validate.h"
 
@@ -17,6 +19,9 @@ void check_type(const ManifestObject& object, Problems& problems) {
   const bool known = found != nullptr;
   if (!object.json.is_object()) {
     problems.error({}, "this is not a Kubernetes object", "it needs apiVersion, kind, metadata and spec");
+  } else if (const auto foreign =
+                 kind.empty() && api_version.empty() ? recognize_document(object.json) : std::nullopt) {
+    problems.add(*foreign);
   } else if (kind.empty()) {
     problems.error(FieldPath() / "kind", "is required", "add it, such as RayJob");
   } else if (api_version.empty()) {
@@ -59,6 +64,7 @@ void add_object(ManifestObject object, Manifest& manifest) {
   value_at(object.json, {"apiVersion"}) = kind->api_version;
   apply_defaults(kind->spec, value_at(object.json, {"spec"}));
   object.locate(validate(object.json, Severity::kError), manifest.findings);
+  drop_nulls(object.json);
   manifest.ray_objects.push_back(std::move(object));
 }
 
@@ -74,9 +80,25 @@ bool has_errors(const Findings& findings) {
                              [](const Finding& one) { return one.problem.severity == Severity::kError; });
 }
 
+Json ManifestObject::to_create() const {
+  Json object = json;
+  object_at(object, {}).erase("status");
+  for (const char* field : {"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
+                            "deletionGracePeriodSeconds", "managedFields", "selfLink"})
+    object_at(object, {"metadata"}).erase(field);
+  if (!was_saved()) return object;
+  for (const char* field : {"ownerReferences", "finalizers"}) object_at(object, {"metadata"}).erase(field);
+  object_at(object, {"metadata", "annotations"}).erase("kubectl.kubernetes.io/last-applied-configuration");
+  return object;
+}
+
 void ManifestObject::locate(const Problems& problems, Findings& findings) const {
-  for (const Problem& problem : problems.all())
-    findings.push_back({file, source.find(problem.path).position, problem});
+  // What several parts share, such as a profile of an SDL, is checked for each of them.
+  std::set<std::string> said;
+  for (const Problem& problem : problems.all()) {
+    if (said.insert(problem.text()).second)
+      findings.push_back({file, source.find(problem.path).position, problem});
+  }
 }
 
 Manifest read_manifest(std::string_view text, const std::string& file) {
@@ -90,6 +112,10 @@ Manifest read_manifest(std::string_view text, const std::string& file) {
   } catch (const SyntaxError& error) {
     manifest.findings.push_back({file, error.position(), error.problem()});
     manifest.findings.back().problem.rule = "syntax";
+  }
+  if (manifest.ray_objects.empty() && manifest.other_objects.empty()) {
+    if (const std::optional<Problem> foreign = recognize_file(file, text))
+      manifest.findings = {{file, {}, *foreign}};
   }
   return manifest;
 }

@@ -29,6 +29,10 @@ struct ManifestObject {
 
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   [[nodiscard]] bool is(std::string_view kind) const { return (*this)["kind"].text() == kind; }
+  /// Whether it comes from `kubectl get`.
+  [[nodiscard]] bool was_saved() const { return (*this)["metadata"]["uid"].exists(); }
+  /// Without what an API server has added to it.
+  [[nodiscard]] Json to_create() const;
   /// Adds each problem to `findings`, at the place where its field is written.
   void locate(const Problems& problems, Findings& findings) const;
 };

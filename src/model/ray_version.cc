@@ -23,6 +23,16 @@ std::string ray_version_of_image(std::string_view image) {
   return parts.size() >= 3 && parse_integer(parts[0]) ? join({parts.begin(), parts.begin() + 3}, ".") : "";
 }
 
+std::string with_cuda(const std::string& image) {
+  if (!contains(image, "rayproject/ray:") || contains(image, "@")) return image;
+  // The tag is VERSION[-PYTHON][-PLATFORM][-ARCHITECTURE].
+  const size_t tag_at = image.rfind(':') + 1;
+  Strings parts = split(image.substr(tag_at), '-');
+  std::erase(parts, "cpu");
+  const size_t plain = parts.size() > 1 && parts[1].starts_with("py") ? 2 : 1;
+  return parts.size() == plain ? image.substr(0, tag_at) + join(parts, "-") + "-gpu" : image;
+}
+
 bool is_floating_ray_image(std::string_view image) {
   return !contains(image, "@") && (ray_tag_of(image) == "nightly" || ray_tag_of(image) == "latest");
 }

@@ -25,7 +25,7 @@ std::optional<int64_t> port_in(JsonView value) {
 
 Json parse_or_null(const std::string& text) {
   try {
-    return parse_document(text);
+    return parse_yaml_field(text);
   } catch (const Error&) {
     return nullptr;
   }

@@ -11,7 +11,7 @@ void check_serve_config(const ServiceSpec& spec, Problems& problems) {
   const FieldPath path = FieldPath() / "spec" / "serveConfigV2";
   Json config;
   try {
-    config = parse_document(spec.serve_config);
+    config = parse_yaml_field(spec.serve_config);
   } catch (const SyntaxError& error) {
     problems.error(path, fmt::format("is not valid YAML: at its {}", error.what()));
     return;

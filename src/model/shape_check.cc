@@ -185,7 +185,12 @@ class Checker {
                              bool in_kubernetes_type) {
     const auto guess = closest_word(name, field_names(schema));
     std::string fix;
-    if (guess) {
+    if (name == "runtimeEnv" && schema.find_field("runtimeEnvYAML") != nullptr) {
+      fix =
+          "write it as text under runtimeEnvYAML, after decoding it with base64 -d if it is in that old form";
+    } else if (name == "serveConfig" && schema.find_field("serveConfigV2") != nullptr) {
+      fix = "write it as text under serveConfigV2, in the form that serve build prints";
+    } else if (guess) {
       fix = fmt::format("did you mean {}?", *guess);
     } else if (const Field* holder = field_holding(schema, name)) {
       fix = fmt::format("it belongs under {}: check the indentation", holder->name);

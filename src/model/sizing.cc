@@ -1,5 +1,7 @@
 #include "model/sizing.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/quantity.h"
 #include "model/name_rules.h"
@@ -26,7 +28,7 @@ Json container(const NodeSizing& node, const ClusterSizing& cluster, std::string
                   {kTpuResource, node.tpu}});
   Json json =
       JsonObject{{"name", name},
-                 {"image", cluster.image.empty() ? "rayproject/ray:" + cluster.ray_version : cluster.image}};
+                 {"image", cluster.image.empty() ? "rayproject/ray:" + cluster.version() : cluster.image}};
   for (const auto& [resource, text] : amounts) {
     const Quantity amount = Quantity::parse(text).value_or(Quantity());
     if (amount.is_zero()) continue;
@@ -45,6 +47,12 @@ Json group_spec(const NodeSizing& node, const ClusterSizing& cluster, Json ray_c
     value_at(group, {"template", "spec", "nodeSelector"}) = to_json(node.node_selectors);
   merge_patch(value_at(group, {"template"}), cluster.every_template);
   if (node.compute_template) node.compute_template->apply_to(value_at(group, {"template"}));
+  Json& ray = array_at(group, {"template", "spec", "containers"}).front();
+  const bool has_gpus =
+      std::ranges::any_of(JsonView(ray)["resources"]["limits"].members(),
+                          [](const auto& limit) { return limit.key().starts_with("nvidia.com/"); });
+  if (has_gpus && (cluster.image.empty() || cluster.image_is_inherited))
+    value_at(ray, {"image"}) = with_cuda(JsonView(ray)["image"].text());
   return group;
 }
 
@@ -57,11 +65,30 @@ void check_extended_resource(const std::string& name, const std::string& amount,
 
 }  // namespace
 
+std::string ClusterSizing::version() const {
+  const std::string known = ray_version.empty() ? ray_version_of_image(image) : ray_version;
+  return known.empty() ? kDefaultRayVersion : known;
+}
+
+std::string fix_for_missing_unit(const std::string& amount) {
+  constexpr int64_t kLeastBytes = 1'000'000;
+  constexpr double kMostGibibytes = 1000;
+  const Quantity bytes = Quantity::parse(amount).value_or(Quantity());
+  if (bytes.is_zero() || bytes.is_negative() || bytes.rounded_up() >= kLeastBytes) return "";
+  const std::string number = amount.substr(0, amount.find_first_not_of("0123456789."));
+  const bool is_gibibytes = number == amount && bytes.to_double() < kMostGibibytes;
+  return fmt::format("did you mean {}{}?", number, is_gibibytes ? "Gi" : "Mi");
+}
+
 void check_sizing(const NodeSizing& node, std::string_view prefix) {
   const auto place = [&](const char* field) { return std::string(prefix) + field; };
   check_amount(node.cpu, place("cpu"), /*is_count=*/false);
-  check_amount(node.memory, place("memory"), /*is_count=*/false);
-  check_amount(node.ephemeral_storage, place("ephemeral-storage"), /*is_count=*/false);
+  for (const auto& [field, size] :
+       {std::pair("memory", node.memory), std::pair("ephemeral-storage", node.ephemeral_storage)}) {
+    check_amount(size, place(field), /*is_count=*/false);
+    if (const std::string fix = fix_for_missing_unit(size); !fix.empty())
+      throw Error("{}: {} would be in bytes; {}", place(field), size, fix);
+  }
   check_amount(node.gpu, place("gpu"), /*is_count=*/true);
   check_amount(node.tpu, place("tpu"), /*is_count=*/true);
   for (const auto& [name, amount] : node.extended_resources)
@@ -90,6 +117,11 @@ void check_counts(int64_t min_replicas, int64_t replicas, int64_t max_replicas) 
 Json worker_group_spec(const GroupSizing& group, const ClusterSizing& cluster) {
   Json json =
       JsonObject{{"groupName", group.name}, {"replicas", group.replicas}, {"numOfHosts", group.hosts}};
+  if (!cluster.autoscaler.empty()) {
+    const int64_t most = group.max_replicas.value_or(std::max(kUsualMaxReplicas, group.replicas));
+    check_counts(0, group.replicas, most);
+    value_at(json, {"maxReplicas"}) = most;
+  }
   merge_patch(json, group_spec(group.node, cluster, container(group.node, cluster, "ray-worker")));
   return json;
 }
@@ -99,7 +131,8 @@ Json cluster_spec(const ClusterSizing& cluster) {
   for (const auto& [name, port] :
        {std::pair("gcs-server", 6379), std::pair("dashboard", 8265), std::pair("client", 10001)})
     array_at(head, {"ports"}).emplace_back(JsonObject{{"name", name}, {"containerPort", port}});
-  Json spec = JsonObject{{"rayVersion", cluster.ray_version}};
+  Json spec = JsonObject{{"rayVersion", cluster.version()}};
+  value_at(spec, {"authOptions", "mode"}) = cluster.has_token() ? "token" : "disabled";
   if (!cluster.autoscaler.empty()) {
     value_at(spec, {"enableInTreeAutoscaling"}) = true;
     value_at(spec, {"autoscalerOptions", "version"}) = cluster.autoscaler;

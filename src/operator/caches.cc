@@ -187,7 +187,8 @@ void Caches::on_stored_change(const std::string& ns, const StoredObject* before,
   if (object.controller.kind == model::kRayCronJob && (!is_edit || phase_of(*before) != phase_of(*after))) {
     wake_({object.controller.kind, ns, object.controller.name}, false);
   }
-  if (contains(object.without_status, "clusterSelector")) {
+  const bool has_just_ended = is_edit && has_ended(phase_of(*after)) && !has_ended(phase_of(*before));
+  if (has_just_ended || contains(object.without_status, "clusterSelector")) {
     // The cluster may have an idle timeout, or be a spare.
     const std::string cluster = model::JobStatus::from(parse_json(object.status)).cluster_name;
     wake_({std::string(model::kRayCluster), ns, cluster}, true);
@@ -305,7 +306,9 @@ const plan::Companion* Caches::companion(const ObjectRef& ref) const {
 std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
   for (const StoredObject* job : stored(model::kRayJob, cluster.ns).indexed(cluster.ns, cluster.name)) {
     const model::JobPhase phase = phase_of(*job);
-    if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kWaiting || phase == model::JobPhase::kRunning) return job->name;
+    if (phase == model::JobPhase::kInitializing || phase == model::JobPhase::kWaiting ||
+        phase == model::JobPhase::kRunning)
+      return job->name;
   }
   return "";
 }

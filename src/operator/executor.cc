@@ -189,8 +189,10 @@ Task<> Executor::discard_unplaced(const Owner& owner, ObjectRef pod) {
     doubts_[owner.key].strays.push_back(pod);
   }
   const std::string cause = fmt::format(
-      "an admission webhook took the ray.io/ labels off Pod {} as it was edited, so it is deleted; exempt Ray's "
-      "objects from that webhook", pod.name);
+      "an admission webhook took the ray.io/ labels off Pod {} as it was edited, so it is deleted; exempt "
+      "Ray's "
+      "objects from that webhook",
+      pod.name);
   announce(owner, {.is_warning = true, .reason = "ChangedByWebhook", .message = cause});
   throw HeldBack(cause);
 }

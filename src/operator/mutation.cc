@@ -74,7 +74,8 @@ std::string fatal_loss(JsonView sent, JsonView stored) {
 
 bool is_unplaced_pod(JsonView stored) {
   const JsonView labels = stored["metadata"]["labels"];
-  return stored["kind"].text() == "Pod" && !(labels[label::kCluster].exists() && labels[label::kNodeType].exists());
+  return stored["kind"].text() == "Pod" &&
+         !(labels[label::kCluster].exists() && labels[label::kNodeType].exists());
 }
 
 size_t hash_of_fields(const Json& patch) { return hash_of(patch, /*with_values=*/false); }

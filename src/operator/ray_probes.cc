@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/log.h"
+#include "ray/helper_jobs.h"
 #include "ray/usage.h"
 
 namespace helio::op {
@@ -31,7 +32,7 @@ Task<std::string> last_log_lines(ray::DashboardClient& dashboard, const plan::Jo
   const bool lacks_log = job.status == "FAILED" && !contains(job.message, "last available logs");
   if (!lacks_log && query.errand != plan::JobQuery::Errand::kFetchLog) co_return "";
   try {
-    co_return co_await dashboard.log_tail(query.job_id);
+    co_return co_await dashboard.log_tail(query.job_id, job.driver_node);
   } catch (const Error& error) {
     co_return fmt::format("(not available: {})", error.what());
   }
@@ -82,7 +83,12 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
       report.start_time = job->start_time;
       report.end_time = job->end_time;
       report.exit_code = job->exit_code;
-      report.last_log = co_await last_log_lines(jobs, query, *job);
+      report.ran_on_worker = !job->driver_address.empty() && job->driver_address != query.head.ip;
+      const bool is_about_outputs = query.errand >= Query::Errand::kFindOutputs;
+      if (!is_about_outputs) report.last_log = co_await last_log_lines(jobs, query, *job);
+      if (is_about_outputs && !job->driver_node.empty() &&
+          (report.ran_on_worker || query.errand == Query::Errand::kFindOutputs))
+        report.may_have_outputs = co_await ray::may_have_outputs(jobs, query.job_id, report.ran_on_worker);
     } else {
       const ray::HeadInfo head = co_await jobs.head();
       report.answer = Report::Answer::kUnknownJob;
@@ -92,8 +98,10 @@ Task<JobProbe::Report> JobProbe::ask(HeadAccess& access) {
       if (submits) co_await os::sleep_for(kQuickPoll);
     }
   } catch (const ray::RequestRefused& refused) {
+    report.answer = Report::Answer::kError;
     report.message = refusal = refused.what();
   } catch (const Error& error) {
+    report.answer = Report::Answer::kError;
     report.message = error.what();
     renew_after(error, dashboard);
   }

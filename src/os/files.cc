@@ -6,14 +6,20 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/unicode.h"
 
 namespace helio::os {
 namespace {
 
 constexpr mode_t kOwnerOnly = 0600;
 
-Descriptor open_file(const Path& path, int flags, std::string_view purpose) {
-  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, kOwnerOnly));
+std::function<bool()>& closed_output_handler() {
+  static std::function<bool()> handler;
+  return handler;
+}
+
+Descriptor open_file(const Path& path, int flags, std::string_view purpose, mode_t mode = kOwnerOnly) {
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, mode));
   if (!file) throw Error("cannot {} {}: {}", purpose, path.string(), last_system_error());
   return file;
 }
@@ -38,7 +44,9 @@ std::string read_text(int fd, const std::string& name) {
     if (text.size() > kMaxTextFileBytes)
       throw Error("{} is larger than {} MiB", name, kMaxTextFileBytes >> 20U);
   });
-  return text;
+  std::optional<std::string> decoded = to_utf8(std::move(text));
+  if (!decoded) throw Error("{} is not text; save it as UTF-8", name);
+  return std::move(*decoded);
 }
 
 }  // namespace
@@ -68,10 +76,10 @@ void replace_file(const Path& path, std::string_view content) {
   }
 }
 
-Descriptor create_file(const Path& path) {
+Descriptor create_file(const Path& path, mode_t mode) {
   std::error_code shows_on_opening;
   std::filesystem::create_directories(path.parent_path(), shows_on_opening);
-  return open_file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, "write");
+  return open_file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, "write", mode);
 }
 
 void write_all(int fd, std::string_view text) {
@@ -80,10 +88,15 @@ void write_all(int fd, std::string_view text) {
     if (size >= 0) {
       text.remove_prefix(static_cast<size_t>(size));
     } else if (errno != EINTR) {
-      throw Error("cannot write: {}", last_system_error());
+      const bool is_closed = fd == STDOUT_FILENO && (errno == EPIPE || errno == EIO);
+      const std::string cause = last_system_error();
+      if (!is_closed || !closed_output_handler() || !closed_output_handler()())
+        throw Error("cannot write: {}", cause);
     }
   }
 }
+
+void on_closed_output(std::function<bool()> handler) { closed_output_handler() = std::move(handler); }
 
 TemporaryFolder::TemporaryFolder(const Path& parent) {
   std::string name = parent / "helio-XXXXXX";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -14,6 +16,7 @@ using Path = std::filesystem::path;
 
 inline constexpr size_t kMaxTextFileBytes = size_t{16} << 20U;
 
+/// These two are for text, which they give as UTF-8 however it was saved.
 std::string read_file(const Path& path);
 std::string read_standard_input();
 /// For files of any size.
@@ -27,10 +30,12 @@ void write_private_file(const Path& path, std::string_view content);
 void replace_file(const Path& path, std::string_view content);
 
 /// Empties or makes the file, and the folders above it. It does not write through a symbolic link.
-Descriptor create_file(const Path& path);
+Descriptor create_file(const Path& path, mode_t mode = 0600);
 
 /// Writes all of `text` to an open descriptor.
 void write_all(int fd, std::string_view text);
+/// `write_all` calls it if the reader of standard output has gone, and tries again if it returns true.
+void on_closed_output(std::function<bool()> handler);
 
 /// A new folder that only its owner can enter, removed with this object unless it is kept.
 class TemporaryFolder {

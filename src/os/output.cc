@@ -1,5 +1,6 @@
 #include "os/output.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <poll.h>
 
 #include <climits>
@@ -10,13 +11,17 @@
 namespace helio::os {
 
 Task<> drain_to(int fd, std::string& text) {
+  size_t written = 0;
+  // Once, at the end: erasing after each write would move the rest of the text each time.
+  const absl::Cleanup erase_written = [&] { text.erase(0, written); };
   // Asio would make the descriptor non-blocking, and so too for the shell that shares it.
-  while (!text.empty()) {
+  while (written < text.size()) {
     pollfd room{fd, POLLOUT, 0};
     const bool ready = ::poll(&room, 1, 0) > 0;
     if (ready) {
-      write_all(fd, std::string_view(text).substr(0, PIPE_BUF));
-      text.erase(0, PIPE_BUF);
+      const std::string_view piece = std::string_view(text).substr(written, PIPE_BUF);
+      write_all(fd, piece);
+      written += piece.size();
     }
     co_await sleep_for(ready ? 0ms : 2ms);
   }

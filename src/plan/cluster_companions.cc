@@ -9,13 +9,13 @@
 #include "layout/service_names.h"
 #include "model/kinds.h"
 #include "plan/drift.h"
+#include "plan/own_object.h"
 #include "plan/upkeep.h"
 #include "render/all_objects.h"
 #include "render/ingress.h"
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
-#include "plan/own_object.h"
 
 namespace helio::plan {
 namespace {
@@ -132,8 +132,8 @@ bool keep_companions(ClusterPass& pass) {
     } else if (existing->belongs_to(cluster.meta)) {
       converge(pass, *existing, std::move(object));
     } else if (existing->lacks_token && !cluster.meta.annotations.contains(render::kTokenSecret)) {
-      pass.plan.actions.push_back({guarded_patch(cluster.meta, {"metadata", "annotations", render::kTokenSecret},
-                                                 Json(ref.name + "-ray-token"))});
+      pass.plan.actions.push_back({guarded_patch(
+          cluster.meta, {"metadata", "annotations", render::kTokenSecret}, Json(ref.name + "-ray-token"))});
       may_start_pods = false;
     } else if (is_head_service || existing->lacks_token || is_predecessors(*existing, cluster)) {
       // Any other object that exists already will do as it is.

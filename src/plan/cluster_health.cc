@@ -24,6 +24,7 @@ Trouble describe(const PodView& pod) {
 }
 
 Trouble describe(const Refusal& refusal) {
+  if (contains(refusal.message, ": must specify ")) return {"QuotaNeedsAmounts", refusal.message};
   return {contains(refusal.message, " quota: ") ? "QuotaExceeded"
                                                 : fmt::format("Failed{}{}", refusal.verb, refusal.subject),
           refusal.message};

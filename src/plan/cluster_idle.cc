@@ -27,6 +27,13 @@ void note_idle(ClusterPass& pass, const UsageReport& report) {
                              since);
 }
 
+/// A service or a pool always needs its cluster, and a RayJob until it has ended.
+bool is_needed_by_parent(const ClusterPass& pass) {
+  if (!pass.cluster.meta.controller.kind.starts_with("Ray")) return false;
+  const std::optional<model::JobStatus> job = pass.inputs.surroundings.status_of_job_with(pass.cluster.meta);
+  return !job || !has_ended(job->phase);
+}
+
 void end_cluster(ClusterPass& pass, Duration timeout) {
   const ObjectMeta& meta = pass.cluster.meta;
   const bool deletes = pass.options.delete_when_idle;
@@ -44,9 +51,7 @@ void end_cluster(ClusterPass& pass, Duration timeout) {
 
 void watch_for_idleness(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
-  // A RayJob or a RayService decides for itself when its cluster ends.
-  const bool has_parent = cluster.meta.controller.kind.starts_with("Ray");
-  if (!pass.options.idle_timeout || has_parent || cluster.spec.suspended) {
+  if (!pass.options.idle_timeout || cluster.spec.suspended || is_needed_by_parent(pass)) {
     pass.status.conditions.remove(model::kIdle);
     return;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "render/managed_keys.h"
 
 namespace helio::plan {
@@ -66,7 +68,7 @@ void repair_metadata(JsonView wanted, JsonView live, Json& changes) {
 
 void remove_dropped_keys(JsonView wanted, JsonView live, Json& changes) {
   Strings keys = split(live["metadata"]["annotations"][render::kManagedKeys].text(), ',');
-  keys.push_back(std::string("annotations/") + render::kManagedKeys);
+  keys.push_back(fmt::format("annotations/{}", render::kManagedKeys));
   for (const std::string_view entry : keys) {
     const std::string_view part = entry.substr(0, entry.find('/'));
     const std::string_view key = entry.substr(std::min(entry.size(), part.size() + 1));

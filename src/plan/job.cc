@@ -33,12 +33,36 @@ void finalize(JobPass& pass) {
   pass.plan.actions.push_back(std::move(release));
 }
 
+/// Adds the finalizer, which an uninstall may also take away, and records what is to run until Ray has it.
+/// Returns whether both are as they should be.
+bool mark_as_ours(JobPass& pass) {
+  const model::RayJob& job = pass.job;
+  const bool may_change = pass.status.ray_status.empty();
+  const bool is_outdated = may_change && job.meta.annotations.contains(model::kRanWorkHash) &&
+                           lookup(job.meta.annotations, model::kRanWorkHash) != job.work_hash();
+  if (job.meta.has_finalizer(kJobFinalizer) && !is_outdated) return true;
+  Action action = set_finalizer(job.meta, kJobFinalizer, true);
+  if (may_change) {
+    value_at(std::get<Patch>(action.request).changes, {"metadata", "annotations"}) = JsonObject{
+        {model::kRanEntrypoint, job.abbreviated_entrypoint()}, {model::kRanWorkHash, job.work_hash()}};
+  }
+  pass.plan.actions.push_back(std::move(action));
+  return false;
+}
+
+void warn_of_late_edit(JobPass& pass) {
+  model::JobStatus& status = pass.status;
+  if (status.observed_generation == 0 || status.observed_generation == pass.job.meta.generation) return;
+  status.observed_generation = pass.job.meta.generation;
+  if (!pass.job.was_edited_since_it_ran()) return;
+  if (!status.message.ends_with(model::kRunsOnce))
+    status.message += fmt::format("{}{}", status.message.empty() ? "" : "\n", model::kRunsOnce);
+  pass.plan.events.push_back({.is_warning = true, .reason = "NotRunAgain", .message = model::kRunsOnce});
+}
+
 void begin_attempt(JobPass& pass) {
   const model::RayJob& job = pass.job;
-  if (!job.meta.has_finalizer(kJobFinalizer)) {
-    pass.plan.actions.push_back(set_finalizer(job.meta, kJobFinalizer, true));
-    return;
-  }
+  if (!mark_as_ours(pass)) return;
   // What has been claimed is given up the usual way, should the job be suspended by now.
   const std::string claimed = claimed_cluster(pass);
   if (claimed.empty() && job.spec.suspended) {
@@ -158,13 +182,11 @@ void take_step(JobPass& pass) {
 
 void advance_attempt(JobPass& pass) {
   if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
-  // An uninstall takes it away.
-  if (!pass.job.meta.has_finalizer(kJobFinalizer)) {
-    pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, true));
-    return;
-  }
+  if (!mark_as_ours(pass)) return;
   pass.note_deaths();
-  if (!interrupt(pass)) take_step(pass);
+  // Once it is Running, only Ray can tell whether it has been submitted.
+  const bool is_abandoned = pass.status.phase != JobPhase::kRunning && pass.fail_if_abandoned();
+  if (!is_abandoned && !interrupt(pass)) take_step(pass);
   if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning) {
     pass.plan.questions.job.reset();
   } else if (!pass.inputs.refusals.empty() && pass.inputs.refusals.front().subject != "SubmitterPod" &&
@@ -192,11 +214,12 @@ void advance(JsonView object, JobPass& pass) {
       tear_down(pass);
       break;
     case JobPhase::kSuspended:
-      if (!pass.job.spec.suspended) pass.status.phase = JobPhase::kNew;
+      if (!pass.fail_if_abandoned() && !pass.job.spec.suspended) pass.status.phase = JobPhase::kNew;
       break;
     case JobPhase::kComplete:
     case JobPhase::kFailed:
       keep_pod_group(pass);
+      warn_of_late_edit(pass);
       clean_up(pass);
       break;
     case JobPhase::kUnknown:

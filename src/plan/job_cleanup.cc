@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/backoff.h"
+#include "model/cluster_options.h"
 #include "plan/job.h"
+#include "plan/job_results.h"
 #include "plan/job_running.h"
 #include "plan/job_submitter.h"
 #include "plan/own_object.h"
@@ -17,6 +19,7 @@ using model::DeletionPolicy;
 using model::JobPhase;
 
 constexpr Duration kLongestRetryDelay = 5min;
+constexpr Duration kTimeToStop = 1min;
 
 /// Null unless the job made it.
 const model::RayCluster* own_cluster(const JobPass& pass) {
@@ -32,15 +35,48 @@ bool delete_cluster(JobPass& pass) {
   return cluster == nullptr;
 }
 
+bool may_have_workers(const model::RayCluster& cluster) {
+  return std::ranges::any_of(cluster.spec.workers, [&](const model::GroupSpec& group) {
+    return cluster.spec.autoscaling ? group.max_replicas > 0 : !group.suspended;
+  });
+}
+
+/// An autoscaled group cannot be suspended, and loses only the Pods that are named.
+void empty_autoscaled_group(const ClusterPods& pods, Json& group) {
+  merge_patch(group, JsonObject{{"replicas", 0}, {"minReplicas", 0}, {"maxReplicas", 0}});
+  const std::string name = JsonView(group)["groupName"].text();
+  for (const PodView* pod : pods.workers) {
+    if (pod->group == name) array_at(group, {"scaleStrategy", "workersToDelete"}).emplace_back(pod->name);
+  }
+}
+
 void delete_workers(JobPass& pass) {
   const model::RayCluster* cluster = own_cluster(pass);
-  if (cluster == nullptr || cluster->meta.deleting ||
-      std::ranges::all_of(cluster->spec.workers, &model::GroupSpec::suspended))
-    return;
+  if (cluster == nullptr || cluster->meta.deleting || !may_have_workers(*cluster)) return;
   JsonArray groups = cluster->spec["workerGroupSpecs"].items();
-  for (Json& group : groups) value_at(group, {"suspend"}) = true;
+  for (Json& group : groups) {
+    if (cluster->spec.autoscaling) {
+      empty_autoscaled_group(pass.pods, group);
+    } else {
+      value_at(group, {"suspend"}) = true;
+    }
+  }
   pass.plan.actions.push_back({guarded_patch(cluster->meta, {"spec", "workerGroupSpecs"}, std::move(groups)),
-                               "RayCluster", "cluster", "the deletionStrategy says DeleteWorkers"});
+                               "RayCluster", "cluster", "the job has ended, so its workers go"});
+}
+
+/// They may be set after the cluster was made.
+void pass_on_idle_options(JobPass& pass) {
+  const model::RayCluster* cluster = own_cluster(pass);
+  if (cluster == nullptr || cluster->meta.deleting) return;
+  Json changes;
+  for (const char* key : {model::kIdleTimeout, model::kIdleAction}) {
+    const std::string wanted = lookup(pass.job.meta.annotations, key);
+    if (!wanted.empty() && wanted != lookup(cluster->meta.annotations, key))
+      value_at(changes, {"metadata", "annotations", key}) = wanted;
+  }
+  if (!changes.is_null())
+    pass.plan.actions.push_back({.request = Patch{cluster->meta.ref, std::move(changes)}, .lane = "idle"});
 }
 
 /// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
@@ -86,15 +122,8 @@ bool may_retry(JobPass& pass) {
                       doubled(first, earlier, std::max(first, kLongestRetryDelay)));
 }
 
-DeletionPolicy due_policy(JobPass& pass) {
+DeletionPolicy due_by_spec(JobPass& pass, Time end) {
   const model::JobSpec& spec = pass.job.spec;
-  const Time end = pass.status.end_time.value_or(Time());
-  if (spec.selects_cluster) return DeletionPolicy::kNone;
-  // No submitter holds the cluster while whoever submitted the job copies the rest of its log.
-  constexpr Duration kTimeToCopyTheLog = 5s;
-  if (spec.mode == model::SubmissionMode::kInteractive && is_final(pass.status.ray_status) &&
-      !pass.reached(end + kTimeToCopyTheLog))
-    return DeletionPolicy::kNone;
   if (!spec["deletionStrategy"].exists()) {
     if (!spec.shutdown_after_finish || !pass.reached(end + spec.ttl_after_finish))
       return DeletionPolicy::kNone;
@@ -109,6 +138,26 @@ DeletionPolicy due_policy(JobPass& pass) {
     if (matches && !is_moot && pass.reached(end + rule.delay)) due = std::max(due, rule.policy);
   }
   return due;
+}
+
+DeletionPolicy due_by_options(const JobPass& pass) {
+  if (pass.status.reason == model::kAbandoned) return DeletionPolicy::kCluster;
+  if (!pass.job.options.releases_gpus || !pass.cluster) return DeletionPolicy::kNone;
+  return pass.cluster->spec.head.has_accelerators() ? DeletionPolicy::kCluster : DeletionPolicy::kWorkers;
+}
+
+DeletionPolicy due_policy(JobPass& pass) {
+  const model::JobSpec& spec = pass.job.spec;
+  const Time end = pass.status.end_time.value_or(Time());
+  if (spec.selects_cluster) return DeletionPolicy::kNone;
+  // No submitter holds the cluster while whoever submitted the job copies the rest of its log.
+  constexpr Duration kTimeToCopyTheLog = 5s;
+  if (spec.mode == model::SubmissionMode::kInteractive && is_final(pass.status.ray_status) &&
+      !pass.reached(end + kTimeToCopyTheLog))
+    return DeletionPolicy::kNone;
+  const DeletionPolicy due = std::max(due_by_spec(pass, end), due_by_options(pass));
+  const bool is_done = due == DeletionPolicy::kWorkers && pass.cluster && !may_have_workers(*pass.cluster);
+  return is_done ? DeletionPolicy::kNone : due;
 }
 
 /// A RayJob that has failed for its deadline, or for its head's silence, must not run on in Ray. Returns
@@ -148,7 +197,8 @@ bool wait_for_other_jobs(JobPass& pass) {
 void tear_down(JobPass& pass) {
   const bool is_retry = pass.status.phase == JobPhase::kRetrying;
   if (is_retry && count_if_forgiven(pass)) return;
-  if (is_retry && !pass.job.spec.suspended && own_cluster(pass) != nullptr && wait_for_other_jobs(pass)) return;
+  if (is_retry && !pass.job.spec.suspended && own_cluster(pass) != nullptr && wait_for_other_jobs(pass))
+    return;
   const bool has_submitter = pass.submitter != nullptr && pass.submitter->belongs_to(pass.job.meta);
   if (has_submitter && !pass.submitter->deleting)
     pass.plan.actions.push_back({Delete{pass.submitter->ref}, "RayJobSubmitter"});
@@ -168,6 +218,14 @@ void clean_up(JobPass& pass) {
   remove_useless_submitter(pass);
   DeletionPolicy due = due_policy(pass);
   if (due != DeletionPolicy::kNone && wait_for_other_jobs(pass)) due = DeletionPolicy::kNone;
+  // Ray is asked one thing at a time, and a job that is being stopped may still write its files.
+  if (is_stopped) {
+    due = spare_results(pass, due);
+  } else if (pass.job.options.keep_outputs &&
+             !pass.reached(pass.status.end_time.value_or(Time()) + kTimeToStop)) {
+    due = DeletionPolicy::kNone;
+  }
+  pass_on_idle_options(pass);
   switch (due) {
     case DeletionPolicy::kSelf:
       pass.plan.actions.push_back({Delete{pass.job.meta.ref, pass.job.meta.resource_version}});

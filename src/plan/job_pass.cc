@@ -67,12 +67,16 @@ void JobPass::note_silence(const std::string& error) {
   }
 }
 
+bool JobPass::has_submitter_job() const {
+  const bool copies_log = job.options.keeps_log && has_ended(job.status.phase);
+  return (job.spec.mode == model::SubmissionMode::kKubernetesJob || copies_log) && submitter != nullptr &&
+         submitter->belongs_to(job.meta);
+}
+
 std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
     return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
-  if (job.spec.mode != model::SubmissionMode::kKubernetesJob || submitter == nullptr ||
-      !submitter->belongs_to(job.meta))
-    return std::nullopt;
+  if (!has_submitter_job()) return std::nullopt;
   // Whoever looks into a failure asks the Job whether submitting was at fault, so it must have its verdict.
   // One whose Pod has an injected proxy never gets that.
   constexpr Duration kTimeForTheVerdict = 10s;
@@ -128,7 +132,8 @@ void JobPass::fail(std::string reason, std::string_view message) {
   constexpr size_t kMaxEventBytes = 1000;
   const bool is_forgiven = losses.has_disruption() && losses.forgiven < job.options.disruption_retries &&
                            reason != "DeadlineExceeded";
-  const bool hopeless = reason == "DeadlineExceeded" || reason == "JobStatusCheckTimeoutExceeded";
+  const bool hopeless = reason == "DeadlineExceeded" || reason == model::kAbandoned ||
+                        reason == "JobStatusCheckTimeoutExceeded";
   status.reason = is_forgiven ? std::string(kDisrupted) : std::move(reason);
   status.message = fmt::format("{}{}{}", trim(message), losses.deaths.empty() ? "" : "\n", losses.text());
   status.failed += is_forgiven ? 0 : 1;
@@ -144,6 +149,15 @@ void JobPass::fail_as_dead(std::string_view message) {
   // Deletion rules and queues go by it, and it would say RUNNING for ever.
   if (!status.ray_status.empty()) status.ray_status = "FAILED";
   fail("AppFailed", message);
+}
+
+bool JobPass::fail_if_abandoned() {
+  const std::optional<Duration> limit = job.options.submit_within;
+  if (!limit || job.spec.mode != model::SubmissionMode::kInteractive || !status.ray_status.empty() ||
+      !reached(job.meta.created_at + *limit))
+    return false;
+  fail(model::kAbandoned, "The command that was to submit the job has stopped waiting; run it again");
+  return true;
 }
 
 void JobPass::complete() {

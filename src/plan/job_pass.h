@@ -38,6 +38,8 @@ struct JobPass {
   const JobReport* ask_ray();
   /// Tries once. Returns how that went, or null until then.
   const JobReport* run_errand(JobQuery::Errand errand);
+  /// Whether `submitter` is this job's.
+  [[nodiscard]] bool has_submitter_job() const;
   /// Of this job's submitter, be that a Job or a container.
   [[nodiscard]] std::optional<Ending> submitter_ending() const;
   /// Records that the attempt goes to `target`, unless it has gone somewhere already. Returns where.
@@ -52,6 +54,9 @@ struct JobPass {
   void fail(std::string reason, std::string_view message);
   /// The same for a job that has died without Ray being able to say so.
   void fail_as_dead(std::string_view message);
+  /// Fails a job that Ray does not have if its client has let `submit-within` run out. Returns whether it
+  /// has.
+  bool fail_if_abandoned();
   void complete();
 
  private:

@@ -132,7 +132,7 @@ void handle_unknown_job(JobPass& pass, const JobReport& report) {
     pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
   } else if (mode == model::SubmissionMode::kKubernetesJob) {
     await_submitter(pass, report);
-  } else if (!fail_if_late(pass) && mode == model::SubmissionMode::kHttp) {
+  } else if (!pass.fail_if_abandoned() && !fail_if_late(pass) && mode == model::SubmissionMode::kHttp) {
     submit_once(pass, report);
   }
 }

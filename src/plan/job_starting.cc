@@ -43,7 +43,8 @@ void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
   const JobReport* report = pass.ask_ray();
   if (report == nullptr) return;
   pass.status.check_failing_since.reset();
-  const std::string session = report->answer == JobReport::Answer::kFound ? "none" : report->session;
+  const std::string session =
+      report->answer == JobReport::Answer::kFound ? render::kNoSession : report->session;
   pass.plan.actions.push_back(
       {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render,
                                     pass.pods.head_auth())},

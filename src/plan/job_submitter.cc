@@ -13,8 +13,7 @@ namespace {
 constexpr Duration kTimeToMakeAPod = 5s;
 
 bool has_unfinished_submitter(const JobPass& pass) {
-  return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr &&
-         pass.submitter->belongs_to(pass.job.meta) && !pass.submitter->deleting && !pass.submitter_ending();
+  return pass.has_submitter_job() && !pass.submitter->deleting && !pass.submitter_ending();
 }
 
 /// Kubernetes says why it refuses a Job's Pod only in an event. A dry run has the API server say it to us.
@@ -46,7 +45,8 @@ std::string why_submitter_is_stuck(JobPass& pass) {
   const auto refusal = std::ranges::find(pass.inputs.refusals, "SubmitterPod", &Refusal::subject);
   return refusal != pass.inputs.refusals.end()
              ? refusal->message
-             : fmt::format("Job {0} has no Pod running; see kubectl describe job {0}", pass.submitter->ref.name);
+             : fmt::format("Job {0} has no Pod running; see kubectl describe job {0}",
+                           pass.submitter->ref.name);
 }
 
 void remove_useless_submitter(JobPass& pass) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include "layout/service_names.h"
@@ -14,7 +15,6 @@
 #include "render/labels.h"
 #include "render/pod.h"
 #include "render/tpu.h"
-#include <fmt/core.h>
 
 namespace helio::plan {
 namespace {
@@ -147,7 +147,8 @@ void read_submitter_pod(JsonView pod, Companion& view) {
   // Its Job makes another try only once the whole Pod has failed.
   const bool is_last_try = phase == "Running" && pod["spec"]["containers"].items().size() > 1 &&
                            pod["spec"]["restartPolicy"].text() == "Never" &&
-                           !pod["metadata"]["deletionTimestamp"].exists() && !death_of(pod, false).value_or(Death()).is_disruption;
+                           !pod["metadata"]["deletionTimestamp"].exists() &&
+                           !death_of(pod, false).value_or(Death()).is_disruption;
   if (code == 0 || (code && is_last_try)) {
     view.ending = {time_in(ending["finishedAt"]),
                    code == 0 ? "" : fmt::format("its container exited with code {}", *code)};

@@ -99,7 +99,8 @@ struct Companion {
   StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
 
   std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one whose submitter has ended for good.
-  bool has_started = false;      ///< Of a Job: it has a Pod that has not failed. Of its Pod: that is no longer pending.
+  bool has_started =
+      false;  ///< Of a Job: it has a Pod that has not failed. Of its Pod: that is no longer pending.
   bool has_failed = false;       ///< Of such a Pod.
   Seldom<Trouble> trouble;       ///< Of such a Pod: why it does not start.
   bool lacks_token = false;      ///< Of a Secret.

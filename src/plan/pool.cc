@@ -6,10 +6,10 @@
 
 #include "model/kinds.h"
 #include "plan/admission.h"
+#include "plan/own_object.h"
 #include "plan/upkeep.h"
 #include "render/names.h"
 #include "render/pool.h"
-#include "plan/own_object.h"
 
 namespace helio::plan {
 namespace {
@@ -75,8 +75,9 @@ class PoolPass {
   bool set_aside_if_selected(const model::RayCluster& spare) {
     if (inputs_.surroundings.unfinished_job_on(spare.meta.ref).empty()) return false;
     if (render::is_up_to_date(spare, pool_)) {
-      plan_.actions.push_back({guarded_patch(spare.meta, {"metadata", "annotations", render::kPoolTemplate}, "used"), "RayCluster", spare.meta.ref.name,
-                               "a job has selected it"});
+      plan_.actions.push_back(
+          {guarded_patch(spare.meta, {"metadata", "annotations", render::kPoolTemplate}, "used"),
+           "RayCluster", spare.meta.ref.name, "a job has selected it"});
     }
     keep_earlier(plan_.wake_at, inputs_.now + kLookAgainAfter);
     return true;

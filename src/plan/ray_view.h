@@ -33,7 +33,13 @@ struct Head {
 };
 
 struct JobQuery {
-  enum class Errand : uint8_t { kNone, kStop, kFetchLog };
+  enum class Errand : uint8_t {
+    kNone,
+    kStop,
+    kFetchLog,
+    kFindOutputs,
+    kFindOutputsOnWorker,  ///< Makes no search if the job ran on the head.
+  };
 
   Head head;
   std::string job_id;
@@ -64,6 +70,8 @@ struct JobReport {
   std::optional<Time> end_time = {};
   std::optional<int64_t> exit_code = {};
   std::string last_log = {};  ///< If it was asked for, or the job has failed and `message` does not have it.
+  bool ran_on_worker = false;
+  bool may_have_outputs = false;  ///< If they were searched for.
 
   bool operator==(const JobReport&) const = default;
 };

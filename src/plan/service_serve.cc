@@ -24,7 +24,7 @@ constexpr size_t kMaxRecordBytes = size_t{128} << 10U;
 std::string request_for(const std::string& text, std::optional<int64_t> capacity) {
   Json config;
   try {
-    config = parse_document(text);
+    config = parse_yaml_field(text);
   } catch (const SyntaxError&) {
     return "";
   }
@@ -144,7 +144,8 @@ class Serving {
       has_routes |= application.state.status == "RUNNING";
     }
     const model::Condition* head = cluster_.status.conditions.find(model::kHeadPodReady);
-    return is_building && !(has_routes && head != nullptr && pass_.reached(head->since() + kTimeForAllToDeploy));
+    return is_building &&
+           !(has_routes && head != nullptr && pass_.reached(head->since() + kTimeForAllToDeploy));
   }
 
   void label_head(const Head& head, const PodView& pod) {

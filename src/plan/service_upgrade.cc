@@ -128,7 +128,8 @@ bool is_rollback_overdue(ServicePass& pass, Duration extra = 0s) {
   const Duration patience =
       old.endpoints == 0 ? kTimeForOldClusterToReturn
                          : std::max(kTimeForRollbackStep, pass.service.options.upgrade_deadline.value_or(0s));
-  return (old.status.traffic != kAll || extra > 0s) && pass.reached(last_step + pass.service.spec.steps.interval + patience + extra);
+  return (old.status.traffic != kAll || extra > 0s) &&
+         pass.reached(last_step + pass.service.spec.steps.interval + patience + extra);
 }
 
 void return_all_requests(ServicePass& pass) {
@@ -166,12 +167,14 @@ void roll_back(ServicePass& pass, const Split& split) {
   };
   report();
   const std::optional<int64_t> traffic = pass.active.status.traffic;
-  // While the Gateway does not follow its route, whichever cluster goes takes its share of the requests along.
+  // While the Gateway does not follow its route, whichever cluster goes takes its share of the requests
+  // along.
   constexpr Duration kTimeForTheGateway = 1h;
   if ((split.is_in_effect || pass.active.endpoints == 0) && is_rollback_overdue(pass)) {
     end_rollback(pass, message);
   } else if (!split.is_in_effect && is_rollback_overdue(pass, kTimeForTheGateway)) {
-    pass.warn("RollbackForced", "The Gateway has not followed its route for over an hour, so the new cluster goes");
+    pass.warn("RollbackForced",
+              "The Gateway has not followed its route for over an hour, so the new cluster goes");
     return_all_requests(pass);
     choose_pending_cluster(pass);
   } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && traffic != kAll) {

@@ -1,5 +1,8 @@
 #include "ray/dashboard_client.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/encoding.h"
 #include "base/json_limits.h"
 #include "base/json_list_reader.h"
@@ -13,6 +16,9 @@ namespace {
 constexpr Duration kSlowRequestTimeout = 120s;
 /// For 100 MiB over a home connection.
 constexpr Duration kUploadTimeout = 30min;
+
+/// Of the end of a long log.
+constexpr size_t kKeptBytes = size_t{1} << 20U;
 
 constexpr const char* kServeTarget = "/api/serve/applications/";
 
@@ -33,6 +39,22 @@ std::string cause_of(const net::Response& response) {
   return lines.empty() ? "" : abbreviate(lines.back(), kMaxBytes);
 }
 
+/// From `{"logs": "..."}`, or from the end of that.
+std::string log_in(std::string_view reply) {
+  if (reply.size() < kKeptBytes || reply.starts_with("{\"logs\""))
+    return JsonView(parse_untrusted_json(reply))["logs"].text();
+  // The cut may be within an escape, of which the longest is a pair of \uXXXX.
+  constexpr size_t kLongestEscape = 12;
+  for (size_t skipped = 0;; ++skipped) {
+    try {
+      return JsonView(parse_untrusted_json(fmt::format(R"({{"logs": "{})", reply.substr(skipped))))["logs"]
+          .text();
+    } catch (const Error&) {
+      if (skipped == std::min(kLongestEscape, reply.size())) throw;
+    }
+  }
+}
+
 std::optional<Time> time_in(JsonView milliseconds) {
   const int64_t count = milliseconds.integer().value_or(0);
   return count > 0 ? std::optional(Time(Duration(count))) : std::nullopt;
@@ -50,6 +72,23 @@ void expect_success(const net::Response& response) {
 
 bool is_refusal(const net::Response& response) {
   return response.status == 400 || contains(response.body, "status code 400");
+}
+
+JobInfo JobInfo::from(JsonView record) {
+  const std::string agent = record["driver_agent_http_address"].text();
+  const auto is_asked_for = [&](const char* field) {
+    return record[field].number() > 0 || !record[field].members().empty();
+  };
+  return {.status = record["status"].text(),
+          .message = without_url_credentials(record["message"].text()),
+          .exit_code = record["driver_exit_code"].integer(),
+          .start_time = time_in(record["start_time"]),
+          .end_time = time_in(record["end_time"]),
+          .driver_node = record["driver_node_id"].text(),
+          .driver_address = agent.empty() ? "" : net::Url::parse(agent, "http").host,
+          .may_run_on_worker = std::ranges::any_of(std::array{"entrypoint_num_cpus", "entrypoint_num_gpus",
+                                                              "entrypoint_memory", "entrypoint_resources"},
+                                                   is_asked_for)};
 }
 
 int exit_code_of(const JobInfo& job) {
@@ -125,11 +164,7 @@ Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
   const Json json = parse_untrusted_json(response.body);
   const JsonView reply = json;
   if (reply["status"].text().empty()) throw Error("Ray's dashboard gave no status for job {}", id);
-  co_return JobInfo{.status = reply["status"].text(),
-                    .message = without_url_credentials(reply["message"].text()),
-                    .exit_code = reply["driver_exit_code"].integer(),
-                    .start_time = time_in(reply["start_time"]),
-                    .end_time = time_in(reply["end_time"])};
+  co_return JobInfo::from(reply);
 }
 
 Task<> DashboardClient::submit(Json request) {
@@ -144,13 +179,38 @@ Task<> DashboardClient::stop(std::string id) {
   if (response.status != 404) expect_success(response);
 }
 
-Task<std::string> DashboardClient::log_tail(std::string id) {
+Task<net::Response> DashboardClient::get_end_of(std::string target) {
+  std::string end;
+  net::Request request{.target = std::move(target),
+                       .timeout = std::max<Duration>(timeout_, 20s),
+                       .max_reply_bytes = size_t{4} << 30U};
+  request.consume_reply = [&](std::string_view piece) {
+    if (piece.empty()) end.clear();
+    end += piece;
+    if (end.size() > 2 * kKeptBytes) end.erase(0, end.size() - kKeptBytes);
+  };
+  net::Response response = co_await send_with_token(std::move(request));
+  if (response.body.empty()) response.body = std::move(end);
+  co_return response;
+}
+
+Task<std::string> DashboardClient::log_tail(std::string id, std::string driver_node) {
   constexpr ptrdiff_t kLines = 10;
   constexpr size_t kMaxLineBytes = 400;
-  const Json reply = co_await get("/api/jobs/" + url_escape(id) + "/logs");
-  Strings lines = last_lines(JsonView(reply)["logs"].text());
+  net::Response reply;
+  if (!driver_node.empty()) {
+    reply =
+        co_await get_end_of(fmt::format("/api/v0/logs/file?format=text&lines=100&node_id={}&submission_id={}",
+                                        url_escape(driver_node), url_escape(id)));
+  }
+  if (!reply.ok()) {
+    reply = co_await get_end_of("/api/jobs/" + url_escape(id) + "/logs");
+    expect_success(reply);
+    reply.body = log_in(reply.body);
+  }
+  Strings lines = last_lines(replace_all(reply.body, "\r", "\n"));
   lines.erase(lines.begin(), lines.end() - std::min(kLines, std::ssize(lines)));
-  for (std::string& line : lines) line = abbreviate(line, kMaxLineBytes);
+  for (std::string& line : lines) line = abbreviate(printable(line, "\t"), kMaxLineBytes);
   co_return join(lines, "\n");
 }
 

@@ -22,7 +22,11 @@ struct JobInfo {
   std::optional<int64_t> exit_code;  ///< Negative if a signal ended the driver.
   std::optional<Time> start_time;
   std::optional<Time> end_time;
+  std::string driver_node = {};  ///< Its id. Like the address, it is empty until the entrypoint has started.
+  std::string driver_address = {};
+  bool may_run_on_worker = false;  ///< The entrypoint asks for resources.
 
+  static JobInfo from(JsonView record);
   [[nodiscard]] bool has_ended() const { return is_final_job_status(status); }
 };
 
@@ -89,8 +93,8 @@ class DashboardClient {
   /// Succeeds too if the id is taken, so it may be repeated.
   Task<> submit(Json request);
   Task<> stop(std::string id);
-  /// The last lines of the job's log.
-  Task<std::string> log_tail(std::string id);
+  /// The last lines of the job's log, however long that is. With the driver's node, Ray reads only those.
+  Task<std::string> log_tail(std::string id, std::string driver_node = "");
 
   /// Has Serve run exactly the applications of `config`, which is JSON. It may be repeated.
   Task<> deploy(std::string config);
@@ -103,6 +107,8 @@ class DashboardClient {
  private:
   Task<net::Response> send(std::string method, std::string target, std::string body, os::Path body_file = {});
   Task<net::Response> send_with_token(net::Request request);
+  /// The body of a successful reply has only its end.
+  Task<net::Response> get_end_of(std::string target);
 
   Transport transport_;
   SharedToken token_;

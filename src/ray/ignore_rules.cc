@@ -44,13 +44,22 @@ IgnoreRules::IgnoreRules(const Strings& lines) {
   }
 }
 
-IgnoreRules IgnoreRules::from_text(std::string_view text) { return IgnoreRules(split(text, '\n')); }
+IgnoreRules IgnoreRules::from_text(std::string_view text) {
+  // Ray's client also ends a line at a lone carriage return.
+  return IgnoreRules(split(replace_all(std::string(text), "\r", "\n"), '\n'));
+}
 
 bool IgnoreRules::excludes(const Strings& path) const {
   for (const Pattern& pattern : std::views::reverse(patterns_)) {
     if (matches(pattern.parts, path)) return !pattern.is_exception;
   }
   return false;
+}
+
+bool IgnoreRules::asks_for(const Strings& path) const {
+  return !path.empty() && std::ranges::any_of(patterns_, [&](const Pattern& pattern) {
+    return pattern.is_exception && pattern.parts.back() == path.back() && matches(pattern.parts, path);
+  });
 }
 
 bool IgnoreRules::has_exceptions() const { return std::ranges::any_of(patterns_, &Pattern::is_exception); }

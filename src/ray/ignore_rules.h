@@ -17,6 +17,8 @@ class IgnoreRules {
   /// ends in a slash matches what is in a folder, not the folder.
   [[nodiscard]] bool excludes(const Strings& path) const;
   [[nodiscard]] bool has_exceptions() const;
+  /// Whether an exception spells out this very name, with no wildcard.
+  [[nodiscard]] bool asks_for(const Strings& path) const;
 
  private:
   struct Pattern {

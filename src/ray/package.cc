@@ -7,92 +7,13 @@
 
 #include "base/encoding.h"
 #include "base/error.h"
-#include "ray/ignore_rules.h"
 
 namespace helio::ray {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Entry {
-  os::Path path;
-  std::string name;  ///< From the root, which is ".".
-  bool is_folder = false;
-  uintmax_t size = 0;
-};
-
-/// Finds what is kept of a folder. Symbolic links are followed.
-class Walker {
- public:
-  explicit Walker(const PackageOptions& options) : options_(options) {
-    scopes_.push_back({IgnoreRules(options.excludes), 0});
-  }
-
-  std::vector<Entry> walk(const os::Path& root) && {
-    visit(root);
-    return std::move(entries_);
-  }
-
- private:
-  struct Scope {
-    IgnoreRules rules;
-    size_t depth;  ///< Of the folder that the rules are relative to.
-  };
-
-  [[nodiscard]] bool is_excluded() const {
-    return !names_.empty() && std::ranges::any_of(scopes_, [&](const Scope& scope) {
-      // Ray drops a folder whose own ignore file matches ".", even if the file goes on to make exceptions.
-      if (scope.depth == names_.size()) return scope.rules.excludes({"."}) && !scope.rules.has_exceptions();
-      return scope.rules.excludes({names_.begin() + static_cast<ptrdiff_t>(scope.depth), names_.end()});
-    });
-  }
-
-  void read_ignore_file(const os::Path& file) {
-    std::error_code unreadable;
-    if (fs::is_regular_file(file, unreadable)) {
-      scopes_.push_back({IgnoreRules::from_text(os::read_file(file)), names_.size()});
-    }
-  }
-
-  void visit(const os::Path& path) {
-    const auto outer_scopes = std::ssize(scopes_);
-    std::error_code dangling;
-    const fs::file_status status = fs::status(path, dangling);
-    if (fs::is_directory(status)) {
-      if (options_.use_gitignore) read_ignore_file(path / ".gitignore");
-      read_ignore_file(path / ".rayignore");
-    }
-    if ((fs::is_directory(status) || fs::is_regular_file(status)) && !is_excluded()) {
-      const bool is_folder = fs::is_directory(status);
-      entries_.push_back(
-          {path, names_.empty() ? "." : join(names_, "/"), is_folder, is_folder ? 0 : fs::file_size(path)});
-      if (is_folder) visit_children(path);
-    }
-    scopes_.erase(scopes_.begin() + outer_scopes, scopes_.end());
-  }
-
-  void visit_children(const os::Path& folder) {
-    const os::Path real = fs::canonical(folder);
-    if (std::ranges::find(above_, real) != above_.end()) {
-      throw Error("{} links back to a folder above it; list it in .rayignore", folder.string());
-    }
-    above_.push_back(real);
-    std::vector<os::Path> children{fs::directory_iterator(folder), fs::directory_iterator()};
-    std::ranges::sort(children);
-    for (const os::Path& child : children) {
-      names_.push_back(child.filename());
-      visit(child);
-      names_.pop_back();
-    }
-    above_.pop_back();
-  }
-
-  const PackageOptions& options_;
-  std::vector<Scope> scopes_;
-  Strings names_;
-  std::vector<os::Path> above_;
-  std::vector<Entry> entries_;
-};
+using Entry = CodeFiles::Entry;
 
 std::string package_name(std::string_view hash) { return fmt::format("_ray_pkg_{}.zip", to_hex(hash)); }
 
@@ -183,11 +104,6 @@ void write_zip(const os::Path& file, const os::Path& root, const std::vector<Ent
   check_size();
 }
 
-std::vector<Entry> entries_of(const os::Path& path, const PackageOptions& options) {
-  if (fs::is_directory(path)) return Walker(options).walk(path);
-  return {{path, path.filename(), false, fs::file_size(path)}};
-}
-
 Error unreadable(const fs::filesystem_error& error) {
   return {"cannot read {}: {}", error.path1().string(), error.code().message()};
 }
@@ -195,14 +111,16 @@ Error unreadable(const fs::filesystem_error& error) {
 }  // namespace
 
 Package zip_package(const os::Path& path, const PackageOptions& options) try {
-  const std::vector<Entry> entries = entries_of(path, options);
+  const CodeFiles code = CodeFiles::in(path, options);
+  const std::vector<Entry>& entries = code.entries;
   const os::Path own_name = (fs::absolute(path) / "").lexically_normal().parent_path().filename();
   const auto folder = std::make_shared<os::TemporaryFolder>();
   const os::Path file = folder->path() / "package.zip";
   write_zip(file, path, entries,
             fs::is_directory(path) && options.under_own_name ? own_name.string() + "/" : "");
   constexpr uintmax_t kLargeFileBytes = uintmax_t{10} << 20U;
-  return {package_name(hash_of(entries)), file, folder, largest_of(entries, kLargeFileBytes)};
+  return {package_name(hash_of(entries)), file, folder, largest_of(entries, kLargeFileBytes),
+          fmt::format("{}: {}", own_name.string(), code.summary())};
 } catch (const fs::filesystem_error& error) {
   throw unreadable(error);
 }
@@ -211,7 +129,7 @@ uintmax_t most_zipped_bytes(const os::Path& path, const PackageOptions& options)
   // Two headers, each with the name and perhaps the module's. Deflate adds far less than a hundredth.
   constexpr uintmax_t kHeaderBytes = 400;
   uintmax_t total = 0;
-  for (const Entry& entry : entries_of(path, options)) {
+  for (const CodeFiles code = CodeFiles::in(path, options); const Entry& entry : code.entries) {
     if (::access(entry.path.c_str(), R_OK) != 0)
       throw Error("cannot read {}: {}", entry.path.string(), os::last_system_error());
     total += entry.size + (entry.size / 100) + (2 * (kHeaderBytes + entry.name.size()));
@@ -225,10 +143,15 @@ Package file_package(const os::Path& path) {
   if (fs::file_size(path) > kMaxPackageBytes) {
     throw Error("{} is over Ray's limit of {} MiB", path.string(), kMaxPackageBytes >> 20U);
   }
-  if (path.extension() == ".whl") return {path.filename(), path};
+  Package package{
+      .name = path.filename(),
+      .file = path,
+      .summary = fmt::format("{}: {}", path.filename().string(), format_bytes(fs::file_size(path)))};
+  if (path.extension() == ".whl") return package;
   Sha1 sha;
   os::read_in_pieces(path, [&](std::string_view piece) { sha.add(piece); });
-  return {package_name(sha.digest()), path};
+  package.name = package_name(sha.digest());
+  return package;
 }
 
 }  // namespace helio::ray

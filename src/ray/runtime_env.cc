@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/document.h"
+#include "ray/requirements.h"
 
 namespace helio::ray {
 namespace {
@@ -22,9 +23,10 @@ class Packer {
     check_installers(runtime_env);
     check_variables(JsonView(runtime_env)["env_vars"]);
     excludes_ = JsonView(runtime_env)["excludes"].texts();
+    if (Json* working_dir = object_at(runtime_env, {}).if_contains("working_dir"))
+      pack_working_dir(*working_dir);
     for (auto& member : object_at(runtime_env, {})) {
       Json& value = member.value();
-      if (member.key() == "working_dir") pack_working_dir(value);
       if (member.key() == "pip" || member.key() == "uv") copy_requirements(member.key(), value);
       if (member.key() == "conda") copy_conda_file(value);
       if (member.key() == "py_modules" && value.is_array()) {
@@ -75,7 +77,8 @@ class Packer {
     const Strings defaults =
         split(overridden != environment_.end() ? overridden->second : ".git,.venv,venv,__pycache__", ',');
     options.excludes.insert(options.excludes.begin(), defaults.begin(), defaults.end());
-    value = take_(path, fs::is_directory(path) ? std::optional(options) : std::nullopt);
+    value = working_dir_uri_ = take_(path, fs::is_directory(path) ? std::optional(options) : std::nullopt);
+    if (fs::is_directory(path)) working_dir_ = path;
   }
 
   void pack_module(Json& value) {
@@ -89,17 +92,20 @@ class Packer {
 
   void copy_requirements(std::string_view key, Json& value) const {
     Json* list = value.is_object() ? value.get_object().if_contains("packages") : &value;
-    if (list != nullptr && list->is_string())
-      *list = to_json(split(os::read_file(existing(key, *list)), '\n'));
+    if (list == nullptr || !list->is_string()) return;
+    Strings lines = read_requirements(existing(key, *list), working_dir_);
+    // Ray reuses an environment whose lines are the same, even if it was installed from other code.
+    if (contains(join(lines, " "), kUploadedWorkingDir)) lines.push_back("# " + working_dir_uri_);
+    *list = to_json(lines);
   }
 
   void copy_conda_file(Json& value) const {
     const std::string name = JsonView(value).text();
     if (!name.ends_with(".yml") && !name.ends_with(".yaml")) return;
     try {
-      value = parse_document(os::read_file(existing("conda", value)));
+      value = parse_document(os::read_file(existing("conda", value)), YamlDialect::kPyYaml);
     } catch (const SyntaxError& error) {
-      throw Error("{}: {}", name, error.what());
+      throw error.in_file(name);
     }
   }
 
@@ -128,6 +134,8 @@ class Packer {
   const StringMap& environment_;
   Take take_;
   Strings excludes_;
+  os::Path working_dir_;
+  std::string working_dir_uri_;
 };
 
 }  // namespace

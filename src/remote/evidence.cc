@@ -88,6 +88,13 @@ Task<Evidence> gather_evidence(kube::Client& client, Json object) {
     const kube::Selection submitters = submitter_pods(ref);
     co_await add_listed(client, submitters, evidence.pods, evidence.gaps);
   }
+  if (ref.kind == model::kRayJob &&
+      JsonView(evidence.object)["status"]["jobDeploymentStatus"].text() == "Running") {
+    // Only the submitter's Job has an event that says why its Pod is refused.
+    const kube::Selection events{"v1", "Event", ref.ns, "",
+                                 "involvedObject.kind=Job,involvedObject.name=" + ref.name};
+    co_await add_listed(client, events, evidence.events, evidence.gaps);
+  }
   for (const std::string& uid : uids_with_telling_events(evidence)) {
     const kube::Selection events{"v1", "Event", ref.ns, "", "involvedObject.uid=" + uid};
     co_await add_listed(client, events, evidence.events, evidence.gaps);

@@ -16,12 +16,23 @@ namespace {
 /// A browser opens many connections at once.
 constexpr Duration kSightingLifetime = 2s;
 
+/// The cluster, or its head Pod, is not there at present.
+class NoHead : public Error {
+ public:
+  using Error::Error;
+};
+
+class ClusterIsGone : public ray::NoAccess {
+ public:
+  using NoAccess::NoAccess;
+};
+
 template <class T>
 Task<T> telling_lasting_failures(Task<T> task) {
   try {
     co_return co_await std::move(task);
   } catch (const NotFound& error) {
-    throw ray::NoAccess(error.what());
+    throw ClusterIsGone(error.what());
   } catch (const kube::ApiError& error) {
     if (error.code() == 401 || error.code() == 403) throw ray::NoAccess(error.what());
     throw;
@@ -40,7 +51,7 @@ Task<model::RayCluster> find_cluster(kube::Client& client, ObjectRef owner) {
   if (cluster) co_return model::RayCluster::from(*cluster);
   const std::string message = fmt::format("the cluster of {} {} does not exist", owner.kind, owner.name);
   if (JsonView(object)["status"]["endTime"].exists()) throw NotFound(message + " any more");
-  throw Error(message);
+  throw NoHead(message);
 }
 
 }  // namespace
@@ -84,12 +95,23 @@ Task<Head::Sighting> Head::locate() {
           Sighting{found, ObjectRef::of(pod), os::monotonic_now(),
                    render::auth_settings_of(render::ray_container_of(pod), JsonView(pod)["spec"])});
   }
-  throw Error("RayCluster {} has no running head", found.meta.ref.name);
+  throw NoHead("RayCluster {} has no running head", found.meta.ref.name);
 }
 
 Task<ObjectRef> Head::pod() {
   const Sighting sighting = co_await locate();
   co_return sighting.pod;
+}
+
+Task<bool> Head::is_running() {
+  try {
+    co_await locate();
+  } catch (const NoHead&) {
+    co_return false;
+  } catch (const ClusterIsGone&) {
+    co_return false;
+  }
+  co_return true;
 }
 
 int64_t Head::number_of(Port port, const model::RayCluster& cluster) const {

@@ -27,6 +27,8 @@ class Head {
 
   Task<model::RayCluster> cluster();
   Task<ObjectRef> pod();
+  /// Throws Error if that cannot be told.
+  Task<bool> is_running();
   Task<std::unique_ptr<net::Pipe>> connect(Port port);
 
   /// It needs no local port, and this object must outlive it.

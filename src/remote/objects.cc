@@ -11,13 +11,14 @@ constexpr int kTriesToUpdate = 20;
 constexpr Duration kConflictDelay = 10ms;
 
 std::string kind_named(const std::string& word) {
-  const std::string name = to_lower(word.substr(0, word.find(".ray.io")));
-  for (const model::Kind* kind : model::ray_kinds()) {
-    const std::string full = to_lower(kind->name);
-    const std::string bare = full.substr(std::string_view("ray").size());
-    if (name == full || name == full + "s" || name == bare || name == bare + "s") return kind->name;
+  std::string name = to_lower(word.substr(0, word.find('.')));
+  if (name.ends_with('s')) name.pop_back();
+  if (name == "pool") return std::string(model::kRayClusterPool);
+  for (const model::Kind* kind : model::all_kinds()) {
+    if (to_lower(kind->name) == name || to_lower(kind->name) == "ray" + name) return kind->name;
   }
-  throw Error("{:?} is not a kind of Ray's; use raycluster, rayjob, rayservice or raycronjob", word);
+  throw Error("{:?} is not a kind of Ray's; use raycluster, rayjob, rayservice, raycronjob or rayclusterpool",
+              word);
 }
 
 }  // namespace
@@ -46,6 +47,10 @@ Task<Json> fetch(kube::Client& client, ObjectRef ref) {
   if (object && (ref.uid.empty() || ObjectRef::of(*object).uid == ref.uid)) co_return std::move(*object);
   if (!ref.uid.empty()) throw NotFound("{} {} has been deleted", ref.kind, ref.name);
   throw NotFound("{} {} not found in namespace {}", ref.kind, ref.name, ref.ns);
+}
+
+kube::Selection all_of_kind(std::string_view kind, std::string ns) {
+  return {ray_ref(kind, ns, "any").api_version, std::string(kind), std::move(ns)};
 }
 
 kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name) {

@@ -24,6 +24,7 @@ std::string reference_to(const ObjectRef& ref);
 
 /// With `ref.uid`, only that incarnation. Throws NotFound.
 Task<Json> fetch(kube::Client& client, ObjectRef ref);
+kube::Selection all_of_kind(std::string_view kind, std::string ns);
 /// Those of one cluster or, without a name, of all.
 kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name);
 inline kube::Selection submitter_pods(const ObjectRef& job) {

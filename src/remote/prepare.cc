@@ -1,8 +1,11 @@
 #include "remote/prepare.h"
 
+#include "inspect/group_rules.h"
+#include "model/cluster_options.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
+#include "remote/job_lifetime.h"
 
 namespace helio::remote {
 namespace {
@@ -29,9 +32,6 @@ Json interactive_spec(const model::JobSpec& job, const std::optional<model::Clus
   }
   if (cluster) {
     value_at(spec, {"rayClusterSpec"}) = cluster->json;
-    // So that the cluster goes even if this program is killed, but not while it copies the rest of the log.
-    value_at(spec, {"shutdownAfterJobFinishes"}) = true;
-    value_at(spec, {"ttlSecondsAfterFinished"}) = 10min / 1s;
   } else {
     value_at(spec, {"clusterSelector"}) = job["clusterSelector"].json();
   }
@@ -43,7 +43,7 @@ void sort_companions(const model::Manifest& manifest, const std::string& ns, Pre
   for (const ManifestObject& object : manifest.other_objects) {
     if ((object.is("ConfigMap") || object.is("Secret")) &&
         object["metadata"]["namespace"].text_or(ns) == ns) {
-      value_at(result.run.companions.emplace_back(object.json), {"metadata", "namespace"}) = ns;
+      value_at(result.run.companions.emplace_back(object.to_create()), {"metadata", "namespace"}) = ns;
     } else {
       result.left_out.push_back(object["kind"].text() + " " + object["metadata"]["name"].text());
     }
@@ -72,6 +72,9 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
                                         environment, problems);
   if (job && run.job) {
     run.object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
+    // So that the cluster goes even if this program is killed.
+    object_at(run.object, {"metadata", "annotations"}).erase(model::kIdleTimeout);
+    plan_cleanup(run.object, {});
     run.retries = job->backoff_limit;
   } else if (cluster) {
     run.object = object_like(chosen, model::kRayCluster, ns, cluster->json);
@@ -80,6 +83,15 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
                    "is missing, and the cluster exists already, so there is nothing to run");
   }
   chosen.locate(problems, result.findings);
+  if (cluster) {
+    // Only warnings, since a webhook may put them right.
+    Problems doubts;
+    for (const Problems found = inspect::check_groups(*cluster); Problem problem : found.all()) {
+      problem.severity = std::min(problem.severity, Severity::kWarning);
+      doubts.add(std::move(problem));
+    }
+    model::cluster_holder(manifest, chosen).locate(doubts, result.findings);
+  }
   return result;
 }
 

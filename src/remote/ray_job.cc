@@ -4,7 +4,10 @@
 
 #include "base/encoding.h"
 #include "kube/pod_streams.h"
+#include "model/job.h"
 #include "model/job_status.h"
+#include "remote/deletion.h"
+#include "remote/job_lifetime.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
 #include "render/job.h"
@@ -28,14 +31,11 @@ bool can_be_resumed(JsonView existing, const std::string& hash) {
          !ObjectMeta::of(existing).deleting;
 }
 
-Task<std::optional<ray::JobInfo>> recorded_end(kube::Client& client, ObjectRef ray_job) {
+Task<std::optional<ray::JobInfo>> look_for_end(kube::Client& client, ObjectRef ray_job) {
   const Json object = co_await fetch(client, std::move(ray_job));
   const auto status = model::JobStatus::from(JsonView(object)["status"]);
   if (!has_ended(status.phase)) co_return std::nullopt;
-  ray::JobInfo end;
-  end.status = status.phase == model::JobPhase::kFailed ? "FAILED" : status.ray_status;
-  end.message = status.message;
-  co_return end;
+  co_return recorded_end(status);
 }
 
 Task<> until_recorded(kube::Client& client, ObjectRef ray_job) {
@@ -54,6 +54,7 @@ Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will
                             const work::Console& console) {
   const std::string hash = hash_of(JsonView(ray_job)["spec"].json(), any_id_will_do);
   value_at(ray_job, {"metadata", "annotations", kSpecHash}) = hash;
+  co_await limit_the_wait(client, ray_job);
   try {
     co_return co_await client.create(ray_job);
   } catch (const kube::ApiError& error) {
@@ -61,7 +62,14 @@ Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will
   }
   const ObjectRef ref = ObjectRef::of(ray_job);
   Json existing = co_await fetch(client, ref);
+  if (JsonView(existing)["status"]["reason"].text() == model::kAbandoned) {
+    console.note(fmt::format("Replacing RayJob {}, whose job was never submitted", ref.name));
+    co_await remove_and_wait(client, ObjectRef::of(existing), {}, console);
+    co_return co_await client.create(ray_job);
+  }
   if (!can_be_resumed(existing, hash)) {
+    const std::string reminder = co_await reminder_of_outputs(client, existing);
+    if (!reminder.empty()) console.note(reminder);
     throw Error("RayJob {} already exists; choose another name, or remove it with helio delete -n {} {}",
                 ref.name, ref.ns, reference_to(ref));
   }
@@ -69,15 +77,23 @@ Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will
   co_return existing;
 }
 
-Task<> wait_for_cluster(kube::Client& client, ObjectRef ray_job, const work::Console& console) {
-  const Json object = co_await wait_until(client, ray_job, job_can_be_submitted, console);
+Task<Json> wait_for_cluster(kube::Client& client, ObjectRef ray_job, const work::Console& console) {
+  Json object = co_await wait_until(client, ray_job, job_can_be_submitted, console);
   if (job_has_ended(object))
     throw Error("RayJob {} ended before its job was submitted: {}", ray_job.name,
                 JsonView(object)["status"]["message"].text());
+  co_return object;
+}
+
+ray::JobInfo recorded_end(const model::JobStatus& status) {
+  ray::JobInfo end;
+  end.status = status.phase == model::JobPhase::kFailed ? "FAILED" : status.ray_status;
+  end.message = status.message;
+  return end;
 }
 
 work::Follower::Witness witness_of(kube::Client& client, const ObjectRef& ray_job) {
-  return [&client, ray_job] { return recorded_end(client, ray_job); };
+  return [&client, ray_job] { return look_for_end(client, ray_job); };
 }
 
 Task<> let_status_catch_up(kube::Client& client, ObjectRef ray_job) {

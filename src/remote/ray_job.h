@@ -1,19 +1,22 @@
 #pragma once
 
 #include "kube/client.h"
+#include "model/job_status.h"
 #include "work/follower.h"
 
 /// RayJobs whose job the command line submits or follows itself.
 namespace helio::remote {
 
 /// Creates an InteractiveMode RayJob. If an interrupted command left the same one unsubmitted, that is
-/// returned instead.
+/// returned instead. The caller must `keep_waiting` until it has submitted the job.
 Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will_do,
                             const work::Console& console);
 
-/// Throws Error if the RayJob ends before its cluster is ready.
-Task<> wait_for_cluster(kube::Client& client, ObjectRef ray_job, const work::Console& console);
+/// Returns the RayJob. Throws Error if it ends before its cluster is ready.
+Task<Json> wait_for_cluster(kube::Client& client, ObjectRef ray_job, const work::Console& console);
 
+/// How a RayJob that has ended says that it did.
+ray::JobInfo recorded_end(const model::JobStatus& status);
 work::Follower::Witness witness_of(kube::Client& client, const ObjectRef& ray_job);
 
 /// Gives the operator a moment to record the job's end, so that the RayJob agrees with what the command said.

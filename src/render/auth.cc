@@ -41,8 +41,7 @@ JsonObject generated_token(const model::RayCluster& cluster) {
 std::string token_file_of(JsonView container) {
   if (gives_token(container)) return variable_of(container, kTokenPath)["value"].text();
   for (const JsonView mount : container["volumeMounts"].items()) {
-    std::string path = mount["mountPath"].text();
-    if (path.ends_with("/.ray/auth_token")) return path;
+    if (mount["mountPath"].text().ends_with("/.ray/auth_token")) return mount["mountPath"].text();
   }
   return "";
 }
@@ -70,7 +69,8 @@ bool gets_token_by_default(const model::RayCluster& cluster, const Settings& set
   const model::Condition* last = cluster.status.conditions.find(model::kTokenRequired);
   const std::string reason = last != nullptr ? last->reason : "";
   if (reason == model::kAuthByDefault && last->status != "Unknown") return last->status == "True";
-  if (reason == model::kTokenByDefault || reason == model::kOpenByDefault) return reason == model::kTokenByDefault;
+  if (reason == model::kTokenByDefault || reason == model::kOpenByDefault)
+    return reason == model::kTokenByDefault;
   return settings.default_token_auth && cluster.spec.has_ray_that_defaults_to_tokens();
 }
 

@@ -67,7 +67,8 @@ Gang gang_of(const model::RayJob& job, const model::ClusterSpec* cluster) {
 
 Json job_cluster(const model::RayJob& job, const Settings& settings) {
   ObjectMeta parent = job.meta;
-  for (const char* own : {kSubmittedTo, kLosses}) parent.annotations.erase(own);
+  for (const char* own : {kSubmittedTo, kLosses, model::kRanEntrypoint, model::kRanWorkHash})
+    parent.annotations.erase(own);
   Json cluster = child_cluster(parent, job.status.cluster_name, job.spec["rayClusterSpec"].json());
   set_labels(cluster, {{label::kSubmissionMode,
                         model::submission_mode_names().at(static_cast<size_t>(job.spec.mode))}});
@@ -121,6 +122,20 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   }
   value_at(submitter, {"spec", "template"}) = std::move(pod);
   return submitter;
+}
+
+Json log_copier_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings,
+                    JsonView head_auth) {
+  Json copier = submitter_job(job, cluster, kNoSession, settings, head_auth);
+  // The cluster waits for this Pod, and the head's node has the image already.
+  Json beside_head = JsonObject{{"weight", 100}};
+  value_at(beside_head, {"podAffinityTerm", "topologyKey"}) = "kubernetes.io/hostname";
+  value_at(beside_head, {"podAffinityTerm", "labelSelector", "matchLabels"}) =
+      JsonObject{{label::kCluster, cluster.meta.ref.name}, {label::kNodeType, "head"}};
+  array_at(copier, {"spec", "template", "spec", "affinity", "podAffinity",
+                    "preferredDuringSchedulingIgnoredDuringExecution"})
+      .push_back(std::move(beside_head));
+  return copier;
 }
 
 JsonView submitter_container_of(JsonView pod) {

@@ -16,6 +16,8 @@ inline constexpr const char* kLosses = "heliostat.dev/losses";
 /// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
 inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
 inline constexpr const char* kIntendedSession = "HELIO_RAY_SESSION";
+/// As that session, it keeps a submitter from submitting.
+inline constexpr const char* kNoSession = "none";
 inline constexpr const char* kSubmissionId = "RAY_JOB_SUBMISSION_ID";
 
 /// The RayCluster of a job that brings its own, named as in the job's status.
@@ -32,6 +34,10 @@ std::string dashboard_url(const model::RayCluster& cluster, const Settings& sett
 /// Unless `session` is empty, the default command submits only to that session of Ray.
 Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
                    const Settings& settings, JsonView head_auth = {});
+
+/// A submitter for a job that has ended, which only prints its log.
+Json log_copier_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings,
+                    JsonView head_auth);
 
 /// The container that submits in a stored Pod of that Job, where a webhook may have put another first.
 JsonView submitter_container_of(JsonView pod);

@@ -4,8 +4,8 @@
 
 #include "layout/ports.h"
 #include "model/kinds.h"
-#include "render/object.h"
 #include "model/ray_version.h"
+#include "render/object.h"
 
 namespace helio::render {
 namespace {

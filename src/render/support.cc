@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/document.h"
 #include "model/cron_job.h"
 #include "model/job.h"
 #include "model/kinds.h"
@@ -57,6 +58,34 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
   }
 }
 
+/// A submitter reads such paths in its own container, which is what an absolute one or a mount may be for.
+void check_code(const model::JobSpec& job, Problems& problems) {
+  const bool has_own_submitter =
+      job["submitterPodTemplate"]["spec"]["containers"][0]["volumeMounts"].exists() ||
+      job.has_own_submitter_command();
+  if (job.mode == model::SubmissionMode::kInteractive || has_own_submitter) return;
+  for (const std::string& path : model::local_paths_in(parse_yaml_field(job["runtimeEnvYAML"].text()))) {
+    if (path.starts_with('/') && job.mode != model::SubmissionMode::kHttp) continue;
+    problems.warn(
+        "local-path", job.path / "runtimeEnvYAML",
+        fmt::format("names {:?}, but kubectl apply uploads none of your files", abbreviate(path, 100)),
+        "use helio run --on kubernetes, or give a URL or an absolute path in the image");
+  }
+}
+
+void check_code(const model::ServiceSpec& service, Problems& problems) {
+  const Json config = parse_yaml_field(service.serve_config);
+  for (const JsonView application : JsonView(config)["applications"].items()) {
+    for (const std::string& path : model::local_paths_in(application["runtime_env"])) {
+      if (path.starts_with('/')) continue;
+      problems.warn(
+          "local-path", FieldPath() / "spec" / "serveConfigV2",
+          fmt::format("names {:?}, but kubectl apply uploads none of your files", abbreviate(path, 100)),
+          "use helio run --on kubernetes, or give a URL");
+    }
+  }
+}
+
 void check_pool(const model::RayClusterPool& pool, const Settings& settings, Problems& problems) {
   check_cluster({.meta = {}, .spec = pool.cluster, .status = {}}, settings, problems);
   if (!problems.has_errors() && pool.size * (1 + pool.cluster.desired_worker_pods()) > kMaxWorkerPods) {
@@ -75,13 +104,15 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   if (meta.ref.kind == model::kRayCluster) {
     check_cluster(model::RayCluster::from(object), settings, problems);
   } else if (meta.ref.kind == model::kRayService) {
-    check_cluster({.meta = meta, .spec = model::ServiceSpec::from(object["spec"]).cluster, .status = {}},
-                  settings, problems);
+    const auto service = model::ServiceSpec::from(object["spec"]);
+    check_code(service, problems);
+    check_cluster({.meta = meta, .spec = service.cluster, .status = {}}, settings, problems);
   } else if (meta.ref.kind == model::kRayClusterPool) {
     check_pool(model::RayClusterPool::from(object), settings, problems);
   } else {
     job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
                                           : model::RayCronJob::from(object).job;
+    check_code(*job, problems);
     if (job->cluster && !job->selects_cluster)
       check_cluster({.meta = meta, .spec = *job->cluster, .status = {}}, settings, problems);
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "base/document.h"
@@ -32,7 +33,7 @@ Task<JobsApi> api_for(Call& call, const Request& request) {
 Json runtime_env_in(const std::string& yaml, const FieldPath& field) {
   Json value;
   try {
-    value = parse_document(yaml);
+    value = parse_yaml_field(yaml);
   } catch (const Error& error) {
     refuse(field, error.what());
   }
@@ -125,11 +126,17 @@ Task<pb::Empty> stop(Call& call, const proto::StopRayJobSubmissionRequest& reque
 Task<> wait_a_little_for_end(JobsApi& api, const std::string& id) {
   constexpr Duration kToStart = 30s;
   constexpr Duration kToStop = 5s;
+  constexpr Duration kToBeSeen = 4s;
   const Instant start_by = os::monotonic_now() + kToStart;
   for (Instant stop_by = os::monotonic_now() + kToStop; os::monotonic_now() < stop_by;) {
     const Json job = co_await api.get(id);
     const std::string status = JsonView(job)["status"].text();
-    if (status != "PENDING" && status != "RUNNING") co_return;
+    if (status != "PENDING" && status != "RUNNING") {
+      // Until Ray's monitor has seen the end, it would write a deleted record again, as that of a failed job.
+      const Time end{Duration(JsonView(job)["end_time"].integer().value_or(0))};
+      co_await os::sleep_for(std::clamp<Duration>(end + kToBeSeen - os::wall_now(), 0s, kToBeSeen));
+      co_return;
+    }
     if (status == "PENDING") stop_by = std::min(start_by, os::monotonic_now() + kToStop);
     co_await os::sleep_for(200ms);
   }

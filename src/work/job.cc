@@ -1,7 +1,10 @@
 #include "work/job.h"
 
+#include <algorithm>
+
 #include "os/event_loop.h"
 #include "os/system.h"
+#include "ray/helper_jobs.h"
 #include "ray/runtime_env.h"
 
 namespace helio::work {
@@ -9,11 +12,21 @@ namespace {
 
 constexpr Duration kRetryPeriod = 250ms;
 constexpr Duration kPatience = 2min;
+constexpr Duration kQuietTime = 5s;
 
 Task<> refuse_taken_id(std::string id, ray::DashboardClient& dashboard) {
   const std::optional<ray::JobInfo> earlier = co_await dashboard.job(id);
   if (earlier)
     throw ray::RequestRefused("it has a job with the id {} already, which is {}", id, earlier->status);
+}
+
+/// Ray gives jobs with the same code the same folder, in which one would find or overwrite another's files.
+void give_own_folder(PreparedJob& job) {
+  const std::string uri = JsonView(job.request)["runtime_env"]["working_dir"].text();
+  const auto code = std::ranges::find(job.packages, uri, &ray::Package::uri);
+  if (code == job.packages.end()) return;
+  code->name = ray::own_package_name(code->name, job.id());
+  value_at(job.request, {"runtime_env", "working_dir"}) = code->uri();
 }
 
 }  // namespace
@@ -51,9 +64,11 @@ std::string new_submission_id() {
   return id;
 }
 
-Task<> submit(const PreparedJob& job, ray::DashboardClient& dashboard) {
-  std::optional<Instant> give_up_at;
-  for (bool may_be_submitted = false;;) {
+Task<> submit(PreparedJob job, ray::DashboardClient& dashboard, const Console& console,
+              bool& may_be_submitted) {
+  give_own_folder(job);
+  std::optional<Instant> failing_since;
+  for (bool has_said_why = false;;) {
     try {
       if (!may_be_submitted) co_await refuse_taken_id(job.id(), dashboard);
       for (const ray::Package& package : job.packages) co_await dashboard.upload(package);
@@ -65,10 +80,41 @@ Task<> submit(const PreparedJob& job, ray::DashboardClient& dashboard) {
     } catch (const ray::NoAccess&) {
       throw;
     } catch (const Error& error) {
-      keep_earlier(give_up_at, os::monotonic_now() + kPatience);
-      if (os::monotonic_now() > give_up_at) throw Error("cannot submit the job: {}", error.what());
+      const Instant now = os::monotonic_now();
+      keep_earlier(failing_since, now);
+      if (now - kPatience > failing_since) throw Error("cannot submit the job: {}", error.what());
+      if (now - kQuietTime > failing_since && !std::exchange(has_said_why, true))
+        console.note(fmt::format("Cannot submit the job yet, and trying for {}: {}",
+                                 format_duration(kPatience), error.what()));
     }
     co_await os::sleep_for(kRetryPeriod);
+  }
+}
+
+Task<std::string> stop(std::string id, ray::DashboardClient& dashboard, bool waits) {
+  constexpr Duration kTimeToBePlaced = 2s;
+  constexpr Duration kTimeToEnd = 2min;
+  co_await dashboard.stop(id);
+  const Instant ordered_at = os::monotonic_now();
+  for (bool is_cancelled = false;;) {
+    const std::optional<ray::JobInfo> info = co_await dashboard.job(id);
+    if (!info) co_return "";
+    const bool is_pending = info->status == "PENDING";
+    if (info->has_ended() || (!waits && !is_pending)) co_return info->status;
+    const Duration waited = os::monotonic_now() - ordered_at;
+    if (waited > kTimeToEnd || (is_pending && is_cancelled))
+      throw Error("job {} has the order to stop, but is still {}: {}", id, info->status, trim(info->message));
+    is_cancelled = is_pending && waited > kTimeToBePlaced;
+    if (is_cancelled) co_await ray::cancel_pending_job(dashboard, id);
+    co_await os::sleep_for(kRetryPeriod);
+  }
+}
+
+void describe_uploads(const std::vector<ray::Package>& packages, const Console& console) {
+  for (const ray::Package& package : packages) {
+    console.note("Uploading " + package.summary);
+    if (!package.large_files.empty())
+      console.note("List these in .rayignore, unless the job needs them: " + join(package.large_files, ", "));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/job.h"
 #include "ray/dashboard_client.h"
+#include "work/console.h"
 
 /// Jobs and Serve applications on any cluster whose dashboard is in reach.
 namespace helio::work {
@@ -32,7 +33,16 @@ std::optional<PreparedJob> prepare_job(const model::JobSpec& spec, const std::st
 std::string new_submission_id();
 
 /// Uploads and submits, with patience for a dashboard that is starting. The job runs once however often this
-/// has to try. Throws Error, also if Ray has a job of that id already.
-Task<> submit(const PreparedJob& job, ray::DashboardClient& dashboard);
+/// has to try. Throws Error, also if Ray has a job of that id already. `may_be_submitted` is set before the
+/// job itself is first sent.
+Task<> submit(PreparedJob job, ray::DashboardClient& dashboard, const Console& console,
+              bool& may_be_submitted);
+
+/// Stops a job, also one that has not been placed. Returns its status, which is final if `waits`. Throws
+/// Error.
+Task<std::string> stop(std::string id, ray::DashboardClient& dashboard, bool waits);
+
+/// A line for each: its files, its size, and what is left out.
+void describe_uploads(const std::vector<ray::Package>& packages, const Console& console);
 
 }  // namespace helio::work

@@ -60,7 +60,7 @@ uint16_t PreparedService::port() const {
 std::optional<PreparedService> prepare_service(const model::ServiceSpec& spec, const os::Path& folder,
                                                const StringMap& environment, Problems& problems) {
   const FieldPath path = FieldPath() / "spec" / "serveConfigV2";
-  PreparedService service{.config = parse_document(spec.serve_config)};
+  PreparedService service{.config = parse_yaml_field(spec.serve_config)};
   if (JsonView(service.config)["applications"].items().empty()) {
     problems.error(path, "has nothing to serve", "add an application");
     return std::nullopt;

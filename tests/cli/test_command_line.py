@@ -51,7 +51,7 @@ def test_gpus_and_extended_resources_reach_requests_limits_and_ray():
 
 @pytest.mark.parametrize("none", ["0", ""])
 def test_zero_or_empty_means_no_gpu(none):
-    assert "gpu" not in json.dumps(submit("--name", "j", "--head-gpu", none, f"--worker-gpu={none}"))
+    assert "gpu" not in json.dumps(submit("--name", "j", "--head-gpu", none, f"--worker-gpu={none}")["spec"])
 
 
 @pytest.mark.parametrize("flag", ["--head-gpu", "--worker-gpu"])
@@ -215,7 +215,7 @@ def test_every_verb_has_help_under_both_names():
         assert f"Usage: helio {' '.join(path)}" in text
         return sum(verbs(*path, word) for word in candidates(*path, "")[:-1]) if "Commands:" in text else 1
 
-    assert verbs() == 31
+    assert verbs() == 34
 
 
 def test_completion_offers_verbs_flags_and_choices():

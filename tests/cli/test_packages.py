@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import threading
 import zipfile
@@ -117,7 +118,13 @@ def test_a_package_has_the_name_and_the_files_that_rays_client_gives_it(name, ke
     flags = [f"--address=127.0.0.1:{dashboard.server_port}", "--runtime-env-json", json.dumps(environment)]
     result = helio("job", "submit", "--no-wait", *flags, "--", "true")
     assert result.returncode == 0, result.stderr
-    assert json.loads(dashboard.received["/api/jobs/"])["runtime_env"][key] in (uri, [uri])
+    sent = json.loads(dashboard.received["/api/jobs/"])["runtime_env"][key]
+    if key == "working_dir":
+        # An ending of its own gives each job its own folder.
+        assert re.fullmatch(uri.removesuffix(".zip") + r"_\w{12}\.zip", sent)
+        uri = sent
+    else:
+        assert sent == [uri]
     archive = zipfile.ZipFile(
         io.BytesIO(dashboard.received["/api/packages/gcs/" + uri.removeprefix("gcs://")])
     )

@@ -28,7 +28,8 @@ def test_a_cron_job_serves_one_tick_after_an_outage(kubectl, start_operator):
     (job,) = kubectl.items("rayjobs", "ray.io/cronjob-name=cron")
     tick = kubectl.status("raycronjob", "cron")["lastScheduleTime"]
     assert tick.endswith(in_utc)
-    assert job["metadata"]["annotations"] == {
+    records = ("heliostat.dev/entrypoint", "heliostat.dev/work-hash")
+    assert {key: value for key, value in job["metadata"]["annotations"].items() if key not in records} == {
         "ray.io/cronjob-scheduled-timestamp": tick,
         "heliostat.dev/retry-delay": "1m",
     }

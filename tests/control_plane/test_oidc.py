@@ -18,7 +18,7 @@ def token_that_expires(at):
 
 @pytest.fixture
 def issuer(kubectl, tmp_path):
-    """Takes each refresh token once. Yields the settings of an auth-provider, and the tokens that were spent."""
+    """Takes each refresh token once. Yields an auth-provider's settings, and the tokens spent."""
     kubectl(
         "create",
         "rolebinding",

@@ -88,6 +88,17 @@ def test_new_groups_take_the_heads_image_and_none_is_lost_to_a_conflict(kubectl,
     assert "has a group a already" in user.refused("create", "workergroup", "a", "-c", "c")
 
 
+def test_a_new_group_with_gpus_takes_the_cuda_variant_of_rays_image(kubectl, user):
+    kubectl.apply(
+        ray_cluster("c", cluster_spec(head=group(container={"image": "rayproject/ray:2.61.0-py311-cpu"})))
+    )
+    user("create", "workergroup", "g", "-c", "c", "--worker-gpu", "1")
+    assert (
+        groups_of(kubectl)[0]["template"]["spec"]["containers"][0]["image"]
+        == "rayproject/ray:2.61.0-py311-gpu"
+    )
+
+
 def test_a_group_counts_every_host(kubectl, user):
     kubectl.apply(ray_cluster("c", cluster_spec(slices(3))))
     assert cells(user("get", "workergroups"))[1][3:] == ["0/6", "6", "0", "24", "24Gi", "c"]

@@ -67,7 +67,7 @@ def group_pods(value):
 
 
 def restricted(manifest):
-    """As its author would fit it to a restricted namespace. Folders of the host come through the claim "host"."""
+    """As its author would fit it to a restricted namespace. The claim "host" has the host's folders."""
     manifest = json.loads(json.dumps(manifest))
     for pod in [manifest["spec"]] if manifest.get("kind") == "Pod" else group_pods(manifest):
         folders = {

@@ -68,7 +68,7 @@ class Host(Namespace):
             self.folder,
             f"process-{len(self.started)}",
             env={**self.variables, **variables},
-            cwd="/",
+            cwd=self.folder / "home",
             start_new_session=True,
         )
         self.started.append(process)

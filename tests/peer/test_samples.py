@@ -21,7 +21,10 @@ OUR_VARIABLES = {
     "RAY_AUTH_SKIP_METRICS",
     "RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S",
 }
-NO_AUTH = {"name": "RAY_AUTH_MODE", "value": "disabled"}
+OUR_VALUES = [
+    {"name": "RAY_AUTH_MODE", "value": "disabled"},
+    {"name": "RAY_enable_autoscaler_v2", "value": "false"},
+]
 
 
 def sample_clusters():
@@ -75,7 +78,9 @@ def without_listed_differences(container):
         container.pop("imagePullPolicy", None)
     container["args"] = [plain_start(argument) for argument in container.get("args", [])]
     variables = container.get("env", [])
-    container["env"] = [one for one in variables if one["name"] not in OUR_VARIABLES and one != NO_AUTH]
+    container["env"] = [
+        one for one in variables if one["name"] not in OUR_VARIABLES and one not in OUR_VALUES
+    ]
     for variable in container["env"]:
         if variable["name"] == "KUBERAY_GEN_RAY_START_CMD":
             variable["value"] = plain_start(variable["value"])

@@ -148,8 +148,9 @@ def test_a_setup_command_runs_as_written_and_a_worker_that_is_removed_ends_well(
     kubectl.wait_until_ready("c")
     (worker,) = kubectl.names("pods", WORKERS)
     code = """
-import os, signal
-look = lambda: (open('/tmp/f').read(), os.environ['SET_UP'], signal.getsignal(signal.SIGINT) != signal.SIG_IGN)
+import os
+from signal import SIG_IGN, SIGINT, getsignal
+look = lambda: (open('/tmp/f').read(), os.environ['SET_UP'], getsignal(SIGINT) != SIG_IGN)
 print(ray.get(ray.remote(look).remote()))
 @ray.remote(num_cpus=1)
 class Busy:

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from harness.manifests import EXAMPLE_RESULT, RAY_IMAGE, RAY_VERSION, example, greeter, on_ray
+from harness.manifests import EXAMPLE_RESULT, RAY_IMAGE, RAY_VERSION, example, greeter, on_ray, ray_job
+from harness.outputs import WRITES_FILES, check_outputs, write_code
 from harness.programs import TOOLS
 from harness.testbed import running_testbed
 
@@ -49,3 +50,11 @@ def test_a_services_worker_takes_requests(kubectl, install_operator, start_calle
     kubectl.apply(service)
     kubectl.wait_until_ready("s", "rayservice")
     start_callers().expect("Hello")
+
+
+def test_a_jobs_files_come_back(kubectl, install_operator, user):
+    install_operator()
+    write_code(user.home / "code")
+    job = ray_job("j", WRITES_FILES, runtimeEnvYAML="working_dir: code")
+    user("run", user.write("job.json", kubectl.adapted(job)), "--on", "kubernetes")
+    check_outputs(user.home / "helio-outputs/j")

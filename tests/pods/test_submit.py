@@ -105,7 +105,7 @@ def test_a_detached_job_can_be_listed_followed_and_stopped(kubectl, running_clus
     follower = user.start("job", "logs", "-f", *handle)
     follower.wait_for("\nup\n")
     assert user("job", "stop", *handle) == "Job id finished with status STOPPED.\n"
-    assert follower.wait() == 0
+    assert follower.wait() == 1
     assert json.loads(user("job", "status", *handle, "-o", "json"))["status"] == "STOPPED"
 
     address = ["--address", f"http://{running_cluster['podIP']}:8265"]
@@ -125,7 +125,7 @@ def test_a_cluster_that_is_deleted_at_once_still_gives_its_whole_log(kubectl, st
     output = user("job", "submit", *flags, "--working-dir", user.write("a/b", "").parent, "--", "seq 200000")
     assert "\n" + "".join(f"{number}\n" for number in range(1, 200001)) in own_output(output)
     until(lambda: not kubectl.names("rayclusters"), "the cluster to go")
-    assert "what was kept of the job is in helio job status" in user.refused("job", "logs", "j")
+    assert "\n200000\n" in own_output(user("job", "logs", "j"))
 
 
 @pytest.mark.long

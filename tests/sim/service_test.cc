@@ -356,7 +356,9 @@ TEST_F(IncrementalService, EndsARollbackThatTheGatewayDoesNotFollow) {
   stage.world.has_gateway_controller = false;
   const Time edited_at = stage.server.now;
   release("one", "first");
-  ASSERT_TRUE(simulation.settle([&] { return status().pending.cluster_name.empty(); }));
+  // Each call gives up after eleven quiet minutes.
+  while (!simulation.settle([&] { return status().pending.cluster_name.empty(); }))
+    ASSERT_LT(stage.server.now - edited_at, 2h);
   EXPECT_GE(stage.server.now - edited_at, 1h);
   EXPECT_EQ(status().active.cluster_name, first);
 }

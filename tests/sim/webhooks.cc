@@ -24,8 +24,8 @@ std::function<void(Json&, bool)> random_webhook(Dice& dice) {
       {"RayCluster", "status: {observedGeneration: null}"},
       {"RayJob", "metadata: {finalizers: null}"}};
   const auto& [kind, patch] = dice.pick(changes);
-  return [kind = kind, patch = yaml(patch), is_lasting = dice.percent(60), spares_new = dice.percent(20), writes = 0](Json& object,
-                                                                                       bool is_new) mutable {
+  return [kind = kind, patch = yaml(patch), is_lasting = dice.percent(60), spares_new = dice.percent(20),
+          writes = 0](Json& object, bool is_new) mutable {
     if (JsonView(object)["kind"].text() != kind || (is_new ? is_lasting && spares_new : !is_lasting)) return;
     const bool had_status = JsonView(object)["status"].exists();
     merge_patch(object, patch);

@@ -132,5 +132,17 @@ TEST(LocalPorts, AreNeverClaimedByTwoRunsAtOnce) {
   EXPECT_NE(second.claim(port), port);
 }
 
+TEST(LocalNodes, EachGetGpusOfTheirOwnWhileThereAreEnough) {
+  const Json cluster = with(stored_cluster(), R"(spec: {workerGroupSpecs: [{groupName: g, replicas: 3,
+      template: {spec: {containers: [{name: w, image: ray, resources: {limits: {nvidia.com/gpu: 1}}}]}}}]})");
+  const auto gpus_with = [&](const StringMap& environment) {
+    Strings gpus;
+    for (const auto& node : commands_of({cluster}, environment).nodes) gpus.push_back(lookup(node.command.environment, "CUDA_VISIBLE_DEVICES"));
+    return Strings(gpus.begin() + 1, gpus.end());
+  };
+  EXPECT_THAT(gpus_with({}), ElementsAre("0", "1", "2"));
+  EXPECT_THAT(gpus_with({{"CUDA_VISIBLE_DEVICES", "5,7"}}), ElementsAre("5", "7", "5"));
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -1,5 +1,7 @@
 #include <sys/ioctl.h>
 
+#include <array>
+
 #include "os/event_loop.h"
 #include "os/output.h"
 #include "os/process.h"
@@ -64,6 +66,22 @@ TEST(Output, CanBeCancelledWhileNobodyReads) {
   int waiting = 0;
   ASSERT_EQ(::ioctl(reader.get(), FIONREAD, &waiting), 0);
   EXPECT_EQ(text.size() + static_cast<size_t>(waiting), size_t{1} << 20U);
+}
+
+Task<> note_size_once_written(int reader, const std::string& text, size_t& size) {
+  for (int waiting = 0; waiting == 0; ::ioctl(reader, FIONREAD, &waiting)) co_await os::sleep_for(1ms);
+  size = text.size();
+}
+
+TEST(Output, DoesNotMoveTheRestOfTheTextAfterEachWrite) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  const os::Descriptor reader(ends[0]);
+  const os::Descriptor writer(ends[1]);
+  std::string text(size_t{1} << 20U, 'x');
+  size_t size = 0;
+  os::block_on(os::race(os::drain_to(writer.get(), text), note_size_once_written(reader.get(), text, size)));
+  EXPECT_EQ(size, size_t{1} << 20U);
 }
 
 }  // namespace

@@ -57,8 +57,9 @@ TEST_F(Idleness, IsNotJudgedWithoutAHeadNorForTheClusterOfAJob) {
   EXPECT_EQ(condition("Idle"), "Unknown NoAnswer");
 
   head.ready = true;
-  cluster =
-      with(cluster, "metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}");
+  cluster = with(cluster,
+                 "metadata: {ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: j, uid: j-uid, "
+                 "controller: true}]}");
   pass();
   EXPECT_EQ(last.questions.usage, std::nullopt);
 }
@@ -69,6 +70,19 @@ TEST_F(Idleness, EndsWithARayJobThatHasYetToSubmit) {
   scene.unfinished_job = "j";
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(condition("Idle"), "False InUse");
+}
+
+TEST_F(Idleness, CountsOnTheClusterOfARayJobOnceThatHasEnded) {
+  cluster = with(cluster,
+                 "metadata: {ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: j, uid: j-uid, "
+                 "controller: true}]}");
+  scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Running"));
+  pass();
+  EXPECT_EQ(last.questions.usage, std::nullopt);
+  scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Complete"));
+  usage_is(true);
+  scene.now += 10min;
+  EXPECT_THAT(usage_is(true), ElementsAre(HasSubstr(R"("suspend":true)")));
 }
 
 }  // namespace

@@ -6,7 +6,9 @@ namespace {
 TEST_F(JobPlan, RecordsItsNamesBeforeCreatingAnything) {
   EXPECT_THAT(
       pass(),
-      ElementsAre(R"(patch {"metadata":{"resourceVersion":"7","finalizers":["ray.io/rayjob-finalizer"]}})"));
+      ElementsAre(::testing::StartsWith(
+          R"(patch {"metadata":{"resourceVersion":"7","finalizers":["ray.io/rayjob-finalizer"],)"
+          R"("annotations":{"heliostat.dev/entrypoint":"python main.py","heliostat.dev/work-hash":)")));
   edit("metadata: {finalizers: [ray.io/rayjob-finalizer]}");
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(phase(), "Initializing");

@@ -32,5 +32,33 @@ TEST(DashboardClient, QuotesNoCredentialsEvenFromALineThatItCuts) {
             "Ray's dashboard answered 500: " + quoted);
 }
 
+TEST(DashboardClient, GivesTheLastLinesOfALogOfAnyLength) {
+  for (size_t shift = 0; shift < 12; ++shift) {
+    std::string reply = R"({"logs": ")";
+    while (reply.size() < size_t{3} << 20U) reply += R"(\ud83d\ude00\ud83d\ude00\n)";
+    reply += std::string(shift, ' ') + R"(\nthe cause\n"})";
+    ray::DashboardClient client(
+        [&](const net::Request& request) {
+          EXPECT_GT(request.max_reply_bytes, size_t{1} << 30U);
+          request.consume_reply(reply);
+          return reply_with(200, "");
+        },
+        "", 1s);
+    EXPECT_THAT(os::block_on(client.log_tail("j")), ::testing::EndsWith("😀😀\nthe cause"));
+  }
+}
+
+TEST(DashboardClient, AsksTheDriversNodeForOnlyTheEndOfALog) {
+  ray::DashboardClient client(
+      [](const net::Request& request) {
+        EXPECT_THAT(request.target, ::testing::HasSubstr("lines=100&node_id=n&submission_id=j"));
+        request.consume_reply(std::string(size_t{20} << 20U, '.'));
+        request.consume_reply("\nthe cause\n");
+        return reply_with(200, "");
+      },
+      "", 1s);
+  EXPECT_THAT(os::block_on(client.log_tail("j", "n")), ::testing::EndsWith("\nthe cause"));
+}
+
 }  // namespace
 }  // namespace helio::testing

@@ -92,5 +92,61 @@ TEST_F(Packing, SaysWhatIsMissingOrEndless) {
   EXPECT_THAT(error_of([&] { pack("working_dir: ."); }), HasSubstr("links back"));
 }
 
+TEST_F(Packing, LeavesOutSecretsAndEarlierOutputsAndSaysSo) {
+  for (const char* name :
+       {".env", "sub/.env.local", "ray.token", ".aws/credentials", "data/a.csv", "data/b.csv",
+        "helio-outputs/run/best.json", "results/.helio-outputs/x", "results/best.json"})
+    write(name, "LEAK");
+  write("akash.yaml", "env: [RAY_AUTH_TOKEN=LEAK]");
+  write("tls.pem", "-----BEGIN PRIVATE KEY-----");
+  for (const char* name : {"main.py", ".env.example", "ca.pem"}) write(name, "x");
+  write(".gitignore",
+        "\xEF\xBB\xBF"
+        "data/\n");
+  EXPECT_THAT(
+      pack("working_dir: .").at(0).summary,
+      HasSubstr(": 4 files, 12 bytes; left out: .aws/, .env, akash.yaml, ray.token, tls.pem, sub/.env.local "
+                "(secret), data/, helio-outputs/, results/ (ignored)"));
+}
+
+TEST_F(Packing, EndsAnIgnoreRuleAtAnyLineEnd) {
+  for (const char* name : {"a", "b", "c"}) write(name);
+  write(".gitignore", "a\rb\r\nc\n");
+  EXPECT_THAT(pack("working_dir: .").at(0).summary, ::testing::EndsWith("left out: a, b, c (ignored)"));
+}
+
+TEST_F(Packing, KnowsSecretsOfAnyNameByTheirContent) {
+  write("job.yaml", "kind: RayJob\r\n---\r\nkind: Secret\r\n");
+  write("id_work", "-----BEGIN OPENSSH PRIVATE KEY-----");
+  write("store.yaml", "kind: SecretStore");
+  write("Dockerfile", "ENV RAY_AUTH_TOKEN=$TOKEN");
+  EXPECT_THAT(pack("working_dir: .").at(0).summary,
+              ::testing::EndsWith("left out: id_work, job.yaml (secret)"));
+}
+
+TEST_F(Packing, TakesASecretFileOnlyIfItIsNamed) {
+  write(".env");
+  write("deploy.yaml");
+  write(".gitignore", ".env\n!deploy.yaml");
+  EXPECT_THAT(pack("{working_dir: ., excludes: ['!*', '!*.yaml']}").at(0).summary, HasSubstr("1 file,"));
+  write(".rayignore", "!.env");
+  EXPECT_THAT(pack("working_dir: .").at(0).summary, ::testing::EndsWith("left out: deploy.yaml (secret)"));
+}
+
+TEST_F(Packing, ReadsRequirementsAsPipDoes) {
+  write("base.txt", std::string_view("\xFF\xFEs\0i\0x\0\r\0\n\0", 12));
+  write("code/pins.txt");
+  write("code/requirements.txt",
+        "\xEF\xBB\xBF-r ../base.txt\nnumpy \\\n  --hash=sha256:1  # why\n# no\n-c pins.txt\n-e .[train]\n-r "
+        "requirements.txt");
+  const std::string uri = pack("{pip: code/requirements.txt, working_dir: code}").at(0).uri();
+  EXPECT_THAT(
+      JsonView(runtime_env)["pip"].texts(),
+      ElementsAre("six", "numpy   --hash=sha256:1", "-c ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/pins.txt",
+                  "-e ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/.[train]", "# " + uri));
+  EXPECT_THAT(error_of([&] { pack("pip: code/requirements.txt"); }),
+              HasSubstr("requirements.txt:5: pins.txt is not in the working directory"));
+}
+
 }  // namespace
 }  // namespace helio::testing

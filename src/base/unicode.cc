@@ -1,0 +1,28 @@
+#include "base/unicode.h"
+
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
+
+namespace helio {
+
+std::optional<std::string> to_utf8(std::string bytes) {
+  const size_t size = bytes.size();
+  // The library looks at four bytes, and stops at a null character.
+  bytes.append(4, '\0');
+  rapidjson::MemoryStream source(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(source);
+  if (input.GetType() == rapidjson::kUTF8) {
+    bytes.resize(size);
+    return bytes.substr(input.HasBOM() ? 3 : 0);
+  }
+  rapidjson::StringBuffer text;
+  while (input.Peek() != 0) {
+    if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text))
+      return std::nullopt;
+  }
+  if (source.Tell() < size) return std::nullopt;
+  return std::string(text.GetString(), text.GetSize());
+}
+
+}  // namespace helio

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "work/output_folder.h"
+
+namespace helio::local {
+
+/// Moves what was created or changed in the working directories of a Ray session whose processes have ended.
+/// Where several nodes wrote one path, the head's file gets it. Throws Error.
+void move_outputs(const os::Path& session, work::OutputFolder& folder);
+
+}  // namespace helio::local

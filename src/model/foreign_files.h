@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "base/problem.h"
+
+/// Files that people take for manifests. Each gets one problem, which says what the file is and what to do.
+namespace helio::model {
+
+/// For a document that has no `kind`.
+std::optional<Problem> recognize_document(JsonView document);
+/// For a file that holds no Kubernetes object.
+std::optional<Problem> recognize_file(const std::string& name, std::string_view text);
+
+}  // namespace helio::model
