@@ -23,6 +23,7 @@ add_link_options("$<$<PLATFORM_ID:Linux>:-Wl,--gc-sections>")
 
 include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/Precompile.cmake)
 add_subdirectory(src)
 
 if(HELIO_BUILD_TESTS)

@@ -25,6 +25,12 @@ helio_library(webhook helio_render helio_kube)
 helio_library(remote helio_inspect helio_kube helio_work)
 helio_library(cli helio_operator helio_remote helio_webhook helio_local CLI11::CLI11)
 
+helio_precompile(TARGETS helio_base helio_model helio_layout helio_render helio_plan HEADERS ${HELIO_COMMON_HEADERS})
+helio_precompile(TARGETS helio_akash helio_inspect HEADERS ${HELIO_COMMON_HEADERS})
+helio_precompile(TARGETS helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
+helio_precompile(TARGETS helio_os helio_net helio_ray helio_work helio_local helio_webhook helio_remote helio_cli
+                 HEADERS ${HELIO_IO_HEADERS})
+
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 target_include_directories(helio_os SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
 set_source_files_properties(os/log.cc PROPERTIES COMPILE_DEFINITIONS SPDLOG_FMT_EXTERNAL)
@@ -63,6 +69,7 @@ set_source_files_properties(net/http_client.cc net/websocket.cc cli/install.cc c
 if(HELIO_BUILD_APISERVER)
   include("${PROJECT_SOURCE_DIR}/cmake/Protos.cmake")
   helio_library(server helio_remote helio_protos PkgConfig::GRPC "${GRPC_REFLECTION_LIBRARY}")
+  helio_precompile(TARGETS helio_server HEADERS ${HELIO_IO_HEADERS} <google/protobuf/message.h>)
   foreach(file IN LISTS HELIO_PROTOS)
     helio_embed(helio_server "${file}")
   endforeach()

@@ -37,3 +37,6 @@ gtest_discover_tests(sim_tests DISCOVERY_MODE PRE_TEST)
 
 # These need an API server; tests/control_plane/test_client.py runs them against one.
 helio_tests(api)
+
+helio_precompile(TARGETS test_support sim_tests HEADERS ${HELIO_IO_HEADERS} <gmock/gmock.h>)
+helio_precompile(TARGETS unit_tests HEADERS ${HELIO_IO_HEADERS} <gmock/gmock.h>)

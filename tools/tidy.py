@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +26,7 @@ def files_read(build: Path) -> dict[str, list[Path]]:
     read = {}
     for block in listing.strip().split("\n\n"):
         heading, *paths = block.splitlines()
-        read[heading.split(":")[0]] = [build / path.strip() for path in paths]
+        read[heading.split(":")[0]] = [build / path.strip() for path in paths if not path.endswith(".gch")]
     return read
 
 
@@ -34,9 +36,14 @@ def fingerprint(command: str, inputs: list[Path], version: bytes) -> str:
     return hashlib.sha256(b"".join(parts + [digest(path) for path in inputs])).hexdigest()
 
 
-def check(build: Path, source: str, stamp: Path) -> bool:
+def flags_of(command: str) -> list[str]:
+    """Leaves out GCC's precompiled header, which clang cannot read. So a missing #include is found here."""
+    return shlex.split(re.sub(r" -include \S+/cmake_pch.hxx", "", command).split(" -o ")[0])[1:]
+
+
+def check(source: str, flags: list[str], stamp: Path) -> bool:
     # Warnings are GCC's to give; clang does not know all of its flags.
-    command = [PROGRAM, "-p", str(build), "--quiet", "--extra-arg=-w", source]
+    command = [PROGRAM, "--quiet", source, "--", *flags, "-w"]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
         stamp.touch()
@@ -57,9 +64,9 @@ def main() -> int:
         output = entry["command"].split(" -o ")[1].split()[0]
         stamp = stamps / fingerprint(entry["command"], read[output], version)
         if not stamp.exists():
-            pending.append((entry["file"], stamp))
+            pending.append((entry["file"], flags_of(entry["command"]), stamp))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(lambda one: check(build, *one), pending)).count(False)
+        failures = list(pool.map(lambda one: check(*one), pending)).count(False)
     print(f"clang-tidy checked {len(pending)} changed files; {failures} have findings")
     return 1 if failures else 0
 
