@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,13 +20,15 @@ MAY_USE = {
     "kube": ["net"],
     "ray": ["net"],
     "operator": ["plan", "kube", "ray"],
+    "takeover": ["operator"],
     "work": ["layout", "ray"],
     "local": ["work"],
     "webhook": ["render", "kube"],
     "remote": ["inspect", "kube", "work"],
     "server": ["remote"],
-    "cli": ["operator", "local", "server", "webhook"],
+    "cli": ["takeover", "local", "server", "webhook"],
 }
+MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
 IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
@@ -62,20 +65,15 @@ def fault_in(line: str, folder: str, name: str = "") -> str:
         return "only server may include gRPC and protobuf, so that helio stays small"
     if included.groups() == ("boost", "beast") and folder != "net":
         return "only net may include Beast"
-    if included[1] == "net" and included[2] in {
-        "arriving_body",
-        "stream",
-        "dialer",
-        "tls",
-        "tunnel",
-        "connection_pool",
-        "listening",
-    }:
-        return "" if folder == "net" else f"{included[2]}.h is private to net"
+    if included[2] == "internal" and included[1] != folder:
+        return f"{included[1]}/internal is private to {included[1]}"
     return ""
 
 
 def faults(source: Path) -> Iterator[str]:
+    for parent, count in Counter(file.parent for file in source.rglob("*.*")).items():
+        if count > MAX_FILES_IN_A_FOLDER and parent.name != "__pycache__":
+            yield f"{parent} has {count} files; move some into a subfolder"
     for file in sorted([*source.rglob("*.h"), *source.rglob("*.cc")]):
         folder = file.relative_to(source).parts[0]
         if folder not in MAY_USE:

@@ -1,7 +1,7 @@
 """Prints the names and types of the Kubernetes fields that a Ray manifest can hold.
 
 They are read with kubectl from the OpenAPI documents of a running API server. The result is
-src/model/kubernetes_types.json, and a test keeps that file equal to what the test server publishes.
+src/model/schema/kubernetes_types.json, and a test keeps that file equal to what the test server publishes.
 """
 
 import json
@@ -12,7 +12,7 @@ Schema = dict[str, Any]
 
 DOCUMENTS = ["/openapi/v3/api/v1", "/openapi/v3/apis/networking.k8s.io/v1"]
 ROOTS = ["PodTemplateSpec", "Service", "IngressTLS", "NetworkPolicyIngressRule", "NetworkPolicyEgressRule"]
-# Types with a wire form of their own, which src/model/kubernetes_types.cc knows by name.
+# Types with a wire form of their own, which src/model/schema/kubernetes_types.cc knows by name.
 LEAVES = {"Quantity", "IntOrString", "Time", "FieldsV1"}
 
 

@@ -32,7 +32,7 @@ SAFEGUARDS = [
     Safeguard("the stale-cache guard", "src/operator/executor.cc", "caches_.assume(created);", ""),
     Safeguard(
         "the record made before submission",
-        "src/plan/job_running.cc",
+        "src/plan/job/running.cc",
         "bound = pass.bind_to(report.session);",
         "bound = report.session;",
     ),

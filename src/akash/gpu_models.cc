@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "akash/amounts.h"
-#include "akash/judges.h"
+#include "akash/sdl/amounts.h"
+#include "akash/sdl/judges.h"
 #include "base/error.h"
 
 namespace helio::akash {

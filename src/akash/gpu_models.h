@@ -1,6 +1,6 @@
 #pragma once
 
-#include "akash/place.h"
+#include "akash/sdl/place.h"
 
 namespace helio::akash {
 

@@ -4,14 +4,14 @@
 
 #include <fmt/core.h>
 
-#include "akash/amounts.h"
-#include "akash/export_parts.h"
+#include "akash/export/parts.h"
 #include "akash/gpu_models.h"
-#include "akash/judges.h"
 #include "akash/ray_services.h"
+#include "akash/sdl/amounts.h"
+#include "akash/sdl/judges.h"
 #include "layout/ports.h"
+#include "model/cluster/ray_version.h"
 #include "model/kinds.h"
-#include "model/ray_version.h"
 #include "model/validate.h"
 
 namespace helio::akash {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "akash/sdl.h"
+#include "akash/sdl/sdl.h"
 
 namespace helio::akash {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "akash/amounts.h"
+#include "akash/sdl/amounts.h"
 #include "layout/ports.h"
-#include "model/ray_version.h"
+#include "model/cluster/ray_version.h"
 
 namespace helio::akash {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "akash/ray_start.h"
-#include "akash/sdl.h"
+#include "akash/sdl/sdl.h"
 
 namespace helio::akash {
 

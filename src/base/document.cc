@@ -1,7 +1,7 @@
 #include "base/document.h"
 
-#include "base/json_reader.h"
-#include "base/yaml_reader.h"
+#include "base/formats/json_reader.h"
+#include "base/formats/yaml_reader.h"
 
 namespace helio {
 

@@ -1,6 +1,6 @@
 #include <exception>
 
-#include "cli/flags.h"
+#include "cli/flags/flags.h"
 #include "cli/terminal.h"
 #include "os/event_loop.h"
 #include "os/log.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/completion.h"
+#include "cli/commands/completion.h"
 #include "cli/menu.h"
 #include "cli/terminal.h"
 #include "ray/dashboard_client.h"

@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "kube/auth/kubeconfig.h"
 #include "model/kinds.h"
 #include "ray/dashboard_client.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
-#include "kube/kubeconfig.h"
 
 namespace helio::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/kube_flags.h"
+#include "cli/flags/kube_flags.h"
 #include "cli/verb.h"
 #include "kube/client.h"
 

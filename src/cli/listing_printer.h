@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/table.h"
-#include "cli/flags.h"
+#include "base/formats/table.h"
+#include "cli/flags/flags.h"
 #include "inspect/listing.h"
 
 namespace helio::cli {

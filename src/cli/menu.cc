@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/table.h"
-#include "cli/kube_flags.h"
+#include "base/formats/table.h"
+#include "cli/flags/kube_flags.h"
 #include "cli/terminal.h"
 
 namespace helio::cli {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/yaml_writer.h"
+#include "base/formats/yaml_writer.h"
 #include "os/files.h"
 
 namespace helio::cli {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "model/cluster_options.h"
-#include "model/ray_version.h"
-#include "render/auth.h"
+#include "model/cluster/options.h"
+#include "model/cluster/ray_version.h"
+#include "render/pod/auth.h"
 
 namespace helio::inspect {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspect/diagnosis.h"
-#include "model/job.h"
+#include "model/job/job.h"
 
 /// The parts of `diagnose`.
 namespace helio::inspect {

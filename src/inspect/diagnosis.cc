@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "inspect/causes.h"
-#include "model/job.h"
+#include "model/job/job.h"
 #include "model/kinds.h"
-#include "model/service_status.h"
+#include "model/service/status.h"
 #include "model/validate.h"
 
 namespace helio::inspect {

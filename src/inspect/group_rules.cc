@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "inspect/pod_rules.h"
 #include "layout/start_flags.h"
-#include "model/sizing.h"
+#include "model/cluster/sizing.h"
 
 namespace helio::inspect {
 namespace {

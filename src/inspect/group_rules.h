@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 
 namespace helio::inspect {
 

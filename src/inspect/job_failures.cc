@@ -4,7 +4,7 @@
 
 #include "inspect/causes.h"
 #include "inspect/listing.h"
-#include "plan/job_losses.h"
+#include "plan/job/losses.h"
 #include "render/labels.h"
 
 namespace helio::inspect {

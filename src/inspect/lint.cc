@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "akash/judges.h"
 #include "akash/ray_services.h"
+#include "akash/sdl/judges.h"
 #include "inspect/advice.h"
 #include "inspect/group_rules.h"
 #include "inspect/pod_rules.h"
 #include "model/annotation_reader.h"
 #include "model/runnable.h"
-#include "model/shape_check.h"
+#include "model/schema/shape_check.h"
 #include "model/validate.h"
 #include "render/support.h"
 

@@ -4,16 +4,16 @@
 
 #include <fmt/format.h>
 
-#include "model/compute_template.h"
-#include "model/cron_job.h"
-#include "model/job.h"
-#include "model/pool.h"
-#include "model/service_status.h"
-#include "model/tpu.h"
-#include "plan/observed.h"
-#include "render/amounts.h"
+#include "model/cluster/compute_template.h"
+#include "model/cluster/tpu.h"
+#include "model/cron_job/cron_job.h"
+#include "model/job/job.h"
+#include "model/pool/pool.h"
+#include "model/service/status.h"
+#include "plan/core/observed.h"
 #include "render/labels.h"
-#include "render/pod.h"
+#include "render/pod/amounts.h"
+#include "render/pod/pod.h"
 
 namespace helio::inspect {
 namespace {

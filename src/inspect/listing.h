@@ -5,7 +5,7 @@
 
 #include "base/json.h"
 #include "base/time.h"
-#include "model/cluster_status.h"
+#include "model/cluster/status.h"
 
 /// What `get` and `job list` show.
 namespace helio::inspect {

@@ -4,9 +4,9 @@
 
 #include "inspect/causes.h"
 #include "inspect/listing.h"
-#include "plan/trouble.h"
+#include "plan/core/trouble.h"
 #include "render/labels.h"
-#include "render/pod.h"
+#include "render/pod/pod.h"
 
 namespace helio::inspect {
 namespace {

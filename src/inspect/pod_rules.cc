@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 #include "inspect/pod_value_rules.h"
 #include "model/name_rules.h"
 

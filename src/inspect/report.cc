@@ -7,7 +7,7 @@
 
 #include "inspect/causes.h"
 #include "inspect/listing.h"
-#include "model/service_status.h"
+#include "model/service/status.h"
 #include "render/labels.h"
 
 namespace helio::inspect {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 #include "os/task.h"
 
 namespace helio::kube {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/json_limits.h"
+#include "base/formats/json_limits.h"
 #include "net/http.h"
 
 namespace helio::kube {

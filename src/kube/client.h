@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "kube/api.h"
-#include "kube/credentials.h"
+#include "kube/auth/credentials.h"
 #include "kube/token_bucket.h"
 #include "net/http_client.h"
 

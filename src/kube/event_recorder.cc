@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/namespace_deletion.h"
+#include "base/kubernetes/namespace_deletion.h"
 #include "os/log.h"
 #include "os/system.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 #include "kube/token_bucket.h"
 
 namespace helio::kube {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 
 namespace helio::kube {
 

@@ -1,7 +1,7 @@
 #include "kube/wire.h"
 
 #include "base/encoding.h"
-#include "base/json_limits.h"
+#include "base/formats/json_limits.h"
 
 namespace helio::kube {
 namespace {

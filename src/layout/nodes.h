@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 
 namespace helio::layout {
 

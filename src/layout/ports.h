@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "model/cluster.h"
-#include "model/serve_proxy.h"
+#include "model/cluster/cluster.h"
+#include "model/service/serve_proxy.h"
 
 namespace helio::layout {
 

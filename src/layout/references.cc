@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/encoding.h"
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 
 namespace helio::layout {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 
 /// What the kubelet looks up for a container's variables, for targets that have no kubelet of ours.
 namespace helio::layout {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 #include "layout/ports.h"
 
 namespace helio::layout {

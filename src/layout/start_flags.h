@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 
 namespace helio::layout {
 

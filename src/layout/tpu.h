@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "layout/service_names.h"
-#include "model/tpu.h"
+#include "model/cluster/tpu.h"
 
 namespace helio::layout {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 
 namespace helio::local {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 #include "layout/start_flags.h"
 
 namespace helio::local {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 #include "os/linux.h"
 
 /// What becomes of a cluster's spec on one machine.

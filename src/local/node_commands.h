@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 #include "os/linux.h"
 #include "os/process.h"
 

@@ -6,7 +6,7 @@
 #include "local/fitness.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
-#include "model/service.h"
+#include "model/service/service.h"
 #include "model/validate.h"
 
 namespace helio::local {

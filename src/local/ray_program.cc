@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "model/ray_version.h"
+#include "model/cluster/ray_version.h"
 #include "os/event_loop.h"
 #include "os/process.h"
 #include "os/system.h"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "model/cluster_options.h"
+#include "model/cluster/options.h"
 #include "model/validate.h"
 
 namespace helio::model {

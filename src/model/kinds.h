@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/schema.h"
+#include "model/schema/schema.h"
 
 namespace helio::model {
 

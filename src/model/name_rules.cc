@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 #include "base/text.h"
 
 namespace helio::model {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/cron_job.h"
+#include "model/cron_job/cron_job.h"
 #include "model/kinds.h"
 
 namespace helio::model {

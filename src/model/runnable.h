@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "model/job.h"
+#include "model/job/job.h"
 #include "model/manifest.h"
 
 /// What `helio run` makes of a manifest, wherever it runs it.

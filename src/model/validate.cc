@@ -4,8 +4,8 @@
 
 #include "model/kinds.h"
 #include "model/name_rules.h"
-#include "model/pool.h"
-#include "model/shape_check.h"
+#include "model/pool/pool.h"
+#include "model/schema/shape_check.h"
 
 namespace helio::model {
 namespace {
@@ -69,22 +69,22 @@ std::optional<ClusterSpec> cluster_spec_in(JsonView object) {
   return ClusterSpec::from(object["spec"], FieldPath() / "spec");
 }
 
-Problems validate(JsonView object, Severity slip) {
+Problems validate(JsonView object, Severity mistake_severity) {
   static const std::map<std::string, Schema> schemas = whole_objects();
   const std::string kind = object["kind"].text();
   Problems problems;
-  check_shape(schemas.at(kind), object, {}, slip, problems);
+  check_shape(schemas.at(kind), object, {}, mistake_severity, problems);
   if (problems.has_errors()) return problems;
 
   check_name(object, problems);
   problems.file_under("name");
   const StringMap annotations = object["metadata"]["annotations"].text_map();
   if (kind == kRayJob) {
-    check_job(JobSpec::from(object["spec"]), annotations, slip, problems);
+    check_job(JobSpec::from(object["spec"]), annotations, mistake_severity, problems);
   } else if (kind == kRayService) {
     check_service(RayService::from(object), problems);
   } else if (kind == kRayCronJob) {
-    check_cron_job(RayCronJob::from(object), slip, problems);
+    check_cron_job(RayCronJob::from(object), mistake_severity, problems);
   } else if (kind == kRayClusterPool) {
     check_pool(RayClusterPool::from(object), problems);
   } else {

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "base/problem.h"
-#include "model/cron_job.h"
-#include "model/job.h"
-#include "model/service.h"
+#include "model/cron_job/cron_job.h"
+#include "model/job/job.h"
+#include "model/service/service.h"
 
 namespace helio::model {
 
 /// Everything wrong with an object of one of Ray's kinds, whatever it is to run on: its shape first and, if
-/// that is sound, its meaning. `slip` is the severity of sure mistakes that KubeRay lets pass, such as a
-/// misspelt field.
-Problems validate(JsonView object, Severity slip);
+/// that is sound, its meaning. `mistake_severity` is the severity of sure mistakes that KubeRay lets pass,
+/// such as a misspelt field.
+Problems validate(JsonView object, Severity mistake_severity);
 
 void check_name(JsonView object, Problems& problems);
 /// That of a RayCluster, or the one that an object of another kind makes.
@@ -27,9 +27,10 @@ void check_tpus(const ClusterSpec& spec, Severity without_selectors, Problems& p
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems);
 /// Those that also depend on the annotations of the cluster, or of the parent that passes them on to it.
 void check_cluster_annotations(const ClusterSpec& spec, const StringMap& annotations, Problems& problems);
-void check_job(const JobSpec& spec, const StringMap& annotations, Severity slip, Problems& problems);
+void check_job(const JobSpec& spec, const StringMap& annotations, Severity mistake_severity,
+               Problems& problems);
 void check_deletion_strategy(const JobSpec& spec, Problems& problems);
 void check_service(const RayService& service, Problems& problems);
-void check_cron_job(const RayCronJob& cron, Severity slip, Problems& problems);
+void check_cron_job(const RayCronJob& cron, Severity mistake_severity, Problems& problems);
 
 }  // namespace helio::model

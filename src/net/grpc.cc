@@ -9,7 +9,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
-#include "net/dialer.h"
+#include "net/internal/dialer.h"
 
 namespace helio::net {
 namespace {

@@ -3,14 +3,14 @@
 #include <boost/asio/local/connect_pair.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
 
-#include "net/listening.h"
+#include "net/internal/listener.h"
 
 namespace helio::net {
 
-struct Http2Front::Listener {
-  Listener(std::string_view address, Adopt adopter)
+struct Http2Front::State {
+  State(std::string_view address, Adopt adopter)
       : adopt(std::move(adopter)),
-        entrance(address, TlsServer::Protocol::kHttp2, [this](Stream& stream) { return join(stream); }) {}
+        listener(address, TlsServer::Protocol::kHttp2, [this](Stream& stream) { return join(stream); }) {}
 
   [[nodiscard]] Task<> join(Stream& outer) const {
     asio::local::stream_protocol::socket ours(os::event_loop());
@@ -27,24 +27,24 @@ struct Http2Front::Listener {
   }
 
   Adopt adopt;
-  Entrance entrance;
+  Listener listener;
 };
 
 Http2Front::Http2Front(std::string_view address, Adopt adopt)
-    : listener_(std::make_unique<Listener>(address, std::move(adopt))) {}
+    : state_(std::make_unique<State>(address, std::move(adopt))) {}
 
 Http2Front::~Http2Front() = default;
 
-uint16_t Http2Front::port() const { return listener_->entrance.port(); }
+uint16_t Http2Front::port() const { return state_->listener.port(); }
 
-size_t Http2Front::connections() const { return listener_->entrance.connections(); }
+size_t Http2Front::connections() const { return state_->listener.connections(); }
 
 void Http2Front::use_certificate(const Certificate& certificate) {
-  listener_->entrance.use_certificate(certificate);
+  state_->listener.use_certificate(certificate);
 }
 
-void Http2Front::close() { listener_->entrance.close(); }
+void Http2Front::close() { state_->listener.close(); }
 
-Task<> Http2Front::run() { return listener_->entrance.run(); }
+Task<> Http2Front::run() { return state_->listener.run(); }
 
 }  // namespace helio::net

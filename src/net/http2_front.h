@@ -28,8 +28,8 @@ class Http2Front {
   Task<> run();
 
  private:
-  struct Listener;
-  std::unique_ptr<Listener> listener_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace helio::net

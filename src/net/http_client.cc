@@ -7,8 +7,8 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 
-#include "net/arriving_body.h"
-#include "net/connection_pool.h"
+#include "net/internal/arriving_body.h"
+#include "net/internal/connection_pool.h"
 
 namespace helio::net {
 namespace {

@@ -11,14 +11,14 @@
 
 namespace helio::net {
 
-class Conversation;
+class ServerRequest;
 
 class HttpServer {
  public:
   /// One that throws an Error has its connection closed, with no reply or the part that it has sent.
   using Handler = std::function<Task<Response>(Request)>;
   /// For bodies that are too large to hold, or never end.
-  using StreamHandler = std::function<Task<>(Conversation&)>;
+  using StreamHandler = std::function<Task<>(ServerRequest&)>;
 
   /// Listens at once on `host:port`; no host means every interface, and port 0 any free port. Throws Error.
   HttpServer(std::string_view address, Handler handler);
@@ -36,8 +36,8 @@ class HttpServer {
   Task<> run();
 
  private:
-  struct Listener;
-  std::unique_ptr<Listener> listener_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace helio::net

@@ -3,7 +3,7 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
-#include "net/listening.h"
+#include "net/internal/listener.h"
 
 namespace helio::net {
 namespace {

@@ -6,7 +6,7 @@
 #include <boost/beast/core/bind_handler.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
-#include "net/stream.h"
+#include "net/internal/stream.h"
 
 namespace helio::net {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "model/job_status.h"
+#include "model/job/status.h"
 #include "model/kinds.h"
-#include "render/gateway.h"
-#include "render/ingress.h"
 #include "render/labels.h"
+#include "render/network/gateway.h"
+#include "render/network/ingress.h"
 #include "render/scheduler.h"
 
 namespace helio::op {
@@ -16,7 +16,7 @@ namespace label = render::label;
 
 /// Only labelled objects are watched, so the rest of a Kubernetes cluster costs nothing. KubeRay's Services
 /// and Jobs have no label in common, which is why there are several watches of them.
-std::vector<kube::Selection> companion_selections(const std::string& ns) {
+std::vector<kube::Selection> resource_selections(const std::string& ns) {
   constexpr const char* kRbac = "rbac.authorization.k8s.io/v1";
   return {{"v1", "Service", ns, label::kNodeType},
           {"v1", "Service", ns, label::kHeadlessService},
@@ -114,31 +114,31 @@ void Caches::add_scope(const std::string& ns) {
                       is_optional});
   }
   feeds_.push_back({{"v1", "Pod", ns, label::kCluster}, &added.pods});
-  for (const kube::Selection& selection : companion_selections(ns)) add_companions(selection);
+  for (const kube::Selection& selection : resource_selections(ns)) add_resources(selection);
   for (const char* kind : {"Gateway", "HTTPRoute"})
-    add_companions({std::string(render::kGatewayApiVersion), kind, ns, label::kOriginKind},
-                   /*is_optional=*/true);
+    add_resources({std::string(render::kGatewayApiVersion), kind, ns, label::kOriginKind},
+                  /*is_optional=*/true);
 }
 
-void Caches::add_companions(const kube::Selection& selection, bool is_optional) {
-  const auto on_change = [this](const std::string& ns, const plan::Companion* before,
-                                const plan::Companion* after) {
-    on_companion_change(ns, before);
-    on_companion_change(ns, after);
+void Caches::add_resources(const kube::Selection& selection, bool is_optional) {
+  const auto on_change = [this](const std::string& ns, const plan::ResourceView* before,
+                                const plan::ResourceView* after) {
+    on_resource_change(ns, before);
+    on_resource_change(ns, after);
   };
   const auto owner_of = [](JsonView object) { return Controller::of(object).uid; };
-  auto& companions = scopes_.at(selection.ns).companions;
-  companions.emplace_back(selection.kind,
-                          kube::Store<plan::Companion>({plan::Companion::of, owner_of, on_change}));
-  feeds_.push_back({selection, &companions.back().second, is_optional});
+  auto& resources = scopes_.at(selection.ns).resources;
+  resources.emplace_back(selection.kind,
+                         kube::Store<plan::ResourceView>({plan::ResourceView::of, owner_of, on_change}));
+  feeds_.push_back({selection, &resources.back().second, is_optional});
 }
 
 void Caches::add_feeds_for(const render::Settings& settings) {
   const std::string pod_groups(render::scheduler_named(settings.batch_scheduler).pod_group_api_version());
   for (const auto& [ns, unused] : scopes_) {
     if (settings.use_routes)
-      add_companions({std::string(render::kRouteApiVersion), "Route", ns, label::kCluster});
-    if (!pod_groups.empty()) add_companions({pod_groups, "PodGroup", ns, label::kOriginKind});
+      add_resources({std::string(render::kRouteApiVersion), "Route", ns, label::kCluster});
+    if (!pod_groups.empty()) add_resources({pod_groups, "PodGroup", ns, label::kOriginKind});
   }
 }
 
@@ -222,16 +222,16 @@ void Caches::remember_death(const std::string& ns, const plan::PodView& pod, con
   deaths.push_back(death);
 }
 
-void Caches::on_companion_change(const std::string& ns, const plan::Companion* companion) const {
-  if (companion == nullptr) return;
-  const Controller& controller = companion->controller;
+void Caches::on_resource_change(const std::string& ns, const plan::ResourceView* resource) const {
+  if (resource == nullptr) return;
+  const Controller& controller = resource->controller;
   if (model::find_kind(controller.kind) != nullptr) wake_({controller.kind, ns, controller.name}, false);
   // A submitter has its job's name, with or without an owner.
-  if (companion->ref.kind == "Job") wake_({std::string(model::kRayJob), ns, companion->ref.name}, false);
-  if (controller.kind == "Job" && (companion->ending || companion->trouble))
+  if (resource->ref.kind == "Job") wake_({std::string(model::kRayJob), ns, resource->ref.name}, false);
+  if (controller.kind == "Job" && (resource->ending || resource->trouble))
     wake_({std::string(model::kRayJob), ns, controller.name}, false);
-  if (companion->ref.kind == "Service")
-    wake_service_of(ns, stored(model::kRayCluster, ns).find(ns, companion->selected_cluster));
+  if (resource->ref.kind == "Service")
+    wake_service_of(ns, stored(model::kRayCluster, ns).find(ns, resource->selected_cluster));
 }
 
 bool Caches::selects(const kube::Selection& selection, JsonView object) {
@@ -268,13 +268,13 @@ void Caches::trust_pods(const kube::WorkKey& owner) {
   if (pods_in_doubt_.erase(owner) > 0) wake_jobs_on(owner.ns, owner.name);
 }
 
-void Caches::note_stranger(JsonView object) {
-  plan::Companion stranger = plan::Companion::of(object);
-  stranger.is_stranger = true;
-  strangers_[without_uid(stranger.ref)] = stranger;
+void Caches::note_foreign(JsonView object) {
+  plan::ResourceView stranger = plan::ResourceView::of(object);
+  stranger.is_foreign = true;
+  foreign_[without_uid(stranger.ref)] = stranger;
 }
 
-void Caches::forget_stranger(const ObjectRef& ref) { strangers_.erase(without_uid(ref)); }
+void Caches::forget_foreign(const ObjectRef& ref) { foreign_.erase(without_uid(ref)); }
 
 const StoredObject* Caches::find(const kube::WorkKey& key) const {
   return stored(key.kind, key.ns).find(key.ns, key.name);
@@ -294,13 +294,13 @@ bool Caches::has_pods_in_doubt(const std::string& ns, const std::string& cluster
   return pods_in_doubt_.contains({std::string(model::kRayCluster), ns, cluster});
 }
 
-const plan::Companion* Caches::companion(const ObjectRef& ref) const {
-  for (const auto& [kind, store] : scope(ref.ns).companions) {
-    if (const plan::Companion* found = kind == ref.kind ? store.find(ref.ns, ref.name) : nullptr)
+const plan::ResourceView* Caches::resource(const ObjectRef& ref) const {
+  for (const auto& [kind, store] : scope(ref.ns).resources) {
+    if (const plan::ResourceView* found = kind == ref.kind ? store.find(ref.ns, ref.name) : nullptr)
       return found;
   }
-  const auto stranger = strangers_.find(without_uid(ref));
-  return stranger == strangers_.end() ? nullptr : &stranger->second;
+  const auto stranger = foreign_.find(without_uid(ref));
+  return stranger == foreign_.end() ? nullptr : &stranger->second;
 }
 
 std::string Caches::unfinished_job_on(const ObjectRef& cluster) const {
@@ -331,9 +331,9 @@ std::vector<model::RayCluster> Caches::clusters_mentioning(const std::string& te
   return parsed<model::RayCluster>(found);
 }
 
-std::vector<const plan::Companion*> Caches::companions_of(const ObjectRef& owner) const {
-  std::vector<const plan::Companion*> owned;
-  for (const auto& [kind, store] : scope(owner.ns).companions) {
+std::vector<const plan::ResourceView*> Caches::resources_of(const ObjectRef& owner) const {
+  std::vector<const plan::ResourceView*> owned;
+  for (const auto& [kind, store] : scope(owner.ns).resources) {
     std::ranges::copy(store.indexed(owner.ns, owner.uid), std::back_inserter(owned));
   }
   return owned;

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "kube/api.h"
-#include "kube/store.h"
+#include "kube/watch/store.h"
 #include "kube/work_queue.h"
-#include "plan/observed.h"
+#include "plan/core/observed.h"
 #include "render/settings.h"
 
 namespace helio::op {
@@ -34,7 +34,7 @@ struct StoredObject {
 };
 
 /// What the operator knows of the API server, and whom each change concerns.
-class Caches final : public plan::Surroundings {
+class Caches final : public plan::Observed {
  public:
   /// `only_status` is set when the object itself changed, and in nothing but its status.
   using Wake = std::function<void(const kube::WorkKey& key, bool only_status)>;
@@ -69,8 +69,8 @@ class Caches final : public plan::Surroundings {
   void trust_pods(const kube::WorkKey& owner);
 
   /// Shows planners an object that no watch covers. Whoever does so must keep it fresh, and forget it.
-  void note_stranger(JsonView object);
-  void forget_stranger(const ObjectRef& ref);
+  void note_foreign(JsonView object);
+  void forget_foreign(const ObjectRef& ref);
 
   [[nodiscard]] const StoredObject* find(const kube::WorkKey& key) const;
   void for_each_stored(const std::function<void(const StoredObject&)>& visit) const;
@@ -78,7 +78,7 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& ns,
                                                        const std::string& cluster) const override;
   [[nodiscard]] bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const override;
-  [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override;
+  [[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override;
   [[nodiscard]] std::string unfinished_job_on(const ObjectRef& cluster) const override;
   [[nodiscard]] std::optional<model::JobStatus> status_of_job_with(const ObjectMeta& cluster) const override;
   [[nodiscard]] std::vector<model::RayCluster> clusters_mentioning(const std::string& text) const override;
@@ -87,7 +87,7 @@ class Caches final : public plan::Surroundings {
   [[nodiscard]] std::vector<model::RayCluster> clusters_controlled_by(const ObjectRef& owner) const override;
   [[nodiscard]] std::vector<model::RayClusterPool> pools(const std::string& ns) const override;
   [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& cron_job) const override;
-  [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override;
+  [[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override;
   [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& ns,
                                                          const std::string& name) const override;
 
@@ -98,18 +98,18 @@ class Caches final : public plan::Surroundings {
     /// else their controller's UID.
     std::map<std::string, kube::Store<StoredObject>, std::less<>> stored;
     kube::Store<plan::PodView> pods;  ///< Indexed by cluster.
-    std::list<std::pair<std::string, kube::Store<plan::Companion>>> companions =
+    std::list<std::pair<std::string, kube::Store<plan::ResourceView>>> resources =
         {};  ///< With their kind. Indexed by owner.
   };
 
   void add_scope(const std::string& ns);
-  void add_companions(const kube::Selection& selection, bool is_optional = false);
+  void add_resources(const kube::Selection& selection, bool is_optional = false);
   [[nodiscard]] std::string scope_name(const std::string& ns) const;
   [[nodiscard]] const Scope& scope(const std::string& ns) const;
   [[nodiscard]] const kube::Store<StoredObject>& stored(std::string_view kind, const std::string& ns) const;
   void on_stored_change(const std::string& ns, const StoredObject* before, const StoredObject* after);
   void on_pod_change(const std::string& ns, const plan::PodView* before, const plan::PodView* after);
-  void on_companion_change(const std::string& ns, const plan::Companion* companion) const;
+  void on_resource_change(const std::string& ns, const plan::ResourceView* resource) const;
   void remember_death(const std::string& ns, const plan::PodView& pod, const plan::Death& death);
   void wake_jobs_on(const std::string& ns, const std::string& cluster) const;
   void wake_service_of(const std::string& ns, const StoredObject* cluster) const;
@@ -120,7 +120,7 @@ class Caches final : public plan::Surroundings {
   std::vector<Feed> feeds_;
   std::map<std::string, std::vector<plan::Death>> past_deaths_;  ///< By the UID of the cluster.
   std::set<kube::WorkKey> pods_in_doubt_;
-  std::map<ObjectRef, plan::Companion> strangers_;  ///< Without UIDs in the keys.
+  std::map<ObjectRef, plan::ResourceView> foreign_;  ///< Without UIDs in the keys.
 };
 
 }  // namespace helio::op

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/namespace_deletion.h"
+#include "base/kubernetes/namespace_deletion.h"
 #include "base/overloaded.h"
 #include "operator/mutation.h"
 #include "os/log.h"
@@ -67,9 +67,9 @@ std::optional<RepeatLimiter::Write> write_of(const plan::Action& action) {
   return RepeatLimiter::Write{place + hash_of_fields(patch->changes), hash_of_content(patch->changes)};
 }
 
-/// Stands for all the creations of a lane: a webhook that spoils one spoils the next.
+/// Stands for all the creations of a sequence: a webhook that spoils one spoils the next.
 RepeatLimiter::Write creations_like(const plan::Action& action) {
-  return {std::hash<std::string>()("any" + describe(action).target.kind + action.lane)};
+  return {std::hash<std::string>()("any" + describe(action).target.kind + action.sequence)};
 }
 
 log::Fields about(const Owner& owner) {
@@ -80,12 +80,12 @@ log::Fields about(const Owner& owner) {
 
 Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<plan::Action>& actions) {
   Outcome outcome;
-  std::set<std::string> failed_lanes;
+  std::set<std::string> failed_sequences;
   repeats_.begin_pass(owner.key, owner.meta, ports_.monotonic_now());
   // Other passes run while this one waits for its replies.
   if (std::ranges::any_of(actions, creates_a_pod)) caches_.doubt_pods(owner.key);
   for (const plan::Action& action : actions) {
-    if (failed_lanes.contains(action.lane)) continue;
+    if (failed_sequences.contains(action.sequence)) continue;
     try {
       check_repeats(owner, action, outcome);
       const std::string name = co_await carry_out(owner, action);
@@ -93,7 +93,7 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
       outcome.changed_owner = outcome.changed_owner || describe(action).target == owner.meta.ref;
       announce_success(owner, action, name);
     } catch (const Error& error) {
-      failed_lanes.insert(action.lane);
+      failed_sequences.insert(action.sequence);
       note_failure(owner, action, error, outcome);
       // What follows a deletion may be there to replace what it deletes.
       const bool is_held_deletion =
@@ -157,7 +157,7 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   outcome.refusals.push_back({.verb = verb,
                               .subject = subject,
                               .message = message,
-                              .lane = action.lane,
+                              .sequence = action.sequence,
                               .may_have_succeeded = kube::may_have_succeeded(error)});
 }
 
@@ -266,25 +266,25 @@ Task<std::string> Executor::create(const Owner& owner, const plan::Action& actio
     }
     co_return ObjectRef::of(created).name;
   }
-  const bool is_stranger = co_await read_live(ref);
-  if (is_stranger) strangers_[owner.key].insert(ref);
+  const bool is_foreign = co_await read_live(ref);
+  if (is_foreign) foreign_[owner.key].insert(ref);
   throw kube::ApiError(409, "it exists already");
 }
 
 Task<bool> Executor::read_live(const ObjectRef& ref) {
   const std::optional<Json> object = co_await ports_.api.get(ref);
-  const bool is_stranger = object && !caches_.assume(*object);
-  if (is_stranger) {
-    caches_.note_stranger(*object);
+  const bool is_foreign = object && !caches_.assume(*object);
+  if (is_foreign) {
+    caches_.note_foreign(*object);
   } else {
-    caches_.forget_stranger(ref);
+    caches_.forget_foreign(ref);
   }
-  co_return is_stranger;
+  co_return is_foreign;
 }
 
-Task<> Executor::refresh_strangers(kube::WorkKey key) {
-  const auto known = strangers_.find(key);
-  if (known == strangers_.end()) co_return;
+Task<> Executor::refresh_foreign(kube::WorkKey key) {
+  const auto known = foreign_.find(key);
+  if (known == foreign_.end()) co_return;
   for (auto ref = known->second.begin(); ref != known->second.end();) {
     const bool remains = co_await read_live(*ref);
     ref = remains ? std::next(ref) : known->second.erase(ref);
@@ -293,9 +293,9 @@ Task<> Executor::refresh_strangers(kube::WorkKey key) {
 
 void Executor::forget(const kube::WorkKey& key) {
   repeats_.forget(key);
-  const auto known = strangers_.extract(key);
+  const auto known = foreign_.extract(key);
   if (!known) return;
-  for (const ObjectRef& ref : known.mapped()) caches_.forget_stranger(ref);
+  for (const ObjectRef& ref : known.mapped()) caches_.forget_foreign(ref);
 }
 
 Task<bool> Executor::write_status(const Owner& owner, Json status, JsonView stored) {

@@ -8,9 +8,9 @@
 
 #include "kube/event_series.h"
 #include "operator/caches.h"
-#include "operator/ray_observer.h"
+#include "operator/ray/observer.h"
 #include "operator/repeat_limiter.h"
-#include "plan/plan.h"
+#include "plan/core/plan.h"
 
 namespace helio::op {
 
@@ -22,7 +22,7 @@ struct Ports {
   std::function<Instant()> monotonic_now;
   std::function<Time()> wall_now;
   std::function<std::string()> entropy;
-  std::function<void(const plan::Tally&)> count = [](const plan::Tally&) {};
+  std::function<void(const plan::Increment&)> count = [](const plan::Increment&) {};
 };
 
 /// The object whose plan is being carried out.
@@ -54,7 +54,7 @@ class Executor {
   Task<std::optional<Instant>> settle_doubts(kube::WorkKey key);
 
   /// Reads again the objects that have names which `key` needs, and that no watch covers. Throws Error.
-  Task<> refresh_strangers(kube::WorkKey key);
+  Task<> refresh_foreign(kube::WorkKey key);
   /// For an owner that is gone.
   void forget(const kube::WorkKey& key);
 
@@ -87,7 +87,7 @@ class Executor {
   Caches& caches_;
   RepeatLimiter repeats_;
   std::map<kube::WorkKey, Doubts> doubts_;
-  std::map<kube::WorkKey, std::set<ObjectRef>> strangers_;
+  std::map<kube::WorkKey, std::set<ObjectRef>> foreign_;
 };
 
 }  // namespace helio::op

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "base/exposition.h"
+#include "base/formats/exposition.h"
 #include "kube/client.h"
 #include "kube/work_queue.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 #include "base/time.h"
 #include "model/annotation_reader.h"
 #include "model/kinds.h"

@@ -6,18 +6,18 @@
 #include "base/encoding.h"
 #include "kube/event_recorder.h"
 #include "kube/leader_election.h"
-#include "kube/watcher.h"
+#include "kube/watch/watcher.h"
 #include "model/kinds.h"
 #include "net/http_server.h"
 #include "operator/metrics.h"
-#include "operator/ray_poller.h"
+#include "operator/ray/poller.h"
 #include "operator/reconciler.h"
 #include "operator/resource_metrics.h"
 #include "os/log.h"
 #include "os/signals.h"
 #include "os/system.h"
-#include "render/ingress.h"
 #include "render/install.h"
+#include "render/network/ingress.h"
 
 namespace helio::op {
 namespace {
@@ -73,13 +73,15 @@ class Operator {
   }
 
   Ports ports() {
-    return {.api = client_,
-            .ray = ray_,
-            .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
-            .monotonic_now = os::monotonic_now,
-            .wall_now = os::wall_now,
-            .entropy = [] { return os::random_bytes(kEntropyBytes); },
-            .count = [this](const plan::Tally& tally) { metrics_.count(tally.metric, tally.labels); }};
+    return {
+        .api = client_,
+        .ray = ray_,
+        .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
+        .monotonic_now = os::monotonic_now,
+        .wall_now = os::wall_now,
+        .entropy = [] { return os::random_bytes(kEntropyBytes); },
+        .count =
+            [this](const plan::Increment& increment) { metrics_.count(increment.metric, increment.labels); }};
   }
 
   void serve(const std::string& what, const std::string& address, Answer answer, os::TaskGroup& tasks) {

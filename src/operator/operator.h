@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kube/access.h"
+#include "kube/auth/access.h"
 #include "operator/settings.h"
 #include "os/task.h"
 

@@ -72,7 +72,7 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     queue_.add_at(key, *not_before);
     co_return false;
   }
-  co_await executor_.refresh_strangers(key);
+  co_await executor_.refresh_foreign(key);
   const StoredObject* stored = caches_.find(key);
   if (stored == nullptr) {
     executor_.forget(key);
@@ -102,14 +102,14 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     if (!outcome.failed) queue_.add(key);
   }
   for (const plan::Event& event : plan.events) executor_.announce(owner, event);
-  for (const plan::Tally& tally : plan.tallies) ports_.count(tally);
+  for (const plan::Increment& increment : plan.increments) ports_.count(increment);
   if (!plan.waiting_for.empty()) log::debug("Waiting", about(key, "for", plan.waiting_for));
   co_return !outcome.failed;
 }
 
 plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
                                  const std::vector<plan::Refusal>& refusals) const {
-  const plan::Inputs inputs{.surroundings = caches_,
+  const plan::Inputs inputs{.observed = caches_,
                             .settings = settings_.planning,
                             .now = ports_.wall_now(),
                             .entropy = ports_.entropy(),

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 #include "kube/work_queue.h"
 
 namespace helio::op {

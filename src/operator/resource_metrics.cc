@@ -1,9 +1,9 @@
 #include "operator/resource_metrics.h"
 
-#include "base/exposition.h"
-#include "model/job.h"
+#include "base/formats/exposition.h"
+#include "model/job/job.h"
 #include "model/kinds.h"
-#include "model/service_status.h"
+#include "model/service/status.h"
 #include "render/labels.h"
 
 namespace helio::op {

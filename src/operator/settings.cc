@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/document.h"
-#include "base/time_zone.h"
+#include "base/schedule/time_zone.h"
 #include "model/manifest.h"
-#include "model/shape_check.h"
+#include "model/schema/shape_check.h"
 #include "render/scheduler.h"
 
 namespace helio::op {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "plan/plan.h"
+#include "plan/core/plan.h"
 
 namespace helio::op {
 

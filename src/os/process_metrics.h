@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/exposition.h"
+#include "base/formats/exposition.h"
 #include "os/linux.h"
 
 namespace helio::os {

@@ -1,11 +1,11 @@
 #include "plan/planner.h"
 
 #include "model/kinds.h"
-#include "plan/cluster.h"
-#include "plan/cron_job.h"
-#include "plan/job.h"
-#include "plan/pool.h"
-#include "plan/service.h"
+#include "plan/cluster/cluster.h"
+#include "plan/cron_job/cron_job.h"
+#include "plan/job/job.h"
+#include "plan/pool/pool.h"
+#include "plan/service/service.h"
 
 namespace helio::plan {
 

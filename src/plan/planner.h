@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/core/plan.h"
 
 namespace helio::plan {
 

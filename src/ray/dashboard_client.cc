@@ -4,8 +4,8 @@
 #include <array>
 
 #include "base/encoding.h"
-#include "base/json_limits.h"
-#include "base/json_list_reader.h"
+#include "base/formats/json_limits.h"
+#include "base/formats/json_list_reader.h"
 #include "base/redaction.h"
 #include "os/process.h"
 

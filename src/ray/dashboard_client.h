@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "net/http.h"
 #include "os/task.h"
-#include "ray/package.h"
+#include "ray/code/package.h"
 
 namespace helio::ray {
 

@@ -1,7 +1,7 @@
 #include "ray/job_log.h"
 
 #include "base/encoding.h"
-#include "base/json_limits.h"
+#include "base/formats/json_limits.h"
 #include "os/output.h"
 
 namespace helio::ray {

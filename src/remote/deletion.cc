@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "model/kinds.h"
-#include "plan/cluster_redis.h"
-#include "plan/job.h"
-#include "plan/service.h"
+#include "plan/cluster/redis.h"
+#include "plan/job/job.h"
+#include "plan/service/service.h"
 #include "remote/head.h"
 #include "remote/objects.h"
 

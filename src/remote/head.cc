@@ -5,10 +5,10 @@
 #include "layout/ports.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
-#include "render/auth.h"
 #include "render/labels.h"
 #include "render/names.h"
-#include "render/pod.h"
+#include "render/pod/auth.h"
+#include "render/pod/pod.h"
 
 namespace helio::remote {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "kube/client.h"
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 #include "ray/dashboard.h"
-#include "render/auth.h"
+#include "render/pod/auth.h"
 
 namespace helio::remote {
 

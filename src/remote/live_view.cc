@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <list>
 
-#include "kube/watcher.h"
+#include "kube/watch/watcher.h"
 
 namespace helio::remote {
 namespace {

@@ -1,6 +1,6 @@
 #include "remote/log_download.h"
 
-#include "base/tar_reader.h"
+#include "base/formats/tar_reader.h"
 #include "kube/pod_streams.h"
 #include "model/name_rules.h"
 

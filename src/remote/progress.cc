@@ -4,7 +4,7 @@
 #include <set>
 
 #include "inspect/diagnosis.h"
-#include "model/job_status.h"
+#include "model/job/status.h"
 #include "remote/evidence.h"
 #include "remote/objects.h"
 

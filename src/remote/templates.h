@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kube/client.h"
-#include "model/compute_template.h"
+#include "model/cluster/compute_template.h"
 
 /// Compute templates, for the command line and the API server alike. A ConfigMap without their label is not
 /// there as far as these go.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 #include "model/kinds.h"
 #include "os/event_loop.h"
 #include "remote/deletion.h"

@@ -4,18 +4,18 @@
 
 #include <fmt/core.h>
 
-#include "model/tpu.h"
-#include "render/auth.h"
-#include "render/autoscaler.h"
-#include "render/gateway.h"
-#include "render/ingress.h"
-#include "render/job.h"
+#include "model/cluster/tpu.h"
+#include "render/job/job.h"
 #include "render/managed_keys.h"
 #include "render/names.h"
-#include "render/pod.h"
+#include "render/network/gateway.h"
+#include "render/network/ingress.h"
+#include "render/network/services.h"
+#include "render/pod/auth.h"
+#include "render/pod/autoscaler.h"
+#include "render/pod/pod.h"
 #include "render/scheduler.h"
 #include "render/service.h"
-#include "render/services.h"
 
 namespace helio::render {
 namespace {
@@ -42,7 +42,7 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
   }
   if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));
   if (spec["headGroupSpec"]["enableIngress"].is_true())
-    objects.push_back(dashboard_entrance(cluster, settings));
+    objects.push_back(dashboard_ingress(cluster, settings));
   if (auto group = scheduler_named(settings.batch_scheduler).pod_group({cluster.meta, &spec}))
     objects.push_back(std::move(*group));
   for (Json& object : objects) record_managed_keys(object);

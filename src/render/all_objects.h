@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/job.h"
-#include "model/service.h"
+#include "model/job/job.h"
+#include "model/service/service.h"
 #include "render/settings.h"
 
 namespace helio::render {

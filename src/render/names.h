@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/cluster.h"
+#include "model/cluster/cluster.h"
 #include "render/settings.h"
 
 namespace helio::render {

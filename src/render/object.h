@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/object_meta.h"
+#include "base/kubernetes/object_meta.h"
 
 namespace helio::render {
 

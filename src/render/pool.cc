@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "model/kinds.h"
-#include "render/fingerprint.h"
-#include "render/job.h"
+#include "render/job/job.h"
 #include "render/object.h"
-#include "render/pod.h"
+#include "render/pod/fingerprint.h"
+#include "render/pod/pod.h"
 
 namespace helio::render {
 namespace {

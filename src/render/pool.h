@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/pool.h"
+#include "model/job/job.h"
+#include "model/pool/pool.h"
 #include "render/settings.h"
 
 namespace helio::render {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "embedded/clean_redis_py.h"
-#include "render/container.h"
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"
+#include "render/pod/container.h"
 
 namespace helio::render {
 namespace {

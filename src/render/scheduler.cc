@@ -7,9 +7,9 @@
 
 #include "model/annotation_reader.h"
 #include "model/kinds.h"
-#include "render/amounts.h"
 #include "render/labels.h"
 #include "render/object.h"
+#include "render/pod/amounts.h"
 
 namespace helio::render {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/problem.h"
-#include "model/job.h"
+#include "model/job/job.h"
 
 namespace helio::render {
 

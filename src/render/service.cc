@@ -1,8 +1,8 @@
 #include "render/service.h"
 
-#include "render/fingerprint.h"
+#include "render/network/services.h"
 #include "render/object.h"
-#include "render/services.h"
+#include "render/pod/fingerprint.h"
 
 namespace helio::render {
 

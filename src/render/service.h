@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/service.h"
+#include "model/service/service.h"
 #include "render/settings.h"
 
 namespace helio::render {

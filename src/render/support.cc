@@ -5,18 +5,18 @@
 #include <fmt/core.h>
 
 #include "base/document.h"
-#include "model/cron_job.h"
-#include "model/job.h"
+#include "model/cron_job/cron_job.h"
+#include "model/job/job.h"
 #include "model/kinds.h"
-#include "model/pool.h"
-#include "model/service.h"
+#include "model/pool/pool.h"
+#include "model/service/service.h"
 #include "render/labels.h"
 #include "render/scheduler.h"
 
 namespace helio::render {
 namespace {
 
-/// Without a limit, one slip of a finger would fill the API server that everybody shares.
+/// Without a limit, one typing mistake would fill the API server that everybody shares.
 constexpr int64_t kMaxWorkerPods = 20'000;
 
 void check_size(const model::ClusterSpec& spec, Problems& problems) {

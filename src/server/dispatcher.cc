@@ -4,7 +4,7 @@
 
 #include "os/event_loop.h"
 #include "os/log.h"
-#include "server/messages.h"
+#include "server/convert/messages.h"
 
 namespace helio::server {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/exposition.h"
+#include "base/formats/exposition.h"
 #include "server/callers.h"
 #include "server/failure.h"
 #include "server/method.h"

@@ -6,7 +6,7 @@
 #include <boost/system/system_error.hpp>
 
 #include "kube/api.h"
-#include "model/compute_template.h"
+#include "model/cluster/compute_template.h"
 #include "net/http.h"
 #include "remote/objects.h"
 

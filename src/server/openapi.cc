@@ -9,7 +9,7 @@
 #include "embedded/job_proto.h"
 #include "embedded/service_proto.h"
 #include "embedded/submission_proto.h"
-#include "server/messages.h"
+#include "server/convert/messages.h"
 #include "server/method.h"
 
 namespace helio::server {

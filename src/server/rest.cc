@@ -1,8 +1,8 @@
 #include "server/rest.h"
 
-#include "server/checks.h"
+#include "server/convert/checks.h"
+#include "server/convert/messages.h"
 #include "server/limits.h"
-#include "server/messages.h"
 
 namespace helio::server {
 namespace {
@@ -55,13 +55,11 @@ void set_field(pb::Message& request, const pb::FieldDescriptor& field, const std
 
 class RestCall {
  public:
-  RestCall(net::Conversation& conversation, const net::Target& target)
-      : conversation_(conversation),
-        target_(target),
-        route_(route_of(conversation.request().method, target.segments)) {}
+  RestCall(net::ServerRequest& incoming, const net::Target& target)
+      : incoming_(incoming), target_(target), route_(route_of(incoming.request().method, target.segments)) {}
 
   Task<net::Response> perform(Dispatcher& dispatcher) {
-    const net::Headers& headers = conversation_.request().headers;
+    const net::Headers& headers = incoming_.request().headers;
     const Arrival arrival{net::header_value(headers, "Authorization"),
                           net::header_value(headers, "X-Ray-Authorization"),
                           [this](pb::Message& request, Strings& warnings) { return read(request, warnings); },
@@ -99,7 +97,7 @@ class RestCall {
 
   Task<std::string> read_body() {
     try {
-      co_return co_await conversation_.read_body(kMaxRequestBytes);
+      co_return co_await incoming_.read_body(kMaxRequestBytes);
     } catch (const net::Unacceptable& error) {
       refusal_status_ = error.status();
       throw Failure(refusal_status_ == 400 ? Code::kInvalidArgument : Code::kResourceExhausted, error.what());
@@ -110,13 +108,13 @@ class RestCall {
 
   Task<> notice_departure() {
     try {
-      co_await conversation_.notice_hang_up();
+      co_await incoming_.notice_hang_up();
     } catch (const net::NetworkError& error) {
       throw Failure(Code::kCanceled, error.what());
     }
   }
 
-  net::Conversation& conversation_;
+  net::ServerRequest& incoming_;
   const net::Target& target_;
   Route route_;
   int refusal_status_ = 0;  ///< HTTP's own, where it is more exact than the code's.
@@ -132,16 +130,16 @@ net::Response error_response(Code code, std::string_view message) {
   return response;
 }
 
-Task<> answer_rest(net::Conversation& conversation, const net::Target& target, Dispatcher& dispatcher) {
+Task<> answer_rest(net::ServerRequest& incoming, const net::Target& target, Dispatcher& dispatcher) {
   net::Response response;
   try {
-    RestCall call(conversation, target);
+    RestCall call(incoming, target);
     response = co_await call.perform(dispatcher);
   } catch (const Error& error) {
     const Failure failure = Failure::from(error);
     response = error_response(failure.code(), failure.what());
   }
-  co_await conversation.reply(response);
+  co_await incoming.reply(response);
 }
 
 }  // namespace helio::server

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "net/conversation.h"
+#include "net/server_request.h"
 #include "net/target.h"
 #include "server/dispatcher.h"
 
 /// The v1 API over HTTP and JSON.
 namespace helio::server {
 
-Task<> answer_rest(net::Conversation& conversation, const net::Target& target, Dispatcher& dispatcher);
+Task<> answer_rest(net::ServerRequest& incoming, const net::Target& target, Dispatcher& dispatcher);
 
 /// As v1 words an error.
 net::Response error_response(Code code, std::string_view message);

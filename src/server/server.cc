@@ -90,7 +90,7 @@ class Server {
   Site site_{settings_, callers_, dispatcher_, metrics_};
   net::HttpServer http_{settings_.http_address,
                         net::HttpServer::StreamHandler(
-                            [this](net::Conversation& conversation) { return site_.answer(conversation); })};
+                            [this](net::ServerRequest& incoming) { return site_.answer(incoming); })};
   GrpcServer grpc_{dispatcher_};
   net::Http2Front front_{settings_.grpc_address, [this](int descriptor) { grpc_.adopt(descriptor); }};
 };

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "kube/access.h"
+#include "kube/auth/access.h"
 
 namespace helio::server {
 

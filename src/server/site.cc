@@ -5,7 +5,7 @@
 #include "os/log.h"
 #include "os/process_metrics.h"
 #include "server/openapi.h"
-#include "server/proxy.h"
+#include "server/proxy/proxy.h"
 #include "server/rest.h"
 
 namespace helio::server {
@@ -39,31 +39,31 @@ bool is_endless(const net::Request& request, const net::Target& target) {
 
 }  // namespace
 
-Task<> Site::answer(net::Conversation& conversation) {
-  const net::Request& request = conversation.request();
-  std::optional<net::Response> page = allow_origin(conversation);
+Task<> Site::answer(net::ServerRequest& incoming) {
+  const net::Request& request = incoming.request();
+  std::optional<net::Response> page = allow_origin(incoming);
   const net::Target target = target_of(request);
   const UnderWay under_way(is_endless(request, target) ? streams_ : requests_);
   if (!page) page = public_page(request.method, target.segments);
   std::optional<ProxyRoute> route;
   if (!page && settings_.serves_v2) route = ProxyRoute::of(request.method, target);
   if (page) {
-    co_await conversation.reply(*page);
+    co_await incoming.reply(*page);
   } else if (route) {
-    co_await proxy(conversation, *route);
+    co_await proxy(incoming, *route);
   } else {
-    co_await answer_rest(conversation, target, dispatcher_);
+    co_await answer_rest(incoming, target, dispatcher_);
   }
 }
 
-std::optional<net::Response> Site::allow_origin(net::Conversation& conversation) const {
+std::optional<net::Response> Site::allow_origin(net::ServerRequest& incoming) const {
   const std::string& allowed = settings_.allowed_origin;
   if (allowed.empty()) return std::nullopt;
-  const net::Request& request = conversation.request();
+  const net::Request& request = incoming.request();
   const std::string origin = net::header_value(request.headers, "Origin");
   const bool is_allowed = !origin.empty() && (allowed == "*" || to_lower(allowed) == to_lower(origin));
-  conversation.add_header("Vary", "Origin");
-  if (is_allowed) conversation.add_header("Access-Control-Allow-Origin", allowed == "*" ? allowed : origin);
+  incoming.add_header("Vary", "Origin");
+  if (is_allowed) incoming.add_header("Access-Control-Allow-Origin", allowed == "*" ? allowed : origin);
   if (request.method != "OPTIONS" ||
       net::header_value(request.headers, "Access-Control-Request-Method").empty())
     return std::nullopt;
@@ -95,7 +95,7 @@ std::string Site::metrics_text() const {
   return metrics_.text() + present.text();
 }
 
-Task<> Site::proxy(net::Conversation& conversation, const ProxyRoute& route) {
+Task<> Site::proxy(net::ServerRequest& incoming, const ProxyRoute& route) {
   const auto record = [&](int status) {
     constexpr std::array kKinds = {"objects", "events", "service"};
     const std::string kind = kKinds.at(static_cast<size_t>(route.kind));
@@ -105,12 +105,12 @@ Task<> Site::proxy(net::Conversation& conversation, const ProxyRoute& route) {
                {{"route", kind}, {"namespace", route.ns}, {"status", std::to_string(status)}});
   };
   try {
-    co_await pass_on(conversation, route, callers_);
+    co_await pass_on(incoming, route, callers_);
   } catch (const net::Unacceptable& error) {
-    record(conversation.status() == 0 ? error.status() : conversation.status());
+    record(incoming.status() == 0 ? error.status() : incoming.status());
     throw;
   }
-  record(conversation.status());
+  record(incoming.status());
 }
 
 }  // namespace helio::server

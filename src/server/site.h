@@ -1,8 +1,8 @@
 #pragma once
 
-#include "net/conversation.h"
+#include "net/server_request.h"
 #include "server/dispatcher.h"
-#include "server/proxy_rules.h"
+#include "server/proxy/rules.h"
 #include "server/settings.h"
 
 namespace helio::server {
@@ -13,17 +13,17 @@ class Site {
   Site(const Settings& settings, const Callers& callers, Dispatcher& dispatcher, Exposition& metrics)
       : settings_(settings), callers_(callers), dispatcher_(dispatcher), metrics_(metrics) {}
 
-  Task<> answer(net::Conversation& conversation);
+  Task<> answer(net::ServerRequest& incoming);
   /// Without watches and WebSockets, which have no end to wait for.
   [[nodiscard]] size_t requests_under_way() const { return requests_; }
 
  private:
   /// Returns the whole reply if the request only asks what a browser may do.
-  std::optional<net::Response> allow_origin(net::Conversation& conversation) const;
+  std::optional<net::Response> allow_origin(net::ServerRequest& incoming) const;
   [[nodiscard]] std::optional<net::Response> public_page(const std::string& verb,
                                                          const Strings& segments) const;
   [[nodiscard]] std::string metrics_text() const;
-  Task<> proxy(net::Conversation& conversation, const ProxyRoute& route);
+  Task<> proxy(net::ServerRequest& incoming, const ProxyRoute& route);
 
   const Settings& settings_;
   const Callers& callers_;

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "kube/api.h"
-#include "render/tpu.h"
+#include "render/pod/tpu.h"
 #include "webhook/verdict.h"
 
 namespace helio::webhook {

@@ -1,7 +1,7 @@
 #include "webhook/routes.h"
 
 #include "base/encoding.h"
-#include "base/json_limits.h"
+#include "base/formats/json_limits.h"
 #include "model/kinds.h"
 #include "os/log.h"
 #include "webhook/validation.h"

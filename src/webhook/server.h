@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "kube/access.h"
+#include "kube/auth/access.h"
 #include "net/certificate.h"
 #include "os/task.h"
 

@@ -6,7 +6,7 @@ namespace helio::work {
 namespace {
 
 constexpr Duration kStatusPeriod = 500ms;
-constexpr Duration kWitnessPeriod = 5s;
+constexpr Duration kOutcomeLookupPeriod = 5s;
 constexpr Duration kReconnectDelay = 1s;
 constexpr Duration kLongestDelay = 10s;
 constexpr Duration kPatience = 10min;
@@ -14,11 +14,11 @@ constexpr int kTriesForTheRest = 10;
 
 }  // namespace
 
-Follower::Follower(ray::Dashboard dashboard, std::string id, Console console, Witness witness)
+Follower::Follower(ray::Dashboard dashboard, std::string id, Console console, OutcomeLookup outcome_lookup)
     : dashboard_(std::move(dashboard)),
       id_(std::move(id)),
       console_(std::move(console)),
-      witness_(std::move(witness)),
+      outcome_lookup_(std::move(outcome_lookup)),
       log_(id_, console_.output) {}
 
 Task<ray::JobInfo> Follower::follow() {
@@ -49,7 +49,7 @@ Task<> Follower::unless_ray_fails(Task<> copying) {
 }
 
 Task<> Follower::await_end() {
-  Instant witness_due = os::monotonic_now() + kWitnessPeriod;
+  Instant lookup_due = os::monotonic_now() + kOutcomeLookupPeriod;
   while (true) {
     std::exception_ptr failure;
     try {
@@ -57,9 +57,9 @@ Task<> Follower::await_end() {
     } catch (const Error&) {
       failure = std::current_exception();
     }
-    if (!end_ && (failure || silent_since_ || os::monotonic_now() >= witness_due)) {
-      witness_due = os::monotonic_now() + kWitnessPeriod;
-      co_await ask_witness();
+    if (!end_ && (failure || silent_since_ || os::monotonic_now() >= lookup_due)) {
+      lookup_due = os::monotonic_now() + kOutcomeLookupPeriod;
+      co_await look_up_outcome();
     }
     if (end_) co_return;
     if (failure) std::rethrow_exception(failure);
@@ -91,9 +91,9 @@ Task<> Follower::ask_ray() {
   if (info->has_ended()) end_ = info;
 }
 
-Task<> Follower::ask_witness() {
+Task<> Follower::look_up_outcome() {
   try {
-    if (witness_) end_ = co_await witness_();
+    if (outcome_lookup_) end_ = co_await outcome_lookup_();
   } catch (const Error&) {
     co_return;
   }

@@ -13,9 +13,9 @@ class Follower {
  public:
   /// How the job has ended according to someone other than Ray, whose cluster may be gone. Nothing if it has
   /// not.
-  using Witness = std::function<Task<std::optional<ray::JobInfo>>()>;
+  using OutcomeLookup = std::function<Task<std::optional<ray::JobInfo>>()>;
 
-  Follower(ray::Dashboard dashboard, std::string id, Console console, Witness witness = {});
+  Follower(ray::Dashboard dashboard, std::string id, Console console, OutcomeLookup outcome_lookup = {});
 
   /// If cancelled, it can be called again and goes on where it was. Throws Error.
   Task<ray::JobInfo> follow();
@@ -25,13 +25,13 @@ class Follower {
   Task<> unless_ray_fails(Task<> copying);
   Task<> await_end();
   Task<> ask_ray();
-  Task<> ask_witness();
+  Task<> look_up_outcome();
   Task<> copy_the_rest();
 
   ray::Dashboard dashboard_;
   std::string id_;
   Console console_;
-  Witness witness_;
+  OutcomeLookup outcome_lookup_;
   ray::JobLog log_;
   std::optional<ray::JobInfo> end_;
   std::optional<Instant> silent_since_;

@@ -4,8 +4,8 @@
 
 #include "os/event_loop.h"
 #include "os/system.h"
+#include "ray/code/runtime_env.h"
 #include "ray/helper_jobs.h"
-#include "ray/runtime_env.h"
 
 namespace helio::work {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/job.h"
+#include "model/job/job.h"
 #include "ray/dashboard_client.h"
 #include "work/console.h"
 

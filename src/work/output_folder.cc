@@ -1,7 +1,7 @@
 #include "work/output_folder.h"
 
 #include "base/error.h"
-#include "ray/code_files.h"
+#include "ray/code/files.h"
 
 namespace helio::work {
 

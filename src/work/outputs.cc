@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "base/encoding.h"
-#include "base/json_limits.h"
-#include "base/tar_reader.h"
+#include "base/formats/json_limits.h"
+#include "base/formats/tar_reader.h"
 #include "os/event_loop.h"
 #include "os/system.h"
 #include "ray/helper_jobs.h"

@@ -4,7 +4,7 @@
 #include "layout/ports.h"
 #include "os/event_loop.h"
 #include "os/output.h"
-#include "ray/runtime_env.h"
+#include "ray/code/runtime_env.h"
 
 namespace helio::work {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/service.h"
+#include "model/service/service.h"
 #include "ray/dashboard_client.h"
 #include "work/console.h"
 

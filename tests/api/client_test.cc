@@ -1,7 +1,7 @@
 #include "api/real_server.h"
 #include "kube/event_recorder.h"
 #include "kube/leader_election.h"
-#include "kube/watcher.h"
+#include "kube/watch/watcher.h"
 #include "os/log.h"
 #include "support/mock_server.h"
 

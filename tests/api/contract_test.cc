@@ -1,7 +1,7 @@
 // What the operator relies on in an API server. The simulation's model must agree with the real one.
 
 #include "api/real_server.h"
-#include "kube/store.h"
+#include "kube/watch/store.h"
 #include "support/model_api_server.h"
 
 namespace helio::testing {

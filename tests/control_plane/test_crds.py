@@ -104,4 +104,4 @@ def test_the_api_server_accepts_services_and_sidecars_as_rendered(kubectl, manif
 def test_our_kubernetes_types_are_the_ones_that_the_server_publishes(kubectl, tmp_path):
     variables = {"PATH": KUBERNETES_BIN, "KUBECONFIG": kubectl.kubeconfig, "HOME": tmp_path}
     published = subprocess.check_output([sys.executable, ROOT / "tools/kubernetes_schema.py"], env=variables)
-    assert json.loads(published) == json.loads((ROOT / "src/model/kubernetes_types.json").read_text())
+    assert json.loads(published) == json.loads((ROOT / "src/model/schema/kubernetes_types.json").read_text())

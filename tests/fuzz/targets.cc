@@ -3,20 +3,20 @@
 #include <stdexcept>
 
 #include "akash/import.h"
-#include "base/cron.h"
-#include "base/quantity.h"
-#include "base/tar_reader.h"
-#include "base/yaml_writer.h"
+#include "base/formats/tar_reader.h"
+#include "base/formats/yaml_writer.h"
+#include "base/kubernetes/quantity.h"
+#include "base/schedule/cron.h"
 #include "inspect/lint.h"
+#include "kube/auth/kubeconfig.h"
 #include "kube/channels.h"
-#include "kube/kubeconfig.h"
-#include "kube/watch_decoder.h"
+#include "kube/watch/decoder.h"
 #include "net/target.h"
 #include "operator/caches.h"
 #include "os/event_loop.h"
 #include "os/files.h"
 #include "plan/planner.h"
-#include "ray/ignore_rules.h"
+#include "ray/code/ignore_rules.h"
 #include "webhook/routes.h"
 
 namespace helio::testing {
@@ -134,7 +134,7 @@ Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
     changes.push_back((before != nullptr ? before->uid : "-") + ">" + (after != nullptr ? after->uid : "-"));
   };
   const auto project = [](JsonView object) {
-    plan::Companion::of(object);
+    plan::ResourceView::of(object);
     return plan::PodView::of(object);
   };
   kube::Store<plan::PodView> store({project, [](JsonView pod) { return Controller::of(pod).uid; }, note});

@@ -1,6 +1,6 @@
 #include "sim/cron_user.h"
 
-#include "render/cron_job.h"
+#include "render/job/cron_job.h"
 #include "sim/oracle.h"
 #include "support/objects.h"
 

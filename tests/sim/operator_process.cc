@@ -100,7 +100,7 @@ Task<Reply> OperatorProcess::write(std::string description, Task<Reply> request)
 
 /// At the worst moment: after the operator has decided, and before its request arrives.
 void OperatorProcess::maybe_recreate(const ObjectRef& ref) {
-  if (fault(3) && stage_.world.give_name_to_a_stranger({ref.api_version, ref.kind, ref.ns, ref.name}))
+  if (fault(3) && stage_.world.give_name_to_foreign_object({ref.api_version, ref.kind, ref.ns, ref.name}))
     stage_.trace.push_back("-- a stranger takes the name " + ref.name);
 }
 

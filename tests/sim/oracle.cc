@@ -4,11 +4,11 @@
 #include <functional>
 #include <set>
 
-#include "model/cluster_options.h"
-#include "model/job.h"
-#include "plan/cluster_pods.h"
+#include "model/cluster/options.h"
+#include "model/job/job.h"
+#include "plan/cluster/pods.h"
 #include "render/all_objects.h"
-#include "render/fingerprint.h"
+#include "render/pod/fingerprint.h"
 #include "sim/cluster_user.h"
 #include "support/check.h"
 
@@ -56,7 +56,7 @@ void check_pods(const ModelApiServer& server, const model::RayCluster& cluster) 
   }
 }
 
-void check_companions(const ModelApiServer& server, const model::RayCluster& cluster) {
+void check_resources(const ModelApiServer& server, const model::RayCluster& cluster) {
   const std::vector<Json> fresh = render::cluster_companions(cluster, "", {});
   for (const JsonView wanted : fresh) {
     const ObjectRef ref = ObjectRef::of(wanted);
@@ -118,7 +118,7 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
     const auto& change = server.history()[i];
     const JsonView object = change.object;
     const std::string& name = change.meta.ref.name;
-    if (world.is_stranger(change.meta.ref) || (change.meta.ref.kind == "Pod" && change.pod.cluster.empty())) {
+    if (world.is_foreign(change.meta.ref) || (change.meta.ref.kind == "Pod" && change.pod.cluster.empty())) {
       require(change.meta.ref.uid == "uid-" + change.meta.resource_version,
               fmt::format("somebody else's {} {} was touched", change.meta.ref.kind, name));
     } else if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !change.deleted &&
@@ -138,7 +138,7 @@ void check_cluster(const ModelApiServer& server) {
   const auto cluster = model::RayCluster::from(must(server.find({"ray.io/v1", "RayCluster", "ns", "c"})));
   require(!cluster.meta.deleting, "a deleted cluster is still there");
   check_pods(server, cluster);
-  check_companions(server, cluster);
+  check_resources(server, cluster);
   require(cluster.status.state == (cluster.spec.suspended ? "suspended" : "ready"),
           "the state is " + cluster.status.state);
   require(cluster.status.conditions.is_true(model::kReady) != cluster.spec.suspended, "Ready is wrong");

@@ -1,6 +1,6 @@
 #include "sim/pool_user.h"
 
-#include "model/job.h"
+#include "model/job/job.h"
 #include "sim/oracle.h"
 #include "support/check.h"
 #include "support/objects.h"

@@ -235,7 +235,7 @@ TEST_F(Service, GivesANamedHeadServiceToWhicheverClusterIsActive) {
   const std::string active = status().active.cluster_name;
   EXPECT_NE(active, first);
   for (const std::string& name : Strings{"mine", "s-head-svc", active + "-head-svc"})
-    EXPECT_EQ(plan::Companion::of(must(stage.server.find({"v1", "Service", "ns", name}))).selected_cluster,
+    EXPECT_EQ(plan::ResourceView::of(must(stage.server.find({"v1", "Service", "ns", name}))).selected_cluster,
               active);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/service.h"
+#include "model/service/service.h"
 #include "sim/operator_process.h"
 #include "sim/user.h"
 

@@ -6,7 +6,7 @@
 namespace helio::testing {
 
 Simulation::Simulation(Stage& stage, User& user) : stage_(stage), user_(user) {
-  stage_.world.add_stranger({"v1", "Pod", "ns", "bystander"});
+  stage_.world.add_foreign({"v1", "Pod", "ns", "bystander"});
 }
 
 void Simulation::run() {
@@ -122,7 +122,7 @@ void Simulation::end_faults() {
   stage_.faults = false;
   stage_.trace.emplace_back("-- faults end");
   user_.correct_mistakes();
-  stage_.world.remove_strangers_in_the_way();
+  stage_.world.remove_foreign_objects_in_the_way();
   stage_.world.remove_dead_nodes_in_the_way();
   settle();
   user_.create_all();

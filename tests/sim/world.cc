@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "plan/cluster_warm_up.h"
-#include "plan/observed.h"
+#include "plan/cluster/warm_up.h"
+#include "plan/core/observed.h"
 #include "support/objects.h"
 
 namespace helio::testing {
@@ -13,7 +13,7 @@ using plan::JobReport;
 bool World::step(bool everyone) {
   const size_t changes_before = server_.history().size();
   for (const auto* listed : server_.living("")) {
-    if (is_stranger(listed->meta.ref) || (!everyone && !dice_.percent(30))) continue;
+    if (is_foreign(listed->meta.ref) || (!everyone && !dice_.percent(30))) continue;
     const std::string& kind = listed->meta.ref.kind;
     if (!listed->pod.cluster.empty()) run_kubelet(*listed);
     if (kind == "Job") run_submitter(listed->object);
@@ -78,7 +78,7 @@ void World::accept(const Json& gateway_or_route) {
 
 /// Like the real one: it submits once unless Ray has the job, and ends when the job does or is lost.
 void World::run_submitter(const Json& job) {
-  if (plan::Companion::of(job).ending) return;
+  if (plan::ResourceView::of(job).ending) return;
   if (ObjectRef::of(job).name.ends_with("-redis-cleanup")) {
     server_.edit(ObjectRef::of(job), yaml("status: {conditions: [{type: Complete, status: 'True'}]}"));
     return;
@@ -123,7 +123,7 @@ bool World::run_jobs() {
 std::string World::cause_accident() {
   for (const Json& job : server_.all("Job")) {
     // Its Pod is lost too, and Kubernetes starts another.
-    if (!is_stranger(ObjectRef::of(job)) && dice_.percent(30))
+    if (!is_foreign(ObjectRef::of(job)) && dice_.percent(30))
       server_.edit(ObjectRef::of(job), yaml("status: {active: null}"));
   }
   auto pods = server_.living("Pod");
@@ -156,7 +156,7 @@ std::string World::cause_accident() {
   return "lost " + ref.name;
 }
 
-bool World::give_name_to_a_stranger(const ObjectRef& ref) {
+bool World::give_name_to_foreign_object(const ObjectRef& ref) {
   const Json object = server_.find(ref).value_or(Json());
   const Controller owner = Controller::of(object);
   if (owner.uid.empty() || !JsonView(object)["metadata"]["finalizers"].items().empty()) return false;
@@ -165,21 +165,20 @@ bool World::give_name_to_a_stranger(const ObjectRef& ref) {
   if (ref.api_version == "ray.io/v1" && !was_made_by_a_job) return false;
   if (ref.kind == "Pod") heads_.erase(plan::PodView::of(object).ip);
   server_.erase(ref, /*with_grace=*/false);
-  add_stranger(ref);
+  add_foreign(ref);
   return true;
 }
 
-void World::add_stranger(const ObjectRef& ref) {
+void World::add_foreign(const ObjectRef& ref) {
   Json object = yaml(fmt::format("{{apiVersion: {}, kind: {}, metadata: {{namespace: ns, name: {}}}}}",
                                  ref.api_version, ref.kind, ref.name));
   if (ref.kind == "RayCluster") value_at(object, {"spec", "managedBy"}) = "kueue.x-k8s.io/multikueue";
-  strangers_.insert(ObjectRef::of(server_.add(object)).uid);
+  foreign_.insert(ObjectRef::of(server_.add(object)).uid);
 }
 
-void World::remove_strangers_in_the_way() {
+void World::remove_foreign_objects_in_the_way() {
   for (const auto* last : server_.living("")) {
-    if (last->meta.ref.kind != "Pod" && strangers_.erase(last->meta.ref.uid) > 0)
-      server_.erase(last->meta.ref);
+    if (last->meta.ref.kind != "Pod" && foreign_.erase(last->meta.ref.uid) > 0) server_.erase(last->meta.ref);
   }
 }
 

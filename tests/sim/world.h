@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "plan/ray_view.h"
+#include "plan/core/ray_view.h"
 #include "sim/dice.h"
 #include "support/model_api_server.h"
 
@@ -25,12 +25,12 @@ class World {
 
   /// The object goes, and one that has nothing to do with Ray takes its name. False if it is not the
   /// operator's, or cannot go at once.
-  bool give_name_to_a_stranger(const ObjectRef& ref);
-  void add_stranger(const ObjectRef& ref);
+  bool give_name_to_foreign_object(const ObjectRef& ref);
+  void add_foreign(const ObjectRef& ref);
   /// Their owners delete those that have a name which the operator needs.
-  void remove_strangers_in_the_way();
-  /// Whether it was made by `add_stranger`, and is to be there still.
-  [[nodiscard]] bool is_stranger(const ObjectRef& ref) const { return strangers_.contains(ref.uid); }
+  void remove_foreign_objects_in_the_way();
+  /// Whether it was made by `add_foreign`, and is to be there still.
+  [[nodiscard]] bool is_foreign(const ObjectRef& ref) const { return foreign_.contains(ref.uid); }
 
   /// An administrator deletes the dead nodes that hold a head or a host of a TPU slice.
   void remove_dead_nodes_in_the_way();
@@ -84,7 +84,7 @@ class World {
   std::map<std::string, int> runs_;
   std::vector<std::pair<std::string, Json>> deployments_;
   std::set<std::string> have_served_;
-  std::set<std::string> strangers_;      ///< By UID.
+  std::set<std::string> foreign_;        ///< By UID.
   std::set<std::string> on_dead_nodes_;  ///< Pods, by UID.
   std::set<std::string> drained_;        ///< Pods, by name.
   std::optional<Time> unused_since_ = server_.now;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kube/api.h"
-#include "plan/observed.h"
+#include "plan/core/observed.h"
 
 namespace helio::testing {
 

@@ -1,7 +1,7 @@
 #include "support/objects.h"
 
 #include "base/document.h"
-#include "model/tpu.h"
+#include "model/cluster/tpu.h"
 
 namespace helio::testing {
 

@@ -1,4 +1,4 @@
-#include "base/cron.h"
+#include "base/schedule/cron.h"
 
 #include "support/check.h"
 

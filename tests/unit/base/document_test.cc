@@ -2,9 +2,9 @@
 
 #include <rapidcheck.h>
 
-#include "base/yaml_writer.h"
-#include "support/check.h"
+#include "base/formats/yaml_writer.h"
 #include "base/unicode.h"
+#include "support/check.h"
 
 namespace helio::testing {
 namespace {
@@ -135,14 +135,18 @@ TEST(Yaml, AnyBytesGiveValuesOrASyntaxError) {
 
 TEST(Dialects, ReadEachFileAsItsOwnerDoes) {
   constexpr std::string_view kText = "{N: n, on: 1e-3, a: yes, b: 1.5e+3, c: 08}";
-  EXPECT_EQ(parse_document(kText), parse_json(R"({"false": false, "true": 0.001, "a": true, "b": 1500, "c": 8})"));
-  EXPECT_EQ(parse_yaml_field(kText), parse_json(R"({"N": false, "on": 0.001, "a": true, "b": 1500, "c": 8})"));
-  EXPECT_EQ(parse_document(kText, YamlDialect::kPyYaml), parse_json(R"({"N": "n", "on": "1e-3", "a": true, "b": 1500, "c": "08"})"));
+  EXPECT_EQ(parse_document(kText),
+            parse_json(R"({"false": false, "true": 0.001, "a": true, "b": 1500, "c": 8})"));
+  EXPECT_EQ(parse_yaml_field(kText),
+            parse_json(R"({"N": false, "on": 0.001, "a": true, "b": 1500, "c": 8})"));
+  EXPECT_EQ(parse_document(kText, YamlDialect::kPyYaml),
+            parse_json(R"({"N": "n", "on": "1e-3", "a": true, "b": 1500, "c": "08"})"));
 }
 
 TEST(Text, IsTheSameHoweverItWasSaved) {
   using namespace std::string_literals;
-  for (const std::string& bytes : {"é\n"s, "\xEF\xBB\xBFé\n"s, "\xFF\xFE\xE9\0\n\0"s, "\xFE\xFF\0\xE9\0\n"s}) EXPECT_EQ(to_utf8(bytes), "é\n");
+  for (const std::string& bytes : {"é\n"s, "\xEF\xBB\xBFé\n"s, "\xFF\xFE\xE9\0\n\0"s, "\xFE\xFF\0\xE9\0\n"s})
+    EXPECT_EQ(to_utf8(bytes), "é\n");
   for (const char* empty : {"", "\xFF\xFE", "\xEF\xBB\xBF"}) EXPECT_EQ(to_utf8(empty), "");
   EXPECT_EQ(to_utf8("caf\xE9"), "caf\xE9");
   EXPECT_EQ(to_utf8("\xFF\xFE\x3D\xD8x\0"s), std::nullopt);

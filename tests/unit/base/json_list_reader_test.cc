@@ -1,4 +1,4 @@
-#include "base/json_list_reader.h"
+#include "base/formats/json_list_reader.h"
 
 #include "support/check.h"
 

@@ -1,6 +1,6 @@
-#include "base/exposition.h"
-#include "base/table.h"
-#include "base/tar_reader.h"
+#include "base/formats/exposition.h"
+#include "base/formats/table.h"
+#include "base/formats/tar_reader.h"
 #include "base/time.h"
 #include "support/check.h"
 

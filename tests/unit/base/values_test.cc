@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "base/encoding.h"
-#include "base/quantity.h"
+#include "base/kubernetes/quantity.h"
 #include "base/time.h"
 #include "support/check.h"
 

@@ -54,21 +54,27 @@ TEST(Diagnosis, NamesTheWayOutOfEachCauseThatTheSchedulerGives) {
       {"pod has unbound immediate PersistentVolumeClaims", "describe pvc"},
       {"2 Too many pods", "room for another Pod"}};
   for (const auto& [message, step] : cases) {
-    const std::vector<Json> pods(1, head_with("{phase: Pending, conditions: [{type: PodScheduled, status: 'False', message: '" + message + "'}]}"));
-    EXPECT_THAT(said_of("{jobDeploymentStatus: Initializing}", pods), AllOf(HasSubstr(step), Not(HasSubstr("node selector"))));
+    const std::vector<Json> pods(
+        1, head_with("{phase: Pending, conditions: [{type: PodScheduled, status: 'False', message: '" +
+                     message + "'}]}"));
+    EXPECT_THAT(said_of("{jobDeploymentStatus: Initializing}", pods),
+                AllOf(HasSubstr(step), Not(HasSubstr("node selector"))));
   }
 }
 
 TEST(Diagnosis, DoesNotSendAnybodyToALogThatWentWithTheHead) {
-  EXPECT_THAT(said_of("{jobDeploymentStatus: Failed, reason: AppFailed, jobStatus: FAILED, message: The head is gone, "
-                      "rayJobInfo: {startTime: '2030-01-01T00:00:00Z'}}"),
-              AllOf(StartsWith("HeadLost"), HasSubstr("Its log went with the head"), Not(HasSubstr("job logs"))));
+  EXPECT_THAT(
+      said_of(
+          "{jobDeploymentStatus: Failed, reason: AppFailed, jobStatus: FAILED, message: The head is gone, "
+          "rayJobInfo: {startTime: '2030-01-01T00:00:00Z'}}"),
+      AllOf(StartsWith("HeadLost"), HasSubstr("Its log went with the head"), Not(HasSubstr("job logs"))));
 }
 
 TEST(Diagnosis, GivesAFailedJobsLastWordsAndNoEmptyHeading) {
-  EXPECT_THAT(said_of(R"({jobDeploymentStatus: Failed, reason: AppFailed, message: "Job entrypoint command failed with
+  EXPECT_THAT(
+      said_of(R"({jobDeploymentStatus: Failed, reason: AppFailed, message: "Job entrypoint command failed with
       exit code 3, last available logs (truncated to 20,000 chars):\nloading\nno such data\n"})"),
-              HasSubstr("failed with exit code 3 ... no such data"));
+      HasSubstr("failed with exit code 3 ... no such data"));
 }
 
 TEST(Diagnosis, CallsNoJobCompleteBeforeItsStatusDoes) {
@@ -78,9 +84,14 @@ TEST(Diagnosis, CallsNoJobCompleteBeforeItsStatusDoes) {
 
 TEST(Diagnosis, TrustsNoLeaseThatAnOperatorHasOutlived) {
   const auto reason_if_written_at = [](const std::string& time) {
-    const Json cluster = stored_cluster("{metadata: {creationTimestamp: '2029-01-01T00:00:00Z'}, status: {lastUpdateTime: '" + time + "'}}");
+    const Json cluster = stored_cluster(
+        "{metadata: {creationTimestamp: '2029-01-01T00:00:00Z'}, status: {lastUpdateTime: '" + time + "'}}");
     const std::vector<Json> leases(1, yaml("spec: {holderIdentity: old, renewTime: '2030-01-01T00:00:00Z'}"));
-    return inspect::diagnose({.object = cluster, .now = must(parse_time("2030-01-02T00:00:00Z")), .cluster = cluster, .operator_leases = leases}).reason;
+    return inspect::diagnose({.object = cluster,
+                              .now = must(parse_time("2030-01-02T00:00:00Z")),
+                              .cluster = cluster,
+                              .operator_leases = leases})
+        .reason;
   };
   EXPECT_EQ(reason_if_written_at("2029-12-31T00:00:00Z"), "NoOperator");
   EXPECT_EQ(reason_if_written_at("2030-01-01T12:00:00Z"), "PodsMissing");

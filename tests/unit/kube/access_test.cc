@@ -1,4 +1,4 @@
-#include "kube/credentials.h"
+#include "kube/auth/credentials.h"
 #include "support/check.h"
 
 namespace helio::testing {

@@ -3,7 +3,7 @@
 #include "kube/event_series.h"
 #include "kube/lease_candidate.h"
 #include "kube/retry.h"
-#include "kube/watch_progress.h"
+#include "kube/watch/progress.h"
 #include "kube/work_queue.h"
 #include "support/check.h"
 

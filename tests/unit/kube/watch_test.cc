@@ -1,4 +1,4 @@
-#include "kube/watcher.h"
+#include "kube/watch/watcher.h"
 #include "kube/wire.h"
 #include "support/check.h"
 #include "support/mock_server.h"

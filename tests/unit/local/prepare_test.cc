@@ -137,7 +137,8 @@ TEST(LocalNodes, EachGetGpusOfTheirOwnWhileThereAreEnough) {
       template: {spec: {containers: [{name: w, image: ray, resources: {limits: {nvidia.com/gpu: 1}}}]}}}]})");
   const auto gpus_with = [&](const StringMap& environment) {
     Strings gpus;
-    for (const auto& node : commands_of({cluster}, environment).nodes) gpus.push_back(lookup(node.command.environment, "CUDA_VISIBLE_DEVICES"));
+    for (const auto& node : commands_of({cluster}, environment).nodes)
+      gpus.push_back(lookup(node.command.environment, "CUDA_VISIBLE_DEVICES"));
     return Strings(gpus.begin() + 1, gpus.end());
   };
   EXPECT_THAT(gpus_with({}), ElementsAre("0", "1", "2"));

@@ -1,4 +1,4 @@
-#include "model/cluster_options.h"
+#include "model/cluster/options.h"
 #include "model/validate.h"
 #include "support/check.h"
 

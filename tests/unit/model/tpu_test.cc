@@ -1,4 +1,4 @@
-#include "model/tpu.h"
+#include "model/cluster/tpu.h"
 
 #include "model/validate.h"
 #include "support/check.h"

@@ -1,7 +1,7 @@
 #include "model/validate.h"
 
-#include "model/crd.h"
 #include "model/manifest.h"
+#include "model/schema/crd.h"
 #include "support/check.h"
 
 namespace helio::testing {

@@ -1,6 +1,6 @@
-#include "net/conversation.h"
 #include "net/http_client.h"
 #include "net/proxy_rules.h"
+#include "net/server_request.h"
 #include "support/check.h"
 #include "support/mock_server.h"
 
@@ -68,13 +68,13 @@ TEST(Http, DoesNotWriteToAConnectionThatTheServerClosedWhileIdle) {
     EXPECT_EQ(server.serve_during(client.send({.method = "POST", .target = "/"})).status, 200);
 }
 
-Task<> hint_then_echo(net::Conversation& conversation) {
-  const std::string target = conversation.request().target;
+Task<> hint_then_echo(net::ServerRequest& incoming) {
+  const std::string target = incoming.request().target;
   if (target == "/throw") throw std::logic_error("a bug");
   const net::Response hint{103};
   const net::Response echo{200, {}, target};
-  co_await conversation.reply(hint);
-  co_await conversation.reply(echo);
+  co_await incoming.reply(hint);
+  co_await incoming.reply(echo);
 }
 
 Task<> collect_replies(net::HttpClient& client, Strings targets, Strings& replies) {

@@ -1,4 +1,5 @@
-#include "operator/ray_probes.h"
+#include "operator/ray/probes.h"
+
 #include "support/check.h"
 #include "support/mock_server.h"
 

@@ -50,8 +50,8 @@ TEST_F(ClusterAuth, ReplacesAWorkerThatCannotJoinForItsMode) {
 
 TEST_F(ClusterAuth, TakesAnotherSecretIfItsNameIsTakenByOneWithoutAToken) {
   erase("head");
-  plan::Companion& secret = scene.add_companion("Secret", "c", {});
-  secret.is_stranger = secret.lacks_token = true;
+  plan::ResourceView& secret = scene.add_resource("Secret", "c", {});
+  secret.is_foreign = secret.lacks_token = true;
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("heliostat.dev/token-secret":"c-ray-token")")));
   annotate("{heliostat.dev/token-secret: c-ray-token}");
   EXPECT_THAT(pass(), ::testing::IsSupersetOf({"create Secret c-ray-token", "create headgroup"}));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plan/cluster.h"
-#include "render/fingerprint.h"
+#include "plan/cluster/cluster.h"
+#include "render/pod/fingerprint.h"
 #include "unit/plan/scene.h"
 
 namespace helio::testing {
@@ -12,7 +12,7 @@ using Phase = plan::PodView::Phase;
 class ClusterPlan : public ::testing::Test {
  protected:
   ClusterPlan()
-      : service(scene.add_companion("Service", "c-head-svc", {"RayCluster", "c", "c-uid"})),
+      : service(scene.add_resource("Service", "c-head-svc", {"RayCluster", "c", "c-uid"})),
         head(add_pod("head", "headgroup")) {}
 
   void set_group(std::string_view patch) {
@@ -22,7 +22,7 @@ class ClusterPlan : public ::testing::Test {
 
   void autoscale() {
     cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
-    for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
+    for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_resource(kind, "c", {});
   }
 
   void annotate(std::string_view annotations) {
@@ -85,13 +85,13 @@ class ClusterPlan : public ::testing::Test {
   }
 
   void use_slices(std::string_view group) {
-    scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
+    scene.add_resource("Service", "c-headless", {"RayCluster", "c", "c-uid"});
     set_group(group);
   }
 
   Scene scene;
   Json cluster = stored_cluster();
-  plan::Companion& service;
+  plan::ResourceView& service;
   plan::PodView& head;
   plan::Plan last;
 };

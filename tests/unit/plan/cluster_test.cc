@@ -5,7 +5,7 @@ namespace {
 
 TEST_F(ClusterPlan, CreatesEverythingAtOnce) {
   scene.all_pods.clear();
-  scene.companions.clear();
+  scene.resources.clear();
   EXPECT_THAT(pass(),
               ElementsAre("create Service c-head-svc", "create headgroup", "create g 0", "create g 1"));
   EXPECT_EQ(condition("HeadPodReady"), "False HeadPodNotFound");
@@ -104,7 +104,7 @@ TEST_F(ClusterPlan, RecreatesAllPodsAfterAnEditWithTheHeadLast) {
 TEST_F(ClusterPlan, LeavesTheChoiceOfSurplusToTheAutoscaler) {
   set_group("{replicas: 1, scaleStrategy: {workersToDelete: [a, unknown]}}");
   cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
-  for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_companion(kind, "c", {});
+  for (const char* kind : {"ServiceAccount", "Role", "RoleBinding"}) scene.add_resource(kind, "c", {});
   for (const char* name : {"a", "b", "c"}) add_pod(name, "g");
   EXPECT_THAT(pass(), ElementsAre("delete a-uid"));
 }

@@ -1,4 +1,4 @@
-#include "plan/cron_job.h"
+#include "plan/cron_job/cron_job.h"
 
 #include "unit/plan/scene.h"
 

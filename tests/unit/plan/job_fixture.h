@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/job.h"
+#include "plan/job/job.h"
 #include "unit/plan/scene.h"
 
 namespace helio::testing {
@@ -33,7 +33,7 @@ class JobPlan : public ::testing::Test {
         "{metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}, status: "
         "{state: ready}}");
     scene.add_pod("head", "headgroup");
-    scene.add_companion("Service", "j-head-svc", {"RayJob", "j", "j-uid"}).selected_cluster = "c";
+    scene.add_resource("Service", "j-head-svc", {"RayJob", "j", "j-uid"}).selected_cluster = "c";
   }
 
   /// Plans, and carries out what the plan does to the job's annotations.
@@ -47,11 +47,11 @@ class JobPlan : public ::testing::Test {
 
   void remove_attempt() {
     scene.stored_cluster.reset();
-    scene.companions.clear();
+    scene.resources.clear();
     scene.all_pods.clear();
   }
 
-  plan::Companion& add_submitter() { return scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"}); }
+  plan::ResourceView& add_submitter() { return scene.add_resource("Job", "j", {"RayJob", "j", "j-uid"}); }
 
   /// Answers the question that the planner asks, and plans with the answer.
   Strings ray_says(Answer answer, const std::string& ray_status = "", const std::string& session = "first") {

@@ -1,4 +1,4 @@
-#include "model/job.h"
+#include "model/job/job.h"
 #include "unit/plan/job_fixture.h"
 
 namespace helio::testing {
@@ -127,9 +127,10 @@ TEST_F(SubmittedJob, HasItsLogCopiedBeforeItsHeadGoes) {
   edit_cluster("spec: {workerGroupSpecs: [{suspend: true}]}");
   scene.now += 10min;
   EXPECT_THAT(pass(), ElementsAre("create Job j"));
-  EXPECT_EQ(plan::Companion::of(std::get<plan::Create>(last.actions.at(0).request).object).intended_session,
-            "none");
-  plan::Companion& copier = add_submitter();
+  EXPECT_EQ(
+      plan::ResourceView::of(std::get<plan::Create>(last.actions.at(0).request).object).intended_session,
+      "none");
+  plan::ResourceView& copier = add_submitter();
   copier.created_at = scene.now;
   EXPECT_THAT(pass(), IsEmpty());
   copier.ending = {scene.now};

@@ -5,22 +5,22 @@ namespace {
 
 class SubmitterPlan : public JobPlan {
  protected:
-  plan::Companion& start(std::string_view spec = "{}") {
+  plan::ResourceView& start(std::string_view spec = "{}") {
     start_in("Running", spec);
-    plan::Companion& submitter = add_submitter();
+    plan::ResourceView& submitter = add_submitter();
     submitter.intended_session = "first";
     submitter.created_at = scene.now;
     return submitter;
   }
 
   void add_pod_without_image() {
-    scene.add_companion("Pod", "p", {"Job", "j", "j-uid-of-job"}).trouble =
+    scene.add_resource("Pod", "p", {"Job", "j", "j-uid-of-job"}).trouble =
         plan::Trouble{"ImagePullFailed", "cannot pull"};
   }
 
   /// The fixture gives the Job the RayJob's own UID.
-  plan::Companion& start_stuck(std::string_view spec = "{}") {
-    plan::Companion& submitter = start(spec);
+  plan::ResourceView& start_stuck(std::string_view spec = "{}") {
+    plan::ResourceView& submitter = start(spec);
     submitter.ref.uid = "j-uid-of-job";
     add_pod_without_image();
     return submitter;
@@ -36,7 +36,7 @@ class SubmitterPlan : public JobPlan {
 
 TEST_F(SubmitterPlan, ThatFailsOrEndsEarlyDecidesNothing) {
   for (const char* failure : {"", "BackoffLimitExceeded"}) {
-    scene.companions.clear();
+    scene.resources.clear();
     scene.all_pods.clear();
     start().ending = {scene.now, failure};
     scene.now += 1h;
@@ -121,10 +121,10 @@ TEST_F(EndedJob, IsNotRetriedUnderAnotherJobThatRunsOnItsCluster) {
 }
 
 TEST_F(SubmitterPlan, WhoseSecondPodIsRefusedSaysWhy) {
-  plan::Companion& submitter = start();
+  plan::ResourceView& submitter = start();
   submitter.ref.uid = "j-uid-of-job";
-  submitter.has_started = plan::Companion::of(yaml("{kind: Job, status: {failed: 1}}")).has_started;
-  scene.add_companion("Pod", "p", {"Job", "j", "j-uid-of-job"}).has_failed = true;
+  submitter.has_started = plan::ResourceView::of(yaml("{kind: Job, status: {failed: 1}}")).has_started;
+  scene.add_resource("Pod", "p", {"Job", "j", "j-uid-of-job"}).has_failed = true;
   scene.refusals = {{"Create", "SubmitterPod", "exceeded quota"}};
   scene.now += 5s;
   ray_says(Answer::kFound, "RUNNING");
@@ -134,8 +134,8 @@ TEST_F(SubmitterPlan, WhoseSecondPodIsRefusedSaysWhy) {
 TEST(SubmitterPod, ThatFailsBesideAProxyHasEndedForGood) {
   const Json pod = yaml(R"({kind: Pod, spec: {restartPolicy: Never, containers: [{name: s}, {name: proxy}]},
       status: {phase: Running, containerStatuses: [{name: s, state: {terminated: {exitCode: 1}}}]}})");
-  EXPECT_EQ(must(plan::Companion::of(pod).ending).failure, "its container exited with code 1");
-  EXPECT_EQ(plan::Companion::of(with(pod, "status: {phase: Failed}")).ending, std::nullopt);
+  EXPECT_EQ(must(plan::ResourceView::of(pod).ending).failure, "its container exited with code 1");
+  EXPECT_EQ(plan::ResourceView::of(with(pod, "status: {phase: Failed}")).ending, std::nullopt);
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ TEST_F(JobPlan, DoesNotTakeAnEarlierJobsSubmitterForItsOwn) {
 
 TEST_F(JobPlan, CompletesWhenRayAndTheSubmitterHaveBothEnded) {
   start_in("Running");
-  plan::Companion& submitter = add_submitter();
+  plan::ResourceView& submitter = add_submitter();
   ray_says(Answer::kFound, "SUCCEEDED");
   EXPECT_EQ(phase(), "Running");
   EXPECT_EQ(last.wake_at, scene.now + 300s);
@@ -65,7 +65,7 @@ TEST_F(JobPlan, KeepsRaysVerdictWhenTheSubmitterNeverEnds) {
 
 TEST_F(JobPlan, FailsWithAFailedSubmitter) {
   start_in("Running");
-  plan::Companion& submitter = add_submitter();
+  plan::ResourceView& submitter = add_submitter();
   submitter.ending = {scene.now, "backoff limit"};
   ray_says(Answer::kUnknownJob);
   EXPECT_EQ(phase(), "Failed SubmissionFailed");
@@ -73,7 +73,7 @@ TEST_F(JobPlan, FailsWithAFailedSubmitter) {
 
 TEST_F(JobPlan, DoesNotTrustAnAnswerFromBeforeTheSubmitterEnded) {
   start_in("Running");
-  plan::Companion& submitter = add_submitter();
+  plan::ResourceView& submitter = add_submitter();
   ray_says(Answer::kUnknownJob);
   submitter.ending = {scene.now};
   pass();
@@ -121,7 +121,7 @@ TEST_F(JobPlan, RetriesOnlyAfterTheOldAttemptIsGone) {
   EXPECT_EQ(phase(), "Retrying AppFailed");
   EXPECT_THAT(pass(), ElementsAre("delete j-uid", "delete c-uid"));
   scene.stored_cluster.reset();
-  scene.companions.clear();
+  scene.resources.clear();
   scene.now += 1h;
   scene.all_pods.front().deleting = true;
   scene.all_pods.front().gone_by = scene.now;
@@ -255,9 +255,9 @@ TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
 TEST_F(JobPlan, CompletesAsSoonAsItsSubmitterHasSucceededWhateverAnInjectedProxyDoes) {
   start_in("Running");
   edit("status: {jobStatus: SUCCEEDED, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
-  scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
+  scene.add_resource("Job", "j", {"RayJob", "j", "j-uid"});
   const auto add_pod = [&](std::string_view owner, std::string_view states) {
-    scene.companions.push_back(plan::Companion::of(yaml(fmt::format(
+    scene.resources.push_back(plan::ResourceView::of(yaml(fmt::format(
         "{{kind: Pod, metadata: {{ownerReferences: [{{controller: true, uid: {}}}]}}, "
         "spec: {{containers: [{{name: proxy}}, {{name: s, env: [{{name: RAY_JOB_SUBMISSION_ID}}]}}]}}, "
         "status: {{containerStatuses: [{}]}}}}",
@@ -279,11 +279,11 @@ TEST_F(JobPlan, CompletesAsSoonAsItsSubmitterHasSucceededWhateverAnInjectedProxy
 TEST_F(JobPlan, FailsOnlyOnceItsSubmittersJobHasItsVerdict) {
   start_in("Running");
   edit("status: {jobStatus: FAILED, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
-  plan::Companion& submitter = scene.add_companion("Job", "j", {"RayJob", "j", "j-uid"});
-  scene.companions.push_back(
-      plan::Companion::of(yaml("{kind: Pod, metadata: {ownerReferences: [{controller: true, uid: j-uid}]}, "
-                               "status: {containerStatuses: [{state: {terminated: {exitCode: 0, finishedAt: "
-                               "'2030-01-01T00:00:00Z'}}}]}}")));
+  plan::ResourceView& submitter = scene.add_resource("Job", "j", {"RayJob", "j", "j-uid"});
+  scene.resources.push_back(plan::ResourceView::of(
+      yaml("{kind: Pod, metadata: {ownerReferences: [{controller: true, uid: j-uid}]}, "
+           "status: {containerStatuses: [{state: {terminated: {exitCode: 0, finishedAt: "
+           "'2030-01-01T00:00:00Z'}}}]}}")));
   pass();
   EXPECT_EQ(phase(), "Running");
 

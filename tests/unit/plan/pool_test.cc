@@ -1,4 +1,4 @@
-#include "plan/pool.h"
+#include "plan/pool/pool.h"
 
 #include "render/pool.h"
 #include "unit/plan/job_fixture.h"
@@ -105,7 +105,7 @@ TEST_F(Pool, AJobWhoseClaimGotNoClearAnswerAndDidNotLandStartsCold) {
   scene.refusals.clear();
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(phase(), "Initializing");
-  EXPECT_EQ(last.tallies.at(0).metric, "helio_pool_misses_total");
+  EXPECT_EQ(last.increments.at(0).metric, "helio_pool_misses_total");
 }
 
 TEST_F(Pool, ReplacesSparesThatAreUnfitByTheVersionThatItSaw) {
@@ -160,14 +160,14 @@ TEST_F(Pool, AJobNamesASpareOnlyOnceItOwnsIt) {
   add_spare("b");
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(status("rayClusterName"), "pool-a");
-  EXPECT_EQ(last.tallies.at(0).metric, "helio_pool_hits_total");
+  EXPECT_EQ(last.increments.at(0).metric, "helio_pool_hits_total");
 }
 
 TEST_F(Pool, AnEmptyOneMeansAColdStart) {
   add_spare("a", "status: {conditions: [{type: Ready, status: 'True'}]}");
   pass();
   EXPECT_THAT(status("rayClusterName"), StartsWith("j-"));
-  EXPECT_EQ(last.tallies.at(0).metric, "helio_pool_misses_total");
+  EXPECT_EQ(last.increments.at(0).metric, "helio_pool_misses_total");
 }
 
 TEST_F(Pool, AJobWaitsOnlyForAClaimThatMayHaveLanded) {

@@ -66,7 +66,7 @@ TEST_F(PinnedRedis, GetsNoNewHeadWhileAnotherClusterMayCleanItUp) {
 TEST_F(Redis, IsCleanThoughAnInjectedProxyKeepsTheJobRunning) {
   delete_cluster();
   erase("head");
-  scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
+  scene.add_resource("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
   plan::PodView& pod = add_pod("cleanup", "");
   pod.is_worker = false;
   pod.has_succeeded = true;
@@ -80,7 +80,7 @@ TEST_F(Redis, IsCleanedUpOnceTheHeadIsGone) {
   EXPECT_EQ(condition("Ready"), "False Deleting");
   erase("head");
   EXPECT_THAT(pass(), ElementsAre("create Job c-redis-cleanup"));
-  plan::Companion& job = scene.add_companion("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
+  plan::ResourceView& job = scene.add_resource("Job", "c-redis-cleanup", {"RayCluster", "c", "c-uid"});
   EXPECT_THAT(pass(), IsEmpty());
   job.ending = {scene.now};
   EXPECT_THAT(pass(), ElementsAre(kRelease));

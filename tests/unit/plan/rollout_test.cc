@@ -110,7 +110,7 @@ TEST_F(Rollout, RestoresWhatTheAutoscalerTookOffForADrainedNodeAndNothingElse) {
 }
 
 TEST_F(Rollout, TakesAnEditOfNumOfHostsOneReplicaAtATime) {
-  scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
+  scene.add_resource("Service", "c-headless", {"RayCluster", "c", "c-uid"});
   use_image("old", "replicas: 3, numOfHosts: 2");
   EXPECT_THAT(ray_says({}), ElementsAre("drain w2"));
 }

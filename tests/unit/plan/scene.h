@@ -3,16 +3,16 @@
 #include <list>
 
 #include "base/overloaded.h"
-#include "plan/plan.h"
+#include "plan/core/plan.h"
 #include "support/check.h"
 
 namespace helio::testing {
 
 /// What a planner sees, set up by hand.
-struct Scene final : plan::Surroundings {
+struct Scene final : plan::Observed {
   std::list<plan::PodView> all_pods;
   bool pods_are_in_doubt = false;
-  std::list<plan::Companion> companions;
+  std::list<plan::ResourceView> resources;
   std::optional<Json> stored_cluster;
   std::optional<Json> pool;
   std::vector<Json> pooled_clusters;
@@ -54,12 +54,12 @@ struct Scene final : plan::Surroundings {
     return pod;
   }
 
-  plan::Companion& add_companion(const std::string& kind, const std::string& name,
-                                 const Controller& controller) {
-    plan::Companion& companion = companions.emplace_back();
-    companion.ref = {"v1", kind, "ns", name, name + "-uid"};
-    companion.controller = controller;
-    return companion;
+  plan::ResourceView& add_resource(const std::string& kind, const std::string& name,
+                                   const Controller& controller) {
+    plan::ResourceView& resource = resources.emplace_back();
+    resource.ref = {"v1", kind, "ns", name, name + "-uid"};
+    resource.controller = controller;
+    return resource;
   }
 
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& /*ns*/,
@@ -74,8 +74,8 @@ struct Scene final : plan::Surroundings {
     return pods_are_in_doubt;
   }
 
-  [[nodiscard]] const plan::Companion* companion(const ObjectRef& ref) const override {
-    for (const auto& one : companions) {
+  [[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override {
+    for (const auto& one : resources) {
       if (one.ref.kind == ref.kind && one.ref.name == ref.name) return &one;
     }
     return nullptr;
@@ -118,9 +118,9 @@ struct Scene final : plan::Surroundings {
     return jobs;
   }
 
-  [[nodiscard]] std::vector<const plan::Companion*> companions_of(const ObjectRef& owner) const override {
-    std::vector<const plan::Companion*> owned;
-    for (const auto& one : companions) {
+  [[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override {
+    std::vector<const plan::ResourceView*> owned;
+    for (const auto& one : resources) {
       if (one.controller.uid == owner.uid) owned.push_back(&one);
     }
     return owned;

@@ -1,5 +1,6 @@
-#include "plan/cluster_slices.h"
-#include "render/pod.h"
+#include "plan/cluster/scaling/slices.h"
+
+#include "render/pod/pod.h"
 #include "unit/plan/cluster_fixture.h"
 
 namespace helio::testing {
@@ -9,7 +10,7 @@ namespace {
 class SlicePlan : public ClusterPlan {
  protected:
   SlicePlan() {
-    scene.add_companion("Service", "c-headless", {"RayCluster", "c", "c-uid"});
+    scene.add_resource("Service", "c-headless", {"RayCluster", "c", "c-uid"});
     set_slices("{}");
   }
 
@@ -119,7 +120,7 @@ TEST_F(SlicePlan, PartOfASliceIsNotKeptUnderAQuotaAndTheWholeIsTriedAgainLater) 
   pod("b0").phase = Phase::kPending;
   EXPECT_THAT(pass(), ElementsAre("create g 1 1"));
   scene.refusals = {
-      {"Create", "WorkerPod", "pods is forbidden: exceeded quota: chips", last.actions.at(0).lane}};
+      {"Create", "WorkerPod", "pods is forbidden: exceeded quota: chips", last.actions.at(0).sequence}};
   pass();
   scene.refusals.clear();
   EXPECT_THAT(pass(), ElementsAre("delete b0-uid"));

@@ -1,5 +1,5 @@
-#include "ray/ignore_rules.h"
-#include "ray/runtime_env.h"
+#include "ray/code/ignore_rules.h"
+#include "ray/code/runtime_env.h"
 #include "support/check.h"
 
 namespace helio::testing {

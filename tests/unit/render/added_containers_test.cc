@@ -1,5 +1,5 @@
-#include "render/job.h"
-#include "render/pod.h"
+#include "render/job/job.h"
+#include "render/pod/pod.h"
 #include "support/check.h"
 
 namespace helio::testing {

@@ -1,8 +1,8 @@
-#include "render/auth.h"
+#include "render/pod/auth.h"
 
 #include "render/all_objects.h"
-#include "render/job.h"
-#include "render/pod.h"
+#include "render/job/job.h"
+#include "render/pod/pod.h"
 #include "support/check.h"
 
 namespace helio::testing {

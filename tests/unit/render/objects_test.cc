@@ -1,7 +1,7 @@
 #include "layout/references.h"
 #include "render/all_objects.h"
 #include "render/names.h"
-#include "render/pod.h"
+#include "render/pod/pod.h"
 #include "render/redis.h"
 #include "render/support.h"
 #include "support/check.h"
@@ -262,7 +262,7 @@ TEST(Pods, OfAFaultTolerantClusterKnowRedisAndWaitForANewHead) {
   EXPECT_FALSE(JsonView(cleaner)["spec"]["containers"][0]["lifecycle"].exists());
 }
 
-TEST(Entrances, AreAnIngressOrOnOpenShiftARoute) {
+TEST(Listeners, AreAnIngressOrOnOpenShiftARoute) {
   const Json cluster = stored_cluster(
       "{metadata: {annotations: {kubernetes.io/ingress.class: nginx, a: b, heliostat.dev/idle-timeout: 1h}},"
       " spec: {headGroupSpec: {enableIngress: true, ingressOptions: {host: h, path: /ray}}}}");

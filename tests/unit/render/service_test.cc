@@ -1,5 +1,5 @@
 #include "render/all_objects.h"
-#include "render/services.h"
+#include "render/network/services.h"
 #include "render/support.h"
 #include "support/check.h"
 

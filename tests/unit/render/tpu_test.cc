@@ -1,4 +1,4 @@
-#include "render/tpu.h"
+#include "render/pod/tpu.h"
 
 #include "model/name_rules.h"
 #include "model/validate.h"

@@ -1,4 +1,4 @@
-#include "server/proxy.h"
+#include "server/proxy/proxy.h"
 
 #include "support/check.h"
 #include "support/mock_server.h"
@@ -19,8 +19,8 @@ class Proxy : public ::testing::Test {
   net::Response send(net::Request request, std::vector<net::Response> replies) {
     MockServer kubernetes([&](const net::Request&, size_t number) { return replies.at(number - 1); });
     const Callers callers({.server = kubernetes.url(), .token = "own"}, true);
-    net::HttpServer proxy("127.0.0.1:0", net::HttpServer::StreamHandler([&](net::Conversation& conversation) {
-                            return answer(conversation, callers);
+    net::HttpServer proxy("127.0.0.1:0", net::HttpServer::StreamHandler([&](net::ServerRequest& incoming) {
+                            return answer(incoming, callers);
                           }));
     net::HttpClient client({.url = {.scheme = "http", .host = "127.0.0.1", .port = proxy.port()}});
     request.target = "/apis/ray.io/v1/namespaces/a/rayjobs/b/status";
@@ -33,10 +33,10 @@ class Proxy : public ::testing::Test {
   std::vector<net::Request> seen;
 
  private:
-  static Task<> answer(net::Conversation& conversation, const Callers& callers) {
-    const net::Request& request = conversation.request();
+  static Task<> answer(net::ServerRequest& incoming, const Callers& callers) {
+    const net::Request& request = incoming.request();
     const ProxyRoute route = must(ProxyRoute::of(request.method, net::Target::parse(request.target)));
-    co_await pass_on(conversation, route, callers);
+    co_await pass_on(incoming, route, callers);
   }
 
   static Task<> store(Task<net::Response> task, net::Response& reply) { reply = co_await std::move(task); }

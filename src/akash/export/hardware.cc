@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <cmath>
+
+#include "akash/export/parts.h"
+#include "akash/gpu_models.h"
+#include "akash/ray_start.h"
+#include "akash/sdl/amounts.h"
+#include "base/error.h"
+#include "base/kubernetes/quantity.h"
+
+namespace helio::akash {
+namespace {
+
+constexpr const char* kGpu = "nvidia.com/gpu";
+constexpr const char* kSharedMemory = "/dev/shm";
+constexpr int64_t kDefaultDisk = 10 * kGiB;
+constexpr int64_t kSmallestObjectStore = 80 * kMiB;
+constexpr size_t kMostVolumesForBids = 4;
+constexpr size_t kLongestVolumeName = 20;
+
+/// Absurd ones stay small enough to add up.
+int64_t exact_bytes_in(JsonView quantity) {
+  return std::clamp<int64_t>(Quantity::from(quantity).value_or(Quantity()).rounded_up(), 0, kGiB << 20U);
+}
+
+/// As it will be written.
+int64_t bytes_in(JsonView quantity) { return bytes_for_go(size_text(exact_bytes_in(quantity))).value_or(0); }
+
+class Outfitter {
+ public:
+  Outfitter(const Source& source, const std::string& storage_class, Problems& problems)
+      : source_(source), storage_class_(storage_class), problems_(problems) {}
+
+  Hardware build(const JsonArray& gpu_models) && {
+    const double cpus = Quantity::from(required("cpu").value).value_or(Quantity()).to_double();
+    hardware_.millicpus = std::llround(std::min(cpus, 1e9) * 1000);
+    const int64_t memory = exact_bytes_in(required("memory").value);
+    add_volume("", disk(), {});
+    for (const Place& mount : source_.container()["volumeMounts"].items()) add_mount(mount, memory);
+    add_object_store(memory);
+    if (memory > 0 && ram_ >= memory)
+      problems_.error(amount("memory").path,
+                      fmt::format("leaves nothing beside {} of shared memory", size_text(ram_)));
+
+    hardware_.limits = JsonObject{{"cpu", cpu_text(hardware_.millicpus)}, {"memory", std::to_string(memory)}};
+    value_at(hardware_.resources, {"cpu", "units"}) = hardware_.millicpus % 1000 == 0
+                                                          ? Json(hardware_.millicpus / 1000)
+                                                          : Json(cpu_text(hardware_.millicpus));
+    // Kubernetes counts memory volumes inside the limit, and Akash on top of it.
+    value_at(hardware_.resources, {"memory", "size"}) = size_text(memory - ram_);
+    add_gpus(gpu_models);
+    list_volumes();
+    return std::move(hardware_);
+  }
+
+ private:
+  [[nodiscard]] Place amount(std::string_view name) const {
+    const Place resources = source_.container()["resources"];
+    return resources[resources["limits"][name].exists() || !resources["requests"][name].exists()
+                         ? "limits"
+                         : "requests"][name];
+  }
+
+  [[nodiscard]] int64_t disk() const {
+    if (amount("ephemeral-storage").exists()) return bytes_in(amount("ephemeral-storage").value);
+    int64_t bytes = kDefaultDisk;
+    for (const JsonView volume : source_.pod()["volumes"].value.items()) {
+      if (volume["emptyDir"]["medium"].text().empty())
+        bytes = std::min(bytes + bytes_in(volume["emptyDir"]["sizeLimit"]), kGiB << 20U);
+    }
+    return bytes;
+  }
+
+  /// By the Ray containers of all the cluster's Pods.
+  [[nodiscard]] int64_t times_mounted(const std::string& claim_name) const {
+    int64_t count = 0;
+    for (const model::GroupSpec* group : source_.spec.groups()) {
+      for (const JsonView mount : group->ray_container()["volumeMounts"].items()) {
+        const JsonView volume =
+            JsonView(group->pod_template)["spec"]["volumes"].item_with("name", mount["name"].text());
+        if (volume["persistentVolumeClaim"]["claimName"].text() == claim_name)
+          count += std::clamp<int64_t>(group->desired_pods(), 1, 2);
+      }
+    }
+    return count;
+  }
+
+  Place required(std::string_view name) {
+    if (bytes_in(amount(name).value) == 0)
+      problems_.error(amount(name).path, "is required, as Akash leases fixed amounts");
+    return amount(name);
+  }
+
+  void add_volume(const std::string& wanted_name, int64_t bytes, const Place& mount,
+                  const std::string& storage_class = "") {
+    Json volume = JsonObject{{"size", size_text(bytes)}};
+    if (!storage_class.empty()) {
+      const std::string name = free_name(wanted_name, kLongestVolumeName, names_);
+      volume = JsonObject{
+          {"name", name},
+          {"size", size_text(bytes)},
+          {"attributes", JsonObject{{"persistent", storage_class != "ram"}, {"class", storage_class}}}};
+      value_at(hardware_.mounts[name], {"mount"}) = mount["mountPath"].value.text_or(kSharedMemory);
+      if (mount["readOnly"].value.is_true()) value_at(hardware_.mounts[name], {"readOnly"}) = true;
+    }
+    if (storage_class == "ram") ram_ += bytes;
+    volumes_.emplace_back(bytes, std::move(volume));
+  }
+
+  void add_mount(const Place& mount, int64_t memory) {
+    const std::string name = mount["name"].text();
+    const JsonView volume = source_.pod()["volumes"].value.item_with("name", name);
+    const int64_t limit = bytes_in(volume["emptyDir"]["sizeLimit"]);
+    const bool is_memory = volume["emptyDir"]["medium"].text() == "Memory";
+    if (mount["mountPath"].text() == kSharedMemory &&
+        (volume["emptyDir"].exists() || volume["hostPath"].exists())) {
+      if (is_memory && limit < memory) shared_memory_ = limit;
+    } else if (is_memory && limit > 0) {
+      add_volume(name, limit, mount, "ram");
+    } else if (is_memory) {
+      problems_.error(mount.path, "is in memory, of which Akash leases a fixed amount",
+                      "give its emptyDir a sizeLimit");
+    } else if (volume["emptyDir"].exists()) {
+      problems_.warn(kNotCarried, mount.path,
+                     "is not a volume on Akash, but a path on the container's own disk");
+    } else if (volume["ephemeral"].exists() || volume["persistentVolumeClaim"].exists()) {
+      add_claim(mount, volume);
+    } else {
+      problems_.error(
+          mount.path, "cannot be carried, as Akash mounts no files",
+          "put them in the image, or remove the mount and send them with helio job submit --working-dir");
+    }
+  }
+
+  void add_claim(const Place& mount, JsonView volume) {
+    JsonView claim = volume["ephemeral"]["volumeClaimTemplate"];
+    const std::string claim_name = volume["persistentVolumeClaim"]["claimName"].text();
+    for (const JsonView object : source_.objects) {
+      if (object["kind"].text() == "PersistentVolumeClaim" && object["metadata"]["name"].text() == claim_name)
+        claim = object;
+    }
+    const int64_t bytes = bytes_in(claim["spec"]["resources"]["requests"]["storage"]);
+    if (bytes == 0) {
+      problems_.error(mount.path, "has a size that is not known",
+                      "add its PersistentVolumeClaim to the file");
+      return;
+    }
+    const bool is_shared =
+        contains(join(claim["spec"]["accessModes"].texts(), ""), "Many") || times_mounted(claim_name) > 1;
+    if (!claim_name.empty() && (is_shared || mount["readOnly"].value.is_true() ||
+                                volume["persistentVolumeClaim"]["readOnly"].is_true())) {
+      problems_.error(
+          mount.path,
+          "is shared or holds data, but on Akash each replica's volume is its own, and starts empty",
+          "use an object store");
+      return;
+    }
+    if (!claim_name.empty())
+      problems_.warn(kNotCarried, mount.path,
+                     "becomes a new, empty volume for each replica, which is lost with the lease");
+    add_volume(mount["name"].text(), bytes, mount, storage_class_);
+  }
+
+  /// Ray gives its store 30% of the memory, and leaves 5% of the volume free.
+  void add_object_store(int64_t memory) {
+    const RayStart start{.flags = source_.group.ray_start_params, .before = ""};
+    const int64_t usual = std::min(memory / 10 * 3, shared_memory_ > 0 ? shared_memory_ / 20 * 19 : memory);
+    hardware_.object_store_bytes = std::clamp(
+        start.number("object-store-memory", std::max(usual, kSmallestObjectStore)), int64_t{0}, kGiB << 20U);
+    const int64_t fitting = ((hardware_.object_store_bytes / 19 * 20 / kMiB) + 1) * kMiB;
+    std::erase(names_, "shm");
+    add_volume("shm", shared_memory_ > 0 ? shared_memory_ : fitting, {}, "ram");
+  }
+
+  void add_gpus(const JsonArray& chosen_models) {
+    hardware_.gpus = Quantity::from(amount(kGpu).value).value_or(Quantity()).rounded_up();
+    if (hardware_.gpus == 0) return;
+    value_at(hardware_.limits, {kGpu}) = hardware_.gpus;
+    JsonArray models = chosen_models;
+    const Place annotation =
+        Place{source_.group.pod_template,
+              source_.group.path / "template"}["metadata"]["annotations"][kGpuModelsAnnotation];
+    try {
+      if (models.empty()) models = read_gpu_models(annotation.text());
+    } catch (const Error& error) {
+      problems_.error(annotation.path, error.what());
+    }
+    if (models.empty()) models = selected_gpu_models(source_.pod().value);
+    if (models.empty())
+      problems_.note(kNotCarried, amount(kGpu).path, "names no model, so any NVIDIA GPU may be leased",
+                     "see --gpu-model");
+    value_at(hardware_.resources, {"gpu", "units"}) = hardware_.gpus;
+    value_at(hardware_.resources, {"gpu", "attributes", "vendor", "nvidia"}) =
+        models.empty() ? Json() : Json(models);
+  }
+
+  /// The Go parser sorts them by size and the other does not, and both must hash the manifest alike. Go's
+  /// order among equals is not to be relied on, so there are none.
+  void list_volumes() {
+    std::ranges::stable_sort(volumes_, {}, [](const auto& one) { return one.first; });
+    int64_t last = 0;
+    for (auto& [bytes, volume] : volumes_) {
+      last = bytes > last ? bytes : last + kMiB;
+      value_at(volume, {"size"}) = size_text(last);
+      array_at(hardware_.resources, {"storage"}).push_back(volume);
+    }
+    if (volumes_.size() > kMostVolumesForBids)
+      problems_.warn(kNotCarried, source_.container()["volumeMounts"].path,
+                     "makes more than 4 volumes with the disk and shared memory, on which few providers bid");
+  }
+
+  const Source& source_;
+  const std::string& storage_class_;
+  Problems& problems_;
+  Hardware hardware_;
+  std::vector<std::pair<int64_t, Json>> volumes_;
+  Strings names_ = {"shm", "default"};
+  int64_t ram_ = 0;
+  int64_t shared_memory_ = 0;  ///< If the manifest sets it.
+};
+
+}  // namespace
+
+Hardware hardware_of(const Source& source, const JsonArray& gpu_models, const std::string& storage_class,
+                     Problems& problems) {
+  return Outfitter(source, storage_class, problems).build(gpu_models);
+}
+
+}  // namespace helio::akash

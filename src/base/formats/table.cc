@@ -1,0 +1,26 @@
+#include "base/formats/table.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace helio {
+
+std::string TableWriter::lines(const std::vector<Strings>& rows) {
+  constexpr size_t kLeastWidth = 6;
+  constexpr size_t kGap = 3;
+  for (const Strings& row : rows) {
+    widths_.resize(std::max(widths_.size(), row.size()), kLeastWidth);
+    for (size_t i = 0; i < row.size(); ++i)
+      widths_[i] = std::max(widths_[i], printable(row[i]).size() + kGap);
+  }
+  std::string text;
+  for (const Strings& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}", printable(row[i]), widths_[i]);
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+}  // namespace helio

@@ -1,0 +1,138 @@
+#include "render/install.h"
+
+#include <algorithm>
+
+#include "cli/terminal.h"
+#include "cli/verb.h"
+#include "model/name_rules.h"
+#include "model/schema/crd.h"
+#include "os/event_loop.h"
+#include "takeover/preflight.h"
+
+namespace helio::cli {
+namespace {
+
+std::string section(std::string_view heading, const Strings& lines) {
+  return lines.empty() ? "" : fmt::format("\n{}\n  {}\n", heading, join(lines, "\n  "));
+}
+
+std::string inventory(const takeover::Preflight& found) {
+  std::map<std::string, int64_t> counts = found.counts;
+  std::string others;
+  for (const char* kind : {"RayService", "RayCronJob"}) {
+    if (counts[kind] > 0) others += counted(counts[kind], kind) + ", ";
+  }
+  return fmt::format("Found {} with {}, {}and {}.\n", counted(counts["RayCluster"], "RayCluster"),
+                     counted(found.pods, "Pod"), others, counted(counts["RayJob"], "RayJob"));
+}
+
+class Install final : public Verb {
+ public:
+  Install() { installation_.image = "heliostat:" HELIO_VERSION; }
+
+  [[nodiscard]] Help help() const override {
+    return {"install", "Print the manifests that install the operator, or check a takeover",
+            "Examples:\n  helio install --check\n  helio install --image REGISTRY/heliostat:" HELIO_VERSION
+            " | kubectl apply -f -"};
+  }
+
+  void declare(Flags& flags) override {
+    flags.option("-n,--namespace", installation_.ns, "NAME",
+                 "Where the operator runs; to take over, KubeRay's");
+    flags.toggle("--create-namespace", create_namespace_, "Print that Namespace too");
+    flags.option("--image", installation_.image, "IMAGE", "The operator's image");
+    flags.option("--watch-namespace", watched_, "A,B", "Give it Roles in these, and no ClusterRole");
+    flags.repeated("--env", variables_, "NAME=VALUE", "An environment switch of the operator");
+    flags.option("--feature-gates", installation_.feature_gates, "A=true,B=false", "KubeRay's feature gates");
+    flags.option("--batch-scheduler", installation_.batch_scheduler, "NAME",
+                 "volcano, yunikorn, kai-scheduler or scheduler-plugins");
+    flags.toggle("--use-kubernetes-proxy", installation_.use_kubernetes_proxy,
+                 "Reach dashboards through the API server");
+    flags.toggle("--skip-crds", skip_crds_, "Leave out the CRDs, as to keep KubeRay's, and the Namespace");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format");
+    flags.toggle("--check", check_,
+                 "Instead, list what the operator would change in the cluster. Only reads");
+    flags.option("--kubeconfig", kubeconfig_, "FILE", "For --check");
+    flags.option("--context", context_, "NAME", "For --check");
+  }
+
+  int run(const StringMap& environment) override {
+    const op::Settings settings = read_options();
+    if (check_) return check(settings, environment);
+    std::vector<Json> objects;
+    // With --skip-crds the output is safe to delete, and deleting a Namespace would delete the clusters in
+    // it.
+    if (create_namespace_ && skip_crds_) {
+      print_note("--skip-crds leaves out the Namespace too; if it is missing: kubectl create namespace " +
+                 installation_.ns);
+    } else if (create_namespace_) {
+      objects.emplace_back(JsonObject{
+          {"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", JsonObject{{"name", installation_.ns}}}});
+    }
+    for (const model::Kind* kind : model::all_kinds()) {
+      if (!skip_crds_) objects.push_back(model::custom_resource_definition(*kind));
+    }
+    std::ranges::move(render::operator_objects(installation_), std::back_inserter(objects));
+    print_objects(objects, format_);
+    return 0;
+  }
+
+ private:
+  /// What the operator would refuse to start with is refused here.
+  op::Settings read_options() {
+    if (!model::is_dns_label(installation_.ns))
+      throw Error("--namespace: {:?} is not a namespace's name", installation_.ns);
+    if (trim(installation_.image).empty()) throw Error("--image is empty");
+    for (const std::string& ns : split(watched_, ',')) {
+      if (!model::is_dns_label(ns)) throw Error("--watch-namespace: {:?} is not a namespace's name", ns);
+      if (std::ranges::count(installation_.watched_namespaces, ns) == 0)
+        installation_.watched_namespaces.push_back(ns);
+    }
+    for (const std::string& variable : variables_) {
+      const size_t equals = variable.find('=');
+      if (equals == 0 || equals == std::string::npos)
+        throw Error("--env: write {:?} as NAME=VALUE", variable);
+      installation_.environment[variable.substr(0, equals)] = variable.substr(equals + 1);
+    }
+    op::Settings settings;
+    op::apply_feature_gates(installation_.feature_gates, settings);
+    op::apply_batch_scheduler(installation_.batch_scheduler, /*enabled=*/false, settings);
+    op::apply_environment(installation_.environment, settings);
+    return settings;
+  }
+
+  [[nodiscard]] int check(const op::Settings& settings, const StringMap& environment) const {
+    kube::Client client(std::make_shared<kube::Credentials>(
+                            kube::find_access({.kubeconfig = kubeconfig_, .context = context_}, environment)),
+                        std::nullopt);
+    const takeover::Preflight found = os::block_on(takeover::run_preflight(client, settings, installation_));
+    print_result(inventory(found));
+    print_result(found.changes.empty() ? "Heliostat would create, change and delete nothing.\n"
+                                       : section("Heliostat would:", found.changes));
+    print_result(section(
+        "New clusters of these would ask for a token, as their Ray does by default. Running ones keep their\n"
+        "mode. To leave new ones open too, add --env ENABLE_DEFAULT_TOKEN_AUTH=false:",
+        found.getting_tokens));
+    print_result(section("Settle these first:", found.obstacles));
+    print_result(section("Once KubeRay has stopped:", found.afterwards));
+    if (!found.has_predecessor)
+      print_note("Found no Deployment of KubeRay, so its settings were not compared");
+    return found.obstacles.empty() ? 0 : 1;
+  }
+
+  render::Installation installation_;
+  std::string watched_;
+  Strings variables_;
+  std::string format_ = "yaml";
+  std::string kubeconfig_;
+  std::string context_;
+  bool create_namespace_ = false;
+  bool skip_crds_ = false;
+  bool check_ = false;
+};
+
+}  // namespace
+
+void add_install(Verbs& verbs) { verbs.push_back(std::make_unique<Install>()); }
+
+}  // namespace helio::cli

@@ -1,0 +1,99 @@
+#include "cli/flags/output_flags.h"
+#include "cli/kube_verb.h"
+#include "cli/manifest_file.h"
+#include "cli/terminal.h"
+#include "local/prepare.h"
+#include "model/runnable.h"
+#include "remote/run/job_lifetime.h"
+#include "remote/run/prepare.h"
+
+namespace helio::cli {
+namespace {
+
+constexpr const char* kLocalFlags = "On this machine";
+
+class Run final : public KubeVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, here or on Kubernetes",
+            "The job's output goes to standard output, and its exit code becomes this command's.\n"
+            "The files that it writes are saved, and what was started is removed when the command ends."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.argument("FILE", file_, "A manifest or an Akash SDL, or - for standard input");
+    flags.choice("--on", target_, {"local", "kubernetes"}, "Where to run it");
+    flags.option("--name", name_, "NAME", "Which object to run, if the file has several");
+    outputs_.declare_optional(flags);
+    flags.heading(kLocalFlags);
+    flags.option("--ray", ray_, "PATH",
+                 "The ray program; else the one on PATH, else rayVersion is installed");
+    flags.count("--max-workers", max_workers_, "Start no more worker nodes than this");
+  }
+
+  Task<int> perform() override {
+    const bool is_local = target_ == "local";
+    const Strings misplaced = flags().given_under(is_local ? KubeFlags::kHeading : kLocalFlags);
+    if (!misplaced.empty())
+      throw UsageError("{} is for --on {}", misplaced.front(), is_local ? "kubernetes" : "local");
+    const auto manifest = load_manifest(file_);
+    if (!manifest) co_return 1;
+    Task<int> run = is_local ? run_here(*manifest) : run_there(*manifest);
+    co_return co_await std::move(run);
+  }
+
+  /// A pipe, such as /dev/stdin, has no folder of its own.
+  [[nodiscard]] os::Path manifest_folder() const {
+    const bool in_folder =
+        file_ != "-" && std::filesystem::is_regular_file(file_) && !file_.starts_with("/dev/");
+    return in_folder ? std::filesystem::absolute(file_).parent_path() : std::filesystem::current_path();
+  }
+
+  template <class Prepared>
+  void finish(Prepared& run) const {
+    run.outputs = outputs_.choices();
+    if (run.job) work::describe_uploads(run.job->packages, console_);
+    if (run.service) work::describe_uploads(run.service->packages, console_);
+  }
+
+  Task<int> run_here(const model::Manifest& manifest) {
+    local::Preparation prepared = local::prepare(manifest, {name_, max_workers_, manifest_folder()},
+                                                 os::inspect_machine(), environment());
+    if (!report(prepared.findings)) co_return 1;
+    if (!prepared.meaningless_fields.empty()) {
+      print_note("These mean nothing on this machine, and are ignored: " +
+                 join(prepared.meaningless_fields, ", "));
+    }
+    prepared.run.ray_program = ray_;
+    finish(prepared.run);
+    co_return co_await local::run_locally(prepared.run, environment(), console_);
+  }
+
+  Task<int> run_there(const model::Manifest& manifest) {
+    const std::string where = ns_for(model::object_to_run(manifest, name_)["metadata"]["namespace"].text());
+    remote::Preparation prepared =
+        remote::prepare(manifest, {name_, where, manifest_folder()}, environment());
+    if (!report(prepared.findings)) co_return 1;
+    if (!prepared.left_out.empty())
+      print_note("These are not created; apply them first if they are needed: " +
+                 join(prepared.left_out, ", "));
+    finish(prepared.run);
+    if (!prepared.run.outputs.are_wanted) remote::forgo_outputs(prepared.run.object);
+    co_return co_await remote::run_on_kubernetes(client(), prepared.run, environment(), console_);
+  }
+
+  std::string file_;
+  std::string target_ = "local";
+  std::string name_;
+  std::string ray_;
+  std::optional<int64_t> max_workers_;
+  OutputFlags outputs_;
+  work::Console console_ = terminal_console();
+};
+
+}  // namespace
+
+void add_run(Verbs& verbs) { verbs.push_back(std::make_unique<Run>()); }
+
+}  // namespace helio::cli

@@ -1,0 +1,96 @@
+#include "cli/flags/akash_flags.h"
+
+#include <algorithm>
+
+#include "akash/gpu_models.h"
+#include "akash/sdl/amounts.h"
+#include "akash/sdl/judges.h"
+#include "base/encoding.h"
+#include "cli/manifest_file.h"
+#include "cli/terminal.h"
+#include "model/name_rules.h"
+#include "os/system.h"
+
+namespace helio::cli {
+
+void AkashFlags::declare(Flags& flags) {
+  flags.heading(kHeading);
+  flags.option("--name", choices_.name, "NAME", "Which object, if the file has several");
+  flags.pairs("--count", counts_, "GROUP=N replicas, in place of the manifest's");
+  flags.repeated("--gpu-model", gpu_models_, "MODEL[:RAM][:sxm|pcie]",
+                 "Such as a100:80Gi; repeat it for alternatives");
+  flags.choice("--storage-class", choices_.storage_class, {"default", "beta1", "beta2", "beta3"},
+               "Of persistent volumes");
+  flags.option("--price", choices_.price, "AMOUNT",
+               "The most for each replica and block; else 1000 a CPU and 10000 a GPU");
+  flags.choice("--denom", choices_.denomination, {"uact", "uakt"}, "Its denomination");
+  flags.option("--placement", choices_.placement, "NAME", "The placement's");
+  flags.pairs("--placement-attribute", choices_.placement_attributes,
+              "What a provider must have, such as region=us-west");
+  flags.repeated("--signed-by", choices_.auditors, "ADDRESS", "An auditor, one of whom must vouch for it");
+  flags.option("--token-file", token_file_, "FILE", "Has the cluster's token, or is made with a new one");
+  flags.toggle("--without-auth", choices_.without_auth, "Let anyone on the internet run code on the cluster");
+}
+
+void AkashFlags::check() {
+  const double price = parse_real(choices_.price).value_or(0);
+  if (!choices_.price.empty() &&
+      (!akash::is_decimal(choices_.price) || price < 1e-6 || price > 1e7 || choices_.price.size() > 18))
+    throw UsageError("--price: {:?} is not a number from 0.000001 to 10000000", choices_.price);
+  if (!model::is_dns_label(choices_.placement))
+    throw UsageError("--placement: {:?} is not a name of lower-case letters, digits and dashes",
+                     choices_.placement);
+  for (const auto& [key, value] : choices_.placement_attributes) {
+    if (!akash::is_attribute_key(key))
+      throw UsageError("--placement-attribute: {:?} is not an attribute's name", key);
+  }
+  for (const auto& [group, text] : counts_) {
+    choices_.replicas[group] = parse_integer(text).value_or(-1);
+    if (choices_.replicas[group] < 0 || choices_.replicas[group] > INT32_MAX)
+      throw UsageError("--count {}: {:?} is not a whole number from 0", group, text);
+  }
+  try {
+    choices_.gpu_models = akash::read_gpu_models(join(gpu_models_, ","));
+    akash::check_gpu_models_exist(Json(choices_.gpu_models));
+  } catch (const Error& error) {
+    throw UsageError("--gpu-model: {}", error.what());
+  }
+  if (choices_.without_auth && !token_file_.empty())
+    throw UsageError("--without-auth cannot be combined with --token-file");
+}
+
+void AkashFlags::read_token() {
+  constexpr size_t kTokenBytes = 32;
+  choices_.spare_token = to_hex(os::random_bytes(kTokenBytes));
+  std::error_code unreadable;
+  if (token_file_.empty() || !std::filesystem::exists(token_file_, unreadable)) return;
+  choices_.given_token = trim(os::read_file(token_file_));
+  if (choices_.given_token.empty() ||
+      !std::ranges::all_of(choices_.given_token, [](char c) { return c > ' ' && c < '\x7f'; }))
+    throw Error("--token-file: {} must hold one word of ASCII", token_file_);
+}
+
+int AkashFlags::render(const model::Manifest& manifest, std::string_view format) {
+  read_token();
+  const akash::Export exported = akash::export_sdl(manifest, choices_);
+  if (!report(exported.findings)) return 1;
+  if (!token_file_.empty() && choices_.given_token.empty())
+    os::write_private_file(token_file_, exported.token + "\n");
+  print_object(exported.sdl, format);
+  say_where_token_is(exported.token);
+  return 0;
+}
+
+void AkashFlags::say_where_token_is(const std::string& token) const {
+  if (token.empty()) {
+    print_line("Warning: there is no token, so anyone who finds the dashboard can run code on the cluster");
+    return;
+  }
+  const std::string file = token_file_.empty() ? "" : ", and in " + token_file_;
+  print_note(
+      fmt::format("{} token is in the SDL, as RAY_AUTH_TOKEN of each service{}. Keep the SDL private; the "
+                  "provider can read the token.",
+                  token == choices_.spare_token ? "A new" : "Your", file));
+}
+
+}  // namespace helio::cli

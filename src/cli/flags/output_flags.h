@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/flags/flags.h"
+#include "work/output_folder.h"
+
+namespace helio::cli {
+
+/// The flags that say where a job's output files go.
+class OutputFlags {
+ public:
+  void declare(Flags& flags);
+  /// Also --no-outputs, for a verb that runs the job.
+  void declare_optional(Flags& flags);
+  /// Throws UsageError, so call it before anything starts.
+  [[nodiscard]] work::OutputChoices choices() const;
+
+ private:
+  std::string folder_;
+  std::string max_size_ = "10Gi";
+  bool is_declined_ = false;
+};
+
+}  // namespace helio::cli

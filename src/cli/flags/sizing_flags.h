@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cli/flags/flags.h"
+#include "kube/client.h"
+#include "model/cluster/sizing.h"
+
+namespace helio::cli {
+
+/// The flags that describe a cluster, or one group of it.
+class SizingFlags {
+ public:
+  static constexpr const char* kHeading = "The cluster";
+
+  void declare_group(Flags& flags);
+  void declare_cluster(Flags& flags);
+
+  [[nodiscard]] bool names_templates() const { return !head_template_.empty() || !worker_template_.empty(); }
+  /// Call it first, if it names any.
+  Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
+
+  /// With one group. Throws Error, which names the flag.
+  [[nodiscard]] model::ClusterSizing sizing() const;
+
+ private:
+  model::ClusterSizing cluster_;
+  std::optional<int64_t> replicas_;
+  std::optional<int64_t> hosts_;
+  std::string head_template_;
+  std::string worker_template_;
+};
+
+void warn_if_open(const model::ClusterSizing& sizing);
+
+}  // namespace helio::cli

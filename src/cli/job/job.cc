@@ -1,0 +1,341 @@
+#include "model/job/job.h"
+
+#include "base/encoding.h"
+#include "cli/flags/output_flags.h"
+#include "cli/job/verb.h"
+#include "cli/listing_printer.h"
+#include "cli/terminal.h"
+#include "model/kinds.h"
+#include "ray/helper_jobs.h"
+#include "remote/live_view.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+#include "remote/run/job_lifetime.h"
+#include "remote/run/ray_job.h"
+#include "work/job.h"
+
+namespace helio::cli {
+namespace {
+
+class JobList final : public JobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job list", "List RayJobs, or the jobs of one cluster"};
+  }
+
+ private:
+  static constexpr Duration kRayWatchPeriod = 2s;
+  static constexpr size_t kMaxStringBytes = size_t{1} << 20U;
+
+  void declare_own(Flags& flags) override {
+    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
+    flags.toggle("-w,--watch", printer_.is_stream, "Go on to print what changes");
+    printer_.declare(flags);
+    declare_dashboard(flags);
+  }
+
+  Task<int> perform() override {
+    if (has_dashboard()) co_return co_await list_in_ray();
+    const std::vector<kube::Selection> jobs = {{std::string(model::kRayApiVersion),
+                                                std::string(model::kRayJob),
+                                                printer_.shows_namespace ? "" : ns()}};
+    const std::function<void(const remote::Snapshot&)> show = [this](const remote::Snapshot& all) {
+      printer_.print(inspect::list_jobs(all[0], os::wall_now()));
+    };
+    show(co_await remote::take_snapshot(client(), jobs));
+    if (printer_.is_stream) co_await remote::watch_snapshots(client(), jobs, show);
+    co_return 0;
+  }
+
+  Task<int> list_in_ray() {
+    const ray::Dashboard way = co_await dashboard(std::nullopt);
+    ray::DashboardClient api = way.client();
+    while (true) {
+      JsonArray jobs;
+      const std::function<void(JsonView)> keep = [&](JsonView job) {
+        if (!ray::is_helper(job)) jobs.push_back(job.json());
+      };
+      co_await api.for_each_job(kMaxStringBytes, keep);
+      printer_.print(inspect::list_ray_jobs(Json(std::move(jobs)), os::wall_now()));
+      if (!printer_.is_stream) co_return 0;
+      co_await os::sleep_for(kRayWatchPeriod);
+    }
+  }
+
+  ListingPrinter printer_;
+};
+
+/// A verb about one job.
+class OneJobVerb : public JobVerb {
+ protected:
+  void declare_job(Flags& flags) {
+    flags.argument("JOB", name_, "A RayJob's name; with a cluster or an address, a submission id");
+    declare_dashboard(flags);
+  }
+
+  /// Reads the RayJob, if it is one.
+  Task<> find() {
+    id = name_;
+    if (has_dashboard()) co_return;
+    const ObjectRef named = remote::parse_reference(name_, ns(), model::kRayJob);
+    if (named.kind != model::kRayJob)
+      throw UsageError("{} is not a RayJob; for the jobs of a cluster, give --cluster-name", name_);
+    take(co_await remote::fetch(client(), named));
+  }
+
+  void take(const Json& object) {
+    stored = object;
+    ray_job = ObjectRef::of(object);
+    status = model::JobStatus::from(JsonView(object)["status"]);
+    id = status.job_id;
+  }
+
+  void require_submitted() const {
+    if (!ray_job || !status.ray_status.empty() || status.phase == model::JobPhase::kRunning) return;
+    throw Error("RayJob {} has no job in Ray{}; see helio why {}{}", ray_job->name,
+                has_ended(status.phase) ? "" : " yet", remote::reference_to(*ray_job), place(ray_job->ns));
+  }
+
+  Task<ray::JobInfo> require_known(ray::DashboardClient& api) {
+    const std::optional<ray::JobInfo> info = co_await api.job(id);
+    if (!info) throw Error("Ray knows no job {}", id);
+    co_return *info;
+  }
+
+  /// Whether it is a RayJob that has ended, and whose head has gone since.
+  Task<bool> has_outlived_its_head() {
+    if (!ray_job || !has_ended(status.phase)) co_return false;
+    remote::Head head(client(), *ray_job);
+    const bool is_running = co_await head.is_running();
+    co_return !is_running;
+  }
+
+  Task<> remind_of_outputs() {
+    if (!ray_job) co_return;
+    const std::string reminder = co_await remote::reminder_of_outputs(client(), stored);
+    note_if_any(reminder);
+  }
+
+  Json stored;
+  std::optional<ObjectRef> ray_job;
+  model::JobStatus status;
+  std::string id;
+
+ private:
+  std::optional<Strings> suggest(const std::string& flag, const std::string& /*typed*/) override {
+    if (!flag.empty()) return std::nullopt;
+    return has_dashboard() ? Strings() : names_of(model::kRayJob);
+  }
+
+  std::string name_;
+};
+
+class JobLogs final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {
+        "job logs", "Print a job's output", "With --follow, it exits 1 unless the job succeeds.", {"log"}};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("-f,--follow", follows_, "Go on until the job ends");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    if (!follows_) co_return co_await copy();
+    const std::function<void()> on_detach = [this] { say_how_to_come_back(handle(ray_job, id)); };
+    co_return co_await until_detached(copy(), on_detach);
+  }
+
+  Task<int> copy() {
+    const std::function<bool(JsonView)> has_begun = [](JsonView job) {
+      return !job["status"]["jobStatus"].text().empty() || remote::job_has_ended(job);
+    };
+    const ObjectRef ref = ray_job.value_or(ObjectRef());
+    if (ray_job && follows_) take(co_await remote::wait_until(client(), ref, has_begun, console_));
+    require_submitted();
+    const bool is_gone = co_await has_outlived_its_head();
+    if (is_gone) co_return co_await copy_what_was_kept(ref, "its head is gone");
+    std::string failure;
+    try {
+      co_await copy_from_ray();
+    } catch (const ray::TokenRefused&) {
+      throw;
+    } catch (const ray::NoAccess& error) {
+      if (!ray_job || !has_ended(status.phase)) throw;
+      failure = error.what();
+    }
+    if (!failure.empty()) co_return co_await copy_what_was_kept(ref, failure);
+    if (end_ || has_ended(status.phase)) co_await remind_of_outputs();
+    co_return end_ ? report_end(id, *end_) : 0;
+  }
+
+  Task<> copy_from_ray() {
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    if (follows_) {
+      work::Follower follower(way, id, console_, outcome_lookup(ray_job));
+      end_ = co_await follower.follow();
+    } else {
+      ray::DashboardClient api = way.client();
+      co_await require_known(api);
+      ray::JobLog log(id, console_.output);
+      co_await log.catch_up(way);
+    }
+  }
+
+  Task<int> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
+    const bool has_submitter = co_await remote::copy_submitter_log(client(), ref, console_.output);
+    if (!has_submitter)
+      throw Error("the log cannot be read, as {}; what was kept of the job is in helio job status {}",
+                  why_not_ray, handle(ref, id));
+    print_note("That was the copy in the submitter's Pod, as " + why_not_ray);
+    co_return follows_ ? report_end(id, remote::recorded_end(status)) : 0;
+  }
+
+  bool follows_ = false;
+  work::Console console_ = terminal_console();
+  std::optional<ray::JobInfo> end_;
+};
+
+class JobOutputs final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job outputs", "Fetch the files that a job created or changed in its working directory",
+            "It exits 1 unless it gets them all."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    outputs_.declare(flags);
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    const work::OutputChoices choices = outputs_.choices();
+    co_await find();
+    require_submitted();
+    const bool is_gone = co_await has_outlived_its_head();
+    if (is_gone) throw Error("the job's head is gone, and any output files with it");
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    ray::DashboardClient api = way.client();
+    const ray::JobInfo info = co_await require_known(api);
+    if (!info.has_ended()) print_note("The job has not ended, so its files may be incomplete");
+    work::OutputFolder folder(choices, ray_job ? ray_job->name : id);
+    work::Retrieval result;
+    // A job that goes on may write more, so its cluster must not be let go.
+    const std::optional<ObjectRef> to_release = info.has_ended() ? ray_job : std::nullopt;
+    co_await bring_outputs(to_release, way, id, folder, result);
+    const bool is_complete = result.outcome == work::Retrieval::Outcome::kComplete;
+    if (is_complete && folder.summary().empty()) print_note("The job has written no files");
+    const std::string way_on = remote::way_to_outputs(stored, result.command_to_go_on(handle(ray_job, id)));
+    work::report_outputs(result, folder, way_on, terminal_console());
+    co_return is_complete ? 0 : 1;
+  }
+
+  OutputFlags outputs_;
+};
+
+class JobStatus final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override { return {"job status", "Say how a job is doing"}; }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.choice("-o,--output", format_, {"json", "yaml"}, "The RayJob's status, or Ray's record");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    Json record = status.to_json();
+    if (!ray_job) {
+      const ray::Dashboard way = co_await dashboard(ray_job);
+      ray::DashboardClient api = way.client();
+      co_await require_known(api);
+      record = co_await api.get("/api/jobs/" + url_escape(id));
+    }
+    if (format_.empty()) {
+      print_summary(record);
+      if (has_ended(status.phase)) co_await remind_of_outputs();
+    } else {
+      print_object(record, format_);
+    }
+    co_return 0;
+  }
+
+  void print_summary(JsonView record) const {
+    const auto time_of = [&](const char* in_status, const char* in_ray) {
+      const int64_t milliseconds = record[in_ray].integer().value_or(0);
+      return milliseconds > 0 ? format_time(Time(Duration(milliseconds))) : record[in_status].text();
+    };
+    std::vector<Strings> rows = {{"Submission id:", id},
+                                 {"Status:", record["status"].text_or(status.ray_status)},
+                                 {"Deployment status:", record["jobDeploymentStatus"].text()},
+                                 {"Reason:", status.reason},
+                                 {"Cluster:", status.cluster_name},
+                                 {"Started:", time_of("startTime", "start_time")},
+                                 {"Ended:", time_of("endTime", "end_time")}};
+    std::erase_if(rows, [](const Strings& row) { return row.back().empty(); });
+    if (rows.empty()) rows.push_back({"Status:", "none yet"});
+    print_result(TableWriter().lines(rows));
+    if (const std::string message(trim(record["message"].text())); !message.empty())
+      print_result("\n" + printable(message, "\n\t") + "\n");
+  }
+
+  std::string format_;
+};
+
+class JobStop final : public OneJobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"job stop", "Stop a job, and wait until it has ended",
+            "Its cluster is left as the RayJob says; helio delete removes both."};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("--no-wait", returns_early_, "Return once Ray has the order");
+    declare_job(flags);
+  }
+
+  Task<int> perform() override {
+    co_await find();
+    if (ray_job && status.ray_status.empty() && status.phase != model::JobPhase::kRunning &&
+        !has_ended(status.phase))
+      throw Error("RayJob {} has no job in Ray yet; to end it and its cluster: helio delete {}{}",
+                  ray_job->name, remote::reference_to(*ray_job), place(ray_job->ns));
+    require_submitted();
+    std::string outcome = status.ray_status;
+    if (!has_ended(status.phase)) outcome = co_await stop();
+    if (has_ended(status.phase) && !ray::is_final_job_status(outcome)) outcome = "FAILED";
+    print_result_line(ray::is_final_job_status(outcome)
+                          ? fmt::format("Job {} finished with status {}.", id, outcome)
+                          : fmt::format("Job {} is being stopped.", id));
+    co_await remind_of_outputs();
+    co_return 0;
+  }
+
+  Task<std::string> stop() {
+    const ray::Dashboard way = co_await dashboard(ray_job);
+    ray::DashboardClient api = way.client();
+    co_await require_known(api);
+    co_return co_await work::stop(id, api, !returns_early_);
+  }
+
+  bool returns_early_ = false;
+};
+
+}  // namespace
+
+void add_job_verbs(Verbs& verbs) {
+  verbs.push_back(std::make_unique<JobList>());
+  verbs.push_back(std::make_unique<JobLogs>());
+  verbs.push_back(std::make_unique<JobOutputs>());
+  verbs.push_back(std::make_unique<JobStatus>());
+  verbs.push_back(std::make_unique<JobStop>());
+}
+
+}  // namespace helio::cli

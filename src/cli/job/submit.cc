@@ -1,0 +1,312 @@
+#include "cli/flags/output_flags.h"
+#include "cli/flags/sizing_flags.h"
+#include "cli/job/request.h"
+#include "cli/job/verb.h"
+#include "cli/manifest_file.h"
+#include "cli/terminal.h"
+#include "model/kinds.h"
+#include "model/runnable.h"
+#include "os/hangup.h"
+#include "os/system.h"
+#include "ray/code/runtime_env.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+#include "remote/run/job_lifetime.h"
+#include "remote/run/pod_security.h"
+#include "remote/run/ray_job.h"
+#include "render/labels.h"
+#include "render/names.h"
+#include "work/job.h"
+
+namespace helio::cli {
+namespace {
+
+constexpr const char* kRayJobFlags = "A new RayJob";
+
+class JobSubmit final : public JobVerb {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {
+        "job submit", "Run a command with local code, on a new cluster or a running one",
+        "The command follows --. The files that it writes are saved, and a new cluster's GPUs are released\n"
+        "when it ends. Ctrl-C leaves the job running. Examples:\n"
+        "  helio job submit --name train --worker-gpu 1 --working-dir . -- python train.py\n"
+        "  helio job submit --cluster-name shared --working-dir . -- python train.py"};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("--no-wait", returns_early_, "Return once the job is submitted");
+    flags.toggle("--dry-run", dry_run_, "Print the RayJob, or else the request to Ray, and send nothing");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "For --dry-run");
+    flags.ignored_toggle("-v,--verbose");
+    flags.ignored_option("--log-style");
+    flags.ignored_option("--log-color");
+    output_flags_.declare_optional(flags);
+    request_flags_.declare(flags);
+    flags.heading(kRayJobFlags);
+    flags.option("--name", name_, "NAME", "Make a RayJob of this name");
+    flags.option("-f,--filename", file_, "FILE", "Or create this one, which must be InteractiveMode");
+    flags.option("--pool", pool_, "NAME",
+                 "Ask for a cluster like this RayClusterPool's, and so take one if it is ready");
+    flags.option("--keep", keep_, "DURATION", "Keep its whole cluster until that has been idle for so long");
+    flags.count("--ttl-seconds-after-finished", ttl_, "Or for so long after the job's end");
+    sizing_.declare_cluster(flags);
+    declare_dashboard(flags);
+  }
+
+  /// Returns whether the file is sound.
+  bool load_ray_job() {
+    const std::optional<model::Manifest> manifest = load_manifest(file_);
+    if (!manifest) return false;
+    const model::ManifestObject& chosen = model::object_to_run(*manifest, "");
+    const auto spec = model::JobSpec::from(chosen["spec"]);
+    if (!chosen.is(model::kRayJob) || spec.mode != model::SubmissionMode::kInteractive)
+      throw Error(
+          "{} must hold a RayJob whose submissionMode is InteractiveMode; helio run --on kubernetes takes "
+          "any other",
+          file_);
+    if (manifest->ray_objects.size() + manifest->other_objects.size() > 1)
+      print_line("Warning: only the file's RayJob is created");
+    ray_job_ = chosen.to_create();
+    if (!name_.empty()) value_at(ray_job_, {"metadata", "name"}) = name_;
+    // An id that was made up for an earlier run may be taken.
+    const bool has_used_id = chosen.was_saved() && spec.job_id.starts_with("raysubmit_");
+    request_ = model::submission(spec, has_used_id ? "" : spec.job_id);
+    return true;
+  }
+
+  void generate_ray_job(const model::ClusterSizing& sizing) {
+    ray_job_ = JsonObject{{"apiVersion", model::kRayApiVersion},
+                          {"kind", model::kRayJob},
+                          {"metadata", JsonObject{{"name", name_}}}};
+    value_at(ray_job_, {"spec", "submissionMode"}) = "InteractiveMode";
+    if (cluster_name().empty()) {
+      value_at(ray_job_, {"spec", "rayClusterSpec"}) =
+          pool_.empty() ? model::cluster_spec(sizing) : pool_template_;
+      if (pool_.empty()) warn_if_open(sizing);
+    } else {
+      value_at(ray_job_, {"spec", "clusterSelector", render::label::kCluster}) = cluster_name();
+    }
+  }
+
+  void finish_ray_job() {
+    value_at(ray_job_, {"metadata", "namespace"}) =
+        ns_for(JsonView(ray_job_)["metadata"]["namespace"].text());
+    value_at(ray_job_, {"spec", "jobId"}) = id();
+    value_at(ray_job_, {"spec", "entrypoint"}) = JsonView(request_)["entrypoint"].text();
+    remote::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = parse_duration(keep_)});
+    if (!output_flags_.choices().are_wanted) remote::forgo_outputs(ray_job_);
+    if (file_.empty() || ttl_ || !name_.empty()) check_generated(ray_job_);
+  }
+
+  void check_combination() const {
+    const bool makes_cluster = !name_.empty() && file_.empty() && cluster_name().empty();
+    if (name_.empty() && file_.empty() && !has_dashboard())
+      throw UsageError(
+          "say where to run it: --name for a new cluster, --pool, --cluster-name, --address or -f");
+    if (!file_.empty() && !cluster_name().empty())
+      throw UsageError("with -f, name the cluster in the file's clusterSelector, not by --cluster-name");
+    if ((ttl_ || !keep_.empty()) && !makes_cluster && file_.empty())
+      throw UsageError("{} is for a cluster that the job makes",
+                       ttl_ ? "--ttl-seconds-after-finished" : "--keep");
+    if (ttl_ && !keep_.empty()) throw UsageError("give --keep or --ttl-seconds-after-finished, not both");
+    if (!keep_.empty() && (parse_duration(keep_) < 1s || parse_real(keep_)))
+      throw UsageError("--keep: {:?} is not a duration such as 30m or 2h", keep_);
+    const Strings sizes = flags().given_under(SizingFlags::kHeading);
+    if ((!makes_cluster || !pool_.empty()) && !sizes.empty())
+      print_line(fmt::format("Warning: {} ignored: the cluster is not made from flags", join(sizes, ", ")));
+    check_dashboard_flags();
+  }
+
+  /// All that can be wrong is found here, before anything is created. Returns whether the file, if any, is
+  /// sound.
+  bool prepare() {
+    check_combination();
+    const model::ClusterSizing sizing = sizing_.sizing();
+    if (!file_.empty() && !load_ray_job()) return false;
+    if (file_.empty() && !name_.empty()) generate_ray_job(sizing);
+    request_ = request_flags_.applied_to(std::move(request_));
+    id_is_made_up_ = id().empty();
+    if (id_is_made_up_) value_at(request_, {"submission_id"}) = work::new_submission_id();
+    if (!ray_job_.is_null()) finish_ray_job();
+    const JsonView runtime_env = JsonView(request_)["runtime_env"];
+    if (!runtime_env["working_dir"].exists() && !has_dashboard() && !dry_run_)
+      throw UsageError("--working-dir is required, unless the runtime environment has a working_dir");
+    if (dry_run_ || !ray::surely_fits(runtime_env.json(), std::filesystem::current_path(), environment()))
+      pack();
+    outputs_.emplace(output_flags_.choices(), JsonView(ray_job_)["metadata"]["name"].text_or(id()));
+    return true;
+  }
+
+  const work::PreparedJob& pack() {
+    if (job_) return *job_;
+    const work::PreparedJob& job =
+        job_.emplace(work::PreparedJob::pack(request_, std::filesystem::current_path(), environment()));
+    work::describe_uploads(job.packages, console_);
+    return job;
+  }
+
+  [[nodiscard]] std::string id() const { return JsonView(request_)["submission_id"].text(); }
+
+  Task<> fetch_pool() {
+    if (name_.empty()) name_ = pool_.substr(0, 40) + "-" + render::name_suffix(os::random_bytes(8));
+    if (!file_.empty() || has_dashboard())
+      throw UsageError("--pool cannot be combined with -f, --cluster-name or --address");
+    ObjectRef ref = remote::ray_ref(model::kRayClusterPool, ns(), pool_);
+    const Json pool = co_await remote::fetch(client(), std::move(ref));
+    pool_template_ = JsonView(pool)["spec"]["template"].json();
+  }
+
+  Task<int> perform() override {
+    if (!pool_.empty()) co_await fetch_pool();
+    if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
+    if (!prepare()) co_return 1;
+    if (dry_run_) {
+      print_object(ray_job_.is_null() ? pack().request : ray_job_, format_);
+      co_return 0;
+    }
+    const std::function<void()> on_detach = [this] { explain_detachment(); };
+    os::HangupGuard hangup([this] { return outputs().create_log(); });
+    int exit_code = 0;
+    try {
+      co_await os::race(store(until_detached(submit_and_follow(), on_detach), exit_code), hangup.watch());
+    } catch (const Error&) {
+      if (ref_ && stage_ < Stage::kSubmitted) mention_idle_ray_job();
+      throw;
+    }
+    co_return exit_code;
+  }
+
+  static Task<> store(Task<int> work, int& exit_code) { exit_code = co_await std::move(work); }
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set by `prepare`
+  work::OutputFolder& outputs() { return outputs_.value(); }
+
+  Task<ObjectRef> create_ray_job() {
+    if (file_.empty() && pool_.empty() && cluster_name().empty()) {
+      Json& spec = value_at(ray_job_, {"spec", "rayClusterSpec"});
+      co_await remote::fit_to_pod_security(client(), ObjectRef::of(ray_job_).ns, spec);
+    }
+    stage_ = Stage::kCreating;
+    ray_job_ = co_await remote::create_or_resume(client(), ray_job_, id_is_made_up_, console_);
+    const ObjectRef& ref = ref_.emplace(ObjectRef::of(ray_job_));
+    value_at(request_, {"submission_id"}) = JsonView(ray_job_)["spec"]["jobId"].text();
+    if (job_) value_at(job_->request, {"submission_id"}) = id();
+    print_result_line("Generated submission ID for Ray job: " + id());
+    print_result_line(fmt::format("Submitted RayJob {}.", ref.name));
+    co_return ref;
+  }
+
+  Task<> wait_for_named_cluster() {
+    const ObjectRef ref = remote::ray_ref(model::kRayCluster, ns(), cluster_name());
+    const Json cluster = co_await remote::fetch(client(), ref);
+    // With no RayJob to show for it, the pool would hand the used cluster on.
+    if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayClusterPool)
+      throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
+    co_await remote::wait_until(client(), ref, remote::is_provisioned, console_);
+  }
+
+  Task<> submit() {
+    pack();
+    if (ref_) {
+      ray_job_ = co_await remote::wait_for_cluster(client(), *ref_, console_);
+    } else if (!cluster_name().empty()) {
+      co_await wait_for_named_cluster();
+    }
+    way_ = co_await dashboard(ref_);
+    if (!ref_) co_await require_answer(way_);
+    ray::DashboardClient api = way_.client();
+    co_await work::submit(pack(), api, console_, may_be_submitted_);
+    stage_ = Stage::kSubmitted;
+  }
+
+  Task<int> submit_and_follow() {
+    if (ray_job_.is_null()) {
+      print_result_line("Generated submission ID for Ray job: " + id());
+      co_await submit();
+    } else {
+      const ObjectRef ref = co_await create_ray_job();
+      co_await os::race(submit(), remote::keep_waiting(client(), ref));
+    }
+    if (returns_early_) {
+      explain_detachment();
+      co_return 0;
+    }
+    print_note("Submitted; its output follows");
+    work::Follower follower(way_, id(), console_, outcome_lookup(ref_));
+    const ray::JobInfo end = co_await follower.follow();
+    stage_ = Stage::kEnded;
+    co_await bring_outputs(ref_, way_, id(), outputs(), retrieval_);
+    const ObjectRef ref = ref_.value_or(ObjectRef());
+    if (ref_) co_await remote::let_status_catch_up(client(), ref);
+    print_result_line(fmt::format("Job {} finished with status {}.", id(), end.status));
+    if (retrieval_.outcome != work::Retrieval::Outcome::kIncomplete)
+      note_if_any(remote::describe_cleanup(ray_job_));
+    const int exit_code = report_end(id(), end);
+    report_outputs();
+    co_return exit_code;
+  }
+
+  void report_outputs() {
+    const std::string command = retrieval_.command_to_go_on(handle(ref_, id()));
+    work::report_outputs(retrieval_, outputs(), remote::way_to_outputs(ray_job_, command), console_);
+  }
+
+  void mention_idle_ray_job() const {
+    const ObjectRef ref = ref_.value_or(ObjectRef::of(ray_job_));
+    const bool waits_long = model::RayJob::from(ray_job_).options.submit_within >= 1h;
+    print_note(
+        fmt::format("RayJob {} {} and ends in {} unless its job is submitted. Run this command "
+                    "again to go on, or: helio delete {}{}",
+                    ref.name, ref_ ? "stays," : "may exist,", waits_long ? "a day" : "a few minutes",
+                    remote::reference_to(ref), place(ref.ns)));
+  }
+
+  void explain_detachment() {
+    if (stage_ == Stage::kEnded) {
+      report_outputs();
+    } else if (stage_ == Stage::kSubmitted) {
+      say_how_to_come_back(handle(ref_, id()));
+      note_if_any(remote::describe_wait_for_outputs(ray_job_));
+    } else {
+      print_note(may_be_submitted_
+                     ? "The job may have been submitted; see helio job status " + handle(ref_, id())
+                     : "The job is not submitted");
+      if (stage_ == Stage::kCreating) mention_idle_ray_job();
+    }
+  }
+
+  enum class Stage : uint8_t { kChecked, kCreating, kSubmitted, kEnded };
+
+  JobRequestFlags request_flags_;
+  OutputFlags output_flags_;
+  SizingFlags sizing_;
+  std::string name_;
+  std::string file_;
+  std::string pool_;
+  Json pool_template_;
+  std::string format_ = "yaml";
+  std::string keep_;
+  std::optional<int64_t> ttl_;
+  bool returns_early_ = false;
+  bool dry_run_ = false;
+
+  work::Console console_ = terminal_console();
+  Json request_;
+  Json ray_job_;  ///< As stored, once it is. Null if the job goes straight to a dashboard.
+  std::optional<ObjectRef> ref_;
+  std::optional<work::PreparedJob> job_;
+  ray::Dashboard way_;
+  std::optional<work::OutputFolder> outputs_;
+  work::Retrieval retrieval_;
+  bool id_is_made_up_ = false;
+  bool may_be_submitted_ = false;
+  Stage stage_ = Stage::kChecked;
+};
+
+}  // namespace
+
+void add_job_submit(Verbs& verbs) { verbs.push_back(std::make_unique<JobSubmit>()); }
+
+}  // namespace helio::cli

@@ -1,0 +1,59 @@
+#include "kube/watch/decoder.h"
+
+#include <utility>
+
+#include "kube/wire.h"
+
+namespace helio::kube {
+namespace {
+
+/// Several times what etcd stores of one object.
+constexpr size_t kMaxEventBytes = size_t{32} << 20U;
+
+std::string version_of(JsonView object) { return object["metadata"]["resourceVersion"].text(); }
+
+}  // namespace
+
+void WatchDecoder::take(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const size_t end = bytes.find('\n');
+    const std::string_view part = bytes.substr(0, end);
+    if (unfinished_.size() + part.size() > kMaxEventBytes)
+      throw Error("a watch event is larger than {} MiB", kMaxEventBytes >> 20U);
+    unfinished_ += part;
+    if (end == std::string_view::npos) return;
+    bytes.remove_prefix(end + 1);
+    if (const std::string line = std::exchange(unfinished_, {}); !line.empty()) apply(skim_reply(line));
+  }
+}
+
+void WatchDecoder::apply(JsonView event) {
+  const std::string type = event["type"].text();
+  const JsonView object = event["object"];
+  if (type == "ERROR") throw ApiError::from(object, 500);
+  if (progress_.step() == WatchProgress::Step::kStreamedList) {
+    apply_to_list(type, object);
+    return;
+  }
+  progress_.saw(version_of(object));
+  has_advanced_ = true;
+  if (type == "DELETED") {
+    cache_.deleted(object);
+  } else if (type == "ADDED" || type == "MODIFIED") {
+    cache_.changed(object);
+  }
+}
+
+void WatchDecoder::apply_to_list(const std::string& type, JsonView object) {
+  if (type == "ADDED") {
+    cache_.add_listed(object);
+  } else if (type != "BOOKMARK") {
+    throw ApiError(400, "the server does not stream lists");
+  } else if (object["metadata"]["annotations"]["k8s.io/initial-events-end"].text() == "true") {
+    progress_.listed(version_of(object));
+    has_advanced_ = true;
+    cache_.end_list(version_of(object));
+  }
+}
+
+}  // namespace helio::kube

@@ -1,0 +1,219 @@
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/kubernetes/quantity.h"
+#include "model/cluster/ray_version.h"
+#include "model/name_rules.h"
+#include "model/validate.h"
+
+namespace helio::model {
+namespace {
+
+constexpr std::string_view kAutoscalerV2Variable = "RAY_enable_autoscaler_v2";
+
+/// Whether `rayVersion` or the image says that Ray has at least this version.
+bool may_run_ray(const ClusterSpec& spec, int major, int minor) {
+  return ray_version_at_least(spec.ray_version, major, minor) || spec.runs_ray_at_least(major, minor);
+}
+
+void check_container_resources(const GroupSpec& group, Problems& problems) {
+  const JsonView containers = JsonView(group.pod_template)["spec"]["containers"];
+  for (size_t i = 0; i < containers.items().size(); ++i) {
+    const JsonView resources = containers[i]["resources"];
+    const FieldPath path = group.path / "template" / "spec" / "containers" / i / "resources";
+    for (const std::string_view side : {"requests", "limits"}) {
+      for (const auto& member : resources[side].members()) {
+        const Quantity amount = Quantity::from(member.value()).value_or(Quantity());
+        const auto limit = Quantity::from(resources["limits"][member.key()]);
+        if (amount.is_negative()) {
+          problems.error(path / side / member.key(), "is negative");
+        } else if (limit && amount > *limit) {
+          problems.error(path / side / member.key(),
+                         fmt::format("{} is more than its limit, {}", amount.text(), limit->text()),
+                         "raise the limit or lower the request");
+        }
+      }
+    }
+  }
+}
+
+void check_ray_resources(const GroupSpec& group, Problems& problems) {
+  for (const auto& [name, amount] : group.resources) {
+    if (!Quantity::parse(amount)) {
+      problems.warn("ignored-field", group.path / "resources" / name,
+                    fmt::format("{:?} is not a quantity, so it is left out", amount));
+    }
+  }
+  for (const std::string_view param : {"num-cpus", "num-gpus", "memory", "resources"}) {
+    if (!group.resources.empty() && group.ray_start_params.contains(param)) {
+      problems.error(group.path / "rayStartParams" / param, "cannot be combined with the group's resources",
+                     "move it there");
+    }
+  }
+}
+
+void check_labels(const GroupSpec& group, Problems& problems) {
+  if (group.ray_start_params.contains("labels")) {
+    problems.error(group.path / "rayStartParams" / "labels", "is not supported", "use the group's labels");
+  }
+  for (const auto& [key, value] : group.labels) {
+    if (!is_label_key(key) || !is_label_value(value)) {
+      problems.error(group.path / "labels" / key, "is not a valid label",
+                     "use at most 63 letters, digits, dashes, dots and underscores");
+    }
+  }
+}
+
+void check_group(const GroupSpec& group, Problems& problems) {
+  if (!group.ray_container().exists()) {
+    problems.error(group.path / "template" / "spec" / "containers", "needs a container to run Ray in",
+                   "add one");
+  }
+  for (const auto& [param, value] : group.ray_start_params) {
+    if (param.starts_with('-')) {
+      problems.error(group.path / "rayStartParams" / param, "starts with a dash",
+                     "leave out the leading dashes");
+    }
+  }
+  check_container_resources(group, problems);
+  check_ray_resources(group, problems);
+  check_labels(group, problems);
+}
+
+void check_counts(const GroupSpec& group, JsonView written, Problems& problems) {
+  for (const std::string_view field : {"minReplicas", "maxReplicas", "numOfHosts"}) {
+    if (written[field].integer().value_or(0) < 0) problems.error(group.path / field, "is negative");
+  }
+  if (group.min_replicas > group.max_replicas) {
+    problems.error(group.path / "minReplicas",
+                   fmt::format("{} is more than maxReplicas, {}", group.min_replicas, group.max_replicas),
+                   "lower it or raise maxReplicas");
+  } else if (!group.suspended && group.replicas != 0 && group.replicas != group.desired_replicas()) {
+    problems.warn("replicas-out-of-bounds", group.path / "replicas",
+                  fmt::format("{} is outside minReplicas and maxReplicas, so {} will run", group.replicas,
+                              group.desired_replicas()));
+  }
+}
+
+void check_autoscaled_group(const ClusterSpec& spec, const GroupSpec& group, JsonView written, bool is_v2,
+                            Problems& problems) {
+  if (spec.autoscaling && group.suspended) {
+    problems.error(group.path / "suspend", "cannot be combined with enableInTreeAutoscaling");
+  }
+  if (written["idleTimeoutSeconds"].integer().value_or(0) < 0) {
+    problems.error(group.path / "idleTimeoutSeconds", "is negative");
+  }
+  const bool has_priority = written["priority"].integer().value_or(0) != 0;
+  if (!is_v2 && (has_priority || written["idleTimeoutSeconds"].exists())) {
+    problems.error(group.path / (has_priority ? "priority" : "idleTimeoutSeconds"), "needs autoscaler v2",
+                   "set autoscalerOptions.version to v2");
+  } else if (has_priority && !may_run_ray(spec, 2, 56)) {
+    problems.error(group.path / "priority", "needs rayVersion 2.56.0 or later");
+  }
+}
+
+void check_autoscaler(const ClusterSpec& spec, Problems& problems) {
+  const FieldPath options = spec.path / "autoscalerOptions";
+  const JsonView variable = spec.head.ray_container()["env"].item_with("name", kAutoscalerV2Variable);
+  const bool v2_by_variable = variable["value"].text() == "1" || variable["value"].text() == "true";
+  if (spec.autoscaling && variable.exists() && !spec.autoscaler_version.empty()) {
+    problems.error(options / "version", fmt::format("is also set by the head's {}", kAutoscalerV2Variable),
+                   "remove the variable");
+  }
+  if (v2_by_variable && !spec.autoscaling) {
+    problems.error(spec.head.ray_container_path() / "env",
+                   fmt::format("{} needs enableInTreeAutoscaling", kAutoscalerV2Variable));
+  }
+  if (spec["autoscalerOptions"]["idleTimeoutSeconds"].integer().value_or(0) < 0) {
+    problems.error(options / "idleTimeoutSeconds", "is negative");
+  }
+  if (spec["autoscalerOptions"]["env"].item_with("name", "KUBERAY_GEN_AUTOSCALER_START_CMD").exists()) {
+    problems.error(options / "env", "KUBERAY_GEN_AUTOSCALER_START_CMD is set by the operator", "remove it");
+  }
+  for (const GroupSpec* group : spec.groups()) {
+    const std::string policy = JsonView(group->pod_template)["spec"]["restartPolicy"].text_or("Never");
+    if (spec.autoscaling && spec.autoscaler_version == "v2" && policy != "Never") {
+      problems.error(group->path / "template" / "spec" / "restartPolicy",
+                     "must be Never under autoscaler v2");
+    }
+  }
+  for (size_t i = 0; i < spec.workers.size(); ++i) {
+    check_autoscaled_group(spec, spec.workers[i], spec["workerGroupSpecs"][i],
+                           spec.autoscaler_version == "v2" || v2_by_variable, problems);
+  }
+}
+
+void check_auth(const ClusterSpec& spec, Problems& problems) {
+  const FieldPath options = spec.path / "authOptions";
+  if (spec["authOptions"].exists() && !spec["authOptions"]["mode"].exists() &&
+      !spec.has_ray_that_defaults_to_tokens()) {
+    problems.warn("auth-off", options, "has no mode, so authentication is off", "set mode to token");
+  }
+  if (spec.auth.token && !may_run_ray(spec, 2, 52)) {
+    problems.error(options / "mode", "token needs rayVersion 2.52.0 or later", "set rayVersion");
+  }
+  if (!spec.auth.verified_by_kubernetes) return;
+  const FieldPath path = options / "enableK8sTokenAuth";
+  if (!spec.auth.token) problems.error(path, "needs mode token");
+  if (!spec.auth.secret_name.empty()) problems.error(path, "cannot be combined with secretName");
+  if (!may_run_ray(spec, 2, 55)) problems.error(path, "needs rayVersion 2.55.0 or later");
+}
+
+}  // namespace
+
+FieldPath head_service_name_path(const ClusterSpec& spec) {
+  return spec.head.path / "headService" / "metadata" / "name";
+}
+
+void check_head_service_name(const ClusterSpec& spec, const std::string& name, Problems& problems) {
+  // Whether it may start with a digit depends on the version of Kubernetes.
+  if (name.empty() || is_dns_label(name)) return;
+  problems.error(head_service_name_path(spec), fmt::format("{:?} is not a Service's name", name),
+                 "use lower-case letters, digits and dashes");
+}
+
+void check_group_names(const ClusterSpec& spec, Problems& problems) {
+  std::set<std::string> seen;
+  for (const GroupSpec& group : spec.workers) {
+    if (!is_label_value(group.name) || !is_dns_subdomain(to_lower(group.name))) {
+      problems.error(group.path / "groupName", fmt::format("{:?} cannot be part of a Pod's name", group.name),
+                     "use at most 63 letters, digits and dashes");
+    } else if (!seen.insert(group.name).second) {
+      problems.error(group.path / "groupName", fmt::format("another group is also called {}", group.name),
+                     "rename one of them");
+    }
+  }
+}
+
+void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
+  for (const GroupSpec* group : spec.groups()) check_group(*group, problems);
+  problems.file_under("group");
+  for (size_t i = 0; i < spec.workers.size(); ++i) {
+    check_counts(spec.workers[i], spec["workerGroupSpecs"][i], problems);
+  }
+  problems.file_under("counts");
+  check_group_names(spec, problems);
+  check_head_service_name(spec, spec["headGroupSpec"]["headService"]["metadata"]["name"].text(), problems);
+  problems.file_under("name");
+  check_autoscaler(spec, problems);
+  problems.file_under("autoscaler");
+  check_auth(spec, problems);
+  problems.file_under("auth");
+  check_tpus(spec, Severity::kWarning, problems);
+  problems.file_under("tpu");
+}
+
+void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems) {
+  // Apart, so that what was found in the parent is not filed under a cluster's rules.
+  Problems own;
+  check_cluster_spec(spec, own);
+  problems.append(own);
+  const std::string cause = fmt::format("cannot be used under a {}", parent_kind);
+  if (spec.auth.verified_by_kubernetes)
+    problems.error(spec.path / "authOptions" / "enableK8sTokenAuth", cause);
+  if (spec["upgradeStrategy"]["type"].text_or("None") != "None")
+    problems.error(spec.path / "upgradeStrategy", cause, "remove it");
+}
+
+}  // namespace helio::model

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/job/job.h"
+
+namespace helio::model {
+
+/// What a cron job's annotations ask for.
+struct CronOptions {
+  /// What a tick does while an earlier job has not ended.
+  enum class Concurrency : uint8_t { kAllow, kForbid, kReplace };
+
+  Concurrency concurrency = Concurrency::kAllow;
+  std::optional<int64_t> history_limit;
+  std::optional<Duration> start_deadline;
+
+  static CronOptions from(const StringMap& annotations, Problems& problems);
+};
+
+struct RayCronJob {
+  ObjectMeta meta;
+  std::string schedule;
+  std::optional<std::string> time_zone;  ///< Nothing for the operator's.
+  bool suspended = false;
+  JobSpec job;
+  CronOptions options;
+  std::optional<Time> last_schedule_time;
+
+  /// Reads whatever is there; `validate` says whether it makes sense.
+  static RayCronJob from(JsonView object);
+
+  /// Those of its annotations that are options of its jobs, or of their clusters.
+  [[nodiscard]] StringMap job_annotations() const;
+};
+
+}  // namespace helio::model

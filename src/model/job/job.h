@@ -1,0 +1,112 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/cluster/cluster.h"
+#include "model/job/status.h"
+
+namespace helio::model {
+
+enum class SubmissionMode : uint8_t { kKubernetesJob, kHttp, kInteractive, kSidecar, kUnknown };
+
+const Strings& submission_mode_names();
+
+/// In order of how much is deleted.
+enum class DeletionPolicy : uint8_t { kNone, kWorkers, kCluster, kSelf };
+
+/// What to delete, and when. The older pair of `onSuccess` and `onFailure` is read as two rules.
+struct DeletionRule {
+  FieldPath path;
+  DeletionPolicy policy = DeletionPolicy::kNone;
+  std::string ray_status;  ///< To match. Empty for any failure of the RayJob.
+  Duration delay{};
+};
+
+/// What a job's annotations ask for.
+struct JobOptions {
+  Duration first_retry_delay = 5s;
+  int64_t disruption_retries = 0;
+  std::optional<Duration> submit_within = {};
+  bool releases_gpus = false;
+  std::optional<Duration> keep_outputs = {};
+  Duration keep_outputs_on_gpus = 15min;
+  bool keeps_log = false;
+
+  static JobOptions from(const StringMap& annotations, Problems& problems);
+};
+
+inline constexpr const char* kDisruptionRetries = "heliostat.dev/disruption-retries";
+/// An InteractiveMode job fails if Ray does not have it this long after its creation. Its client keeps
+/// raising it.
+inline constexpr const char* kSubmitWithin = "heliostat.dev/submit-within";
+/// At the job's end its workers go, or its whole cluster if the head has GPUs too.
+inline constexpr const char* kReleaseGpus = "heliostat.dev/release-gpus";
+/// The node that has the job's output files stays for up to this long after the end. Who fetches them removes
+/// it.
+inline constexpr const char* kKeepOutputs = "heliostat.dev/keep-outputs";
+/// A shorter limit on that wait, for a head that has GPUs and for workers.
+inline constexpr const char* kKeepOutputsOnGpus = "heliostat.dev/keep-outputs-on-gpus";
+/// The log of an InteractiveMode job is copied to a Pod, which outlives the cluster.
+inline constexpr const char* kKeepLog = "heliostat.dev/keep-log";
+
+/// The operator's record of the start of the entrypoint that was submitted, since the spec may be edited
+/// later.
+inline constexpr const char* kRanEntrypoint = "heliostat.dev/entrypoint";
+/// The operator's record of `RayJob::work_hash` at that time.
+inline constexpr const char* kRanWorkHash = "heliostat.dev/work-hash";
+/// The `reason` of a job that has failed for `kSubmitWithin`.
+inline constexpr const char* kAbandoned = "Abandoned";
+inline constexpr const char* kRunsOnce =
+    "The spec was edited after the job was submitted. A RayJob runs only once: to run the new spec, delete "
+    "it and apply it again";
+
+struct JobSpec {
+  FieldPath path;
+  Json json;  ///< As written, for the fields that are only passed on.
+  std::string entrypoint;
+  std::string job_id;
+  SubmissionMode mode = SubmissionMode::kKubernetesJob;
+  std::optional<ClusterSpec> cluster;
+  bool selects_cluster = false;  ///< Runs on an existing cluster, which it does not own.
+  std::string selected_cluster;
+  int64_t backoff_limit = 0;
+  std::optional<Duration> active_deadline;
+  std::optional<Duration> pre_running_deadline;
+  bool shutdown_after_finish = false;
+  Duration ttl_after_finish{};
+  std::vector<DeletionRule> deletion_rules;
+  bool suspended = false;
+
+  static JobSpec from(JsonView spec, const FieldPath& path = FieldPath() / "spec");
+
+  JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
+  /// Whether the submitter Pod runs a command of the user's instead of the entrypoint.
+  [[nodiscard]] bool has_own_submitter_command() const;
+  /// Whether the runtime environment names files, which only a submitter beside them can read.
+  [[nodiscard]] bool names_local_files() const;
+};
+
+struct RayJob {
+  ObjectMeta meta;
+  JobSpec spec;
+  JobOptions options;
+  JobStatus status;
+
+  /// Reads whatever is there; `validate` says whether it makes sense.
+  static RayJob from(JsonView object);
+
+  [[nodiscard]] std::string abbreviated_entrypoint() const;
+  /// A hash of the fields that say what runs. Clean-up, deadlines and retries are not among them.
+  [[nodiscard]] std::string work_hash() const;
+  /// Whether the status is that of another spec than the present one.
+  [[nodiscard]] bool was_edited_since_it_ran() const;
+};
+
+/// The files and folders that a runtime environment names by path, not by URL.
+Strings local_paths_in(JsonView runtime_env);
+
+/// The body of the request that submits a valid job to Ray.
+Json submission(const JobSpec& spec, const std::string& job_id);
+
+}  // namespace helio::model

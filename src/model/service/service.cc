@@ -1,0 +1,65 @@
+#include "model/service/service.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "model/annotation_reader.h"
+
+namespace helio::model {
+namespace {
+
+Duration seconds_or(JsonView value, int64_t fallback) {
+  constexpr int64_t kMost = std::numeric_limits<int32_t>::max();
+  return std::chrono::seconds(std::clamp(value.integer().value_or(fallback), -kMost, kMost));
+}
+
+}  // namespace
+
+const Strings& upgrade_strategy_names() {
+  static const Strings names = {"", "NewCluster", "NewClusterWithIncrementalUpgrade", "None"};
+  return names;
+}
+
+ServiceOptions ServiceOptions::from(const StringMap& annotations, Problems& problems) {
+  constexpr const char* kInitializingTimeout = "ray.io/initializing-timeout";
+  AnnotationReader reader(annotations, problems);
+  ServiceOptions options;
+  if (!lookup(annotations, kInitializingTimeout).empty())
+    options.initializing_timeout = reader.duration(kInitializingTimeout, 1ms);
+  options.upgrade_deadline = reader.duration("heliostat.dev/upgrade-deadline", 1s);
+  reader.warn_of_misspellings();
+  return options;
+}
+
+ServiceSpec ServiceSpec::from(JsonView spec) {
+  const Strings& strategies = upgrade_strategy_names();
+  const JsonView steps = spec["upgradeStrategy"]["clusterUpgradeOptions"];
+  ServiceSpec service;
+  service.json = spec.json();
+  Json cluster = spec["rayClusterConfig"].json();
+  service.head_service_name = JsonView(cluster)["headGroupSpec"]["headService"]["metadata"]["name"].text();
+  if (!service.head_service_name.empty())
+    object_at(cluster, {"headGroupSpec", "headService", "metadata"}).erase("name");
+  service.cluster = ClusterSpec::from(cluster, FieldPath() / "spec" / "rayClusterConfig");
+  service.serve_config = spec["serveConfigV2"].text();
+  service.strategy = static_cast<UpgradeStrategy>(
+      std::ranges::find(strategies, spec["upgradeStrategy"]["type"].text()) - strategies.begin());
+  service.steps = {.capacity = steps["maxSurgePercent"].integer().value_or(100),
+                   .traffic = steps["stepSizePercent"].integer().value_or(0),
+                   .interval = seconds_or(steps["intervalSeconds"], 0),
+                   .gateway_class = steps["gatewayClassName"].text()};
+  service.deletion_delay = seconds_or(spec["rayClusterDeletionDelaySeconds"], 60);
+  service.head_serves = !spec["excludeHeadPodFromServeSvc"].is_true();
+  service.suspended = spec["suspend"].is_true();
+  return service;
+}
+
+RayService RayService::from(JsonView object) {
+  Problems reported_elsewhere;
+  return {.meta = ObjectMeta::of(object),
+          .spec = ServiceSpec::from(object["spec"]),
+          .options = ServiceOptions::from(object["metadata"]["annotations"].text_map(), reported_elsewhere),
+          .status = ServiceStatus::from(object["status"])};
+}
+
+}  // namespace helio::model

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "net/certificate.h"
+#include "net/internal/stream.h"
+
+namespace helio::net {
+
+/// Certificates and keys, parsed once for many connections.
+class TlsClient {
+ public:
+  /// Throws Error if any of them cannot be read.
+  explicit TlsClient(const TlsOptions& options);
+
+  /// Starts TLS 1.2 or later on `inner`, verifying that the peer is `host`.
+  [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner, std::string host,
+                                                        Instant deadline) const;
+
+ private:
+  struct Context;
+  std::shared_ptr<Context> context_;
+  std::string server_name_;
+};
+
+class TlsServer {
+ public:
+  enum class Protocol : uint8_t { kHttp1, kHttp2 };
+
+  /// Throws Error if it cannot be read, or the key is another's.
+  TlsServer(const Certificate& certificate, Protocol protocol);
+
+  /// Null if the client does not go through with it.
+  [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner) const;
+
+ private:
+  struct Context;
+  std::shared_ptr<Context> context_;
+};
+
+}  // namespace helio::net

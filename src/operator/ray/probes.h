@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "operator/ray/head_access.h"
+
+/// Each asks one head one question, again and again. `ask` reports failures and never throws them, and
+/// `pause` is the time until the next, given how long the answer has stayed the same.
+namespace helio::op {
+
+struct JobProbe {
+  using Query = plan::JobQuery;
+  using Report = plan::JobReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<plan::SubmitJob> submission = {};  ///< Sent before the next question.
+  std::string refusal = {};
+  std::optional<ray::DashboardClient> dashboard = {};
+};
+
+struct NodesProbe {
+  using Query = plan::NodesQuery;
+  using Report = plan::NodesReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<ray::GcsClient> gcs = {};
+  std::optional<Report> last_answer = {};
+  int errors_in_a_row = 0;
+};
+
+struct UsageProbe {
+  using Query = plan::UsageQuery;
+  using Report = plan::UsageReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  std::optional<ray::DashboardClient> dashboard = {};
+};
+
+struct ServeProbe {
+  using Query = plan::ServeQuery;
+  using Report = plan::ServeReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  bool must_send = query.is_new;
+  std::optional<ray::DashboardClient> dashboard = {};
+};
+
+struct ProxyProbe {
+  using Query = plan::ProxyQuery;
+  using Report = plan::ProxyReport;
+
+  Task<Report> ask(HeadAccess& access);
+  static Duration pause(const Report& report, Duration steady_for);
+
+  Query query;
+  HeadAccess::Transport proxy = {};
+  std::optional<bool> is_healthy = {};
+  int errors_in_a_row = 0;
+};
+
+}  // namespace helio::op

@@ -1,0 +1,149 @@
+#include "plan/cluster/redis.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/kubernetes/namespace_deletion.h"
+#include "plan/cluster/scaling/nodes.h"
+#include "plan/core/own_object.h"
+#include "render/pod/pod.h"
+#include "render/redis.h"
+
+namespace helio::plan {
+namespace {
+
+bool needs_cleanup(const ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  return pass.inputs.settings.clean_up_redis &&
+         model::is_fault_tolerant(cluster.spec, cluster.meta.annotations) &&
+         cluster.spec["gcsFaultToleranceOptions"]["backend"].text_or("redis") == "redis";
+}
+
+/// `failure` is empty if nothing is left behind.
+void release(ClusterPass& pass, const std::string& failure = "") {
+  Action action = set_finalizer(pass.cluster.meta, kRedisFinalizer, false);
+  if (!failure.empty()) {
+    action.event = {
+        .is_warning = true,
+        .reason = "ForceDeletedStuckCluster",
+        .message = fmt::format("Redis was not cleaned up: {}. Delete the keys that start with RAY{}@",
+                               failure, render::storage_namespace(pass.cluster))};
+  }
+  pass.plan.actions.push_back(std::move(action));
+}
+
+/// An earlier pass has stored what the API server said to the Job.
+bool namespace_is_going(const model::RayCluster& cluster) {
+  const model::Condition* ready = cluster.status.conditions.find(model::kReady);
+  return ready != nullptr && blames_namespace_deletion(ready->message);
+}
+
+/// The other clusters that keep their state under the same keys.
+std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  std::vector<model::RayCluster> others = pass.inputs.observed.clusters_mentioning(
+      cluster.spec.head.sets_env(render::kStorageVariable) &&
+              render::storage_namespace(cluster) == cluster.meta.ref.uid
+          ? render::kStorageVariable
+          : render::storage_namespace(cluster));
+  std::erase_if(others, [&](const model::RayCluster& other) {
+    return other.meta.ref.uid == cluster.meta.ref.uid ||
+           !model::is_fault_tolerant(other.spec, other.meta.annotations) ||
+           !render::share_storage(cluster, other);
+  });
+  return others;
+}
+
+const ResourceView* cleanup_job_of(const model::RayCluster& cluster, const Inputs& inputs) {
+  return inputs.observed.resource(
+      {"batch/v1", "Job", cluster.meta.ref.ns, render::redis_cleanup_job_name(cluster)});
+}
+
+/// Returns whether it did. The last of them to go removes the keys.
+bool leave_keys_to_a_sharer(ClusterPass& pass) {
+  const std::vector<model::RayCluster> others = sharers_of(pass);
+  const auto user =
+      std::ranges::find_if(others, [](const model::RayCluster& other) { return !other.meta.deleting; });
+  if (user == others.end()) return false;
+  release(pass);
+  pass.plan.actions.back().event = {
+      .reason = "KeptRedisKeys",
+      .message = fmt::format("Left the keys that start with RAY{}@, since another RayCluster uses them",
+                             render::storage_namespace(pass.cluster))};
+  return true;
+}
+
+/// An injected proxy may keep the Job from ever being complete.
+bool has_cleanup_succeeded(const ClusterPass& pass, const ResourceView& job) {
+  const ObjectRef& ref = pass.cluster.meta.ref;
+  return std::ranges::any_of(pass.inputs.observed.pods(ref.ns, ref.name), [&](const PodView* pod) {
+    return !pod->is_head && !pod->is_worker && pod->has_succeeded && pod->created_at >= job.created_at;
+  });
+}
+
+void start_job(ClusterPass& pass) {
+  const render::Settings& settings = pass.inputs.settings.render;
+  // It talks to Redis alone, and the token's Secret may be gone already.
+  Json no_auth;
+  array_at(no_auth, {"env"})
+      .emplace_back(JsonObject{{"name", model::kAuthModeVariable}, {"value", "disabled"}});
+  const Json head = render::ray_pod(pass.cluster, {.group = &pass.cluster.spec.head}, "", settings, no_auth);
+  pass.plan.actions.push_back(
+      {Create{render::redis_cleanup_job(pass.cluster, head, settings)}, "RedisCleanupJob"});
+}
+
+}  // namespace
+
+void keep_redis_finalizer(ClusterPass& pass) {
+  if (needs_cleanup(pass) && !pass.cluster.meta.has_finalizer(kRedisFinalizer)) {
+    pass.plan.actions.push_back(set_finalizer(pass.cluster.meta, kRedisFinalizer, true));
+  }
+}
+
+bool awaits_cleanup_of_its_keys(ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  const bool is_pinned = render::storage_namespace(cluster) != cluster.meta.ref.uid ||
+                         cluster.spec.head.sets_env(render::kStorageVariable);
+  if (!is_pinned || !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations)) return false;
+  const bool must_wait = std::ranges::any_of(sharers_of(pass), [&](const model::RayCluster& other) {
+    return other.meta.deleting && other.meta.has_finalizer(kRedisFinalizer);
+  });
+  if (must_wait) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  return must_wait;
+}
+
+void clean_up_redis(ClusterPass& pass) {
+  const ObjectMeta& meta = pass.cluster.meta;
+  if (!meta.has_finalizer(kRedisFinalizer)) return;
+  const ResourceView* job = cleanup_job_of(pass.cluster, pass.inputs);
+  const bool has_job = job != nullptr && job->belongs_to(meta);
+  if (!has_job && needs_cleanup(pass) && leave_keys_to_a_sharer(pass)) return;
+  const Duration timeout = pass.options.redis_cleanup_timeout;
+  if (!needs_cleanup(pass) || (has_job && has_cleanup_succeeded(pass, *job))) {
+    release(pass);
+  } else if (!pass.cluster.spec.head.ray_container().exists()) {
+    release(pass, "the head has no container to do it with");
+  } else if (has_job && job->ending) {
+    release(pass, job->ending->failure.empty()
+                      ? ""
+                      : fmt::format("Job {} failed: {}", job->ref.name, job->ending->failure));
+  } else if (namespace_is_going(pass.cluster)) {
+    release(pass, "no Job can start in a namespace that is being deleted");
+  } else if (pass.reached(meta.deleted_at + timeout)) {
+    const std::string what = pass.pods.heads.empty() ? "its cleanup Job" : "the head";
+    release(pass, fmt::format("{} did not {} within {}", what,
+                              job == nullptr && pass.pods.heads.empty() ? "start" : "end",
+                              format_duration(timeout)));
+  } else {
+    // A head that still runs would write its keys again.
+    if (job == nullptr && pass.pods.heads.empty()) start_job(pass);
+    if (job != nullptr && !has_job) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+    remove_all_pods(pass, "the cluster is being deleted");
+    pass.plan.waiting_for = "Redis to be cleaned up";
+    pass.set(model::kReady, false, "Deleting",
+             pass.refusals.empty() ? "Waiting for " + pass.plan.waiting_for : pass.refusals.front().message);
+  }
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "plan/cluster/pass.h"
+
+namespace helio::plan {
+
+/// Lets Ray move work off workers before they are deleted. That is best effort: without an answer from Ray,
+/// no node counts as busy and none is waited for.
+class Draining {
+ public:
+  explicit Draining(ClusterPass& pass);
+
+  /// Nothing until Ray has been asked.
+  std::optional<bool> is_busy(const PodView& pod);
+  /// Takes the Pod one step further. Its deadline is stored first, so a restart neither forgets nor extends
+  /// it.
+  void retire(const PodView& pod, const std::string& why);
+
+ private:
+  /// Null until there is an answer.
+  const NodesReport* ask();
+
+  ClusterPass& pass_;
+  std::optional<NodesQuery> query_;
+  const NodesReport* answer_ = nullptr;
+  NodesReport no_head_{.query = {}, .error = "the head is not running"};
+};
+
+}  // namespace helio::plan

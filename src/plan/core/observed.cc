@@ -1,0 +1,238 @@
+#include "plan/core/observed.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "layout/service_names.h"
+#include "model/kinds.h"
+#include "render/job/job.h"
+#include "render/labels.h"
+#include "render/pod/auth.h"
+#include "render/pod/autoscaler.h"
+#include "render/pod/fingerprint.h"
+#include "render/pod/pod.h"
+#include "render/pod/tpu.h"
+
+namespace helio::plan {
+namespace {
+
+namespace label = render::label;
+
+std::optional<int32_t> index_in(JsonView text) {
+  const int64_t index = parse_integer(text.text()).value_or(-1);
+  if (index < 0 || index > std::numeric_limits<int32_t>::max()) return std::nullopt;
+  return static_cast<int32_t>(index);
+}
+
+/// `ending` is that of the Ray container.
+PodView::Phase phase_of(JsonView pod, JsonView ending) {
+  const std::string phase = pod["status"]["phase"].text();
+  if (phase == "Failed" || phase == "Succeeded") return PodView::Phase::kEnded;
+  if (phase != "Running") return PodView::Phase::kPending;
+  const std::string policy = pod["spec"]["restartPolicy"].text();
+  const bool stays_ended = policy == "Never" || (policy == "OnFailure" && ending["exitCode"].integer() == 0);
+  return stays_ended && ending.exists() ? PodView::Phase::kEnded : PodView::Phase::kRunning;
+}
+
+JsonView ending_of(JsonView container, JsonView pod) {
+  return pod["status"]["containerStatuses"].item_with("name",
+                                                      container["name"].text())["state"]["terminated"];
+}
+
+void read_ray_container(JsonView pod, PodView& view) {
+  const JsonView ray = render::ray_container_of(pod);
+  const JsonView ending = ending_of(ray, pod);
+  view.phase = phase_of(pod, ending);
+  view.has_succeeded = ending["exitCode"].integer() == 0;
+  view.uses_tokens = render::is_told_to_use_tokens(ray);
+  if (view.is_head) view.as_head.edit().auth = render::auth_settings_of(ray, pod["spec"]);
+}
+
+void read_annotations(JsonView annotations, PodView& view) {
+  view.template_hash = annotations[render::kTemplateHash].text();
+  view.may_submit = annotations[render::kMaySubmit].exists();
+  view.drain_until = parse_time(annotations[kDrainUntil].text());
+}
+
+/// Once it has ended, Kubernetes never calls the Pod ready again, though Ray is.
+void read_submitter(JsonView pod, PodView& view) {
+  const JsonView containers = pod["status"]["containerStatuses"];
+  const JsonView ending = containers.item_with("name", render::kSubmitterContainer)["state"]["terminated"];
+  if (!ending.exists()) return;
+  const int64_t code = ending["exitCode"].integer().value_or(0);
+  view.as_head.edit().submitter = {
+      time_in(ending["finishedAt"]),
+      code == 0 ? "" : fmt::format("it exited with code {} ({})", code, ending["reason"].text())};
+  view.ready =
+      view.phase == PodView::Phase::kRunning && std::ranges::all_of(containers.items(), [](JsonView one) {
+        return one["ready"].is_true() || one["name"].text() == render::kSubmitterContainer;
+      });
+}
+
+void read_head(JsonView pod, PodView& view) {
+  read_submitter(pod, view);
+  HeadView& head = view.as_head.edit();
+  const JsonView annotations = pod["metadata"]["annotations"];
+  if (annotations[render::kHashVersion].text() == render::kOwnHashVersion)
+    head.recreate_hash = annotations[render::kRecreateHash].text();
+  head.serve_config_hash = annotations[kServeConfigHash].text();
+  if (!view.ready) head.readiness = readiness_of(pod);
+  for (const char* key : label::kOverridable) head.selected_by[key] = pod["metadata"]["labels"][key].text();
+  const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
+  if (!autoscaler.exists()) return;
+  head.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+  head.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
+}
+
+/// Where a Pod has no host index, Google's webhook has numbered it by itself, and those numbers are the ones
+/// that a new Pod must not repeat.
+void read_tpu(JsonView pod, const model::TpuRequest& request, PodView& view) {
+  const std::optional<render::TpuPlace> place =
+      view.host_index ? std::nullopt : render::told_tpu_place(pod, request);
+  if (place) view.replica_index = static_cast<int32_t>(place->slice);
+  if (place && request.hosts() > 1) {
+    view.host_index = static_cast<int32_t>(place->host);
+    view.replica_name = fmt::format("{}-{}", view.group, place->slice);
+  }
+  view.has_host_name = pod["spec"]["subdomain"].text() == view.cluster + layout::kHeadlessServiceSuffix;
+  view.is_tpu_slice_host = view.host_index.has_value();
+  view.was_rewritten = render::has_lost_tpu_identity(pod);
+}
+
+std::string content_of(JsonView object) {
+  Json content;
+  for (const std::string_view field : {"labels", "annotations"}) {
+    value_at(content, {"metadata", field}) = object["metadata"][field].json();
+  }
+  for (const std::string_view field : {"spec", "rules", "subjects", "roleRef"}) {
+    if (object[field].exists()) value_at(content, {field}) = object[field].json();
+  }
+  std::string text = to_json_text(content);
+  text.shrink_to_fit();
+  return text;
+}
+
+void read_service(JsonView spec, ResourceView& view) {
+  view.cluster_ip = spec["clusterIP"].text();
+  view.leads_to_head = spec["selector"][label::kNodeType].text() == "head";
+  view.selected_cluster = spec["selector"][label::kCluster].text();
+  for (const JsonView port : spec["ports"].items()) {
+    const JsonView target = port[port["nodePort"].exists() ? "nodePort" : "targetPort"];
+    if (target.exists()) view.endpoints[port["name"].text()] = target.text_or(to_json_text(target.json()));
+  }
+}
+
+void read_job(JsonView job, ResourceView& view) {
+  const JsonView variables = render::submitter_container_of(job["spec"]["template"])["env"];
+  for (const char* count : {"active", "terminating", "succeeded"})
+    view.has_started = view.has_started || job["status"][count].integer() > 0;
+  view.intended_session = variables.item_with("name", render::kIntendedSession)["value"].text();
+  for (const JsonView condition : job["status"]["conditions"].items()) {
+    const std::string type = condition["type"].text();
+    if (condition["status"].text() != "True" || (type != "Complete" && type != "Failed")) continue;
+    view.ending = {
+        time_in(condition["lastTransitionTime"]),
+        type == "Failed" ? condition["message"].text_or(condition["reason"].text_or("Failed")) : ""};
+  }
+}
+
+/// An injected proxy may run on for ever, so only the submitter's own container counts.
+void read_submitter_pod(JsonView pod, ResourceView& view) {
+  const JsonView ending = ending_of(render::submitter_container_of(pod), pod);
+  const std::string phase = pod["status"]["phase"].text_or("Pending");
+  const std::optional<int64_t> code = ending["exitCode"].integer();
+  // Its Job makes another try only once the whole Pod has failed.
+  const bool is_last_try = phase == "Running" && pod["spec"]["containers"].items().size() > 1 &&
+                           pod["spec"]["restartPolicy"].text() == "Never" &&
+                           !pod["metadata"]["deletionTimestamp"].exists() &&
+                           !death_of(pod, false).value_or(Death()).is_disruption;
+  if (code == 0 || (code && is_last_try)) {
+    view.ending = {time_in(ending["finishedAt"]),
+                   code == 0 ? "" : fmt::format("its container exited with code {}", *code)};
+  }
+  view.has_started = phase != "Pending";
+  view.has_failed = phase == "Failed";
+  if (!view.has_started) view.trouble = trouble_of(pod);
+}
+
+bool is_in_effect(JsonView object) {
+  const auto holds = [&](JsonView status, std::string_view type) {
+    const JsonView condition = status["conditions"].item_with("type", type);
+    const auto seen = condition["observedGeneration"].integer();
+    return condition["status"].text() == "True" &&
+           (!seen || seen == object["metadata"]["generation"].integer());
+  };
+  const JsonView status = object["status"];
+  return (holds(status, "Accepted") && holds(status, "Programmed")) ||
+         std::ranges::any_of(status["parents"].items(), [&](JsonView parent) {
+           return holds(parent, "Accepted") && holds(parent, "ResolvedRefs");
+         });
+}
+
+}  // namespace
+
+PodView PodView::of(JsonView pod) {
+  const JsonView metadata = pod["metadata"];
+  const JsonView labels = metadata["labels"];
+  const JsonView ready = pod["status"]["conditions"].item_with("type", "Ready");
+  const Controller controller = Controller::of(pod);
+  PodView view;
+  view.name = metadata["name"].text();
+  view.uid = metadata["uid"].text();
+  view.cluster = labels[label::kCluster].text();
+  if (controller.kind == model::kRayCluster) view.cluster_uid = controller.uid;
+  view.group = labels[label::kGroup].text();
+  view.replica_name = labels[label::kReplicaName].text();
+  view.replica_index = index_in(labels[label::kReplicaIndex]);
+  view.host_index = index_in(labels[label::kHostIndex]);
+  view.is_head = labels[label::kNodeType].text() == "head";
+  view.is_worker = labels[label::kNodeType].text() == "worker";
+  view.ip = pod["status"]["podIP"].text();
+  read_ray_container(pod, view);
+  view.ready = view.phase == Phase::kRunning && ready["status"].text() == "True";
+  view.deleting = metadata["deletionTimestamp"].exists();
+  view.is_half_deleted = view.deleting && metadata["deletionGracePeriodSeconds"].integer() == 0 &&
+                         metadata["finalizers"].items().empty() && !pod["spec"]["nodeName"].exists();
+  view.created_at = time_in(metadata["creationTimestamp"]);
+  view.gone_by = time_in(metadata["deletionTimestamp"]);
+  if (view.is_head) read_head(pod, view);
+  if (const auto request = model::TpuRequest::of(pod["spec"]); request && view.is_worker)
+    read_tpu(pod, *request, view);
+  read_annotations(metadata["annotations"], view);
+  view.takes_requests = labels[label::kServe].text() == "true";
+  if (!view.ready) view.trouble = trouble_of(pod);
+  view.death = death_of(pod, view.is_head).value_or(Death());
+  return view;
+}
+
+bool PodView::belongs_to(const ObjectMeta& owner) const {
+  return cluster_uid.empty() || cluster_uid == owner.ref.uid;
+}
+
+ResourceView ResourceView::of(JsonView object) {
+  ResourceView view;
+  view.ref = ObjectRef::of(object);
+  view.controller = Controller::of(object);
+  view.deleting = object["metadata"]["deletionTimestamp"].exists();
+  view.created_at = time_in(object["metadata"]["creationTimestamp"]);
+  if (view.ref.kind != "Secret" && view.ref.kind != "Job" && view.ref.kind != "Pod")
+    view.content = content_of(object);
+  if (view.ref.kind == "Service") read_service(object["spec"], view);
+  if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
+    view.is_in_effect = plan::is_in_effect(object);
+  if (view.ref.kind == "Job") read_job(object, view);
+  if (view.ref.kind == "Pod") read_submitter_pod(object, view);
+  if (view.ref.kind == "Secret")
+    view.lacks_token = !object["data"][render::kAuthTokenKey].exists() &&
+                       !object["stringData"][render::kAuthTokenKey].exists();
+  return view;
+}
+
+bool ResourceView::belongs_to(const ObjectMeta& owner) const {
+  return controller.uid.empty() ? !is_foreign : controller.uid == owner.ref.uid;
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/kubernetes/object_meta.h"
+#include "base/sparse.h"
+#include "model/cluster/cluster.h"
+#include "model/job/status.h"
+#include "model/pool/pool.h"
+#include "plan/core/trouble.h"
+
+namespace helio::plan {
+
+/// On a worker that is being drained: when it is deleted at the latest.
+inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
+
+/// On the head of a service's cluster: the hash of the Serve configuration that it is known to have taken.
+inline constexpr const char* kServeConfigHash = "heliostat.dev/serve-config-hash";
+
+/// Of a Job, or of a container.
+struct Ending {
+  Time at;
+  std::string failure = {};  ///< Empty if it succeeded.
+
+  bool operator==(const Ending&) const = default;
+};
+
+/// What planners read of a head alone.
+struct HeadView {
+  std::string recreate_hash;       ///< Empty if it is another operator's.
+  Trouble readiness;               ///< While it is not ready, in the kubelet's words.
+  StringMap selected_by;           ///< The labels in its Service's selector that a template may change.
+  std::string autoscaler_account;  ///< If it runs the autoscaler.
+  std::string serve_config_hash;
+  Json auth;                        ///< See `render::auth_settings_of`.
+  std::optional<Ending> submitter;  ///< Once its submitting sidecar has ended.
+  bool limits_launches = false;     ///< Its autoscaler asks for only ten Pods at a time.
+
+  bool operator==(const HeadView&) const = default;
+};
+
+/// As much of a Pod as planners read. There may be 100,000, so it is kept small.
+struct PodView {
+  enum class Phase : uint8_t { kPending, kRunning, kEnded };
+
+  std::string name;
+  std::string uid;
+  std::string cluster;
+  std::string cluster_uid;  ///< Empty unless a RayCluster controls it.
+  std::string group;
+  std::string replica_name;
+  std::string ip;
+  std::string template_hash;  ///< Empty until a Pod that another operator made is adopted.
+  Sparse<HeadView> as_head;
+  Sparse<Trouble> trouble;
+  Sparse<Death> death;
+  Time created_at;
+  Time gone_by;  ///< If `deleting`: when its grace period ends.
+  std::optional<Time> drain_until;
+  std::optional<int32_t> replica_index;
+  std::optional<int32_t> host_index;
+  Phase phase = Phase::kPending;    ///< Ended also when Ray has stopped for good while sidecars run on.
+  std::optional<bool> uses_tokens;  ///< If its spec tells.
+  bool has_succeeded = false;       ///< Its main container has, whatever its sidecars do.
+  bool is_head = false;
+  bool is_worker = false;
+  bool ready = false;
+  bool takes_requests = false;  ///< By its label.
+  bool may_submit = false;
+  bool has_host_name = false;      ///< In the cluster's headless Service.
+  bool is_tpu_slice_host = false;  ///< One of several.
+  bool was_rewritten = false;      ///< Of a TPU host that has lost part of its identity to a webhook.
+  bool deleting = false;
+  /// Deleting a Pod that has no node takes the API server two steps, and it stops if its client goes away.
+  bool is_half_deleted = false;
+
+  static PodView of(JsonView pod);
+  /// False for a Pod of an earlier or a later cluster of the same name.
+  [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
+  bool operator==(const PodView&) const = default;
+};
+
+/// As much as planners read of a Service, a Job, or any other object that is made for those of Ray.
+struct ResourceView {
+  ObjectRef ref;
+  Controller controller;
+  bool deleting = false;
+  bool is_foreign = false;  ///< It has the name of one of ours, but not Ray's labels.
+
+  Time created_at;
+  /// As JSON, the parts that are kept as the spec says. Empty for a Secret, a Job or its Pod.
+  std::string content;
+
+  bool leads_to_head = false;    ///< Of a Service.
+  std::string cluster_ip;        ///< Of a Service.
+  std::string selected_cluster;  ///< Of a Service.
+  StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
+
+  std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one whose submitter has ended for good.
+  bool has_started =
+      false;  ///< Of a Job: it has a Pod that has not failed. Of its Pod: that is no longer pending.
+  bool has_failed = false;       ///< Of such a Pod.
+  Sparse<Trouble> trouble;       ///< Of such a Pod: why it does not start.
+  bool lacks_token = false;      ///< Of a Secret.
+  std::string intended_session;  ///< Of a submitting Job: the one run of Ray that it may submit to.
+  bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
+
+  static ResourceView of(JsonView object);
+  /// False for a stranger, and for one that some other object controls.
+  [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
+  bool operator==(const ResourceView&) const = default;
+};
+
+/// A RayJob, as its RayCronJob sees it.
+struct ScheduledJob {
+  ObjectRef ref;
+  model::JobPhase phase;
+  bool deleting = false;
+};
+
+/// The objects around the one being planned. They may lag behind the API server, but never behind the
+/// operator's own writes.
+class Observed {
+ public:
+  virtual ~Observed() = default;
+
+  /// The Pods labelled with this cluster's name.
+  [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
+                                                         const std::string& cluster) const = 0;
+  /// Whether `pods` may lack one whose creation is under way, or got no clear answer.
+  [[nodiscard]] virtual bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const = 0;
+  [[nodiscard]] virtual const ResourceView* resource(const ObjectRef& ref) const = 0;
+  /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.
+  [[nodiscard]] virtual std::string unfinished_job_on(const ObjectRef& cluster) const = 0;
+  /// Of the RayJob that controls this cluster, if one does and is there.
+  [[nodiscard]] virtual std::optional<model::JobStatus> status_of_job_with(
+      const ObjectMeta& cluster) const = 0;
+  /// At least the clusters, in any namespace, that have `text` as a value somewhere.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_mentioning(const std::string& text) const = 0;
+  /// The last few that Pods of a job's cluster showed, and show no more. A restart forgets them.
+  [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& cluster) const = 0;
+  /// The clusters labelled with this service's name.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const = 0;
+  /// Of a job or a pool.
+  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_controlled_by(
+      const ObjectRef& owner) const = 0;
+  [[nodiscard]] virtual std::vector<model::RayClusterPool> pools(const std::string& ns) const = 0;
+  /// Oldest first.
+  [[nodiscard]] virtual std::vector<ScheduledJob> jobs_of(const ObjectRef& cron_job) const = 0;
+  /// Those that `owner` controls.
+  [[nodiscard]] virtual std::vector<const ResourceView*> resources_of(const ObjectRef& owner) const = 0;
+  [[nodiscard]] virtual std::optional<model::RayCluster> cluster(const std::string& ns,
+                                                                 const std::string& name) const = 0;
+};
+
+}  // namespace helio::plan

@@ -1,0 +1,74 @@
+#include "plan/job/claim.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plan/pool/pool.h"
+#include "render/pool.h"
+
+namespace helio::plan {
+namespace {
+
+constexpr const char* kClaimInDoubt = "Waiting to see whether a claim on a pool has landed";
+
+/// A queue admits a job by what its Pods will need, and a scheduler places them as a gang.
+bool may_claim(const JobPass& pass) {
+  const auto is_kueues = [](const auto& label) { return label.first.starts_with("kueue.x-k8s.io/"); };
+  return !pass.job.spec.selects_cluster && pass.inputs.settings.render.batch_scheduler.empty() &&
+         std::ranges::none_of(pass.job.meta.labels, is_kueues);
+}
+
+void count(JobPass& pass, std::string_view metric, const std::string& pool) {
+  pass.plan.increments.push_back({metric, {{"namespace", pass.job.meta.ref.ns}, {"pool", pool}}});
+}
+
+}  // namespace
+
+std::string claimed_cluster(JobPass& pass) {
+  for (const model::RayCluster& cluster : pass.inputs.observed.clusters_controlled_by(pass.job.meta.ref)) {
+    const std::string pool = lookup(cluster.meta.annotations, render::kClaimedFrom);
+    if (pool.empty() || cluster.meta.deleting) continue;
+    count(pass, "helio_pool_hits_total", pool);
+    pass.plan.events.push_back(
+        {.reason = "ClaimedRayCluster",
+         .message = fmt::format("Claimed RayCluster {} from the pool {}", cluster.meta.ref.name, pool)});
+    return cluster.meta.ref.name;
+  }
+  return "";
+}
+
+bool is_claiming(JobPass& pass) {
+  const Inputs& inputs = pass.inputs;
+  // A claim that is refused must not keep the job waiting, but one that may have landed must not be left
+  // behind.
+  if (std::ranges::any_of(inputs.refusals, &Refusal::may_have_succeeded)) {
+    pass.status.message = kClaimInDoubt;
+    return true;
+  }
+  if (!may_claim(pass)) return false;
+  const bool has_tried = !inputs.refusals.empty() || pass.job.status.message == kClaimInDoubt;
+  std::string empty_pool;
+  for (const model::RayClusterPool& pool : inputs.observed.pools(pass.job.meta.ref.ns)) {
+    if (pool.meta.deleting || !render::suits(pool, pass.job, inputs.settings.render)) continue;
+    std::vector<model::RayCluster> spares = inputs.observed.clusters_controlled_by(pool.meta.ref);
+    std::erase_if(spares, [&](const model::RayCluster& spare) { return !is_claimable(spare, pool, inputs); });
+    empty_pool = pool.meta.ref.name;
+    if (spares.empty() || has_tried) continue;
+    // At random, so that jobs which come together seldom try for the same one.
+    const model::RayCluster& spare = spares[std::hash<std::string>()(inputs.entropy) % spares.size()];
+    pass.plan.actions.push_back(
+        {.request = Patch{spare.meta.ref, render::claim(spare, pass.job, inputs.settings.render)},
+         .why = "it is claimed"});
+    return true;
+  }
+  if (empty_pool.empty()) return false;
+  count(pass, "helio_pool_misses_total", empty_pool);
+  pass.plan.events.push_back(
+      {.reason = "PoolIsEmpty",
+       .message = fmt::format("The pool {} {}, so a new one is started", empty_pool,
+                              has_tried ? "would not give up a cluster" : "has no cluster ready")});
+  return false;
+}
+
+}  // namespace helio::plan

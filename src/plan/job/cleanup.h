@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plan/job/pass.h"
+
+namespace helio::plan {
+
+/// Suspending and Retrying: removes the attempt, and forgets it once nothing of it is left.
+void tear_down(JobPass& pass);
+
+/// Complete and Failed: stops the job if Ray still runs it, and deletes what the spec says, when it says.
+void clean_up(JobPass& pass);
+
+}  // namespace helio::plan

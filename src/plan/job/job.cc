@@ -1,0 +1,248 @@
+#include "plan/job/job.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/kinds.h"
+#include "plan/core/admission.h"
+#include "plan/core/own_object.h"
+#include "plan/core/owned_resources.h"
+#include "plan/job/claim.h"
+#include "plan/job/cleanup.h"
+#include "plan/job/running.h"
+#include "plan/job/starting.h"
+#include "render/names.h"
+
+namespace helio::plan {
+namespace {
+
+using model::JobPhase;
+using model::SubmissionMode;
+
+void finalize(JobPass& pass) {
+  if (!pass.job.meta.has_finalizer(kJobFinalizer)) return;
+  Action release = set_finalizer(pass.job.meta, kJobFinalizer, false);
+  if (pass.query() && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
+    const JobReport* report = pass.run_errand(JobQuery::Errand::kStop);
+    if (report == nullptr) return;
+    // Stopping is a courtesy: the RayJob goes even if its head is dead.
+    if (report->answer == JobReport::Answer::kError)
+      release.event = {.is_warning = true, .reason = "FailedToStopRayJob", .message = report->message};
+  }
+  pass.plan.actions.push_back(std::move(release));
+}
+
+/// Adds the finalizer, which an uninstall may also take away, and records what is to run until Ray has it.
+/// Returns whether both are as they should be.
+bool mark_as_ours(JobPass& pass) {
+  const model::RayJob& job = pass.job;
+  const bool may_change = pass.status.ray_status.empty();
+  const bool is_outdated = may_change && job.meta.annotations.contains(model::kRanWorkHash) &&
+                           lookup(job.meta.annotations, model::kRanWorkHash) != job.work_hash();
+  if (job.meta.has_finalizer(kJobFinalizer) && !is_outdated) return true;
+  Action action = set_finalizer(job.meta, kJobFinalizer, true);
+  if (may_change) {
+    value_at(std::get<Patch>(action.request).changes, {"metadata", "annotations"}) = JsonObject{
+        {model::kRanEntrypoint, job.abbreviated_entrypoint()}, {model::kRanWorkHash, job.work_hash()}};
+  }
+  pass.plan.actions.push_back(std::move(action));
+  return false;
+}
+
+void warn_of_late_edit(JobPass& pass) {
+  model::JobStatus& status = pass.status;
+  if (status.observed_generation == 0 || status.observed_generation == pass.job.meta.generation) return;
+  status.observed_generation = pass.job.meta.generation;
+  if (!pass.job.was_edited_since_it_ran()) return;
+  if (!status.message.ends_with(model::kRunsOnce))
+    status.message += fmt::format("{}{}", status.message.empty() ? "" : "\n", model::kRunsOnce);
+  pass.plan.events.push_back({.is_warning = true, .reason = "NotRunAgain", .message = model::kRunsOnce});
+}
+
+void begin_attempt(JobPass& pass) {
+  const model::RayJob& job = pass.job;
+  if (!mark_as_ours(pass)) return;
+  // What has been claimed is given up the usual way, should the job be suspended by now.
+  const std::string claimed = claimed_cluster(pass);
+  if (claimed.empty() && job.spec.suspended) {
+    pass.status.phase = JobPhase::kSuspended;
+    return;
+  }
+  if (claimed.empty() && is_claiming(pass)) return;
+  const auto new_name = [&](std::string_view purpose) {
+    return job.meta.ref.name + "-" + render::name_suffix(pass.inputs.entropy + std::string(purpose));
+  };
+  pass.status.phase = JobPhase::kInitializing;
+  pass.status.message.clear();
+  pass.status.start_time = pass.inputs.now;
+  pass.status.cluster_name = job.spec.selects_cluster ? job.spec.selected_cluster : new_name("cluster");
+  if (!claimed.empty()) pass.status.cluster_name = claimed;
+  if (job.spec.mode != SubmissionMode::kInteractive) {
+    pass.status.job_id = job.spec.job_id.empty() ? new_name("job") : job.spec.job_id;
+  }
+}
+
+void await_job_id(JobPass& pass) {
+  if (pass.job.spec.job_id.empty()) {
+    pass.plan.waiting_for = "spec.jobId";
+    return;
+  }
+  pass.status.job_id = pass.job.spec.job_id;
+  pass.status.phase = JobPhase::kRunning;
+}
+
+/// Says what the job was doing or waiting for, which may be gone by the time that anybody looks.
+void fail_for_time(JobPass& pass, Time deadline, std::string reason, std::string message) {
+  if (pass.status.ray_status.empty()) {
+    message += "\n" + pass.status.message;
+  } else if (const JobReport* report = pass.run_errand(JobQuery::Errand::kFetchLog)) {
+    // It may have ended in time while nobody was looking.
+    if (is_final(report->status) && report->end_time <= deadline) {
+      mirror(pass, *report);
+      return;
+    }
+    message += log_section(*report);
+  } else {
+    return;
+  }
+  pass.fail(std::move(reason), message);
+}
+
+/// Ends the attempt if it is suspended or out of time. Returns whether it is.
+bool interrupt(JobPass& pass) {
+  const model::JobSpec& spec = pass.job.spec;
+  const Time start = pass.status.start_time.value_or(pass.inputs.now);
+  // A verdict that Ray has given stands.
+  if (is_final(pass.status.ray_status)) return false;
+  if (spec.suspended) {
+    pass.status.phase = JobPhase::kSuspending;
+  } else if (spec.active_deadline && pass.reached(start + *spec.active_deadline)) {
+    fail_for_time(
+        pass, start + *spec.active_deadline, "DeadlineExceeded",
+        fmt::format("The RayJob has passed the activeDeadlineSeconds of {}", *spec.active_deadline / 1s));
+  } else if (spec.pre_running_deadline && pass.status.phase != JobPhase::kRunning &&
+             pass.reached(start + *spec.pre_running_deadline)) {
+    fail_for_time(pass, start + *spec.pre_running_deadline, "PreRunningDeadlineExceeded",
+                  fmt::format("The RayJob did not reach Running within the preRunningDeadlineSeconds of {}",
+                              *spec.pre_running_deadline / 1s));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// A corrected job goes on from where it was, so that it is not run again.
+void revive(model::JobStatus& status) {
+  status.reason.clear();
+  status.message.clear();
+  if (status.cluster_name.empty()) {
+    status.phase = JobPhase::kNew;
+  } else if (status.dashboard_url.empty()) {
+    status.phase = JobPhase::kInitializing;
+  } else {
+    status.phase = status.job_id.empty() ? JobPhase::kWaiting : JobPhase::kRunning;
+  }
+}
+
+/// Returns whether the spec may be acted on.
+bool admit(JsonView object, JobPass& pass) {
+  const Problems problems = review(object, pass.inputs.settings);
+  if (pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew) {
+    add_warning_event(problems, pass.plan);
+  }
+  // One that is stored as refused for its entrypoint must not start by itself, though that is only a warning.
+  const bool stays_refused =
+      pass.status.phase == JobPhase::kValidationFailed &&
+      std::ranges::any_of(problems.all(), [&](const Problem& one) {
+        return one.path.text() == "spec.entrypoint" && contains(pass.status.message, one.text());
+      });
+  if (!problems.has_errors()) return !stays_refused;
+  const Event event = refusal_event(model::kRayJob, problems);
+  pass.status.phase = JobPhase::kValidationFailed;
+  pass.status.reason = "ValidationFailed";
+  pass.status.message = event.message;
+  if (pass.status != pass.job.status) pass.plan.events.push_back(event);
+  return false;
+}
+
+void take_step(JobPass& pass) {
+  const JobPhase phase = pass.status.phase;
+  if (pass.job.spec.mode == SubmissionMode::kSidecar && !is_final(pass.status.ray_status))
+    supervise_sidecar(pass);
+  if (pass.status.phase != phase || !keep_pod_group(pass)) return;
+  if (phase == JobPhase::kInitializing) {
+    initialize(pass);
+  } else if (phase == JobPhase::kWaiting) {
+    await_job_id(pass);
+  } else {
+    follow_running_job(pass);
+  }
+}
+
+void advance_attempt(JobPass& pass) {
+  if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
+  if (!mark_as_ours(pass)) return;
+  pass.note_deaths();
+  // Once it is Running, only Ray can tell whether it has been submitted.
+  const bool is_abandoned = pass.status.phase != JobPhase::kRunning && pass.fail_if_abandoned();
+  if (!is_abandoned && !interrupt(pass)) take_step(pass);
+  if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning) {
+    pass.plan.questions.job.reset();
+  } else if (!pass.inputs.refusals.empty() && pass.inputs.refusals.front().subject != "SubmitterPod" &&
+             !is_final(pass.status.ray_status)) {
+    pass.status.message = refusal_text(pass.inputs);
+  }
+}
+
+void advance(JsonView object, JobPass& pass) {
+  switch (pass.status.phase) {
+    case JobPhase::kNew:
+      if (admit(object, pass)) begin_attempt(pass);
+      break;
+    case JobPhase::kInitializing:
+    case JobPhase::kWaiting:
+    case JobPhase::kRunning:
+      if (admit(object, pass)) advance_attempt(pass);
+      break;
+    case JobPhase::kValidationFailed:
+      if (admit(object, pass)) revive(pass.status);
+      break;
+    case JobPhase::kSuspending:
+    case JobPhase::kRetrying:
+      keep_pod_group(pass);
+      tear_down(pass);
+      break;
+    case JobPhase::kSuspended:
+      if (!pass.fail_if_abandoned() && !pass.job.spec.suspended) pass.status.phase = JobPhase::kNew;
+      break;
+    case JobPhase::kComplete:
+    case JobPhase::kFailed:
+      keep_pod_group(pass);
+      warn_of_late_edit(pass);
+      clean_up(pass);
+      break;
+    case JobPhase::kUnknown:
+      break;
+  }
+}
+
+}  // namespace
+
+Plan plan_job(JsonView object, const Inputs& inputs) {
+  if (!model::is_ours_to_manage(object["spec"])) return {};
+  const auto job = model::RayJob::from(object);
+  JobPass pass(job, inputs);
+  if (job.meta.deleting) {
+    finalize(pass);
+  } else {
+    advance(object, pass);
+  }
+  if (pass.status != job.status) {
+    pass.status.observed_generation = job.meta.generation;
+    pass.plan.status = pass.status.to_json();
+  }
+  return std::move(pass.plan);
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/job/job.h"
+#include "plan/core/trouble.h"
+
+namespace helio::plan {
+
+/// What a RayJob remembers of Pods that died, after they are gone.
+struct Losses {
+  std::vector<Death> deaths;  ///< The first few of this attempt.
+  int64_t forgiven = 0;       ///< Attempts that were lost to a disruption, and not counted.
+  std::string last_forgiven;  ///< The cluster of the last of those.
+
+  static Losses stored_in(const model::RayJob& job);
+  [[nodiscard]] std::string to_annotation(const model::RayJob& job) const;
+
+  /// Returns whether it is news, and worth keeping.
+  bool add(const Death& death);
+  [[nodiscard]] bool has_disruption() const;
+  /// A line for each death.
+  [[nodiscard]] std::string text() const;
+};
+
+std::string describe(const Death& death);
+
+}  // namespace helio::plan

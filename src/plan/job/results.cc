@@ -1,0 +1,78 @@
+#include "plan/job/results.h"
+
+#include <algorithm>
+
+#include "render/job/job.h"
+
+namespace helio::plan {
+namespace {
+
+using model::DeletionPolicy;
+
+/// A command that has shown the log may delete the RayJob before then.
+constexpr Duration kDelayOfTheCopy = 30s;
+/// The copying Pod may have to pull the head's image first.
+constexpr Duration kTimeToCopy = 10min;
+constexpr Duration kTimeToCopyFromGpus = 2min;
+
+/// An InteractiveMode job has no submitter, so it gets one now that only prints the log. Returns whether the
+/// cluster has to stay for that.
+bool is_copying_log(JobPass& pass, const model::RayCluster& cluster, bool is_urgent) {
+  if (!pass.job.options.keeps_log || pass.job.spec.mode != model::SubmissionMode::kInteractive) return false;
+  if (pass.submitter != nullptr) {
+    const Duration limit = cluster.spec.head.has_accelerators() ? kTimeToCopyFromGpus : kTimeToCopy;
+    return pass.submitter->belongs_to(pass.job.meta) && !pass.submitter_ending() &&
+           !pass.reached(pass.submitter->created_at + limit);
+  }
+  const Time end = pass.status.end_time.value_or(Time());
+  if (!is_urgent && !pass.reached(end + kDelayOfTheCopy)) return false;
+  pass.plan.actions.push_back(
+      {Create{render::log_copier_job(pass.job, cluster, pass.inputs.settings.render, pass.pods.head_auth())},
+       "RayJobSubmitter", "submitter", "it keeps the job's log"});
+  return pass.inputs.refusals.empty();
+}
+
+/// Lets what is due go ahead, though nobody has fetched the files.
+DeletionPolicy give_up_outputs(JobPass& pass, DeletionPolicy due) {
+  if (due > DeletionPolicy::kWorkers) {
+    pass.plan.events.push_back(
+        {.is_warning = true,
+         .reason = "OutputsNotFetched",
+         .message = "The time to fetch the job's output files is up; any go with the cluster"});
+  }
+  return due;
+}
+
+DeletionPolicy spare_outputs(JobPass& pass, const model::ClusterSpec& cluster, DeletionPolicy due) {
+  const Time end = pass.status.end_time.value_or(Time());
+  const model::JobOptions& options = pass.job.options;
+  if (!options.keep_outputs) return due;
+  const bool are_gpus_due = pass.reached(end + options.keep_outputs_on_gpus);
+  if (pass.reached(end + *options.keep_outputs) || (are_gpus_due && cluster.head.has_accelerators()))
+    return give_up_outputs(pass, due);
+  // Ray's autoscaler may remove a worker at any time, unless a search that has found files holds it.
+  const bool may_lose_worker = cluster.autoscaling && cluster.desired_worker_pods() > 0 && !are_gpus_due;
+  if (due == DeletionPolicy::kNone && !may_lose_worker) return due;
+  const JobReport* report =
+      pass.run_errand(due > DeletionPolicy::kWorkers ? JobQuery::Errand::kFindOutputs
+                                                     : JobQuery::Errand::kFindOutputsOnWorker);
+  // With no answer, the files may be on any node.
+  if (report == nullptr || report->answer == JobReport::Answer::kError)
+    return std::min(due, are_gpus_due ? DeletionPolicy::kWorkers : DeletionPolicy::kNone);
+  if (!report->may_have_outputs) return due;
+  if (report->ran_on_worker && are_gpus_due) return give_up_outputs(pass, due);
+  pass.plan.waiting_for = "its output files to be fetched";
+  return std::min(due, report->ran_on_worker ? DeletionPolicy::kNone : DeletionPolicy::kWorkers);
+}
+
+}  // namespace
+
+DeletionPolicy spare_results(JobPass& pass, DeletionPolicy due) {
+  if (!pass.cluster || pass.cluster->meta.deleting || pass.status.ray_status.empty() || !pass.query())
+    return due;
+  const bool is_copying = is_copying_log(pass, *pass.cluster, due > DeletionPolicy::kWorkers);
+  const DeletionPolicy allowed = spare_outputs(pass, pass.cluster->spec, due);
+  return is_copying ? std::min(allowed, DeletionPolicy::kWorkers) : allowed;
+}
+
+}  // namespace helio::plan

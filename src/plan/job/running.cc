@@ -1,0 +1,207 @@
+#include "plan/job/running.h"
+
+#include <fmt/core.h>
+
+#include "plan/job/submitter.h"
+#include "render/job/job.h"
+
+namespace helio::plan {
+namespace {
+
+constexpr const char* kGracePeriodExceeded = "JobDeploymentStatusTransitionGracePeriodExceeded";
+/// For a submitter that is stuck to come free, while the cluster of a job that has ended waits for it.
+constexpr Duration kGraceForStuckSubmitter = 10s;
+/// Ray's message ends with the job's log, which can be long.
+constexpr size_t kMaxMessageBytes = 25'000;
+
+std::optional<Time> to_the_second(std::optional<Time> time) {
+  return time ? std::optional<Time>(std::chrono::floor<std::chrono::seconds>(*time)) : std::nullopt;
+}
+
+bool has_submitter(const JobPass& pass) {
+  if (pass.job.spec.mode == model::SubmissionMode::kSidecar) return pass.query().has_value();
+  return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr;
+}
+
+/// Returns whether that is done. Nothing else will have any of the log once the cluster is gone.
+bool keep_end_of_log(JobPass& pass, const std::string& why) {
+  const JobReport* report =
+      pass.status.ray_status == "FAILED" ? nullptr : pass.run_errand(JobQuery::Errand::kFetchLog);
+  if (report == nullptr && pass.status.ray_status != "FAILED") return false;
+  pass.status.message += fmt::format("\nThe submitter has not copied the log: {}{}", why,
+                                     report != nullptr ? log_section(*report) : "");
+  return true;
+}
+
+/// Ray has given its verdict. The submitter still gets time to copy the rest of the log.
+void conclude(JobPass& pass) {
+  model::JobStatus& status = pass.status;
+  const std::optional<Ending> ending = pass.submitter_ending();
+  const bool is_unfinished = has_submitter(pass) && !ending;
+  const std::string trouble = ending ? ending->failure : why_submitter_is_stuck(pass);
+  const Duration grace = pass.inputs.settings.submitter_grace;
+  if (is_unfinished && !pass.reached(status.ray_end_time.value_or(Time()) +
+                                     (trouble.empty() ? grace : std::min(grace, kGraceForStuckSubmitter)))) {
+    pass.plan.waiting_for = "the submitter to end";
+    // No event says that its Job has stayed without a verdict.
+    if (status.ray_status == "FAILED") keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+    return;
+  }
+  // `ray job submit` fails when its job does.
+  const bool lacks_log = !trouble.empty() && (is_unfinished || status.ray_status == "SUCCEEDED");
+  if (lacks_log && !keep_end_of_log(pass, trouble)) return;
+  const bool is_overdue = is_unfinished && trouble.empty();
+  if (status.ray_status == "FAILED") {
+    pass.fail(is_overdue ? kGracePeriodExceeded : "AppFailed", status.message);
+    return;
+  }
+  if (is_overdue) status.reason = kGracePeriodExceeded;
+  pass.complete();
+}
+
+void fail_as_lost(JobPass& pass) {
+  pass.fail_as_dead("Ray no longer knows the job: its head was restarted or replaced");
+}
+
+/// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
+/// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
+void submit_once(JobPass& pass, const JobReport& report) {
+  const std::optional<std::string> bound = pass.bind_to(report.session);
+  if (!bound) return;
+  if (*bound != report.session) {
+    fail_as_lost(pass);
+  } else if (!report.message.empty()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  } else {
+    pass.plan.actions.push_back(
+        {SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session}});
+  }
+}
+
+/// The submitter's Pod takes seconds to start, or minutes if it pulls its image. Where the operator can send
+/// the very same request to the same session, it does so at once, and Ray takes whichever comes first. A
+/// refusal is left for the submitter to meet, and to show in its log.
+void get_ahead_of_submitter(JobPass& pass, const JobReport& report) {
+  const model::JobSpec& spec = pass.job.spec;
+  if (!render::submitter_only_submits(spec) || !report.message.empty()) return;
+  if (pass.submitter->belongs_to(pass.job.meta) && pass.submitter->intended_session == report.session)
+    pass.plan.actions.push_back(
+        {SubmitJob{report.query, model::submission(spec, pass.status.job_id), report.session}});
+}
+
+void fail_with_submitter(JobPass& pass, const Ending& ending) {
+  const std::string source =
+      pass.job.spec.mode == model::SubmissionMode::kSidecar
+          ? fmt::format("{} -c {}", pass.status.cluster_status.head_pod_name, render::kSubmitterContainer)
+          : "job/" + pass.job.meta.ref.name;
+  pass.fail("SubmissionFailed",
+            fmt::format("The submitter failed: {}. See kubectl logs {}", ending.failure, source));
+}
+
+/// The phase is Running by now, but the job is not.
+bool fail_if_late(JobPass& pass) {
+  const std::optional<Duration> deadline = pass.job.spec.pre_running_deadline;
+  if (!deadline || !pass.reached(pass.status.start_time.value_or(pass.inputs.now) + *deadline)) return false;
+  pass.fail("PreRunningDeadlineExceeded",
+            fmt::format("The job did not reach Ray within the preRunningDeadlineSeconds of {}\n{}",
+                        *deadline / 1s, pass.status.message));
+  return true;
+}
+
+void await_submitter(JobPass& pass, const JobReport& report) {
+  const std::string trouble = why_submitter_is_stuck(pass);
+  pass.status.message = trouble.empty() ? "" : "Waiting for the submitter: " + trouble;
+  if (!trouble.empty() && !report.message.empty()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  } else if (!fail_if_late(pass)) {
+    get_ahead_of_submitter(pass, report);
+  }
+}
+
+void handle_unknown_job(JobPass& pass, const JobReport& report) {
+  pass.plan.waiting_for = "the job to be submitted";
+  const model::SubmissionMode mode = pass.job.spec.mode;
+  if (!pass.status.ray_status.empty()) {
+    fail_as_lost(pass);
+  } else if (const std::optional<Ending> ending = pass.submitter_ending();
+             ending && ending->failure.empty()) {
+    pass.fail("AppFailed", "The submitter has ended, but Ray does not know the job");
+  } else if (ending) {
+    fail_with_submitter(pass, *ending);
+  } else if (mode == model::SubmissionMode::kKubernetesJob && !has_submitter(pass)) {
+    pass.fail("SubmissionFailed", "The submitter was deleted before it submitted the job");
+  } else if (mode == model::SubmissionMode::kKubernetesJob) {
+    await_submitter(pass, report);
+  } else if (!pass.fail_if_abandoned() && !fail_if_late(pass) && mode == model::SubmissionMode::kHttp) {
+    submit_once(pass, report);
+  }
+}
+
+/// The job runs on without it.
+void report_submitter(JobPass& pass) {
+  const std::optional<Ending> ending = pass.submitter_ending();
+  const std::string trouble = ending ? ending->failure : why_submitter_is_stuck(pass);
+  if (!trouble.empty()) pass.status.message += "\nThe submitter is not copying the log: " + trouble;
+}
+
+/// Without fault tolerance no later head can know the job, and one may be long in coming.
+bool is_lost_with_its_head(const JobPass& pass, const model::RayCluster& cluster) {
+  return !pass.status.ray_status.empty() && !pass.query() && pass.pods.heads.size() <= 1 &&
+         !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations);
+}
+
+void take_in(JobPass& pass, const JobReport& report) {
+  const bool found = report.answer == JobReport::Answer::kFound;
+  // In HTTPMode the errors may be those of submitting, between which Ray answers that it has no such job.
+  if (found || pass.job.spec.mode != model::SubmissionMode::kHttp) pass.status.check_failing_since.reset();
+  if (found) {
+    mirror(pass, report);
+    if (!is_final(report.status)) report_submitter(pass);
+  } else {
+    handle_unknown_job(pass, report);
+  }
+}
+
+}  // namespace
+
+void follow_running_job(JobPass& pass) {
+  if (!is_final(pass.status.ray_status)) {
+    if (!pass.cluster) {
+      pass.fail_as_dead(fmt::format("RayCluster {} was deleted while the job ran", pass.status.cluster_name));
+      return;
+    }
+    if (is_lost_with_its_head(pass, *pass.cluster)) {
+      pass.fail_as_dead("The head Pod, which ran the job, is gone");
+      return;
+    }
+    // Without an answer nothing is concluded from the submitter: the job may have succeeded.
+    if (const JobReport* report = pass.ask_ray()) take_in(pass, *report);
+  }
+  if (!is_final(pass.status.ray_status)) return;
+  pass.plan.questions.job.reset();
+  if (pass.status.phase == model::JobPhase::kRunning) conclude(pass);
+}
+
+bool is_final(std::string_view ray_status) {
+  return ray_status == "SUCCEEDED" || ray_status == "FAILED" || ray_status == "STOPPED";
+}
+
+std::string log_section(const JobReport& report) {
+  return report.last_log.empty() ? "" : "\nThe last lines of its log:\n" + report.last_log;
+}
+
+void mirror(JobPass& pass, const JobReport& report) {
+  model::JobStatus& status = pass.status;
+  status.ray_status = report.status;
+  const bool lacks_code =
+      report.status == "FAILED" && report.exit_code && !contains(report.message, "exit code");
+  status.message = abbreviate_middle(
+      report.message + (lacks_code ? fmt::format(" (exit code {})", *report.exit_code) : "") +
+          log_section(report),
+      kMaxMessageBytes);
+  status.ray_start_time = to_the_second(report.start_time);
+  status.ray_end_time = to_the_second(report.end_time);
+  pass.plan.waiting_for = "the job to end";
+}
+
+}  // namespace helio::plan

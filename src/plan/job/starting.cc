@@ -1,0 +1,137 @@
+#include "plan/job/starting.h"
+
+#include <fmt/format.h>
+
+#include "plan/core/owned_resources.h"
+#include "render/job/job.h"
+#include "render/network/services.h"
+
+namespace helio::plan {
+namespace {
+
+using model::JobPhase;
+using model::SubmissionMode;
+
+/// Returns whether the alias selects this attempt's cluster.
+bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
+  Json alias = render::head_service_alias(pass.job.meta, cluster, pass.inputs.settings.render);
+  if (const PodView* head = pass.pods.head()) select_running_head(*head, alias);
+  const ResourceView* existing = pass.inputs.observed.resource(ObjectRef::of(alias));
+  if (existing == nullptr) {
+    pass.plan.actions.push_back({Create{std::move(alias)}, "Service", "alias"});
+    return false;
+  }
+  // The name may be taken, by a RayCluster called like this job for one. The job does not need it.
+  if (!existing->belongs_to(pass.job.meta)) return true;
+  const Json live = existing->content.empty() ? Json() : parse_json(existing->content);
+  const JsonView selector = JsonView(live)["spec"]["selector"];
+  const JsonView wanted = JsonView(alias)["spec"]["selector"];
+  const bool is_pointed = existing->selected_cluster == cluster.meta.ref.name;
+  if (is_pointed && (!selector.exists() || selector.json() == wanted.json())) return true;
+  Json changes;
+  value_at(changes, {"spec", "ports"}) = JsonView(alias)["spec"]["ports"].json();
+  for (const auto& label : selector.members()) value_at(changes, {"spec", "selector", label.key()}) = nullptr;
+  for (const auto& label : wanted.members())
+    value_at(changes, {"spec", "selector", label.key()}) = label.value();
+  pass.plan.actions.push_back({Patch{existing->ref, std::move(changes)}, "Service", "alias"});
+  return is_pointed;
+}
+
+/// Kubernetes starts a lost submitter again, perhaps beside a new head. It is told which session to submit
+/// to, so that it cannot run the job a second time.
+void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
+  const JobReport* report = pass.ask_ray();
+  if (report == nullptr) return;
+  pass.status.check_failing_since.reset();
+  const std::string session =
+      report->answer == JobReport::Answer::kFound ? render::kNoSession : report->session;
+  pass.plan.actions.push_back(
+      {Create{render::submitter_job(pass.job, cluster, session, pass.inputs.settings.render,
+                                    pass.pods.head_auth())},
+       "RayJobSubmitter"});
+}
+
+/// Returns whether the submitter exists.
+bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
+  if (pass.submitter == nullptr) {
+    create_submitter(cluster, pass);
+    return false;
+  }
+  if (pass.submitter->belongs_to(pass.job.meta)) return true;
+  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  pass.wait_for(fmt::format("Job {}, which belongs to something else, to go", pass.job.meta.ref.name));
+  return false;
+}
+
+void obtain_cluster(JobPass& pass) {
+  if (!pass.job.spec.selects_cluster) {
+    pass.plan.actions.push_back(
+        {Create{render::job_cluster(pass.job, pass.inputs.settings.render)}, "RayCluster"});
+    return;
+  }
+  pass.wait_for(fmt::format("RayCluster {}, which does not exist", pass.status.cluster_name));
+  if (pass.status.message != pass.job.status.message) {
+    pass.plan.events.push_back(
+        {.is_warning = true, .reason = "RayClusterNotFound", .message = pass.status.message});
+  }
+}
+
+}  // namespace
+
+void initialize(JobPass& pass) {
+  const model::JobSpec& spec = pass.job.spec;
+  if (!pass.cluster) {
+    obtain_cluster(pass);
+    return;
+  }
+  const model::RayCluster& cluster = *pass.cluster;
+  pass.status.message.clear();
+  if (!spec.selects_cluster && !point_alias_at(cluster, pass)) return;
+  // A sidecar does not wait for the workers, so its job may end before they have come.
+  const bool has_run = spec.mode == SubmissionMode::kSidecar && pass.submitter_ending();
+  if (!has_run && (cluster.status.state != model::kStateReady || cluster.meta.deleting)) {
+    pass.wait_for(fmt::format("RayCluster {}: {}", cluster.meta.ref.name,
+                              cluster.meta.deleting ? "It is being deleted" : why_not_ready(cluster.status)));
+    return;
+  }
+  if (spec.mode == SubmissionMode::kKubernetesJob && !start_submitter(cluster, pass)) return;
+  pass.status.dashboard_url = render::dashboard_url(cluster, pass.inputs.settings.render);
+  pass.status.phase = spec.mode == SubmissionMode::kInteractive ? JobPhase::kWaiting : JobPhase::kRunning;
+}
+
+void supervise_sidecar(JobPass& pass) {
+  const PodView* head = pass.pods.head();
+  const bool is_alive = head != nullptr && head->phase != PodView::Phase::kEnded;
+  std::optional<std::string> bound = pass.bound_to();
+  if (!bound && is_alive && head->ready && !head->deleting) bound = pass.bind_to(head->uid);
+  const bool was_started = bound || pass.status.phase == JobPhase::kRunning;
+  if (was_started && (!is_alive || bound.value_or(head->uid) != head->uid)) {
+    pass.fail_as_dead("The head Pod, in which the job ran, is gone");
+  } else if (bound && !head->may_submit && !head->deleting) {
+    const ObjectRef pod{"v1", "Pod", pass.job.meta.ref.ns, head->name, head->uid};
+    pass.plan.actions.push_back({metadata_patch(pod, "annotations", render::kMaySubmit, "true")});
+  }
+}
+
+bool keep_pod_group(JobPass& pass) {
+  const render::Settings& settings = pass.inputs.settings.render;
+  const std::optional<Json> empty = render::job_pod_group(pass.job, nullptr, settings);
+  if (!empty || pass.job.spec.selects_cluster) return true;
+  const bool is_starting = !pass.cluster && pass.job.status.phase == JobPhase::kInitializing;
+  if (!is_starting && pass.inputs.observed.resource(ObjectRef::of(*empty)) == nullptr &&
+      (!pass.cluster || has_ended(pass.job.status.phase)))
+    return true;
+
+  std::optional<model::RayCluster> cluster =
+      is_starting ? model::RayCluster::from(render::job_cluster(pass.job, settings)) : pass.cluster;
+  const model::ClusterSpec* needed = cluster && !cluster->meta.deleting ? &cluster->spec : nullptr;
+  const SyncState sync_state =
+      keep_object(pass.job.meta, render::job_pod_group(pass.job, needed, settings).value_or(*empty),
+                  pass.inputs, pass.plan);
+  if (is_starting && sync_state == SyncState::kTaken)
+    pass.wait_for(
+        fmt::format("PodGroup {}, which belongs to something else, to go", ObjectRef::of(*empty).name));
+  return !is_starting || sync_state == SyncState::kAsWanted;
+}
+
+}  // namespace helio::plan

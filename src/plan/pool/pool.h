@@ -1,0 +1,12 @@
+#pragma once
+
+#include "plan/core/plan.h"
+
+namespace helio::plan {
+
+Plan plan_pool(JsonView object, const Inputs& inputs);
+
+/// Whether a job may take this cluster of the pool's now.
+bool is_claimable(const model::RayCluster& spare, const model::RayClusterPool& pool, const Inputs& inputs);
+
+}  // namespace helio::plan

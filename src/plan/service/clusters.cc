@@ -1,0 +1,188 @@
+#include "plan/service/clusters.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "layout/ports.h"
+#include "plan/core/own_object.h"
+#include "plan/core/owned_resources.h"
+#include "plan/service/serve.h"
+#include "plan/service/traffic.h"
+#include "render/names.h"
+#include "render/object.h"
+#include "render/pod/fingerprint.h"
+#include "render/service.h"
+
+namespace helio::plan {
+namespace {
+
+/// For each node to hear that a Service leads elsewhere, however short the delay is.
+constexpr Duration kTimeForEndpointsToSpread = 2s;
+
+/// If the last operator has seen this spec and is not acting on it, the cluster is as that operator wants it,
+/// whatever webhooks and queues have since done to it.
+bool was_found_current(const ServicePass& pass, const Member& member) {
+  const model::ServiceStatus& stored = pass.service.status;
+  const Member& newest = stored.pending.cluster_name.empty() ? pass.active : pass.pending;
+  return &member == &newest && stored.observed_generation == pass.service.meta.generation &&
+         pass.upgrades() && !stored.conditions.is_true(model::kRollbackInProgress);
+}
+
+Json given_counts(const StringMap& annotations) {
+  try {
+    return parse_json(lookup(annotations, render::kGivenCounts));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+/// Only what the service has changed, so that the autoscaler's `replicas` and edits by hand stay.
+void pass_on_counts(JsonView wanted, JsonView given, bool is_autoscaled, Json& group) {
+  const auto is_edited = [&](std::string_view field) { return wanted[field].json() != given[field].json(); };
+  const auto pass_on = [&](std::string_view field) {
+    object_at(group, {}).erase(field);
+    if (wanted[field].exists()) value_at(group, {field}) = wanted[field].json();
+  };
+  if (is_edited("minReplicas") || is_edited("maxReplicas")) {
+    pass_on("minReplicas");
+    pass_on("maxReplicas");
+  }
+  for (const std::string_view field : {"priority", "suspend"}) {
+    if (is_edited(field)) pass_on(field);
+  }
+  if (is_edited("replicas") && !is_autoscaled) pass_on("replicas");
+}
+
+void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
+  const model::ClusterSpec& spec = pass.service.spec.cluster;
+  const StringMap stamp = render::spec_stamp(spec);
+  const auto is_there = [&](const auto& one) {
+    return lookup(cluster.meta.annotations, one.first) == one.second;
+  };
+  if (std::ranges::all_of(stamp, is_there)) return;
+
+  const Json given = given_counts(cluster.meta.annotations);
+  JsonArray groups = cluster.spec["workerGroupSpecs"].items();
+  for (const JsonView wanted : spec["workerGroupSpecs"].items()) {
+    const std::string name = wanted["groupName"].text();
+    auto* live = std::ranges::find_if(groups, [&](JsonView one) { return one["groupName"].text() == name; });
+    if (live == groups.end()) {
+      groups.push_back(wanted.json());
+    } else {
+      pass_on_counts(wanted, JsonView(given)[name], cluster.spec.autoscaling, *live);
+    }
+  }
+  Patch patch = guarded_patch(cluster.meta, {"spec", "workerGroupSpecs"}, std::move(groups));
+  render::set_annotations(patch.changes, stamp);
+  pass.plan.actions.push_back(
+      {std::move(patch), "RayCluster", cluster.meta.ref.name, "the service's worker groups have changed"});
+}
+
+/// Serve ignores a change to its proxies' options, so only a new cluster can follow one.
+bool has_wanted_proxies(ServicePass& pass, const Member& member) {
+  const model::RayCluster& cluster = *member.cluster;
+  const model::ServeProxy wanted = pass.service.spec.proxy();
+  if (cluster.meta.annotations.contains(model::kServeProxy))
+    return wanted.behaves_like(model::ServeProxy::in_annotations(cluster.meta.annotations));
+  // One that has no record is taken to match, unless it serves on another port than the spec now names.
+  const int64_t in_use = layout::serve_port(cluster, cluster.spec.head);
+  if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use) {
+    pass.plan.actions.push_back({.request = metadata_patch(cluster.meta.ref, "annotations",
+                                                           model::kServeProxy, Json(wanted.to_annotation())),
+                                 .sequence = cluster.meta.ref.name});
+  }
+  return true;
+}
+
+void name_pending_cluster(ServicePass& pass) {
+  pass.status.pending.cluster_name =
+      pass.service.meta.ref.name + "-" + render::name_suffix(pass.inputs.entropy);
+  // The deadline counts from when this condition began.
+  if (!pass.status.active.cluster_name.empty()) pass.status.conditions.remove(model::kUpgradeInProgress);
+}
+
+void create_pending_cluster(ServicePass& pass) {
+  const bool starts_empty = pass.service.spec.is_incremental() && pass.active.cluster != nullptr;
+  Json cluster = render::service_cluster(pass.service, pass.status.pending.cluster_name, starts_empty);
+  for (const char* key : {render::kServeConfig, render::kRetiredAt})
+    object_at(cluster, {"metadata", "annotations"}).erase(key);
+  if (const auto record = config_record(pass))
+    render::set_annotations(cluster, {{render::kServeConfig, *record}});
+  pass.plan.actions.push_back({.request = Create{std::move(cluster)},
+                               .subject = "RayCluster",
+                               .sequence = "new cluster",
+                               .slot = "new cluster"});
+}
+
+}  // namespace
+
+bool adopt_clusters(ServicePass& pass) {
+  for (const Member* member : {&pass.active, &pass.pending}) {
+    const model::RayCluster* cluster = member->cluster;
+    if (cluster == nullptr ||
+        lookup(cluster->meta.annotations, render::kHashVersion) == render::kOwnHashVersion)
+      continue;
+    const model::ClusterSpec& wanted = pass.service.spec.cluster;
+    StringMap stamp = render::spec_stamp(was_found_current(pass, *member) ? wanted : cluster->spec);
+    stamp[render::kGivenCounts] = render::spec_stamp(wanted).at(render::kGivenCounts);
+    Json changes;
+    render::set_annotations(changes, stamp);
+    pass.plan.actions.push_back({Patch{cluster->meta.ref, std::move(changes)}});
+  }
+  return !pass.plan.actions.empty();
+}
+
+void compare_with_spec(ServicePass& pass, Member& member) {
+  if (member.cluster == nullptr) return;
+  const StringMap& stamp = member.cluster->meta.annotations;
+  const auto groups = static_cast<size_t>(parse_integer(lookup(stamp, render::kGroupCount)).value_or(0));
+  member.is_current =
+      lookup(stamp, render::kSpecHash) == render::stamped_hash(pass.service.spec.cluster, groups);
+  if (!member.is_current) return;
+  const size_t earlier_actions = pass.plan.actions.size();
+  member.is_current = has_wanted_proxies(pass, member);
+  // One write would outdate the version that the other is for.
+  if (member.is_current && pass.plan.actions.size() == earlier_actions)
+    update_in_place(pass, *member.cluster);
+}
+
+void choose_pending_cluster(ServicePass& pass) {
+  const bool is_needed =
+      pass.active.cluster == nullptr || (!pass.active.is_current && pass.upgrades() && !pass.has_given_up());
+  const std::string& name = pass.status.pending.cluster_name;
+  if (pass.wants_pending()) return;
+  if (is_needed && !name.empty() && pass.find_cluster(name) == nullptr) {
+    create_pending_cluster(pass);
+    return;
+  }
+  pass.drop_pending();
+  if (is_needed) name_pending_cluster(pass);
+}
+
+void retire_clusters(ServicePass& pass) {
+  const model::ServiceStatus& stored = pass.service.status;
+  for (const model::RayCluster& cluster : pass.clusters) {
+    const ObjectRef& ref = cluster.meta.ref;
+    if (cluster.meta.deleting || ref.name == stored.active.cluster_name ||
+        ref.name == stored.pending.cluster_name || gets_requests(pass, ref.name))
+      continue;
+    const std::optional<Time> since = parse_time(lookup(cluster.meta.annotations, render::kRetiredAt));
+    if (!since) {
+      pass.plan.actions.push_back({.request = metadata_patch(ref, "annotations", render::kRetiredAt,
+                                                             Json(format_micro_time(pass.inputs.now))),
+                                   .sequence = ref.name});
+    } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread)) {
+      // A RayJob may have selected it.
+      if (pass.inputs.observed.unfinished_job_on(ref).empty()) {
+        pass.plan.actions.push_back(
+            {Delete{ref}, "RayCluster", ref.name, "it is neither active nor pending"});
+      } else {
+        keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+      }
+    }
+  }
+}
+
+}  // namespace helio::plan

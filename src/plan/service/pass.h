@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/service/service.h"
+#include "plan/cluster/pods.h"
+#include "plan/core/plan.h"
+
+namespace helio::plan {
+
+/// The active or the pending cluster of a service, as one pass finds it.
+struct Member {
+  size_t slot;  ///< Among the questions.
+  model::ServingStatus& status;
+  const model::RayCluster* cluster = nullptr;  ///< Null too if it is being deleted.
+  ClusterPods pods = {};
+  int64_t endpoints = 0;
+  bool is_current = false;  ///< Made from the spec as it is now, but for what can be changed in place.
+  bool has_config = false;  ///< Its head has taken the Serve configuration that it is to run.
+  std::string serve_trouble = {};
+  std::set<std::string> excused = {};  ///< Applications that need not run for it to take requests.
+
+  /// Whether it has that configuration, and Serve runs some of it and all that is not excused.
+  [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] bool can_serve() const { return is_settled() && endpoints > 0; }
+  [[nodiscard]] std::string why_it_cannot_serve() const;
+};
+
+/// One pass over a RayService: what is known, and the status and plan that are being made from it.
+struct ServicePass {
+  ServicePass(const model::RayService& stored, const Inputs& given);
+  ServicePass(const ServicePass&) = delete;
+  ServicePass& operator=(const ServicePass&) = delete;
+  ~ServicePass() = default;
+
+  const model::RayService& service;
+  const Inputs& inputs;
+  std::vector<model::RayCluster> clusters;  ///< All of its own.
+  model::ServiceStatus status;
+  Member active{0, status.active};
+  Member pending{1, status.pending};
+  std::string obstacle;  ///< What keeps requests from reaching a cluster that could serve them.
+  Plan plan;
+
+  bool reached(Time moment) { return plan.reached(moment, inputs.now); }
+  void set(std::string_view condition, std::optional<bool> holds, std::string reason,
+           std::string_view message) {
+    status.conditions.set(condition, holds, std::move(reason), message, inputs.now, service.meta.generation);
+  }
+  void warn(std::string reason, std::string message) {
+    plan.events.push_back({.is_warning = true, .reason = std::move(reason), .message = std::move(message)});
+  }
+
+  [[nodiscard]] const model::RayCluster* find_cluster(const std::string& name) const;
+  /// The ready Pods of a cluster that take requests.
+  [[nodiscard]] int64_t endpoints_of(const std::string& cluster) const;
+  /// Whether an edit of the cluster's spec leads to a new cluster.
+  [[nodiscard]] bool upgrades() const;
+  [[nodiscard]] bool has_given_up() const { return status.conditions.is_true(model::kUpgradeFailed); }
+  [[nodiscard]] bool wants_pending() const { return pending.is_current && !has_given_up(); }
+
+  /// Each ends the use of `active` and `pending` in this pass.
+  void promote_pending();
+  void drop_pending();
+};
+
+}  // namespace helio::plan

@@ -1,0 +1,115 @@
+#include "plan/service/service.h"
+
+#include "model/kinds.h"
+#include "plan/core/admission.h"
+#include "plan/core/own_object.h"
+#include "plan/service/clusters.h"
+#include "plan/service/serve.h"
+#include "plan/service/status.h"
+#include "plan/service/suspension.h"
+#include "plan/service/upgrade.h"
+
+namespace helio::plan {
+namespace {
+
+/// The clusters go first, since one may need the operator for its own cleanup.
+void finalize(ServicePass& pass) {
+  const ObjectMeta& meta = pass.service.meta;
+  if (!meta.has_finalizer(kServiceFinalizer)) return;
+  bool has_clusters = false;
+  for (const model::RayCluster& cluster : pass.clusters) {
+    if (cluster.meta.controller.uid.empty() || meta.has_finalizer("orphan")) continue;
+    has_clusters = true;
+    // The version, lest the garbage collector has just orphaned it.
+    if (!cluster.meta.deleting)
+      pass.plan.actions.push_back(
+          {Delete{cluster.meta.ref, cluster.meta.resource_version}, "RayCluster", cluster.meta.ref.name});
+  }
+  if (!has_clusters) pass.plan.actions.push_back(set_finalizer(meta, kServiceFinalizer, false));
+}
+
+/// What runs goes on as it is until the spec is corrected.
+void refuse(ServicePass& pass, const Problems& problems) {
+  const Event event = refusal_event(model::kRayService, problems);
+  if (pass.service.status.observed_generation != pass.service.meta.generation)
+    pass.plan.events.push_back(event);
+  pass.set(model::kReady, false, "ValidationFailed", event.message);
+  for (Member* member : {&pass.active, &pass.pending}) keep_serving(pass, *member, /*follows_spec=*/false);
+  pass.plan.waiting_for = "a valid spec";
+}
+
+/// These are about one generation of the spec, and the next gets a try of its own.
+void forget_old_verdicts(ServicePass& pass) {
+  model::Conditions& conditions = pass.status.conditions;
+  for (const std::string_view type : {model::kUpgradeFailed, model::kServeConfigRefused}) {
+    const model::Condition* verdict = conditions.find(type);
+    if (verdict != nullptr && verdict->observed_generation != pass.service.meta.generation)
+      conditions.remove(type);
+  }
+  if (!pass.service.options.upgrade_deadline || pass.active.cluster == nullptr)
+    conditions.remove(model::kUpgradeFailed);
+}
+
+void converge(ServicePass& pass) {
+  if (pass.active.cluster == nullptr) pass.status.active = {};
+  forget_old_verdicts(pass);
+  assign_shares(pass);
+  for (Member* member : {&pass.active, &pass.pending}) compare_with_spec(pass, *member);
+  // A configuration that is meant for the next cluster may not run on this one.
+  const bool stays = !pass.upgrades() && pass.status.pending.cluster_name.empty();
+  keep_serving(pass, pass.active, pass.active.is_current || stays);
+  keep_serving(pass, pass.pending, pass.pending.is_current);
+  if ((pass.pending.cluster != nullptr ? pass.pending : pass.active).has_config && !pass.has_given_up())
+    pass.status.conditions.remove(model::kServeConfigRefused);
+  excuse_failed_applications(pass);
+  if (!pass.service.spec.cluster.suspended) {
+    advance_upgrade(pass);
+  } else if (pass.active.cluster == nullptr && pass.pending.cluster == nullptr) {
+    choose_pending_cluster(pass);
+  }
+  observe_service(pass);
+}
+
+void reconcile(JsonView object, ServicePass& pass) {
+  const model::RayService& service = pass.service;
+  if (!follow_suspension(pass)) {
+    if (pass_on_cluster_suspension(pass)) return;
+    const Problems problems = review(object, pass.inputs.settings);
+    if (has_timed_out(service.status)) {
+      pass.plan.waiting_for = "nothing: it has timed out";
+    } else if (problems.has_errors()) {
+      refuse(pass, problems);
+    } else if (adopt_clusters(pass)) {
+      // Adoption goes by the generation that the last operator saw, so that must stay until it is done.
+      return;
+    } else {
+      if (service.status.observed_generation != service.meta.generation)
+        add_warning_event(problems, pass.plan);
+      converge(pass);
+    }
+    retire_clusters(pass);
+  }
+  pass.status.observed_generation = service.meta.generation;
+}
+
+}  // namespace
+
+Plan plan_service(JsonView object, const Inputs& inputs) {
+  if (!model::is_ours_to_manage(object["spec"])) return {};
+  const auto service = model::RayService::from(object);
+  ServicePass pass(service, inputs);
+  if (service.meta.deleting) {
+    finalize(pass);
+  } else if (!service.meta.has_finalizer(kServiceFinalizer)) {
+    pass.plan.actions.push_back(set_finalizer(service.meta, kServiceFinalizer, true));
+  } else {
+    reconcile(object, pass);
+  }
+  if (pass.status != service.status) {
+    pass.status.last_update_time = inputs.now;
+    pass.plan.status = pass.status.to_json();
+  }
+  return std::move(pass.plan);
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,139 @@
+#include "plan/service/traffic.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "layout/service_names.h"
+#include "plan/core/owned_resources.h"
+#include "render/network/gateway.h"
+#include "render/network/services.h"
+#include "render/service.h"
+
+namespace helio::plan {
+namespace {
+
+/// Of the objects that the service is to have, by kind and name.
+using Names = std::set<std::pair<std::string, std::string>>;
+
+const ResourceView* serve_service_of(const ServicePass& pass) {
+  const model::RayService& service = pass.service;
+  const std::string name = service.spec["serveService"]["metadata"]["name"].text_or(
+      service.meta.ref.name + layout::kServeServiceSuffix);
+  const ResourceView* found = pass.inputs.observed.resource({"v1", "Service", service.meta.ref.ns, name});
+  return found != nullptr && found->belongs_to(service.meta) ? found : nullptr;
+}
+
+SyncState keep(ServicePass& pass, Json object, Names& names, bool carries_requests) {
+  const ObjectRef ref = ObjectRef::of(object);
+  names.emplace(ref.kind, ref.name);
+  const SyncState sync_state = keep_object(pass.service.meta, std::move(object), pass.inputs, pass.plan);
+  if (sync_state == SyncState::kTaken && carries_requests)
+    pass.obstacle = fmt::format("{} {} belongs to something else; rename or delete it", ref.kind, ref.name);
+  return sync_state;
+}
+
+SyncState keep_serve_service(ServicePass& pass, const model::RayCluster& cluster, Names& names) {
+  Json wanted = render::stable_serve_service(pass.service, cluster);
+  if (const ResourceView* existing = serve_service_of(pass)) {
+    const Json content = parse_json(existing->content);
+    const JsonView live = JsonView(content)["spec"];
+    // Another address would take a new Service, and requests would be lost in between.
+    for (const char* field : {"clusterIP", "clusterIPs"}) {
+      if (JsonView(wanted)["spec"][field].exists() || existing->cluster_ip == "None")
+        value_at(wanted, {"spec", field}) = live[field].json();
+    }
+    // The spec's ports may be those of the next cluster.
+    const bool is_leaving = &cluster == pass.active.cluster && !pass.active.is_current && pass.upgrades();
+    if (is_leaving && existing->selected_cluster == cluster.meta.ref.name) {
+      value_at(wanted, {"spec", "ports"}) = live["ports"].items();
+      value_at(wanted, {"spec", "type"}) = live["type"].text_or("ClusterIP");
+    }
+  }
+  return keep(pass, std::move(wanted), names, true);
+}
+
+void keep_head_services(ServicePass& pass, const model::RayCluster& cluster, Names& names) {
+  const PodView* head = (&cluster == pass.active.cluster ? pass.active : pass.pending).pods.head();
+  for (Json& service : render::stable_head_services(pass.service, cluster, pass.inputs.settings.render)) {
+    if (head != nullptr) select_running_head(*head, service);
+    keep(pass, std::move(service), names, false);
+  }
+}
+
+void discard_the_rest(ServicePass& pass, const Names& names) {
+  for (const ResourceView* object : pass.inputs.observed.resources_of(pass.service.meta.ref)) {
+    const ObjectRef& ref = object->ref;
+    const bool is_our_kind = ref.kind == "Service" || ref.kind == "Gateway" || ref.kind == "HTTPRoute";
+    if (is_our_kind && !object->deleting && !names.contains({ref.kind, ref.name}))
+      pass.plan.actions.push_back({Delete{ref}, ref.kind, ref.name, "the spec does not ask for it"});
+  }
+}
+
+int64_t weight_in(const ResourceView& route, const std::string& cluster) {
+  const Json content = parse_json(route.content);
+  const JsonView backend = JsonView(content)["spec"]["rules"][0]["backendRefs"].item_with(
+      "name", cluster + layout::kServeServiceSuffix);
+  return backend["weight"].integer().value_or(0);
+}
+
+/// Null unless it is the service's.
+const ResourceView* live_copy(const ServicePass& pass, JsonView wanted) {
+  const ResourceView* found = pass.inputs.observed.resource(ObjectRef::of(wanted));
+  return found != nullptr && found->belongs_to(pass.service.meta) ? found : nullptr;
+}
+
+}  // namespace
+
+std::string selected_cluster(const ServicePass& pass) {
+  const ResourceView* service = serve_service_of(pass);
+  return service != nullptr ? service->selected_cluster : "";
+}
+
+bool gets_requests(const ServicePass& pass, const std::string& cluster) {
+  return selected_cluster(pass) == cluster ||
+         std::ranges::any_of(
+             pass.inputs.observed.resources_of(pass.service.meta.ref), [&](const ResourceView* one) {
+               return one->ref.kind == "HTTPRoute" ? weight_in(*one, cluster) > 0
+                                                   : !one->leads_to_head && one->selected_cluster == cluster;
+             });
+}
+
+void send_requests_to(ServicePass& pass, const model::RayCluster& cluster) {
+  Names names;
+  const SyncState sync_state = keep_serve_service(pass, cluster, names);
+  keep_head_services(pass, cluster, names);
+  if (sync_state == SyncState::kAsWanted) discard_the_rest(pass, names);
+}
+
+Split split_requests(ServicePass& pass, const model::RayCluster& active) {
+  std::vector<render::Backend> backends;
+  for (const Member* member : {&pass.active, &pass.pending}) {
+    if (member->cluster == nullptr) continue;
+    backends.push_back({member->cluster, member->status.traffic.value_or(0)});
+    Json service = render::backend_serve_service(*member->cluster);
+    if (pass.inputs.observed.resource(ObjectRef::of(service)) == nullptr)
+      pass.plan.actions.push_back(
+          {.request = Create{std::move(service)}, .subject = "Service", .is_prerequisite = true});
+  }
+  const Json gateway = render::gateway(pass.service);
+  const Json route = render::http_route(pass.service, backends);
+  Names names;
+  for (const Json& object : {gateway, route}) keep(pass, object, names, true);
+  keep_head_services(pass, active, names);
+  // Clients may still use the Service from before the strategy was incremental.
+  if (serve_service_of(pass) != nullptr)
+    keep_serve_service(pass, *std::ranges::max(backends, {}, &render::Backend::weight).cluster, names);
+  discard_the_rest(pass, names);
+
+  const ResourceView* live_gateway = live_copy(pass, gateway);
+  const ResourceView* live_route = live_copy(pass, route);
+  const bool is_written = std::ranges::all_of(backends, [&](const render::Backend& one) {
+    return live_route != nullptr && weight_in(*live_route, one.cluster->meta.ref.name) == one.weight;
+  });
+  return {is_written,
+          is_written && live_gateway != nullptr && live_gateway->is_in_effect && live_route->is_in_effect};
+}
+
+}  // namespace helio::plan

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/cron_job/cron_job.h"
+
+namespace helio::render {
+
+/// The RayJob for one tick. Its name has the tick's minute, so that it cannot be made twice.
+Json scheduled_job(const model::RayCronJob& cron, Time tick);
+std::optional<Time> minute_of_scheduled_job(const std::string& name);
+
+}  // namespace helio::render

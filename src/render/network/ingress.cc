@@ -1,0 +1,76 @@
+#include "render/network/ingress.h"
+
+#include <algorithm>
+
+#include "layout/ports.h"
+#include "model/cluster/options.h"
+#include "render/labels.h"
+#include "render/names.h"
+#include "render/network/services.h"
+#include "render/object.h"
+
+namespace helio::render {
+namespace {
+
+constexpr const char* kIngressClass = "kubernetes.io/ingress.class";
+
+/// Ingress controllers are configured by annotations, so it gets the cluster's.
+Json routing_object(std::string_view api_version, std::string_view kind, const std::string& name,
+                    const model::RayCluster& cluster) {
+  Json object = owned_object(api_version, kind, name, cluster_labels(cluster.meta), cluster.meta);
+  set_labels(object, {{label::kIdentifier, identifier(cluster.meta.ref.name, "head")}});
+  StringMap annotations = cluster.meta.annotations;
+  std::erase_if(annotations, [&](const auto& one) {
+    return one.first == kLastApplied || one.first.starts_with(model::kOwnAnnotationPrefix) ||
+           (kind == "Ingress" && one.first == kIngressClass);
+  });
+  set_annotations(object, annotations);
+  return object;
+}
+
+Json ingress(const model::RayCluster& cluster, const Settings& settings) {
+  const JsonView options = cluster.spec["headGroupSpec"]["ingressOptions"];
+  Json path =
+      JsonObject{{"path", options["path"].text_or("/")}, {"pathType", options["pathType"].text_or("Prefix")}};
+  value_at(path, {"backend", "service", "name"}) = head_service_name(cluster);
+  value_at(path, {"backend", "service", "port", "number"}) = dashboard_service_port(cluster, settings);
+  Json rule;
+  if (!options["host"].text().empty()) value_at(rule, {"host"}) = options["host"].json();
+  array_at(rule, {"http", "paths"}).push_back(std::move(path));
+
+  Json object = routing_object(kIngressApiVersion, "Ingress", ingress_name(cluster), cluster);
+  array_at(object, {"spec", "rules"}).push_back(std::move(rule));
+  if (!options["tls"].items().empty()) value_at(object, {"spec", "tls"}) = options["tls"].json();
+  if (const std::string name = lookup(cluster.meta.annotations, kIngressClass); !name.empty()) {
+    value_at(object, {"spec", "ingressClassName"}) = name;
+  }
+  return object;
+}
+
+Json route(const model::RayCluster& cluster) {
+  Json object = routing_object(kRouteApiVersion, "Route", route_name(cluster), cluster);
+  value_at(object, {"spec"}) = JsonObject{
+      {"to", JsonObject{{"kind", "Service"}, {"name", head_service_name(cluster)}, {"weight", 100}}},
+      {"port", JsonObject{{"targetPort", layout::dashboard_port(cluster.spec)}}},
+      {"wildcardPolicy", "None"}};
+  return object;
+}
+
+}  // namespace
+
+std::string ingress_name(const model::RayCluster& cluster) {
+  return tail50(cluster.meta.ref.name + "-head-ingress");
+}
+
+std::string route_name(const model::RayCluster& cluster) {
+  // OpenShift makes one DNS label of the name and the namespace.
+  const auto room = static_cast<size_t>(std::max<ptrdiff_t>(1, 51 - std::ssize(cluster.meta.ref.ns)));
+  const std::string cut = (cluster.meta.ref.name + "-head-route").substr(0, room);
+  return tail50(cut.substr(0, cut.find_last_not_of('-') + 1));
+}
+
+Json dashboard_ingress(const model::RayCluster& cluster, const Settings& settings) {
+  return settings.use_routes ? route(cluster) : ingress(cluster, settings);
+}
+
+}  // namespace helio::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/service/service.h"
+#include "render/settings.h"
+
+namespace helio::render {
+
+Json head_service(const model::RayCluster& cluster, const Settings& settings);
+
+/// The head Service's port that leads to the dashboard.
+int64_t dashboard_service_port(const model::RayCluster& cluster, const Settings& settings);
+
+/// The head Service again, under a name that stays the same whichever cluster `parent` is using.
+Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster, const Settings& settings);
+
+/// Gives the hosts of multi-host replicas DNS names.
+Json headless_worker_service(const model::RayCluster& cluster);
+
+/// Spreads Serve requests over all nodes.
+Json serve_service(const model::RayCluster& cluster);
+bool wants_serve_service(const model::RayCluster& cluster);
+
+/// The Service that takes a RayService's requests, and sends them to `cluster`.
+Json stable_serve_service(const model::RayService& service, const model::RayCluster& cluster);
+/// With incremental upgrades, each cluster has its own.
+Json backend_serve_service(const model::RayCluster& cluster);
+
+}  // namespace helio::render
