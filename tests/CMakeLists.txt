@@ -28,6 +28,7 @@ endif()
 helio_tests(unit)
 target_link_libraries(unit_tests PRIVATE helio_server fuzz_targets)
 set_source_files_properties(unit/fuzz_test.cc PROPERTIES COMPILE_DEFINITIONS HELIO_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+set_source_files_properties(unit/model/annotation_table_test.cc PROPERTIES COMPILE_DEFINITIONS HELIO_DOCS="${PROJECT_SOURCE_DIR}/docs")
 helio_tests(sim)
 # These two are the exception.
 target_compile_options(test_support PRIVATE -O1)

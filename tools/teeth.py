@@ -37,6 +37,12 @@ SAFEGUARDS = [
         "bound = report.session;",
     ),
     Safeguard(
+        "the lease check before a write to Ray",
+        "src/operator/ray/head_access.cc",
+        "&& !leads_()",
+        "&& false",
+    ),
+    Safeguard(
         "the limit on repeated writes",
         "src/operator/executor.cc",
         "check_repeats(owner, action, outcome);",

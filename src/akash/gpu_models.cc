@@ -5,6 +5,7 @@
 #include "akash/sdl/amounts.h"
 #include "akash/sdl/judges.h"
 #include "base/error.h"
+#include "model/annotations.h"
 
 namespace helio::akash {
 namespace {
@@ -82,7 +83,7 @@ void check_gpu_models_exist(JsonView models) {
         "Akash has no GPU called {:?}, so no provider would bid; {}. A model that is newer than this program "
         "goes in the Pod annotation {}",
         name, guess ? "use " + *guess + " if you meant that" : "its names are like h100, l40s and rtx4090",
-        kGpuModelsAnnotation);
+        annotation::kGpuModels);
   }
 }
 

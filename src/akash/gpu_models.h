@@ -4,9 +4,6 @@
 
 namespace helio::akash {
 
-/// On a Pod template: the models that will do on Akash, as `read_gpu_models` takes them.
-inline constexpr const char* kGpuModelsAnnotation = "heliostat.dev/akash-gpu-models";
-
 /// From "a100:80Gi:sxm,h100" to the list under `vendor.nvidia`. Throws Error.
 JsonArray read_gpu_models(std::string_view text);
 /// Throws Error unless providers are known to offer each.

@@ -10,6 +10,7 @@
 #include "akash/sdl/amounts.h"
 #include "akash/sdl/judges.h"
 #include "layout/ports.h"
+#include "model/annotations.h"
 #include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 #include "model/validate.h"
@@ -154,7 +155,7 @@ class Importer {
       value_at(container, {"resources", "limits", "nvidia.com/gpu"}) = std::to_string(service.gpus());
     const Place models = service.resources["gpu"]["attributes"]["vendor"]["nvidia"];
     if (const std::string text = gpu_models_text(models.value); !text.empty()) {
-      value_at(group, {"template", "metadata", "annotations", kGpuModelsAnnotation}) = text;
+      value_at(group, {"template", "metadata", "annotations", annotation::kGpuModels}) = text;
       problems_.warn(kNotCarried, models.path,
                      "is kept only as an annotation, as each cluster labels its GPUs differently",
                      "add a nodeSelector");

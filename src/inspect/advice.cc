@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/cluster/ray_version.h"
 #include "render/pod/auth.h"
@@ -99,8 +100,8 @@ void advise(const model::ClusterSpec& spec, Problems& problems) {
 
 void advise(const model::JobSpec& job, const StringMap& annotations, Problems& problems) {
   const bool says_when = job["shutdownAfterJobFinishes"].exists() || job["deletionStrategy"].exists() ||
-                         annotations.contains(model::kReleaseGpus) ||
-                         annotations.contains(model::kIdleTimeout);
+                         annotations.contains(annotation::kReleaseGpus) ||
+                         annotations.contains(annotation::kIdleTimeout);
   if (job.cluster && !job.selects_cluster && !says_when &&
       std::ranges::any_of(job.cluster->groups(), &model::GroupSpec::has_accelerators))
     problems.warn("unbounded-gpus", job.path / "shutdownAfterJobFinishes",

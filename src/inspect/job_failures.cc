@@ -42,7 +42,7 @@ std::optional<Diagnosis> lost_head(const model::RayJob& job, const Evidence& evi
   const std::vector<plan::Death> deaths = plan::Losses::stored_in(job).deaths;
   const auto death =
       std::ranges::find_if(deaths, [](const plan::Death& one) { return contains(one.pod, "-head"); });
-  if (death != deaths.end() && contains(death->cause, "memory")) {
+  if (death != deaths.end() && death->is_out_of_memory) {
     return failed("OutOfMemory", "The job was lost with its head. " + plan::describe(*death),
                   "Raise the memory of the head, or do less in the driver, and run the job again.");
   }

@@ -9,6 +9,7 @@
 #include "inspect/group_rules.h"
 #include "inspect/pod_rules.h"
 #include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "model/runnable.h"
 #include "model/schema/shape_check.h"
 #include "model/validate.h"
@@ -66,12 +67,12 @@ Problems further_problems(const model::ManifestObject& object, bool is_valid) {
 }
 
 Strings excused_rules(const model::ManifestObject& object, Problems& problems) {
-  const Strings rules = split(object["metadata"]["annotations"][kLintIgnore].text(), ',');
+  const Strings rules = split(object["metadata"]["annotations"][annotation::kLintIgnore].text(), ',');
   for (const std::string& rule : rules) {
     try {
       check_rule_id(rule);
     } catch (const Error& error) {
-      problems.warn("unknown-option", model::annotation_path(kLintIgnore), error.what());
+      problems.warn("unknown-option", model::annotation_path(annotation::kLintIgnore), error.what());
     }
   }
   return rules;

@@ -6,9 +6,6 @@
 
 namespace helio::inspect {
 
-/// Lists, with commas, the rules that an object is excused from.
-inline constexpr const char* kLintIgnore = "heliostat.dev/lint-ignore";
-
 struct LintRule {
   std::string_view id;
   std::string_view finds;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/annotations.h"
 #include "model/cluster/compute_template.h"
 #include "model/cluster/tpu.h"
 #include "model/cron_job/cron_job.h"
@@ -168,7 +169,7 @@ Listing list_jobs(const std::vector<Json>& jobs, Time now) {
     const auto job = model::RayJob::from(json);
     const bool is_edited = job.was_edited_since_it_ran();
     const std::string entrypoint =
-        is_edited ? lookup(job.meta.annotations, model::kRanEntrypoint) : job.spec.entrypoint;
+        is_edited ? lookup(job.meta.annotations, annotation::kRanEntrypoint) : job.spec.entrypoint;
     listing.rows.push_back(row_of(
         json, {job.meta.ref.ns, job.meta.ref.name, job.status.ray_status,
                JsonView(json)["status"]["jobDeploymentStatus"].text() + (is_edited ? " (edited since)" : ""),
@@ -204,7 +205,7 @@ Listing list_cron_jobs(const std::vector<Json>& cron_jobs, Time now) {
     listing.rows.push_back(
         row_of(json, {cron.meta.ref.ns, cron.meta.ref.name, cron.schedule, cron.time_zone.value_or(""),
                       cron.suspended ? "True" : "False",
-                      cron.last_schedule_time ? format_age(now - *cron.last_schedule_time) : "",
+                      cron.status.last_schedule_time ? format_age(now - *cron.status.last_schedule_time) : "",
                       format_age(now - cron.meta.created_at), first_line(cron.job.entrypoint)}));
   }
   return listing;

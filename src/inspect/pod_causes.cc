@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/kubernetes/refusal_cause.h"
 #include "inspect/causes.h"
 #include "inspect/listing.h"
 #include "plan/core/trouble.h"
@@ -128,11 +129,13 @@ std::optional<Diagnosis> refusal_of(const model::RayCluster& cluster) {
     if (is_refusal && cluster.status.conditions.is_true(condition.type)) found = &condition;
   }
   if (found == nullptr) return std::nullopt;
-  if (contains(found->message, ": must specify "))
+  // Under KubeRay too, the condition quotes the API server.
+  const RefusalCause cause = refusal_cause(found->message);
+  if (cause == RefusalCause::kQuotaNeedsAmounts)
     return Diagnosis{Outlook::kStuck, "QuotaNeedsAmounts", found->message,
                      "Set the requests or limits that it names in each of those containers: the quota admits "
                      "no Pod without them."};
-  if (!contains(found->message, " quota: "))
+  if (cause != RefusalCause::kQuotaExceeded && cause != RefusalCause::kQuotaOther)
     return Diagnosis{Outlook::kStuck, found->reason, found->message,
                      "Change the spec so that the API server accepts it, or remove what is in the way."};
   return Diagnosis{Outlook::kStuck, "QuotaExceeded", found->message,

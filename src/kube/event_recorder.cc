@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/kubernetes/namespace_deletion.h"
+#include "base/kubernetes/refusal_cause.h"
 #include "os/log.h"
 #include "os/system.h"
 
@@ -18,7 +18,7 @@ constexpr Duration kLookAgainAfter = 200ms;
 
 /// Of a refused creation, for which only the namespace can be missing.
 bool namespace_is_going_or_gone(const ApiError& refusal) {
-  return refusal.is_not_found() || blames_namespace_deletion(refusal.what());
+  return refusal.is_not_found() || refusal_cause(refusal.what()) == RefusalCause::kNamespaceTerminating;
 }
 
 }  // namespace

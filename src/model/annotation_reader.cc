@@ -5,38 +5,40 @@
 #include <fmt/format.h>
 
 namespace helio::model {
+namespace {
+
+const annotation::Option& option_for(std::string_view key) {
+  return *std::ranges::find(annotation::options(), key, &annotation::Option::key);
+}
+
+}  // namespace
 
 FieldPath annotation_path(std::string_view key) { return FieldPath() / "metadata" / "annotations" / key; }
 
-std::optional<std::string> AnnotationReader::text(const char* key) {
+std::string AnnotationReader::text(const char* key) {
   known_.emplace_back(key);
-  const auto found = annotations_.find(key);
-  return found == annotations_.end() ? std::nullopt : std::optional(found->second);
+  return annotations_.contains(key) ? annotations_.at(key) : std::string(option_for(key).fallback);
 }
 
-std::string AnnotationReader::choice(const char* key, const Strings& choices) {
-  std::string chosen = text(key).value_or(choices.front());
+std::string AnnotationReader::choice(const char* key) {
+  const Strings choices = split(option_for(key).type, '|');
+  std::string chosen = text(key);
   if (std::ranges::find(choices, chosen) != choices.end()) return chosen;
   refuse(key, fmt::format("use {} or {}", join({choices.begin() + 1, choices.end()}, ", "), choices.front()));
-  return choices.front();
+  return std::string(option_for(key).fallback);
 }
 
-std::optional<Duration> AnnotationReader::duration(const char* key, Duration least) {
-  const std::optional<std::string> written = text(key);
-  if (!written) return std::nullopt;
-  const std::optional<Duration> value = parse_duration(*written);
-  if (value >= least) return value;
-  refuse(key, "write a time such as 90s, 30m or 2h");
-  return std::nullopt;
+std::optional<Duration> AnnotationReader::duration(const char* key) {
+  const std::optional<Duration> value = parse_duration(text(key));
+  if (value > 0s || (value == 0s && option_for(key).type == "time")) return value;
+  if (annotations_.contains(key)) refuse(key, "write a time such as 90s, 30m or 2h");
+  return parse_duration(option_for(key).fallback);
 }
 
 std::optional<int64_t> AnnotationReader::count(const char* key) {
-  const std::optional<std::string> written = text(key);
-  if (!written) return std::nullopt;
-  const std::optional<int64_t> value = parse_integer(*written);
-  if (value >= 0) return value;
-  refuse(key, "write a whole number from 0");
-  return std::nullopt;
+  if (const std::optional<int64_t> value = parse_integer(text(key)); value >= 0) return value;
+  if (annotations_.contains(key)) refuse(key, "write a whole number from 0");
+  return parse_integer(option_for(key).fallback);
 }
 
 void AnnotationReader::refuse(const char* key, std::string fix) {
@@ -54,10 +56,10 @@ void AnnotationReader::warn_of_misspellings() {
   Strings names;
   for (const std::string& key : known_) names.push_back(key.substr(key.find('/') + 1));
   for (const auto& [key, value] : annotations_) {
-    if (!key.starts_with(kOwnAnnotationPrefix) || std::ranges::find(known_, key) != known_.end()) continue;
-    if (const auto guess = closest_word(key.substr(kOwnAnnotationPrefix.size()), names)) {
+    if (!key.starts_with(annotation::kPrefix) || std::ranges::find(known_, key) != known_.end()) continue;
+    if (const auto guess = closest_word(key.substr(annotation::kPrefix.size()), names)) {
       problems_.warn("unknown-option", annotation_path(key), "is not an option",
-                     fmt::format("did you mean {}{}?", kOwnAnnotationPrefix, *guess));
+                     fmt::format("did you mean {}{}?", annotation::kPrefix, *guess));
     }
   }
 }

@@ -7,29 +7,26 @@
 #include "base/problem.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "model/annotations.h"
 
 namespace helio::model {
 
-/// Our options are annotations and not fields, so that a manifest stays valid under KubeRay's CRDs.
-inline constexpr std::string_view kOwnAnnotationPrefix = "heliostat.dev/";
-
 FieldPath annotation_path(std::string_view key);
 
-/// Reads options. A value that cannot be read is reported, and counts as absent.
+/// Reads options as `annotation::options()` describes them. A bad value is reported, and gives the default.
 class AnnotationReader {
  public:
   AnnotationReader(const StringMap& annotations, Problems& problems)
       : annotations_(annotations), problems_(problems) {}
 
-  std::optional<std::string> text(const char* key);
-  /// The first of `choices` if it is absent.
-  std::string choice(const char* key, const Strings& choices);
-  std::optional<Duration> duration(const char* key, Duration least);
+  std::string text(const char* key);
+  std::string choice(const char* key);
+  std::optional<Duration> duration(const char* key);
   std::optional<int64_t> count(const char* key);
 
   void refuse(const char* key, std::string fix);
   void warn_of_needless(const char* key, bool is_used, std::string_view needed);
-  /// Of the keys that have been read.
+  /// Warns of annotations that resemble one of the keys that have been read.
   void warn_of_misspellings();
 
  private:

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/problem.h"
 #include "model/schema/schema.h"
 
 namespace helio::model {
@@ -28,7 +30,9 @@ struct Column {
   bool wide_only = false;
 };
 
-/// One row of the field table: all there is to know about the shape of a custom resource.
+struct ClusterSpec;
+
+/// A custom resource: its fields, its columns and its rules.
 struct Kind {
   std::string name;
   std::string description;
@@ -36,26 +40,24 @@ struct Kind {
   Schema status;
   std::vector<Column> columns;
   size_t max_name_length;  ///< What is left of a Service's 63 characters after the suffixes that it is given.
+  /// Reports what is wrong with the meaning of an object whose shape is sound. See `validate`.
+  void (*check)(JsonView object, Severity mistake_severity, Problems& problems);
+  /// The cluster that an object is or makes. Null if the kind never has one.
+  std::optional<ClusterSpec> (*cluster_spec)(JsonView object) = nullptr;
   bool has_alpha_version = true;
   std::string api_version = std::string(kRayApiVersion);
-  std::string scaled_field = {};  ///< Of both spec and status, if `kubectl scale` is to work.
+  std::string scaled_field = {};  ///< The field of spec and status that `kubectl scale` uses, if any.
 };
 
-const Kind& ray_cluster_kind();
-const Kind& ray_job_kind();
-const Kind& ray_service_kind();
-const Kind& ray_cron_job_kind();
-const Kind& ray_cluster_pool_kind();
+/// The one list of kinds. For each NAME, model/NAME/ defines NAME_kind() and plan/NAME/ NAME_controller().
+#define HELIO_FOR_EACH_KIND(X) X(cluster) X(job) X(service) X(cron_job) X(pool)
 
-/// Those that KubeRay has too.
-inline std::vector<const Kind*> ray_kinds() {
-  return {&ray_cluster_kind(), &ray_job_kind(), &ray_service_kind(), &ray_cron_job_kind()};
-}
+#define HELIO_DECLARE_KIND(name) const Kind& name##_kind();
+HELIO_FOR_EACH_KIND(HELIO_DECLARE_KIND)
 
 inline std::vector<const Kind*> all_kinds() {
-  std::vector<const Kind*> kinds = ray_kinds();
-  kinds.push_back(&ray_cluster_pool_kind());
-  return kinds;
+#define HELIO_LIST_KIND(name) &name##_kind(),
+  return {HELIO_FOR_EACH_KIND(HELIO_LIST_KIND)};
 }
 
 /// Null if there is none of that name.

@@ -4,7 +4,6 @@
 
 #include "model/kinds.h"
 #include "model/name_rules.h"
-#include "model/pool/pool.h"
 #include "model/schema/shape_check.h"
 
 namespace helio::model {
@@ -22,17 +21,6 @@ std::map<std::string, Schema> whole_objects() {
                                          {"status", Schema()}});
   }
   return schemas;
-}
-
-void check_pool(const RayClusterPool& pool, Problems& problems) {
-  check_child_cluster_spec(pool.cluster, kRayClusterPool, problems);
-  check_cluster_annotations(pool.cluster, {}, problems);
-  if (pool.cluster.suspended)
-    problems.error(pool.cluster.path / "suspend", "would keep the spare clusters from starting",
-                   "set size to 0 instead");
-  if (!pool.cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty())
-    problems.error(pool.cluster.path / "gcsFaultToleranceOptions" / "externalStorageNamespace",
-                   "would have all clusters of the pool share their state", "remove it");
 }
 
 }  // namespace
@@ -61,12 +49,8 @@ void check_name(JsonView object, Problems& problems) {
 }
 
 std::optional<ClusterSpec> cluster_spec_in(JsonView object) {
-  const std::string kind = object["kind"].text();
-  if (kind == kRayJob) return JobSpec::from(object["spec"]).cluster;
-  if (kind == kRayCronJob) return RayCronJob::from(object).job.cluster;
-  if (kind == kRayService) return ServiceSpec::from(object["spec"]).cluster;
-  if (kind == kRayClusterPool) return RayClusterPool::from(object).cluster;
-  return ClusterSpec::from(object["spec"], FieldPath() / "spec");
+  const auto spec_of = find_kind(object["kind"].text())->cluster_spec;
+  return spec_of != nullptr ? spec_of(object) : std::nullopt;
 }
 
 Problems validate(JsonView object, Severity mistake_severity) {
@@ -78,20 +62,7 @@ Problems validate(JsonView object, Severity mistake_severity) {
 
   check_name(object, problems);
   problems.file_under("name");
-  const StringMap annotations = object["metadata"]["annotations"].text_map();
-  if (kind == kRayJob) {
-    check_job(JobSpec::from(object["spec"]), annotations, mistake_severity, problems);
-  } else if (kind == kRayService) {
-    check_service(RayService::from(object), problems);
-  } else if (kind == kRayCronJob) {
-    check_cron_job(RayCronJob::from(object), mistake_severity, problems);
-  } else if (kind == kRayClusterPool) {
-    check_pool(RayClusterPool::from(object), problems);
-  } else {
-    const auto spec = ClusterSpec::from(object["spec"], FieldPath() / "spec");
-    check_cluster_spec(spec, problems);
-    check_cluster_annotations(spec, annotations, problems);
-  }
+  find_kind(kind)->check(object, mistake_severity, problems);
   problems.file_under("spec");
   return problems;
 }

@@ -30,7 +30,7 @@ void check_cluster_annotations(const ClusterSpec& spec, const StringMap& annotat
 void check_job(const JobSpec& spec, const StringMap& annotations, Severity mistake_severity,
                Problems& problems);
 void check_deletion_strategy(const JobSpec& spec, Problems& problems);
-void check_service(const RayService& service, Problems& problems);
-void check_cron_job(const RayCronJob& cron, Severity mistake_severity, Problems& problems);
+void check_service(JsonView object, Severity mistake_severity, Problems& problems);
+void check_cron_job(JsonView object, Severity mistake_severity, Problems& problems);
 
 }  // namespace helio::model

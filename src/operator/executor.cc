@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/kubernetes/namespace_deletion.h"
 #include "base/overloaded.h"
 #include "operator/mutation.h"
 #include "os/log.h"
@@ -14,19 +13,22 @@ namespace {
 
 constexpr Duration kTimeForAWriteToLand = 5s;
 
+using plan::Verb;
+
 struct Description {
-  std::string verb;
+  Verb verb;
   ObjectRef target = {};
 };
 
+/// A write to Ray has no target.
 Description describe(const plan::Action& action) {
-  return std::visit(Overloaded{[](const plan::Create& create) {
-                                 return Description{"Create", ObjectRef::of(create.object)};
-                               },
-                               [](const plan::Delete& removal) { return Description{"Delete", removal.ref}; },
-                               [](const plan::Patch& patch) { return Description{"Update", patch.ref}; },
-                               [](const plan::SubmitJob&) { return Description{"Submit"}; }},
-                    action.request);
+  return std::visit(
+      Overloaded{
+          [](const plan::Create& create) { return Description{Verb::kCreate, ObjectRef::of(create.object)}; },
+          [](const plan::Delete& removal) { return Description{Verb::kDelete, removal.ref}; },
+          [](const plan::Patch& patch) { return Description{Verb::kUpdate, patch.ref}; },
+          [](const plan::RayWrite&) { return Description{Verb::kUpdate}; }},
+      action.request);
 }
 
 /// Each try has a new generated name. Without it the message, and so the status, stays the same.
@@ -54,14 +56,14 @@ class HeldBack : public kube::ApiError {
   explicit HeldBack(const std::string& message) : ApiError(429, message) {}
 };
 
-/// Nothing for what stores nothing.
+/// Returns nothing for an action that stores nothing in Kubernetes.
 std::optional<RepeatLimiter::Write> write_of(const plan::Action& action) {
   const auto* create = std::get_if<plan::Create>(&action.request);
-  if (std::holds_alternative<plan::SubmitJob>(action.request) || (create != nullptr && create->is_dry_run))
+  if (std::holds_alternative<plan::RayWrite>(action.request) || (create != nullptr && create->is_dry_run))
     return std::nullopt;
   const auto [verb, target] = describe(action);
   const size_t place = std::hash<std::string>()(
-      verb + target.kind + (action.slot.empty() ? target.name + target.uid : action.slot));
+      to_string(verb) + target.kind + (action.slot.empty() ? target.name + target.uid : action.slot));
   const auto* patch = std::get_if<plan::Patch>(&action.request);
   if (patch == nullptr) return RepeatLimiter::Write{place};
   return RepeatLimiter::Write{place + hash_of_fields(patch->changes), hash_of_content(patch->changes)};
@@ -97,7 +99,7 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
       note_failure(owner, action, error, outcome);
       // What follows a deletion may be there to replace what it deletes.
       const bool is_held_deletion =
-          dynamic_cast<const HeldBack*>(&error) != nullptr && describe(action).verb == "Delete";
+          dynamic_cast<const HeldBack*>(&error) != nullptr && describe(action).verb == Verb::kDelete;
       if (action.is_prerequisite || is_held_deletion) break;
     }
     if (doubts_.contains(owner.key)) break;
@@ -120,7 +122,7 @@ void Executor::check_repeats(const Owner& owner, const plan::Action& action, Out
   throw HeldBack(
       fmt::format("this {} has been {}d again and again, so each try now waits longer. A webhook or another "
                   "controller may be undoing it",
-                  describe(action).target.kind, to_lower(describe(action).verb)));
+                  describe(action).target.kind, to_lower(to_string(describe(action).verb))));
 }
 
 void Executor::announce_success(const Owner& owner, const plan::Action& action,
@@ -129,8 +131,8 @@ void Executor::announce_success(const Owner& owner, const plan::Action& action,
   if (action.event) {
     announce(owner, *action.event);
   } else if (!action.subject.empty() && write_of(action)) {
-    announce(owner, {.reason = fmt::format("{}d{}", verb, action.subject),
-                     .message = fmt::format("{}d {} {}/{}{}{}", verb, target.kind, target.ns, name,
+    announce(owner, {.reason = fmt::format("{}d{}", to_string(verb), action.subject),
+                     .message = fmt::format("{}d {} {}/{}{}{}", to_string(verb), target.kind, target.ns, name,
                                             action.why.empty() ? "" : ": ", action.why)});
   }
 }
@@ -146,19 +148,14 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
   }
   const auto* refusal = dynamic_cast<const kube::ApiError*>(&error);
   const bool cache_was_behind =
-      refusal != nullptr && (refusal->is_conflict() || (refusal->is_not_found() && verb != "Create"));
+      refusal != nullptr && (refusal->is_conflict() || (refusal->is_not_found() && verb != Verb::kCreate));
   if (cache_was_behind) return;
   const std::string subject = action.subject.empty() ? target.kind : action.subject;
+  outcome.refusals.push_back({verb, subject, message, action.sequence, kube::may_have_succeeded(error)});
   // Deleting a namespace is no cause for alarm, and the event would be refused too.
-  if (!blames_namespace_deletion(message)) {
+  if (outcome.refusals.back().cause != RefusalCause::kNamespaceTerminating)
     announce(owner,
-             {.is_warning = true, .reason = fmt::format("FailedTo{}{}", verb, subject), .message = message});
-  }
-  outcome.refusals.push_back({.verb = verb,
-                              .subject = subject,
-                              .message = message,
-                              .sequence = action.sequence,
-                              .may_have_succeeded = kube::may_have_succeeded(error)});
+             {.is_warning = true, .reason = "FailedTo" + to_string(verb) + subject, .message = message});
 }
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
@@ -177,7 +174,7 @@ Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& ac
     if (meta.ref == owner.meta.ref) repeats_.follow_generation(owner.key, meta.generation);
     if (meta.deleting && !kube::lingers(patched)) caches_.assume_gone(meta.ref);
   } else {
-    ports_.ray.submit(owner.key, std::get<plan::SubmitJob>(action.request));
+    ray_.send(owner.key, std::get<plan::RayWrite>(action.request));
   }
   co_return describe(action).target.name;
 }

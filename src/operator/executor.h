@@ -6,24 +6,12 @@
 #include <set>
 #include <vector>
 
-#include "kube/event_series.h"
 #include "operator/caches.h"
-#include "operator/ray/observer.h"
+#include "operator/ray/poller.h"
 #include "operator/repeat_limiter.h"
 #include "plan/core/plan.h"
 
 namespace helio::op {
-
-/// All of the world that a pass touches. The simulation supplies its own.
-struct Ports {
-  kube::Api& api;
-  RayObserver& ray;
-  std::function<void(const kube::Occurrence&)> record;
-  std::function<Instant()> monotonic_now;
-  std::function<Time()> wall_now;
-  std::function<std::string()> entropy;
-  std::function<void(const plan::Increment&)> count = [](const plan::Increment&) {};
-};
 
 /// The object whose plan is being carried out.
 struct Owner {
@@ -36,12 +24,12 @@ class Executor {
  public:
   struct Outcome {
     bool failed = false;
-    bool changed_owner = false;  ///< So the status that was planned is for a version that is no more.
-    std::vector<plan::Refusal> refusals = {};  ///< Those that are worth a status.
+    bool changed_owner = false;  ///< The planned status is then for an outdated version of the object.
+    std::vector<plan::Refusal> refusals = {};  ///< The refusals that the status should report.
     std::optional<Instant> retry_at = {};      ///< When the first write that was held back may be made.
   };
 
-  Executor(Ports& ports, Caches& caches) : ports_(ports), caches_(caches) {}
+  Executor(Ports& ports, Caches& caches, RayPoller& ray) : ports_(ports), caches_(caches), ray_(ray) {}
 
   Task<Outcome> perform(const Owner& owner, const std::vector<plan::Action>& actions);
   /// Returns false, and writes nothing, while the same status keeps leaving `stored` as it is. Throws Error.
@@ -53,17 +41,16 @@ class Executor {
   /// once no doubt is left. Throws Error.
   Task<std::optional<Instant>> settle_doubts(kube::WorkKey key);
 
-  /// Reads again the objects that have names which `key` needs, and that no watch covers. Throws Error.
+  /// Reads again the foreign objects that hold names which `key` needs. Throws Error.
   Task<> refresh_foreign(kube::WorkKey key);
-  /// For an owner that is gone.
+  /// Drops what is kept about an owner that is gone.
   void forget(const kube::WorkKey& key);
 
  private:
   struct Doubts {
     Instant ask_at;
     std::vector<ObjectRef> objects;  ///< A Pod without a name stands for all of the owner's.
-    std::vector<ObjectRef>
-        strays;  ///< To be deleted: a webhook has changed them, and no planner may see them.
+    std::vector<ObjectRef> strays;   ///< Objects to delete, which a webhook has hidden from the planners.
   };
 
   /// Returns the name of the object that it acted on.
@@ -78,13 +65,14 @@ class Executor {
   /// Throws Error if the action has been repeated too often to be tried now.
   void check_repeats(const Owner& owner, const plan::Action& action, Outcome& outcome) const;
   void announce_success(const Owner& owner, const plan::Action& action, const std::string& name) const;
-  /// Returns whether the object exists as a stranger.
+  /// Returns whether the object exists and no watch covers it.
   Task<bool> read_live(const ObjectRef& ref);
   Task<> look_again(const kube::WorkKey& key, const ObjectRef& ref);
   void note_failure(const Owner& owner, const plan::Action& action, const Error& error, Outcome& outcome);
 
   Ports& ports_;
   Caches& caches_;
+  RayPoller& ray_;
   RepeatLimiter repeats_;
   std::map<kube::WorkKey, Doubts> doubts_;
   std::map<kube::WorkKey, std::set<ObjectRef>> foreign_;

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "model/kinds.h"
 #include "os/process_metrics.h"
+#include "plan/core/controller.h"
 #include "render/install.h"
 
 namespace helio::op {
@@ -94,6 +94,16 @@ std::string Metrics::text(bool leading) const {
   }
   metrics.add("leader_election_master_status", {{"name", render::kLeaseName}}, leading ? 1 : 0);
   os::add_process_metrics(metrics);
+  return metrics.text();
+}
+
+std::string object_metrics(const plan::Observed& observed) {
+  Exposition metrics;
+  for (const plan::Controller* controller : plan::controllers()) {
+    if (controller->add_metrics == nullptr) continue;
+    for (const plan::StoredObject* one : observed.all(controller->kind.name))
+      controller->add_metrics(one->parse(), metrics);
+  }
   return metrics.text();
 }
 

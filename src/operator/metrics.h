@@ -6,6 +6,7 @@
 #include "base/formats/exposition.h"
 #include "kube/client.h"
 #include "kube/work_queue.h"
+#include "plan/core/observed.h"
 
 namespace helio::op {
 
@@ -31,5 +32,8 @@ class Metrics {
   std::map<kube::WorkKey, Moment> queued_at_;
   std::map<kube::WorkKey, Moment> started_at_;
 };
+
+/// Prometheus metrics about each object, as its controller gives them.
+std::string object_metrics(const plan::Observed& observed);
 
 }  // namespace helio::op

@@ -5,7 +5,7 @@
 #include "base/kubernetes/object_meta.h"
 #include "base/time.h"
 #include "model/annotation_reader.h"
-#include "model/kinds.h"
+#include "plan/core/controller.h"
 #include "render/labels.h"
 
 namespace helio::op {
@@ -14,13 +14,13 @@ namespace {
 namespace label = render::label;
 
 bool is_relied_on(std::string_view part, std::string_view key) {
-  if (key.starts_with(model::kOwnAnnotationPrefix)) return true;
+  if (key.starts_with(annotation::kPrefix)) return true;
   if (part == "annotations") return key.starts_with("ray.io/");
   return std::ranges::count(label::kPlacing, key) + std::ranges::count(label::kSelecting, key) > 0;
 }
 
 bool has_lost_owner(JsonView sent, JsonView stored) {
-  return !Controller::of(sent).uid.empty() && Controller::of(stored).uid.empty();
+  return !ControllerRef::of(sent).uid.empty() && ControllerRef::of(stored).uid.empty();
 }
 
 /// The same for any order of an object's keys.
@@ -62,7 +62,8 @@ Json restoring_patch(JsonView sent, JsonView stored) {
 
 std::string fatal_loss(JsonView sent, JsonView stored) {
   const std::string kind = sent["kind"].text();
-  if (kind == model::kRayCluster && has_lost_owner(sent, stored)) return "its owner";
+  const plan::Controller* controller = plan::find_controller(kind);
+  if (controller != nullptr && controller->needs_owner && has_lost_owner(sent, stored)) return "its owner";
   if (kind != "Pod") return "";
   for (const char* key : label::kPlacing) {
     const JsonView wanted = sent["metadata"]["labels"][key];

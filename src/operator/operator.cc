@@ -7,12 +7,9 @@
 #include "kube/event_recorder.h"
 #include "kube/leader_election.h"
 #include "kube/watch/watcher.h"
-#include "model/kinds.h"
 #include "net/http_server.h"
 #include "operator/metrics.h"
-#include "operator/ray/poller.h"
 #include "operator/reconciler.h"
-#include "operator/resource_metrics.h"
 #include "os/log.h"
 #include "os/signals.h"
 #include "os/system.h"
@@ -47,8 +44,8 @@ class Operator {
         head_client_(credentials_, rate_limit(settings_), request_observer()),
         lease_client_(credentials_, std::nullopt, request_observer()),
         events_(event_client_, identity_, [this] { return passes_running_ >= workers(); }),
-        ray_(HeadAccess(head_client_, settings_.use_kubernetes_proxy),
-             [this](const kube::WorkKey& key) { reconciler_.wake(key); }),
+        head_network_(head_client_, settings_.use_kubernetes_proxy),
+        heads_(head_client_, head_network_, [this] { return !election_ || election_->leads(); }),
         reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
     reconciler_.queue().observe([this](const kube::WorkKey& key) { metrics_.note_queued(key); });
   }
@@ -75,7 +72,7 @@ class Operator {
   Ports ports() {
     return {
         .api = client_,
-        .ray = ray_,
+        .heads = heads_,
         .record = [this](const kube::Occurrence& occurrence) { events_.record(occurrence); },
         .monotonic_now = os::monotonic_now,
         .wall_now = os::wall_now,
@@ -101,7 +98,7 @@ class Operator {
     if (!request.target.starts_with("/metrics")) co_return net::Response{.status = 404, .body = "not found"};
     net::Response response{.status = 200, .body = metrics_.text(leading_)};
     response.headers.emplace_back("Content-Type", "text/plain; version=0.0.4");
-    if (settings_.resource_metrics) response.body += resource_metrics(reconciler_.caches());
+    if (settings_.resource_metrics) response.body += object_metrics(reconciler_.caches());
     co_return response;
   }
 
@@ -120,7 +117,9 @@ class Operator {
     const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
     kube::LeaderElection& election =
         election_.emplace(lease_client_, kube::LeaseCandidate(ns, render::kLeaseName, identity_, {}));
-    client_.fence_writes([&election] { return election.leads(); });
+    // The proxy's client waits for its rate limit after the check in HeadAccess, so it checks again.
+    for (kube::Client* client : {&client_, &head_client_})
+      client->fence_writes([&election] { return election.leads(); });
     log::info("Waiting to lead", {{"lease", ns + "/" + render::kLeaseName}, {"identity", identity_}});
     co_await os::race(election.acquire(), until_stopping());
     if (!stopping_) co_await os::race(election.keep(), lead());
@@ -131,7 +130,7 @@ class Operator {
   Task<> lead() {
     leading_ = true;
     if (!settings_.ingress_on_openshift) co_await os::race(look_for_openshift(), until_stopping());
-    reconciler_.caches().add_feeds_for(settings_.planning.render);
+    reconciler_.caches().add_resource_feeds(settings_.planning.render);
     os::TaskGroup tasks;
     for (const Caches::Feed& feed : reconciler_.caches().feeds())
       tasks.spawn(watchers_
@@ -139,7 +138,7 @@ class Operator {
                                     kube::WatchOptions{.is_optional = feed.is_optional})
                       .run());
     tasks.spawn(events_.run());
-    tasks.spawn(ray_.run());
+    tasks.spawn(reconciler_.ray().run());
     co_await tasks.run(work(tasks));
   }
 
@@ -212,8 +211,9 @@ class Operator {
   Task<> run_pass(kube::WorkKey key) {
     const bool succeeded = co_await reconciler_.reconcile(key);
     metrics_.note_pass_ended(key, succeeded);
-    if (key.kind == model::kRayClusterPool && reconciler_.caches().find(key) == nullptr)
-      metrics_.forget_counts({{"namespace", key.ns}, {"pool", key.name}});
+    const std::string label(plan::find_controller(key.kind)->counter_label);
+    if (!label.empty() && reconciler_.caches().find(key.kind, key.ns, key.name) == nullptr)
+      metrics_.forget_counts({{"namespace", key.ns}, {label, key.name}});
     --passes_running_;
     work_changed_.notify();
   }
@@ -224,14 +224,15 @@ class Operator {
   os::Notifier work_changed_;
   std::shared_ptr<kube::Credentials> credentials_;
   Metrics metrics_;
-  // Apart, so that neither events, dead heads nor a busy queue can hold up the others.
+  // Separate clients, so that events, dead heads and a busy queue cannot hold one another up.
   kube::Client client_;
   kube::Client event_client_;
   kube::Client head_client_;
   kube::Client lease_client_;
   std::optional<kube::LeaderElection> election_;
   kube::EventRecorder events_;
-  RayPoller ray_;
+  PodNetwork head_network_;
+  HeadAccess heads_;
   Reconciler reconciler_;
   std::list<kube::Watcher> watchers_;
   std::list<net::HttpServer> servers_;

@@ -4,14 +4,10 @@
 
 #include <boost/system/system_error.hpp>
 
-#include "model/kinds.h"
 #include "os/log.h"
-#include "plan/planner.h"
 
 namespace helio::op {
 namespace {
-
-constexpr Duration kJobResync = 10h;
 
 log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
   return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
@@ -37,7 +33,8 @@ Reconciler::Reconciler(const Settings& settings, Ports ports, std::function<void
                 // A status that reports a failure must not cut short the wait after it.
                 if (!only_status || !queue_.is_failing(key)) wake(key);
               }),
-      executor_(ports_, caches_) {}
+      ray_(ports_, [this](const kube::WorkKey& key) { wake(key); }),
+      executor_(ports_, caches_, ray_) {}
 
 void Reconciler::wake(const kube::WorkKey& key) {
   queue_.add(key);
@@ -73,17 +70,17 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
     co_return false;
   }
   co_await executor_.refresh_foreign(key);
-  const StoredObject* stored = caches_.find(key);
+  const plan::StoredObject* stored = caches_.find(key.kind, key.ns, key.name);
   if (stored == nullptr) {
     executor_.forget(key);
-    ports_.ray.follow(key, {});
+    ray_.follow(key, {});
     queue_.forget(key);
     co_return true;
   }
   const Json object = stored->parse();
   const Owner owner{key, ObjectMeta::of(object)};
   plan::Plan plan = make_plan(key, object, {});
-  ports_.ray.follow(key, plan.questions);
+  ray_.follow(key, plan.questions);
   schedule_next_pass(key, plan);
 
   const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
@@ -113,16 +110,16 @@ plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
                             .settings = settings_.planning,
                             .now = ports_.wall_now(),
                             .entropy = ports_.entropy(),
-                            .answers = ports_.ray.answers(key),
+                            .answers = ray_.answers(key),
                             .refusals = refusals};
-  return plan::plan_object(object, inputs);
+  return plan::find_controller(key.kind)->plan(object, inputs);
 }
 
 void Reconciler::schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan) {
   // Up to a tenth later, by name, so that objects loaded together do not come due together.
   constexpr size_t kSpread = 1000;
   const double jitter = static_cast<double>(std::hash<std::string>()(key.name) % kSpread) / kSpread / 10;
-  Duration delay = scale(key.kind == model::kRayJob ? kJobResync : settings_.cluster_resync, 1 + jitter);
+  Duration delay = scale(plan::find_controller(key.kind)->resync.value_or(settings_.resync), 1 + jitter);
   if (plan.wake_at) delay = std::min(delay, *plan.wake_at - ports_.wall_now());
   queue_.add_at(key, ports_.monotonic_now() + delay);
 }

@@ -15,6 +15,7 @@ class Reconciler {
   Reconciler(const Settings& settings, Ports ports, std::function<void()> on_work);
 
   [[nodiscard]] Caches& caches() { return caches_; }
+  [[nodiscard]] RayPoller& ray() { return ray_; }
   [[nodiscard]] kube::WorkQueue& queue() { return queue_; }
   void wake(const kube::WorkKey& key);
 
@@ -32,6 +33,7 @@ class Reconciler {
   std::function<void()> on_work_;
   kube::WorkQueue queue_;
   Caches caches_;
+  RayPoller ray_;
   Executor executor_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/document.h"
+#include "base/overloaded.h"
 #include "base/schedule/time_zone.h"
 #include "model/manifest.h"
 #include "model/schema/shape_check.h"
@@ -11,16 +12,13 @@
 namespace helio::op {
 namespace {
 
-void read_switch(const StringMap& environment, std::string_view name, bool& value) {
-  const std::string text = to_lower(lookup(environment, name));
-  if (text.empty()) return;
-  if (text != "true" && text != "false") throw Error("{} is {:?}; set it to true or false", name, text);
-  value = text == "true";
+void read_variable(std::string_view name, const std::string& text, bool& value) {
+  const std::string word = to_lower(text);
+  if (word != "true" && word != "false") throw Error("{} is {:?}; set it to true or false", name, word);
+  value = word == "true";
 }
 
-void read_seconds(const StringMap& environment, std::string_view name, Duration& value) {
-  const std::string text = lookup(environment, name);
-  if (text.empty()) return;
+void read_variable(std::string_view name, const std::string& text, Duration& value) {
   const int64_t seconds = parse_integer(text).value_or(0);
   if (seconds <= 0 || seconds > INT32_MAX)
     throw Error("{} is {:?}; set it to a number of seconds", name, text);
@@ -28,31 +26,24 @@ void read_seconds(const StringMap& environment, std::string_view name, Duration&
 }
 
 model::Schema config_schema() {
-  using namespace model::shape;  // NOLINT(google-build-using-namespace): the table is written in this
-                                 // vocabulary
-  return object({{"apiVersion", text()},
-                 {"kind", text()},
-                 {"metricsAddr", text()},
-                 {"probeAddr", text()},
-                 {"enableLeaderElection", boolean()},
-                 {"leaderElectionNamespace", text()},
-                 {"watchNamespace", text()},
-                 {"reconcileConcurrency", int32()},
-                 {"qps", number()},
-                 {"burst", int32()},
-                 {"enableMetrics", boolean()},
-                 {"useKubernetesProxy", boolean()},
-                 {"batchScheduler", text()},
-                 {"enableBatchScheduler", boolean()},
-                 {"logFile", text()},
-                 {"logFileEncoder", text()},
-                 {"logStdoutEncoder", text()},
-                 {"deleteRayJobAfterJobFinishes", boolean()},
-                 {"headSidecarContainers", list_of(kubernetes("Container"))},
-                 {"workerSidecarContainers", list_of(kubernetes("Container"))},
-                 {"defaultContainerEnvs", list_of(kubernetes("EnvVar"))},
-                 {"defaultPodLabels", map_of(text())},
-                 {"defaultPodAnnotations", map_of(text())}});
+  using namespace model::shape;  // NOLINT(google-build-using-namespace): the table is written in these words
+  std::vector<model::Field> fields = {{"apiVersion", text()},
+                                      {"kind", text()},
+                                      {"batchScheduler", text()},
+                                      {"enableBatchScheduler", boolean()},
+                                      {"headSidecarContainers", list_of(kubernetes("Container"))},
+                                      {"workerSidecarContainers", list_of(kubernetes("Container"))},
+                                      {"defaultContainerEnvs", list_of(kubernetes("EnvVar"))},
+                                      {"defaultPodLabels", map_of(text())},
+                                      {"defaultPodAnnotations", map_of(text())}};
+  const Overloaded shape_of{[](bool*) { return boolean(); }, [](double*) { return number(); },
+                            [](std::string*) { return text(); }, [](auto*) { return int32(); }};
+  Settings any;
+  for (const Setting& setting : table_of(any)) {
+    if (!setting.config_key.empty())
+      fields.push_back({std::string(setting.config_key), std::visit(shape_of, setting.value)});
+  }
+  return object(std::move(fields));
 }
 
 Json checked_config(std::string_view text, const std::string& file) {
@@ -75,30 +66,67 @@ Json checked_config(std::string_view text, const std::string& file) {
 
 }  // namespace
 
-void apply_environment(const StringMap& environment, Settings& settings) {
+std::vector<Setting> table_of(Settings& settings) {
   plan::Settings& planning = settings.planning;
   render::Settings& render = planning.render;
-  if (const std::string domain = lookup(environment, "CLUSTER_DOMAIN"); !domain.empty())
-    render.cluster_domain = domain;
-  read_switch(environment, "ENABLE_INIT_CONTAINER_INJECTION", render.inject_init_container);
-  read_switch(environment, "ENABLE_PROBES_INJECTION", render.inject_probes);
-  read_switch(environment, "ENABLE_DEFAULT_TOKEN_AUTH", render.default_token_auth);
-  read_switch(environment, "ENABLE_LOGIN_SHELL", render.login_shell);
-  read_switch(environment, "ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE", render.head_service_has_cluster_ip);
-  read_switch(environment, "ENABLE_DETERMINISTIC_HEAD_POD_NAME", render.fixed_head_pod_name);
-  read_switch(environment, "ENABLE_GCS_FT_REDIS_CLEANUP", planning.clean_up_redis);
-  read_switch(environment, "USE_INGRESS_ON_OPENSHIFT", settings.ingress_on_openshift);
-  read_switch(environment, "ENABLE_RANDOM_POD_DELETE", planning.delete_any_surplus_when_autoscaling);
-  read_switch(environment, "DELETE_RAYJOB_CR_AFTER_JOB_FINISHES", planning.shutdown_deletes_job);
-  read_seconds(environment, "RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV", settings.cluster_resync);
-  read_seconds(environment, "RAYJOB_DEPLOYMENT_STATUS_TRANSITION_GRACE_PERIOD_SECONDS",
-               planning.submitter_grace);
-  read_seconds(environment, "RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS", planning.status_check_limit);
-  read_switch(environment, "ENABLE_ZERO_DOWNTIME", planning.upgrade_services);
+  return {
+      {&settings.watch_namespaces, "", "watchNamespace", "--watch-namespace A,B",
+       "The namespaces to watch; default all"},
+      {&settings.leader_election, "", "enableLeaderElection", "--enable-leader-election",
+       "Act only while holding the Lease; on unless =false"},
+      {&settings.leader_election_namespace, "", "leaderElectionNamespace", "--leader-election-namespace NAME",
+       "Where the Lease is; default the operator's namespace"},
+      {&settings.metrics_address, "", "metricsAddr", "--metrics-addr ADDR",
+       "Where to serve /metrics; 0 for nowhere"},
+      {&settings.probe_address, "", "probeAddr", "--health-probe-bind-address ADDR",
+       "Where to serve /healthz and /readyz; 0 for nowhere"},
+      {&settings.resource_metrics, "", "enableMetrics", "--enable-metrics",
+       "Add metrics about each cluster, job and service"},
+      {&settings.concurrency, "", "reconcileConcurrency", "--reconcile-concurrency",
+       "How many objects to handle at once, if more than 8"},
+      {&settings.qps, "", "qps", "--qps", "Requests a second to the API server; 0 for no limit"},
+      {&settings.burst, "", "burst", "--burst", "How many requests may exceed that rate at once"},
+      {&settings.use_kubernetes_proxy, "", "useKubernetesProxy", "--use-kubernetes-proxy",
+       "Reach Ray's dashboards through the API server"},
+      {&settings.log_file, "", "logFile", "--log-file-path FILE", "Also log to this file"},
+      {&settings.log_file_encoder, "", "logFileEncoder", "--log-file-encoder json|console",
+       "The format of that file"},
+      {&settings.log_stdout_encoder, "", "logStdoutEncoder",
+       "--log-stdout-encoder,--zap-encoder json|console", "The format of the log"},
+      {&planning.shutdown_deletes_job, "DELETE_RAYJOB_CR_AFTER_JOB_FINISHES", "deleteRayJobAfterJobFinishes"},
+      {&render.cluster_domain, "CLUSTER_DOMAIN"},
+      {&render.inject_init_container, "ENABLE_INIT_CONTAINER_INJECTION"},
+      {&render.inject_probes, "ENABLE_PROBES_INJECTION"},
+      {&render.default_token_auth, "ENABLE_DEFAULT_TOKEN_AUTH"},
+      {&render.login_shell, "ENABLE_LOGIN_SHELL"},
+      {&render.head_service_has_cluster_ip, "ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE"},
+      {&render.fixed_head_pod_name, "ENABLE_DETERMINISTIC_HEAD_POD_NAME"},
+      {&planning.clean_up_redis, "ENABLE_GCS_FT_REDIS_CLEANUP"},
+      {&settings.ingress_on_openshift, "USE_INGRESS_ON_OPENSHIFT"},
+      {&planning.delete_any_surplus_when_autoscaling, "ENABLE_RANDOM_POD_DELETE"},
+      {&settings.resync, "RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV"},
+      {&planning.submitter_grace, "RAYJOB_DEPLOYMENT_STATUS_TRANSITION_GRACE_PERIOD_SECONDS"},
+      {&planning.status_check_limit, "RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS"},
+      {&planning.upgrade_services, "ENABLE_ZERO_DOWNTIME"},
+  };
+}
+
+void apply_environment(const StringMap& environment, Settings& settings) {
+  for (const Setting& setting : table_of(settings)) {
+    const std::string text = lookup(environment, setting.variable);
+    if (setting.variable.empty() || text.empty()) continue;
+    if (auto* const* value = std::get_if<bool*>(&setting.value))
+      read_variable(setting.variable, text, **value);
+    if (auto* const* value = std::get_if<Duration*>(&setting.value))
+      read_variable(setting.variable, text, **value);
+    if (auto* const* value = std::get_if<std::string*>(&setting.value)) **value = text;
+  }
   // As in Go, a zone that cannot be found means UTC.
-  if (const std::string zone = lookup(environment, "TZ"); TimeZone::find(zone)) planning.time_zone = zone;
+  if (const std::string zone = lookup(environment, "TZ"); TimeZone::find(zone))
+    settings.planning.time_zone = zone;
   bool webhooks = false;
-  read_switch(environment, "ENABLE_WEBHOOKS", webhooks);
+  if (const std::string text = lookup(environment, "ENABLE_WEBHOOKS"); !text.empty())
+    read_variable("ENABLE_WEBHOOKS", text, webhooks);
   if (webhooks) throw Error("ENABLE_WEBHOOKS is not supported: helio webhook serves those paths");
 }
 
@@ -142,22 +170,16 @@ Settings read_config(std::string_view text, const std::string& file) {
   const Json json = checked_config(text, file);
   const JsonView config = json;
   Settings settings;
-  settings.metrics_address = config["metricsAddr"].text_or(settings.metrics_address);
-  settings.probe_address = config["probeAddr"].text_or(settings.probe_address);
-  settings.leader_election = config["enableLeaderElection"].boolean().value_or(settings.leader_election);
-  settings.leader_election_namespace = config["leaderElectionNamespace"].text();
-  settings.watch_namespaces = config["watchNamespace"].text();
-  settings.concurrency = config["reconcileConcurrency"].integer().value_or(settings.concurrency);
-  settings.qps = config["qps"].number().value_or(settings.qps);
-  settings.burst = config["burst"].integer().value_or(settings.burst);
-  settings.resource_metrics = config["enableMetrics"].is_true();
-  settings.use_kubernetes_proxy = config["useKubernetesProxy"].is_true();
+  for (const Setting& setting : table_of(settings)) {
+    const JsonView given = config[setting.config_key];
+    std::visit(Overloaded{[&](bool* value) { *value = given.boolean().value_or(*value); },
+                          [&](int64_t* value) { *value = given.integer().value_or(*value); },
+                          [&](double* value) { *value = given.number().value_or(*value); },
+                          [&](std::string* value) { *value = given.text_or(*value); },
+                          [&](Duration* value) { *value = given.integer().value_or(*value / 1s) * 1s; }},
+               setting.value);
+  }
   apply_batch_scheduler(config["batchScheduler"].text(), config["enableBatchScheduler"].is_true(), settings);
-  settings.log_file = config["logFile"].text();
-  settings.log_file_encoder = config["logFileEncoder"].text_or(settings.log_file_encoder);
-  settings.log_stdout_encoder = config["logStdoutEncoder"].text_or(settings.log_stdout_encoder);
-  settings.planning.shutdown_deletes_job = config["deleteRayJobAfterJobFinishes"].is_true();
-
   render::Settings& render = settings.planning.render;
   render.head_sidecars = config["headSidecarContainers"].items();
   render.worker_sidecars = config["workerSidecarContainers"].items();

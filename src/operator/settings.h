@@ -1,12 +1,14 @@
 #pragma once
 
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "plan/core/plan.h"
 
 namespace helio::op {
 
-/// Everything that configures the operator: flags, their counterparts in a file, and environment switches.
+/// Everything that configures the operator.
 struct Settings {
   std::string metrics_address = ":8080";
   std::string probe_address = ":8082";
@@ -23,11 +25,23 @@ struct Settings {
   std::string log_stdout_encoder = "json";
 
   bool ingress_on_openshift = false;
-  Duration cluster_resync = 300s;
+  Duration resync = 300s;
   plan::Settings planning;
 
   bool operator==(const Settings&) const = default;
 };
+
+/// One setting, and each name under which it can be given. An empty name means that it cannot be given so.
+struct Setting {
+  std::variant<bool*, int64_t*, double*, std::string*, Duration*> value;
+  std::string_view variable = {};    ///< In the environment.
+  std::string_view config_key = {};  ///< In the `--config` file.
+  std::string_view flag = {};        ///< May be followed by its placeholder, as in "--log-file-path FILE".
+  std::string_view help = {};
+};
+
+/// The table from which the flags, `--help`, the config file and the environment are read into `settings`.
+std::vector<Setting> table_of(Settings& settings);
 
 // Each of these throws an Error that names the setting at fault.
 

@@ -3,7 +3,7 @@
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 
-#include "net/grpc.h"
+#include "base/error.h"
 
 namespace helio::ray {
 namespace {
@@ -63,11 +63,13 @@ std::vector<Node> read_nodes(std::string_view reply) {
 }
 
 Task<std::string> GcsClient::call(std::string_view method, std::string message) const {
-  net::Request request{.target = fmt::format("/ray.rpc.autoscaler.AutoscalerStateService/{}", method),
+  // All of gRPC travels as POST. The method here only tells a transport whether the call writes.
+  net::Request request{.method = method.starts_with("Get") ? "GET" : "POST",
+                       .target = fmt::format("/ray.rpc.autoscaler.AutoscalerStateService/{}", method),
                        .body = std::move(message),
                        .timeout = timeout_};
   if (!token_.empty()) request.headers.emplace_back("authorization", "Bearer " + token_);
-  return net::call_grpc(server_, std::move(request));
+  return transport_(std::move(request));
 }
 
 Task<std::vector<Node>> GcsClient::nodes() const {

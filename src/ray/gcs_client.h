@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,11 @@ struct Node {
 /// depend on them. Calls throw Error and are not retried.
 class GcsClient {
  public:
-  GcsClient(net::Url server, std::string token, Duration timeout)
-      : server_(std::move(server)), token_(std::move(token)), timeout_(timeout) {}
+  /// Makes one unary gRPC call, and returns the reply's message.
+  using Transport = std::function<Task<std::string>(net::Request)>;
+
+  GcsClient(Transport transport, std::string token, Duration timeout)
+      : transport_(std::move(transport)), token_(std::move(token)), timeout_(timeout) {}
 
   [[nodiscard]] Task<std::vector<Node>> nodes() const;
   /// The node gets no new work, and ends when its present work does. There is no way back.
@@ -31,7 +35,7 @@ class GcsClient {
  private:
   [[nodiscard]] Task<std::string> call(std::string_view method, std::string message) const;
 
-  net::Url server_;
+  Transport transport_;
   std::string token_;
   Duration timeout_;
 };

@@ -88,13 +88,10 @@ Task<> offer_outputs(DashboardClient& dashboard, std::string job_id, std::string
   return search_outputs(dashboard, std::move(job_id), std::move(own_id), std::move(argument));
 }
 
-Task<bool> may_have_outputs(DashboardClient& dashboard, std::string job_id, bool holds_node) {
-  const std::string id = "helio-any-outputs-" + short_hash(job_id);
-  const std::optional<JobInfo> search = co_await dashboard.job(id);
-  if (search) co_return search->status != "SUCCEEDED";
-  Json argument = JsonObject{{"holds_node", holds_node}};
-  co_await search_outputs(dashboard, job_id, id, std::move(argument));
-  co_return true;
+std::string output_search_id(const std::string& job_id) { return "helio-any-outputs-" + short_hash(job_id); }
+
+Task<> start_output_search(DashboardClient& dashboard, const std::string& job_id, bool holds_node) {
+  return search_outputs(dashboard, job_id, output_search_id(job_id), JsonObject{{"holds_node", holds_node}});
 }
 
 Task<> cancel_pending_job(DashboardClient& dashboard, std::string job_id) {

@@ -13,9 +13,10 @@ std::string own_package_name(const std::string& name, const std::string& job_id)
 /// offers up to `max_bytes` of them in the log folder.
 Task<> offer_outputs(DashboardClient& dashboard, std::string job_id, std::string own_id, uintmax_t max_bytes);
 
-/// Whether the job has left output files. True until a search has shown otherwise; it may be asked again.
-/// With `holds_node`, a search that finds some keeps the autoscaler from removing their node.
-Task<bool> may_have_outputs(DashboardClient& dashboard, std::string job_id, bool holds_node);
+/// Starts a job with the id `output_search_id(job_id)`, which succeeds only if `job_id` has left no output
+/// files. With `holds_node`, a search that finds some keeps the autoscaler from removing their node.
+Task<> start_output_search(DashboardClient& dashboard, const std::string& job_id, bool holds_node);
+std::string output_search_id(const std::string& job_id);
 
 /// Stops a job that is still waiting to be placed.
 Task<> cancel_pending_job(DashboardClient& dashboard, std::string job_id);

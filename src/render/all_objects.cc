@@ -26,8 +26,8 @@ std::string placeholder_name(const ObjectMeta& parent) {
 
 }  // namespace
 
-std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
-                                     const Settings& settings, JsonView head_auth) {
+std::vector<Json> cluster_resources(const model::RayCluster& cluster, std::string_view token,
+                                    const Settings& settings, JsonView head_auth) {
   const model::ClusterSpec& spec = cluster.spec;
   std::vector<Json> objects = spec.autoscaling ? autoscaler_rbac(cluster) : std::vector<Json>();
   const TokenSource generated{auth_secret_name(cluster), std::string(kAuthTokenKey)};
@@ -51,7 +51,7 @@ std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::stri
 
 std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& settings) {
   if (!model::is_ours_to_manage(cluster.spec.json)) return {};
-  std::vector<Json> objects = cluster_companions(cluster, "", settings);
+  std::vector<Json> objects = cluster_resources(cluster, "", settings);
   if (cluster.spec.suspended) return objects;
   for (const layout::Node& node : layout::nodes_of(cluster.spec)) {
     const std::string suffix = name_suffix(std::to_string(node.replica));

@@ -10,8 +10,8 @@
 namespace helio::render {
 
 /// What a cluster has besides Pods. `token` fills a generated Secret. `head_auth` is as for `Auth`.
-std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
-                                     const Settings& settings, JsonView head_auth = {});
+std::vector<Json> cluster_resources(const model::RayCluster& cluster, std::string_view token,
+                                    const Settings& settings, JsonView head_auth = {});
 
 /// Everything that the operator creates for a new object. Where it would draw random characters these have
 /// fixed ones, and a Secret has no token.

@@ -4,6 +4,7 @@
 
 #include "base/document.h"
 #include "embedded/install_yaml.h"
+#include "model/kinds.h"
 #include "render/labels.h"
 #include "render/object.h"
 #include "render/scheduler.h"
@@ -34,20 +35,24 @@ void add_with_binding(const Json& role, const Installation& installation, std::v
 }
 
 void add_main_roles(Json role, const Installation& installation, std::vector<Json>& objects) {
-  if (installation.use_kubernetes_proxy) {
+  const auto allow = [&](std::string_view group, std::string_view resources, std::string_view verbs) {
     array_at(role, {"rules"})
         .push_back(parse_document(
-            R"({apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]})"));
-    array_at(role, {"rules"})
-        .push_back(parse_document(R"({apiGroups: [""], resources: [pods/proxy], verbs: [get]})"));
+            fmt::format("{{apiGroups: ['{}'], resources: [{}], verbs: [{}]}}", group, resources, verbs)));
+  };
+  for (const model::Kind* kind : model::all_kinds()) {
+    if (kind->api_version != model::kOwnApiVersion) continue;
+    const std::string plural = to_lower(kind->name) + "s";
+    allow("heliostat.dev", plural, "get, list, watch");
+    allow("heliostat.dev", fmt::format("{0}/status, {0}/finalizers", plural), "update");
   }
-  if (const std::string_view version = scheduler_named(installation.batch_scheduler).pod_group_api_version();
-      !version.empty()) {
-    array_at(role, {"rules"})
-        .push_back(parse_document(fmt::format(
-            "{{apiGroups: [{}], resources: [podgroups], verbs: [get, list, watch, create, patch, delete]}}",
-            version.substr(0, version.find('/')))));
+  if (installation.use_kubernetes_proxy) {
+    allow("", "services/proxy", "get, create, update");
+    allow("", "pods/proxy", "get");
   }
+  const std::string_view pod_groups = scheduler_named(installation.batch_scheduler).pod_group_api_version();
+  if (!pod_groups.empty())
+    allow(pod_groups.substr(0, pod_groups.find('/')), "podgroups", "get, list, watch, create, patch, delete");
   if (installation.watched_namespaces.empty()) add_with_binding(role, installation, objects);
   for (const std::string& ns : installation.watched_namespaces) {
     value_at(role, {"kind"}) = "Role";

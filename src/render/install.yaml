@@ -14,8 +14,6 @@ rules:
   - apiGroups: [ray.io]
     resources: [rayclusters/finalizers, rayjobs/finalizers, rayservices/finalizers, raycronjobs/finalizers]
     verbs: [update]
-  - {apiGroups: [heliostat.dev], resources: [rayclusterpools], verbs: [get, list, watch]}
-  - {apiGroups: [heliostat.dev], resources: [rayclusterpools/status, rayclusterpools/finalizers], verbs: [update]}
   - {apiGroups: [""], resources: [pods, services, serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
   - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/annotations.h"
 #include "render/labels.h"
 #include "render/object.h"
 
@@ -24,7 +25,7 @@ void record_managed_keys(Json& object) {
     if (!always_compared.contains(member.key())) keys.push_back("spec/" + std::string(member.key()));
   }
   std::ranges::sort(keys);
-  if (!keys.empty()) set_annotations(object, {{kManagedKeys, join(keys, ",")}});
+  if (!keys.empty()) set_annotations(object, {{annotation::kManagedKeys, join(keys, ",")}});
 }
 
 }  // namespace helio::render

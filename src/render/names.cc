@@ -6,6 +6,7 @@
 
 #include "base/encoding.h"
 #include "layout/service_names.h"
+#include "model/annotations.h"
 #include "model/name_rules.h"
 
 namespace helio::render {
@@ -51,7 +52,7 @@ std::string head_service_host(const model::RayCluster& cluster, const Settings& 
 
 std::string auth_secret_name(const model::RayCluster& cluster) {
   if (!cluster.spec.auth.secret_name.empty()) return cluster.spec.auth.secret_name;
-  const std::string other = lookup(cluster.meta.annotations, kTokenSecret);
+  const std::string other = lookup(cluster.meta.annotations, annotation::kTokenSecret);
   return other.empty() ? tail50(cluster.meta.ref.name) : other;
 }
 

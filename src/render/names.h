@@ -21,8 +21,6 @@ std::string pod_name_prefix(const model::RayCluster& cluster, const model::Group
 
 std::string head_service_name(const model::RayCluster& cluster);
 std::string head_service_host(const model::RayCluster& cluster, const Settings& settings);
-/// On a cluster: the Secret for its token, if the user has one of the cluster's name for something else.
-inline constexpr const char* kTokenSecret = "heliostat.dev/token-secret";
 std::string auth_secret_name(const model::RayCluster& cluster);
 std::string autoscaler_account_name(const model::RayCluster& cluster);
 

@@ -14,8 +14,8 @@ Json owned_object(std::string_view api_version, std::string_view kind, const std
   if (!owner.ref.uid.empty()) {
     array_at(object, {"metadata", "ownerReferences"})
         .emplace_back(
-            JsonObject{{"apiVersion", owner.ref.kind == model::kRayClusterPool ? model::kOwnApiVersion
-                                                                               : model::kRayApiVersion},
+            JsonObject{{"apiVersion", owner.ref.api_version == model::kOwnApiVersion ? model::kOwnApiVersion
+                                                                                     : model::kRayApiVersion},
                        {"kind", owner.ref.kind},
                        {"name", owner.ref.name},
                        {"uid", owner.ref.uid},

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "render/job/job.h"
 #include "render/object.h"
@@ -45,7 +46,7 @@ Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix) {
   const std::string& name = pool.meta.ref.name;
   Json cluster = owned_object(model::kRayApiVersion, model::kRayCluster, fmt::format("{}-{}", name, suffix),
                               {{kPool, name}}, pool.meta);
-  set_annotations(cluster, {{kPoolTemplate, spec_hash(pool.cluster.json)}});
+  set_annotations(cluster, {{annotation::kPoolTemplate, spec_hash(pool.cluster.json)}});
   value_at(cluster, {"spec"}) = spec_of_spare(pool.cluster);
   return cluster;
 }
@@ -54,7 +55,8 @@ bool is_up_to_date(const model::RayCluster& spare, const model::RayClusterPool& 
   // A webhook or a CRD may have changed it as it was created, and would do so to every other.
   const bool is_unedited = spare.meta.generation == 1 ||
                            hash_of_spare(spare.spec.json) == hash_of_spare(spec_of_spare(pool.cluster));
-  return is_unedited && lookup(spare.meta.annotations, kPoolTemplate) == spec_hash(pool.cluster.json);
+  return is_unedited &&
+         lookup(spare.meta.annotations, annotation::kPoolTemplate) == spec_hash(pool.cluster.json);
 }
 
 bool suits(const model::RayClusterPool& pool, const model::RayJob& job, const Settings& settings) {
@@ -77,8 +79,8 @@ Json claim(const model::RayCluster& spare, const model::RayJob& job, const Setti
     value_at(changes, {"spec", "workerGroupSpecs"}) = JsonView(own)["spec"]["workerGroupSpecs"].json();
   value_at(changes, {"metadata", "resourceVersion"}) = spare.meta.resource_version;
   value_at(changes, {"metadata", "labels", kPool}) = nullptr;
-  value_at(changes, {"metadata", "annotations", kPoolTemplate}) = nullptr;
-  set_annotations(changes, {{kClaimedFrom, spare.meta.controller.name}});
+  value_at(changes, {"metadata", "annotations", annotation::kPoolTemplate}) = nullptr;
+  set_annotations(changes, {{annotation::kClaimedFrom, spare.meta.controller.name}});
   return changes;
 }
 

@@ -8,10 +8,6 @@ namespace helio::render {
 
 /// The label of a spare cluster, with its pool's name.
 inline constexpr const char* kPool = "heliostat.dev/pool";
-/// On a spare: the hash of the template that it was made from.
-inline constexpr const char* kPoolTemplate = "heliostat.dev/pool-template";
-/// In place of both, once a job has claimed it.
-inline constexpr const char* kClaimedFrom = "heliostat.dev/claimed-from";
 
 /// It inherits nothing of the pool's metadata, so that its Pods follow from the template alone.
 Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix);

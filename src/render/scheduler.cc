@@ -58,7 +58,7 @@ class Volcano final : public Scheduler {
     Json group = sized_pod_group(pod_group_api_version(), pod_group_name(gang.owner), gang);
     StringMap annotations = gang.owner.annotations;
     std::erase_if(annotations, [](const auto& one) {
-      return one.first == kLastApplied || one.first.starts_with(model::kOwnAnnotationPrefix);
+      return one.first == kLastApplied || one.first.starts_with(annotation::kPrefix);
     });
     set_annotations(group, annotations);
     const StringMap& labels = gang.owner.labels;

@@ -1,5 +1,6 @@
 #include "render/service.h"
 
+#include "model/annotations.h"
 #include "render/network/services.h"
 #include "render/object.h"
 #include "render/pod/fingerprint.h"
@@ -23,7 +24,7 @@ StringMap spec_stamp(const model::ClusterSpec& spec) {
   return {{kSpecHash, recreate_hash(spec)},
           {kGroupCount, std::to_string(spec.workers.size())},
           {kHashVersion, kOwnHashVersion},
-          {kGivenCounts, to_json_text(counts)}};
+          {annotation::kGivenCounts, to_json_text(counts)}};
 }
 
 Json service_cluster(const model::RayService& service, const std::string& name, bool starts_empty) {
@@ -33,8 +34,8 @@ Json service_cluster(const model::RayService& service, const std::string& name, 
   }
   Json cluster = child_cluster(service.meta, name, std::move(spec));
   set_annotations(cluster, spec_stamp(service.spec.cluster));
-  set_annotations(cluster, {{model::kServeProxy, service.spec.proxy().to_annotation()}});
-  if (service.spec.cluster.suspended) set_annotations(cluster, {{kSuspendedByService, "true"}});
+  set_annotations(cluster, {{annotation::kServeProxy, service.spec.proxy().to_annotation()}});
+  if (service.spec.cluster.suspended) set_annotations(cluster, {{annotation::kSuspendedByService, "true"}});
   return cluster;
 }
 

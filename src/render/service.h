@@ -11,17 +11,6 @@ namespace helio::render {
 /// What a service's cluster remembers in its annotations. The first two go by `kHashVersion`.
 inline constexpr const char* kSpecHash = "ray.io/hash-without-replicas-and-workers-to-delete";
 inline constexpr const char* kGroupCount = "ray.io/num-worker-groups";
-/// Each group's counts as the service last gave them, to tell its edits from the autoscaler's.
-inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
-/// The Serve configuration that it was made for or has last taken, which the spec no longer has once an
-/// upgrade begins.
-inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
-/// The applications that were still deploying when requests began to move off it, as a JSON array.
-inline constexpr const char* kUnfinishedApplications = "heliostat.dev/unfinished-applications";
-/// Present while the service's `rayClusterConfig.suspend` holds it down, as opposed to a user or a queue.
-inline constexpr const char* kSuspendedByService = "heliostat.dev/suspended-by-service";
-/// When it stopped being active or pending.
-inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
 
 /// The annotations that say which spec a cluster was made from.
 StringMap spec_stamp(const model::ClusterSpec& spec);

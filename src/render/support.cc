@@ -10,6 +10,7 @@
 #include "model/kinds.h"
 #include "model/pool/pool.h"
 #include "model/service/service.h"
+#include "model/validate.h"
 #include "render/labels.h"
 #include "render/scheduler.h"
 
@@ -109,12 +110,14 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
     check_cluster({.meta = meta, .spec = service.cluster, .status = {}}, settings, problems);
   } else if (meta.ref.kind == model::kRayClusterPool) {
     check_pool(model::RayClusterPool::from(object), settings, problems);
-  } else {
+  } else if (meta.ref.kind == model::kRayJob || meta.ref.kind == model::kRayCronJob) {
     job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
                                           : model::RayCronJob::from(object).job;
     check_code(*job, problems);
     if (job->cluster && !job->selects_cluster)
       check_cluster({.meta = meta, .spec = *job->cluster, .status = {}}, settings, problems);
+  } else if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object)) {
+    check_cluster({.meta = meta, .spec = *spec, .status = {}}, settings, problems);
   }
   scheduler_named(settings.batch_scheduler).check(meta, job ? &*job : nullptr, problems);
   problems.file_under("spec");

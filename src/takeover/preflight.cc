@@ -1,11 +1,11 @@
 #include "takeover/preflight.h"
 
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "model/validate.h"
 #include "operator/caches.h"
 #include "os/event_loop.h"
 #include "plan/core/admission.h"
-#include "plan/planner.h"
 #include "plan/service/service.h"
 #include "render/network/ingress.h"
 #include "render/pod/auth.h"
@@ -35,7 +35,7 @@ std::string describe(const plan::Action& action) {
   const auto* patch = std::get_if<plan::Patch>(&action.request);
   if (patch == nullptr || why.empty()) return "";
   return fmt::format("{} {} {}{}",
-                     JsonView(patch->changes)["metadata"]["annotations"][plan::kDrainUntil].exists()
+                     JsonView(patch->changes)["metadata"]["annotations"][annotation::kDrainUntil].exists()
                          ? "drain and delete"
                          : "update",
                      patch->ref.kind, patch->ref.name, why);
@@ -57,7 +57,7 @@ Strings changes_in(JsonView object, const plan::Plan& plan) {
     changes.emplace_back("start a new cluster");
   if (plan.questions.nodes)
     changes.emplace_back("remove or replace workers, once Ray has said which are idle");
-  if (plan.questions.job && plan.questions.job->errand == plan::JobQuery::Errand::kStop)
+  if (plan.questions.job && plan.questions.job->purpose == plan::JobQuery::Purpose::kStopping)
     changes.emplace_back("stop its job, if Ray still runs that");
   if (plan.questions.usage) changes.emplace_back("end it once it has been idle for its idle-timeout");
   return changes;
@@ -73,10 +73,11 @@ class Inspector {
 
   Task<Preflight> run() {
     co_await fill_caches();
-    std::vector<op::StoredObject> stored;
-    caches_.for_each_stored([&](const op::StoredObject& one) { stored.push_back(one); });
-    for (const op::StoredObject& one : stored) co_await inspect(one.parse());
-
+    std::vector<plan::StoredObject> stored;
+    for (const model::Kind* kind : model::all_kinds()) {
+      for (const plan::StoredObject* one : caches_.all(kind->name)) stored.push_back(*one);
+    }
+    for (const plan::StoredObject& one : stored) co_await inspect(one.parse());
     co_await find_predecessors();
     co_await find_tpu_webhook();
     co_return std::move(found_);
@@ -87,7 +88,7 @@ class Inspector {
     const std::string routes(render::kRouteApiVersion);
     if (!settings_.ingress_on_openshift)
       settings_.planning.render.use_routes = co_await client_.serves(routes);
-    caches_.add_feeds_for(settings_.planning.render);
+    caches_.add_resource_feeds(settings_.planning.render);
     for (const op::Caches::Feed& feed : caches_.feeds()) {
       const kube::ListReceiver receiver{.begin = [&] { feed.cache->begin_list(); },
                                         .add = [&](const Json& item) { feed.cache->add_listed(item); }};
@@ -96,7 +97,7 @@ class Inspector {
         feed.cache->end_list(version);
       } catch (const kube::ApiError& error) {
         // Without the CRDs there is nothing to take over.
-        const bool hides_pools = error.code() == 403 && feed.selection.kind == model::kRayClusterPool;
+        const bool hides_pools = error.code() == 403 && feed.selection.api_version == model::kOwnApiVersion;
         if (!error.is_not_found() && !hides_pools) throw;
       }
     }
@@ -105,7 +106,7 @@ class Inspector {
   [[nodiscard]] plan::Plan make_plan(const Json& object) const {
     const plan::Inputs inputs{
         .observed = caches_, .settings = settings_.planning, .now = os::wall_now(), .entropy = ""};
-    return plan::plan_object(object, inputs);
+    return plan::find_controller(JsonView(object)["kind"].text())->plan(object, inputs);
   }
 
   /// The operator learns of an unlabelled object when creating it fails, and plans again after its own
@@ -129,7 +130,7 @@ class Inspector {
   }
 
   void pretend(const plan::Patch& patch) {
-    Json object = caches_.find({patch.ref.kind, patch.ref.ns, patch.ref.name})->parse();
+    Json object = caches_.find(patch.ref.kind, patch.ref.ns, patch.ref.name)->parse();
     merge_patch(object, patch.changes);
     for (const op::Caches::Feed& feed : caches_.feeds()) {
       if (op::Caches::selects(feed.selection, object)) feed.cache->changed(object);
@@ -165,7 +166,7 @@ class Inspector {
 
   void note_default_token(JsonView object) {
     const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object);
-    if (!spec || model::find_kind(Controller::of(object).kind) != nullptr) return;
+    if (!spec || model::find_kind(ControllerRef::of(object).kind) != nullptr) return;
     const model::RayCluster fresh{.meta = {}, .spec = *spec, .status = {}};
     const render::Settings& settings = settings_.planning.render;
     if (settings.default_token_auth && spec->has_ray_that_defaults_to_tokens() &&

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/annotations.h"
 #include "model/name_rules.h"
 #include "render/labels.h"
 #include "render/names.h"
@@ -79,7 +80,7 @@ Task<Verdict> Mutator::mutate(Json request) {
   const std::optional<model::TpuRequest> tpus = model::TpuRequest::of(pod["spec"]);
   Verdict verdict;
   // Heliostat's operator has done it already, or this webhook is being asked a second time.
-  if (!tpus || pod["metadata"]["annotations"][render::kTpuIdentity].exists()) co_return verdict;
+  if (!tpus || pod["metadata"]["annotations"][annotation::kTpuIdentity].exists()) co_return verdict;
   Json changed = pod.json();
   value_at(changed, {"metadata", "namespace"}) =
       view["namespace"].text_or(pod["metadata"]["namespace"].text());

@@ -13,8 +13,9 @@ constexpr std::string_view kKubeRayPrefix = "/validate-ray-io-v1-";
 
 bool is_review_path(std::string_view path) {
   return path == "/mutate" || path == "/validate" ||
-         std::ranges::any_of(model::ray_kinds(), [&](const model::Kind* kind) {
-           return path == std::string(kKubeRayPrefix) + to_lower(kind->name);
+         std::ranges::any_of(model::all_kinds(), [&](const model::Kind* kind) {
+           return kind->api_version == model::kRayApiVersion &&
+                  path == std::string(kKubeRayPrefix) + to_lower(kind->name);
          });
 }
 

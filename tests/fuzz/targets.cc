@@ -137,7 +137,7 @@ Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
     plan::ResourceView::of(object);
     return plan::PodView::of(object);
   };
-  kube::Store<plan::PodView> store({project, [](JsonView pod) { return Controller::of(pod).uid; }, note});
+  kube::Store<plan::PodView> store({project, [](JsonView pod) { return ControllerRef::of(pod).uid; }, note});
   kube::WatchProgress progress(/*try_streamed_list=*/true);
   kube::WatchDecoder decoder(store, progress);
   try {

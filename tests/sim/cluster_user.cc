@@ -1,5 +1,6 @@
 #include "sim/cluster_user.h"
 
+#include "model/annotations.h"
 #include "support/objects.h"
 
 namespace helio::testing {
@@ -70,13 +71,14 @@ void ClusterUser::create_all() {
     server_.add(
         stored_cluster(fmt::format("{{metadata: {{name: idle, annotations: {{heliostat.dev/idle-timeout: "
                                    "{}}}}}, spec: {{workerGroupSpecs: []}}}}",
-                                   format_duration(kIdleTimeout))));
+                                   format_duration(annotation::kIdleTimeout))));
   }
 }
 
 std::string ClusterUser::tamper() {
   const ObjectRef service{"v1", "Service", "ns", "c-head-svc"};
-  if (Controller::of(server_.find(service).value_or(Json())).uid.empty()) return "finds no Service of theirs";
+  if (ControllerRef::of(server_.find(service).value_or(Json())).uid.empty())
+    return "finds no Service of theirs";
   const Strings edits = {"spec: {selector: {extra: x}}", "spec: {ports: []}",
                          "metadata: {annotations: {team: b}}", ""};
   const std::string& edit = dice_.pick(edits);

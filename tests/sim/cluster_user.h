@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "model/annotations.h"
 #include "sim/dice.h"
 #include "sim/oracle.h"
 #include "sim/user.h"
@@ -9,7 +10,7 @@
 
 namespace helio::testing {
 
-inline constexpr Duration kIdleTimeout = 20s;
+inline constexpr Duration annotation::kIdleTimeout = 20s;
 
 /// Makes and edits the cluster `c`, the job `j`, and the cluster `idle`, which has an idle timeout.
 class ClusterUser final : public User {

@@ -1,5 +1,8 @@
 #include "sim/operator_process.h"
 
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/io_context.hpp>
+
 #include "net/http.h"
 #include "os/event_loop.h"
 
@@ -9,15 +12,47 @@ OperatorProcess::OperatorProcess(Stage& stage)
     : stage_(stage),
       reconciler_(stage.settings,
                   {.api = *this,
-                   .ray = *this,
+                   .heads = heads_,
                    .record = [](const kube::Occurrence&) {},
                    .monotonic_now = [&stage] { return stage.instant(); },
                    .wall_now = [&stage] { return stage.server.now; },
-                   .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); }},
-                  [] {}) {
-  reconciler_.caches().add_feeds_for(stage.settings.planning.render);
+                   .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); },
+ .pause = [this](os::Notifier& changed, Instant) { return waiting_pollers_.emplace_back(changed).wait(); }},
+                  [this] { has_new_work_ = true; }) {
+  reconciler_.caches().add_resource_feeds(stage.settings.planning.render);
   delivered_.resize(reconciler_.caches().feeds().size());
   for (size_t feed = 0; feed < delivered_.size(); ++feed) relist(feed);
+  tasks_.spawn(reconciler_.ray().run());
+  boost::asio::co_spawn(os::event_loop(), tasks_.run(live()), [this](const std::exception_ptr&) { has_ended_ = true; });
+  run_ready_tasks();
+}
+
+OperatorProcess::~OperatorProcess() {
+  is_dead_ = true;
+  killed_.notify();
+  os::event_loop().restart();
+  while (!has_ended_) os::event_loop().run_one();
+}
+
+Task<> OperatorProcess::live() {
+  while (!is_dead_) co_await killed_.wait();
+}
+
+void OperatorProcess::run_ready_tasks() {
+  os::event_loop().restart();
+  os::event_loop().poll();
+  if (is_dead_) throw Crash();
+  if (has_ended_) throw std::logic_error("an exception has ended the operator");
+}
+
+void OperatorProcess::crash() {
+  is_dead_ = true;
+  throw Crash();
+}
+
+Task<> OperatorProcess::maybe_hold_up(Waiting& queue, size_t percent) {
+  if (!is_dead_ && fault(percent)) co_await queue.emplace_back().wait();
+  if (is_dead_) throw Crash();
 }
 
 void OperatorProcess::relist(size_t feed) {
@@ -71,10 +106,36 @@ bool OperatorProcess::deliver_events(bool all) {
   return any;
 }
 
+Task<> OperatorProcess::run_pass(kube::WorkKey key) { co_await reconciler_.reconcile(std::move(key)); }
+
 bool OperatorProcess::run_one_pass() {
-  const auto key = reconciler_.queue().take(stage_.instant());
-  if (key) os::block_on(reconciler_.reconcile(*key));
-  return key.has_value();
+  const bool resumes = !held_passes_.empty() && stage_.dice.percent(50);
+  const auto key = resumes ? std::nullopt : reconciler_.queue().take(stage_.instant());
+  if (key) {
+    stage_.interleaved_passes += held_passes_.empty() ? 0 : 1;
+    tasks_.spawn(run_pass(*key));
+  } else if (!held_passes_.empty()) {
+    std::swap(held_passes_[stage_.dice.below(held_passes_.size())], held_passes_.back());
+    held_passes_.back().notify();
+    held_passes_.pop_back();
+  } else {
+    return false;
+  }
+  run_ready_tasks();
+  return true;
+}
+
+bool OperatorProcess::poll_ray() {
+  // Probes believe a silence only once it has lasted for several tries.
+  constexpr int kTriesToBelieveSilence = 7;
+  has_new_work_ = false;
+  for (int tries = 0; tries < kTriesToBelieveSilence && !waiting_pollers_.empty(); ++tries) {
+    head_was_silent_ = false;
+    for (os::Notifier& poller : std::exchange(waiting_pollers_, {})) poller.notify();
+    run_ready_tasks();
+    if (stage_.faults || has_new_work_ || !head_was_silent_) break;
+  }
+  return has_new_work_;
 }
 
 std::optional<Time> OperatorProcess::next_timer() {
@@ -84,13 +145,17 @@ std::optional<Time> OperatorProcess::next_timer() {
 
 template <class Reply>
 Task<Reply> OperatorProcess::write(std::string description, Task<Reply> request) {
+  co_await maybe_hold_up(held_passes_, 10);
+  // As kube::Client does.
+  if (!leads_) throw net::NetworkError(net::NetworkError::Kind::kNotSent, "another may be the leader by now");
   ++stage_.writes;
   stage_.trace.push_back(description);
   if (fault(4)) throw kube::ApiError(429, "too many requests");
   if (fault(2)) throw net::NetworkError(net::NetworkError::Kind::kTimedOut, "lost on the way there");
   if (fault(20)) stage_.world.step(false);
   Reply reply = co_await std::move(request);
-  if (fault(2)) throw Crash();
+  if (fault(2)) crash();
+  co_await maybe_hold_up(held_passes_, 10);
   // The watch may be quicker than the reply, and the world may have moved on by then.
   if (fault(10)) stage_.world.step(false);
   if (fault(20)) deliver_events(stage_.dice.percent(50));
@@ -127,7 +192,7 @@ Task<Json> OperatorProcess::create_unheard(Json pod) {
 
 Task<Json> OperatorProcess::create(Json object) {
   const ObjectRef ref = ObjectRef::of(object);
-  if (stage_.is_blind_to_pods && ref.kind == "Pod" && fault(25)) return create_unheard(std::move(object));
+  if (leads_ && !is_dead_ && stage_.is_blind_to_pods && ref.kind == "Pod" && fault(25)) return create_unheard(std::move(object));
   return write(
       fmt::format("create {} {}{}", ref.kind, ref.name, JsonView(object)["metadata"]["generateName"].text()),
       stage_.server.create(object));
@@ -150,92 +215,53 @@ Task<Json> OperatorProcess::replace_status(ObjectRef ref, std::string resource_v
 
 Task<std::optional<Json>> OperatorProcess::remove(ObjectRef ref, std::string resource_version) {
   maybe_recreate(ref);
-  if (fault(3)) {
+  if (leads_ && !is_dead_ && fault(3)) {
     stage_.trace.push_back(fmt::format("begin to delete {} {}", ref.kind, ref.name));
     stage_.server.erase_halfway(ref);
-    throw Crash();
+    crash();
   }
   return write(fmt::format("delete {} {}", ref.kind, ref.name), stage_.server.remove(ref, resource_version));
 }
 
-void OperatorProcess::follow(const kube::WorkKey& key, const plan::Questions& questions) {
-  Poll& poll = polls_[key];
-  if (poll.questions.job != questions.job) {
-    poll.job.reset();
-    poll.submitting.reset();
+template <class Answer>
+Task<std::invoke_result_t<Answer, net::Request>> OperatorProcess::call_head(std::string ip, net::Request request, Answer answer) {
+  if (is_dead_) throw Crash();
+  const bool writes = request.method != "GET";
+  if (writes) stage_.trace.push_back(fmt::format("{} {}{} {}", request.method, ip, request.target, printable(request.body, "")));
+  stage_.deposed_leader_wrote |= writes && !leads_;
+  if (stage_.world.session_at(ip).empty() || fault(4)) {
+    head_was_silent_ = true;
+    throw net::NetworkError(net::NetworkError::Kind::kNotSent, "connection refused");
   }
-  if (poll.questions.nodes != questions.nodes) poll.nodes.reset();
-  if (poll.questions.usage != questions.usage) poll.usage.reset();
-  for (size_t slot = 0; slot < poll.serve.size(); ++slot) {
-    if (poll.questions.proxy.at(slot) != questions.proxy.at(slot)) poll.proxy.at(slot).reset();
-    const std::optional<plan::ServeQuery>& query = questions.serve.at(slot);
-    if (poll.questions.serve.at(slot) == query) continue;
-    poll.serve.at(slot).reset();
-    poll.must_send.at(slot) = query && query->is_new;
-  }
-  poll.questions = questions;
-}
-
-plan::Answers OperatorProcess::answers(const kube::WorkKey& key) const {
-  const auto poll = polls_.find(key);
-  if (poll == polls_.end()) return {};
-  const auto pointer = [](const auto& report) { return report ? &*report : nullptr; };
-  const Poll& last = poll->second;
-  return {pointer(last.job),
-          pointer(last.nodes),
-          pointer(last.usage),
-          {pointer(last.serve[0]), pointer(last.serve[1])},
-          {pointer(last.proxy[0]), pointer(last.proxy[1])}};
-}
-
-void OperatorProcess::submit(const kube::WorkKey& key, plan::SubmitJob job) {
-  polls_.at(key).submitting = std::move(job);
-  polls_.at(key).job.reset();
-}
-
-void OperatorProcess::send_submission(const plan::SubmitJob& job) {
-  if (fault(10)) return;
-  stage_.trace.push_back("submit " + job.query.job_id);
-  stage_.world.submit(job);
-  // The worst moment: the job has started, nothing says so yet, and its head may not survive.
-  for (int accidents = fault(40) ? 3 : 0; accidents > 0; --accidents)
+  auto reply = answer(request);
+  // The worst moment: a job has started, nothing says so yet, and its head may not survive.
+  for (int accidents = writes && request.target == "/api/jobs/" && fault(40) ? 3 : 0; accidents > 0; --accidents)
     stage_.trace.push_back(stage_.world.cause_accident());
-  if (fault(30)) throw Crash();
+  if (writes && fault(25)) crash();
+  co_await maybe_hold_up(waiting_pollers_, 25);
+  if (fault(3)) throw net::NetworkError(net::NetworkError::Kind::kTimedOut, "timed out");
+  co_return reply;
 }
 
-template <class Query, class Report>
-bool OperatorProcess::refresh(const std::optional<Query>& query, std::optional<Report>& report) {
-  if (!query) return false;
-  const Report answer = stage_.world.ask(*query, /*silent=*/fault(10));
-  return std::exchange(report, answer) != answer;
+OperatorProcess::Transport OperatorProcess::dashboard(const plan::Head& head) {
+  return [this, ip = head.ip, session = std::make_shared<std::string>()](net::Request request) {
+    // Ray takes seconds to start again, far longer than the gap between two requests.
+    const std::string before = std::exchange(*session, stage_.world.session_at(ip));
+    if (!before.empty() && before != *session) throw net::NetworkError(net::NetworkError::Kind::kBroken, "connection reset");
+    return call_head(ip, std::move(request), [this, ip](const net::Request& sent) { return stage_.world.answer_dashboard(ip, sent); });
+  };
 }
 
-bool OperatorProcess::refresh_serve(Poll& poll, size_t slot) {
-  const std::optional<plan::ServeQuery>& query = poll.questions.serve.at(slot);
-  if (!query) return false;
-  const bool sends = poll.must_send.at(slot);
-  if (sends) stage_.trace.push_back(fmt::format("deploy to {} {}", query->head.pod, query->config));
-  const plan::ServeReport answer = stage_.world.ask(*query, /*silent=*/fault(10), poll.must_send.at(slot));
-  if (sends && fault(20)) throw Crash();
-  return std::exchange(poll.serve.at(slot), answer) != answer;
+OperatorProcess::Transport OperatorProcess::pod_port(const plan::Head& head, int64_t /*port*/, bool /*uses_tls*/) {
+  return [this, ip = head.ip](net::Request request) {
+    return call_head(ip, std::move(request), [this, ip](const net::Request&) { return stage_.world.answer_proxy(ip); });
+  };
 }
 
-bool OperatorProcess::poll_ray() {
-  bool any = false;
-  for (auto& [key, poll] : polls_) {
-    if (const auto job = std::exchange(poll.submitting, std::nullopt); job && poll.questions.job)
-      send_submission(*job);
-    bool changed = refresh(poll.questions.job, poll.job);
-    changed |= refresh(poll.questions.nodes, poll.nodes);
-    changed |= refresh(poll.questions.usage, poll.usage);
-    for (size_t slot = 0; slot < poll.serve.size(); ++slot) {
-      changed |= refresh_serve(poll, slot);
-      changed |= refresh(poll.questions.proxy.at(slot), poll.proxy.at(slot));
-    }
-    if (changed) reconciler_.wake(key);
-    any |= changed;
-  }
-  return any;
+ray::GcsClient::Transport OperatorProcess::gcs(const plan::Head& head) {
+  return [this, ip = head.ip](net::Request request) {
+    return call_head(ip, std::move(request), [this](const net::Request& sent) { return stage_.world.answer_gcs(sent); });
+  };
 }
 
 }  // namespace helio::testing

@@ -26,37 +26,39 @@ struct Stage {
   bool is_blind_to_pods = false;
   bool has_webhook = false;
   size_t writes = 0;
+  size_t interleaved_passes = 0;  ///< Passes that began while another was waiting for a reply.
+  bool deposed_leader_wrote = false;
   Strings trace;
 };
 
-/// One life of the real reconciler, caches and queue, between faulty connections to the model's API server
-/// and dashboards.
-class OperatorProcess final : private kube::Api, private op::RayObserver {
+/// One life of the real reconciler, executor, caches, queue and pollers, between faulty connections to the
+/// model's API server and heads. A request may be held up, and other passes then run in the meantime.
+class OperatorProcess final : private kube::Api, private op::HeadNetwork {
  public:
   explicit OperatorProcess(Stage& stage);
+  OperatorProcess(const OperatorProcess&) = delete;
+  OperatorProcess& operator=(const OperatorProcess&) = delete;
+  /// Kills it wherever it is.
+  ~OperatorProcess() override;
 
-  // Each returns whether there was anything to do.
+  // Each returns whether there was anything to do, and throws Crash if the process has died.
+  /// Starts a pass, or lets one that is held up go on.
   bool run_one_pass();
   bool deliver_events(bool all);
+  /// Lets each poller ask once more.
   bool poll_ray();
 
-  /// As after an expired watch: events that were not delivered are never seen.
+  /// Its lease has run out while it was paused.
+  void depose() { leads_ = false; }
+
+/// As after an expired watch: events that were not delivered are never seen.
   void relist_one_feed();
   [[nodiscard]] std::optional<Time> next_timer();
 
  private:
-  struct Poll {
-    plan::Questions questions;
-    std::optional<plan::JobReport> job;
-    std::optional<plan::NodesReport> nodes;
-    std::optional<plan::UsageReport> usage;
-    plan::PerCluster<std::optional<plan::ServeReport>> serve;
-    plan::PerCluster<std::optional<plan::ProxyReport>> proxy;
-    plan::PerCluster<bool> must_send = {};
-    std::optional<plan::SubmitJob> submitting = {};
-  };
+    using Waiting = std::vector<os::Notifier>;
 
-  Task<std::optional<Json>> get(ObjectRef ref) override;
+Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
   Task<Json> try_create(Json object) override { return stage_.server.try_create(std::move(object)); }
@@ -64,19 +66,24 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
 
-  void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
-  [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
-  void submit(const kube::WorkKey& key, plan::SubmitJob job) override;
+    Transport dashboard(const plan::Head& head) override;
+  Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) override;
+  ray::GcsClient::Transport gcs(const plan::Head& head) override;
 
-  template <class Reply>
+  Task<> live();
+  Task<> run_pass(kube::WorkKey key);
+  /// Runs every coroutine until it waits again.
+  void run_ready_tasks();
+  [[noreturn]] void crash();
+  /// Sometimes waits in `queue` until the simulation picks it.
+  Task<> maybe_hold_up(Waiting& queue, size_t percent);
+  /// `answer` gives the head's reply.
+  template <class Answer>
+  Task<std::invoke_result_t<Answer, net::Request>> call_head(std::string ip, net::Request request, Answer answer);
+template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
   Task<Json> create_unheard(Json pod);
   void maybe_recreate(const ObjectRef& ref);
-  void send_submission(const plan::SubmitJob& job);
-  /// Returns whether the answer has changed.
-  template <class Query, class Report>
-  bool refresh(const std::optional<Query>& query, std::optional<Report>& report);
-  bool refresh_serve(Poll& poll, size_t slot);
   void relist(size_t feed);
   /// How far this feed gets in one delivery.
   size_t next_stop(size_t feed, bool all);
@@ -84,9 +91,18 @@ class OperatorProcess final : private kube::Api, private op::RayObserver {
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 
   Stage& stage_;
+    bool leads_ = true;
+  bool is_dead_ = false;
+  bool has_ended_ = false;
+  bool has_new_work_ = false;
+  bool head_was_silent_ = false;
+  op::HeadAccess heads_{*this, *this, [this] { return leads_; }};
   op::Reconciler reconciler_;
   std::vector<size_t> delivered_;  ///< How far each feed has come in the server's history.
-  std::map<kube::WorkKey, Poll> polls_;
+  Waiting held_passes_;
+  Waiting waiting_pollers_;
+  os::Notifier killed_;
+  os::TaskGroup tasks_;
 };
 
 }  // namespace helio::testing

@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/job/job.h"
 #include "plan/cluster/pods.h"
@@ -57,7 +58,7 @@ void check_pods(const ModelApiServer& server, const model::RayCluster& cluster) 
 }
 
 void check_resources(const ModelApiServer& server, const model::RayCluster& cluster) {
-  const std::vector<Json> fresh = render::cluster_companions(cluster, "", {});
+  const std::vector<Json> fresh = render::cluster_resources(cluster, "", {});
   for (const JsonView wanted : fresh) {
     const ObjectRef ref = ObjectRef::of(wanted);
     const Json found = server.find(ref).value_or(Json());
@@ -122,13 +123,13 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
       require(change.meta.ref.uid == "uid-" + change.meta.resource_version,
               fmt::format("somebody else's {} {} was touched", change.meta.ref.kind, name));
     } else if (object["kind"].text() == "RayCluster" && !object["status"].exists() && !change.deleted &&
-               Controller::of(object).kind == "RayJob") {
+               ControllerRef::of(object).kind == "RayJob") {
       check_no_overlap(server, ObjectMeta::of(object));
     } else if (name == "c-redis-cleanup") {
-      require(!identities.contains(Controller::of(object).uid + "/headgroup/0/0"),
+      require(!identities.contains(ControllerRef::of(object).uid + "/headgroup/0/0"),
               "Redis is cleaned up under a live head");
     } else if (name == "idle" && object["spec"]["suspend"].is_true()) {
-      require(world.longest_idleness_seen() >= kIdleTimeout,
+      require(world.longest_idleness_seen() >= annotation::kIdleTimeout,
               "a cluster was suspended before it had been idle for long enough");
     }
   }

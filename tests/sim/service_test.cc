@@ -2,6 +2,7 @@
 
 #include "render/service.h"
 
+#include "model/annotations.h"
 #include "sim/service_user.h"
 #include "sim/simulation.h"
 #include "support/check.h"
@@ -143,7 +144,8 @@ TEST_F(Service, NeedsANewClusterForOtherProxyOptionsButNotForTheDefaultsSpeltOut
 TEST_F(Service, KeepsItsDeletionTimerAcrossRestarts) {
   release("two", "second");
   ASSERT_TRUE(simulation.settle([&] {
-    return ObjectMeta::of(must(stage.server.find(cluster_ref()))).annotations.contains(render::kRetiredAt);
+    return ObjectMeta::of(must(stage.server.find(cluster_ref())))
+        .annotations.contains(annotation::kRetiredAt);
   }));
   const Time retired_at = stage.server.now;
   stage.server.now += 8s;

@@ -78,7 +78,23 @@ std::string Simulation::recent_trace() const {
 
 void Simulation::restart_operator() {
   stage_.trace.emplace_back("-- operator starts");
+  operator_.reset();
   operator_ = std::make_unique<OperatorProcess>(stage_);
+}
+
+void Simulation::pause_or_resume_leader() {
+  if (!paused_) {
+    stage_.trace.emplace_back("-- the leader is paused past its lease");
+    paused_ = std::move(operator_);
+    paused_->depose();
+    restart_operator();
+    return;
+  }
+  stage_.trace.emplace_back("-- the old leader runs on for a moment");
+  const std::unique_ptr<OperatorProcess> old = std::move(paused_);
+  for (int rounds = 0; rounds < 10; ++rounds) {
+    if (!old->run_one_pass()) old->poll_ray();
+  }
 }
 
 void Simulation::random_step() {
@@ -95,8 +111,10 @@ void Simulation::random_step() {
     server().now += Duration(dice().below(6000));
   } else if (roll < 93) {
     stage_.world.toggle_use();
-  } else if (roll < 95) {
+  } else if (roll < 94 || (roll < 95 && !dice().percent(paused_ ? 90 : 50))) {
     operator_->relist_one_feed();
+  } else if (roll < 95) {
+    pause_or_resume_leader();
   } else if (roll < 97) {
     stage_.trace.push_back("-- " + stage_.world.cause_accident());
   } else {
@@ -156,6 +174,7 @@ void Simulation::check_rate_of_writes() {
 }
 
 void Simulation::check() {
+  require(!stage_.deposed_leader_wrote, "a leader that had lost its lease wrote to Ray");
   // The other checks go by labels and annotations, which the webhook has changed.
   if (is_under_webhook_) return;
   check_safety(server(), stage_.world, std::exchange(checked_changes_, server().history().size()));

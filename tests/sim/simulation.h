@@ -8,7 +8,7 @@
 
 namespace helio::testing {
 
-/// The real planners, caches and queue, on a stage with one user.
+/// The real operator, on a stage with one user.
 class Simulation {
  public:
   Simulation(Stage& stage, User& user);
@@ -31,6 +31,7 @@ class Simulation {
   Dice& dice() { return stage_.dice; }
   ModelApiServer& server() { return stage_.server; }
   void random_step();
+  void pause_or_resume_leader();
   void make_progress();
   void end_faults();
   void check();
@@ -39,6 +40,7 @@ class Simulation {
   Stage& stage_;
   User& user_;
   std::unique_ptr<OperatorProcess> operator_;
+  std::unique_ptr<OperatorProcess> paused_;  ///< A leader that another has taken over from.
   size_t checked_changes_ = 0;
   bool is_under_webhook_ = false;
   /// When the last undisturbed minute began, and how many writes there had been by then.

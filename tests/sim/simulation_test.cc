@@ -25,6 +25,8 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
   const int64_t first = parse_integer(lookup(environment, "FIRST_SEED")).value_or(1);
   const int64_t seeds = parse_integer(lookup(environment, "SEEDS")).value_or(usual_seeds);
   size_t total = 0;
+  size_t interleaved = 0;
+  bool had_faults = false;
   for (int64_t seed = first; seed < first + seeds; ++seed) {
     Stage stage(static_cast<uint64_t>(seed));
     if (seed % 4 == 0) stage.settings.planning.render.batch_scheduler = "volcano";
@@ -41,8 +43,11 @@ void simulate(int64_t usual_seeds, const MakeUser& make_user, const Progress& pr
              << simulation.recent_trace();
     }
     total += progress(stage.world);
+    interleaved += stage.interleaved_passes;
+    had_faults = !stage.has_webhook;
   }
   EXPECT_GE(total, seeds / 2) << "the scenarios hardly ever reach Ray";
+  EXPECT_GE(interleaved, had_faults ? seeds / 2 : 0) << "passes hardly ever overlap";
 }
 
 size_t jobs_run(const World& world) { return world.runs().size(); }

@@ -8,8 +8,6 @@
 
 namespace helio::testing {
 
-using plan::JobReport;
-
 bool World::step(bool everyone) {
   const size_t changes_before = server_.history().size();
   for (const auto* listed : server_.living("")) {
@@ -158,7 +156,7 @@ std::string World::cause_accident() {
 
 bool World::give_name_to_foreign_object(const ObjectRef& ref) {
   const Json object = server_.find(ref).value_or(Json());
-  const Controller owner = Controller::of(object);
+  const ControllerRef owner = ControllerRef::of(object);
   if (owner.uid.empty() || !JsonView(object)["metadata"]["finalizers"].items().empty()) return false;
   // The users of services, pools and schedules would blame the operator for the loss of any other.
   const bool was_made_by_a_job = owner.kind == "RayJob" && ref.name.starts_with(owner.name);
@@ -190,42 +188,6 @@ void World::remove_dead_nodes_in_the_way() {
 }
 
 void World::toggle_use() { unused_since_ = unused_since_ ? std::nullopt : std::optional(server_.now); }
-
-/// A drained node ends when its work does, which for some is never.
-plan::NodesReport World::ask(const plan::NodesQuery& query, bool silent) {
-  if (silent || !heads_.contains(query.head.ip)) return {.query = query, .error = "timed out"};
-  plan::NodesReport report{.query = query};
-  for (const auto* last : server_.living("Pod")) {
-    const std::string& name = last->pod.name;
-    const bool busy = name.back() < 'g';
-    if (busy || !drained_.contains(name)) report.is_busy[name] = busy;
-  }
-  for (const auto& drain : query.drains) drained_.insert(drain.pod);
-  return report;
-}
-
-plan::UsageReport World::ask(const plan::UsageQuery& query, bool silent) {
-  if (silent || !heads_.contains(query.head.ip)) return {.query = query, .message = "timed out"};
-  if (unused_since_) longest_idleness_seen_ = std::max(longest_idleness_seen_, server_.now - *unused_since_);
-  return {.query = query, .is_idle = unused_since_.has_value(), .last_job_end = unused_since_};
-}
-
-JobReport World::ask(const plan::JobQuery& query, bool silent) {
-  const auto head = heads_.find(query.head.ip);
-  if (silent || head == heads_.end()) return {.query = query, .message = "connection refused"};
-  std::string status = lookup(head->second.jobs, query.job_id);
-  if (query.errand == plan::JobQuery::Errand::kStop && status == "RUNNING")
-    status = head->second.jobs[query.job_id] = "STOPPED";
-  if (status.empty())
-    return {.query = query, .answer = JobReport::Answer::kUnknownJob, .session = head->second.session};
-  return {.query = query, .answer = JobReport::Answer::kFound, .status = status};
-}
-
-void World::submit(const plan::SubmitJob& job) {
-  const auto head = heads_.find(job.query.head.ip);
-  if (head != heads_.end() && (job.session.empty() || job.session == head->second.session))
-    start_job(head->second, job.query.job_id);
-}
 
 void World::start_job(Head& head, const std::string& id) {
   if (head.jobs.emplace(id, "PENDING").second && id != plan::kWarmUpJob) ++runs_[head.cluster];

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "plan/core/ray_view.h"
+#include "net/http.h"
 #include "sim/dice.h"
 #include "support/model_api_server.h"
 
@@ -39,16 +39,14 @@ class World {
   /// The longest time without use that the operator could have known of.
   [[nodiscard]] Duration longest_idleness_seen() const { return longest_idleness_seen_; }
 
-  /// What the head at the query's address answers now.
-  plan::JobReport ask(const plan::JobQuery& query, bool silent);
-  plan::NodesReport ask(const plan::NodesQuery& query, bool silent);
-  plan::UsageReport ask(const plan::UsageQuery& query, bool silent);
-  plan::ProxyReport ask(const plan::ProxyQuery& query, bool silent);
-  /// Sends the configuration first if it `must_send`, or Serve has none.
-  plan::ServeReport ask(const plan::ServeQuery& query, bool silent, bool& must_send);
-  void submit(const plan::SubmitJob& job);
+    /// Which run of Ray the head at this address has. Empty if nothing listens there.
+  [[nodiscard]] std::string session_at(const std::string& ip) const;
+  // What a head that listens at `ip` answers, as Ray's dashboard, its GCS and Serve's proxy.
+  net::Response answer_dashboard(const std::string& ip, const net::Request& request);
+  std::string answer_gcs(const net::Request& request);
+  [[nodiscard]] net::Response answer_proxy(const std::string& ip) const;
 
-  /// What Serve runs on the head of a cluster, or null.
+/// What Serve runs on the head of a cluster, or null.
   [[nodiscard]] Json serve_config_of(const std::string& cluster) const;
   /// Each configuration that any head was sent, with its cluster.
   [[nodiscard]] const std::vector<std::pair<std::string, Json>>& deployments() const { return deployments_; }
@@ -68,6 +66,8 @@ class World {
     bool is_deployed = false;
   };
 
+  net::Response answer_about_jobs(Head& head, const net::Request& request);
+  net::Response answer_about_serve(Head& head, const net::Request& request);
   void run_kubelet(const ModelApiServer::Change& last);
   void run_submitter(const Json& job);
   void run_sidecar(const Json& pod);

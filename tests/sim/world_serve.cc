@@ -21,35 +21,27 @@ bool World::run_serve() {
   return moved;
 }
 
-plan::ServeReport World::ask(const plan::ServeQuery& query, bool silent, bool& must_send) {
-  const auto found = heads_.find(query.head.ip);
-  if (found == heads_.end()) return {.query = query, .error = "connection refused"};
-  Head& head = found->second;
-  plan::ServeReport report{.query = query};
-  if (!query.config.empty() && (must_send || head.serve_config.is_null())) {
-    const Json config = parse_json(query.config);
-    if (application_in(config) == "refused") {
-      report.refusal = "no such field";
-    } else {
-      head.is_deployed = head.is_deployed && head.serve_config == config;
-      head.serve_config = config;
-      deployments_.emplace_back(head.cluster, config);
-      must_send = must_send && silent;
-    }
+net::Response World::answer_about_serve(Head& head, const net::Request& request) {
+  if (request.method == "PUT") {
+    const Json config = parse_json(request.body);
+    if (application_in(config) == "refused") return {.status = 400, .body = "no such field"};
+    head.is_deployed = head.is_deployed && head.serve_config == config;
+    head.serve_config = config;
+    deployments_.emplace_back(head.cluster, config);
+    return {.status = 200};
   }
-  if (silent) return {.query = query, .error = "timed out"};
-  if (head.serve_config.is_null()) return report;
-  const std::string name = application_in(head.serve_config);
-  const char* once_deployed = name == "unwell" && have_served_.size() > 1 ? "UNHEALTHY" : "RUNNING";
-  report.applications[name].state.status = head.is_deployed ? once_deployed : "DEPLOYING";
-  if (query.config.empty()) report.running_config = to_json_text(head.serve_config);
-  return report;
+  Json details = JsonObject();
+  if (!head.serve_config.is_null()) {
+    const std::string name = application_in(head.serve_config);
+    const char* once_deployed = name == "unwell" && have_served_.size() > 1 ? "UNHEALTHY" : "RUNNING";
+    value_at(details, {"applications", name}) = JsonObject{{"status", head.is_deployed ? once_deployed : "DEPLOYING"},
+       {"deployed_app_config", JsonView(head.serve_config)["applications"][0].json()}};
+  }
+  return {.status = 200, .body = to_json_text(details)};
 }
 
-plan::ProxyReport World::ask(const plan::ProxyQuery& query, bool silent) {
-  if (silent) return {.query = query};
-  const auto head = heads_.find(query.head.ip);
-  return {query, head != heads_.end() && !head->second.serve_config.is_null()};
+net::Response World::answer_proxy(const std::string& ip) const {
+  return {.status = heads_.at(ip).serve_config.is_null() ? 503 : 200};
 }
 
 Json World::serve_config_of(const std::string& cluster) const {

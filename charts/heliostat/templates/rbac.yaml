@@ -6,8 +6,6 @@
 - apiGroups: [ray.io]
   resources: [rayclusters/finalizers, rayjobs/finalizers, rayservices/finalizers, raycronjobs/finalizers]
   verbs: [update]
-- {apiGroups: [heliostat.dev], resources: [rayclusterpools], verbs: [get, list, watch]}
-- {apiGroups: [heliostat.dev], resources: [rayclusterpools/status, rayclusterpools/finalizers], verbs: [update]}
 - {apiGroups: [""], resources: [pods, services, serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}
@@ -17,6 +15,11 @@
 - {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [gateway.networking.k8s.io], resources: [gateways, httproutes], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
+{{- range regexFindAll "(?m)^  name: [a-z]+[.]heliostat[.]dev$" (.Files.Get "crds/crds.yaml") -1 }}
+{{- $plural := trimPrefix "  name: " . | trimSuffix ".heliostat.dev" }}
+- {apiGroups: [heliostat.dev], resources: [{{ $plural }}], verbs: [get, list, watch]}
+- {apiGroups: [heliostat.dev], resources: [{{ $plural }}/status, {{ $plural }}/finalizers], verbs: [update]}
+{{- end }}
 {{- if .Values.useKubernetesProxy }}
 - {apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]}
 - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}

@@ -3,6 +3,7 @@
 #include "akash/export/parts.h"
 #include "akash/gpu_models.h"
 #include "base/kubernetes/quantity.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
 
@@ -85,7 +86,7 @@ void list_dropped_fields(const Source& source, Problems& problems) {
   }
   const Place metadata = Place{source.group.pod_template, source.group.path / "template"}["metadata"];
   list_all_but(metadata, {"annotations"}, problems);
-  list_all_but(metadata["annotations"], {kGpuModelsAnnotation, model::kOverwriteCommand}, problems);
+  list_all_but(metadata["annotations"], {annotation::kGpuModels, model::kOverwriteCommand}, problems);
   if (source.group.sets_env("RAY_REDIS_ADDRESS"))
     problems.warn(kNotCarried, source.container()["env"].path,
                   "names a Redis, which must be reachable from the provider");

@@ -7,6 +7,7 @@
 #include "akash/sdl/amounts.h"
 #include "base/error.h"
 #include "base/kubernetes/quantity.h"
+#include "model/annotations.h"
 
 namespace helio::akash {
 namespace {
@@ -179,7 +180,7 @@ class Outfitter {
     JsonArray models = chosen_models;
     const Place annotation =
         Place{source_.group.pod_template,
-              source_.group.path / "template"}["metadata"]["annotations"][kGpuModelsAnnotation];
+              source_.group.path / "template"}["metadata"]["annotations"][annotation::kGpuModels];
     try {
       if (models.empty()) models = read_gpu_models(annotation.text());
     } catch (const Error& error) {

@@ -13,7 +13,7 @@ ObjectRef ObjectRef::of(JsonView object) {
           .uid = metadata["uid"].text()};
 }
 
-Controller Controller::of(JsonView object) {
+ControllerRef ControllerRef::of(JsonView object) {
   for (const JsonView owner : object["metadata"]["ownerReferences"].items()) {
     if (owner["controller"].is_true()) {
       return {.kind = owner["kind"].text(), .name = owner["name"].text(), .uid = owner["uid"].text()};
@@ -30,7 +30,7 @@ ObjectMeta ObjectMeta::of(JsonView object) {
           .labels = metadata["labels"].text_map(),
           .annotations = metadata["annotations"].text_map(),
           .finalizers = metadata["finalizers"].texts(),
-          .controller = Controller::of(object),
+          .controller = ControllerRef::of(object),
           .created_at = parse_time(metadata["creationTimestamp"].text()).value_or(Time()),
           .deleting = metadata["deletionTimestamp"].exists(),
           .deleted_at = parse_time(metadata["deletionTimestamp"].text()).value_or(Time())};

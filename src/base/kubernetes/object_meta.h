@@ -21,13 +21,13 @@ struct ObjectRef {
 };
 
 /// The owner that controls an object. All empty if none does.
-struct Controller {
+struct ControllerRef {
   std::string kind;
   std::string name;
   std::string uid;
 
-  static Controller of(JsonView object);
-  bool operator==(const Controller&) const = default;
+  static ControllerRef of(JsonView object);
+  bool operator==(const ControllerRef&) const = default;
 };
 
 /// The parts of `metadata` that decisions rest on.
@@ -38,7 +38,7 @@ struct ObjectMeta {
   StringMap labels;
   StringMap annotations;
   Strings finalizers;
-  Controller controller;
+  ControllerRef controller;
   Time created_at;
   bool deleting = false;
   Time deleted_at;  ///< If `deleting`.

@@ -6,6 +6,7 @@
 #include "cli/manifest_file.h"
 #include "cli/terminal.h"
 #include "cli/verb.h"
+#include "model/annotations.h"
 #include "os/files.h"
 
 namespace helio::cli {
@@ -55,7 +56,7 @@ class Lint final : public Verb {
         "lint", "Check manifests and Akash SDLs, offline",
         fmt::format(
             "Exits 1 on an error, and 0 on warnings. An object's annotation {} silences rules for it alone.",
-            inspect::kLintIgnore)};
+            annotation::kLintIgnore)};
   }
 
   void declare(Flags& flags) override {

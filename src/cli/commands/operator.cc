@@ -20,41 +20,39 @@ log::Level level_named(const std::string& name) {
   throw Error("--zap-log-level is {:?}; use debug, info, warn or error", name);
 }
 
+void declare_setting(const op::Setting& setting, Flags& flags) {
+  const Strings words = split(setting.flag, ' ');
+  const std::string help(setting.help);
+  const Strings choices = split(words.back(), '|');
+  if (auto* const* value = std::get_if<bool*>(&setting.value)) flags.toggle(words[0], **value, help);
+  if (auto* const* value = std::get_if<int64_t*>(&setting.value)) flags.option(words[0], **value, help);
+  if (auto* const* value = std::get_if<double*>(&setting.value)) flags.option(words[0], **value, help);
+  auto* const* text = std::get_if<std::string*>(&setting.value);
+  if (text != nullptr && choices.size() > 1) flags.choice(words[0], **text, choices, help);
+  if (text != nullptr && choices.size() == 1) flags.option(words[0], **text, words.back(), help);
+}
+
 class Operator final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
     return {"operator", "Run Ray's clusters, jobs and services on Kubernetes",
-            "The flags, the config file and the environment switches are KubeRay's."};
+            "The flags, the config file and the environment switches are KubeRay's.\n\n"
+            "Examples:\n  helio operator\n  helio operator --watch-namespace team-a,team-b --enable-metrics"};
   }
 
   void declare(Flags& flags) override {
-    op::Settings& set = settings_;
     flags.option("--kubeconfig", kubeconfig_, "FILE",
-                 "Else KUBECONFIG, the Pod's service account, or ~/.kube/config");
-    flags.option("--context", context_, "NAME", "Else the kubeconfig's current one");
+                 "Default KUBECONFIG, the Pod's service account, or ~/.kube/config");
+    flags.option("--context", context_, "NAME", "Default the kubeconfig's current context");
     flags.option("--config", config_file_, "FILE",
-                 "Settings to use instead of the flags below, feature gates apart");
-    flags.option("--watch-namespace", set.watch_namespaces, "A,B", "Else all namespaces");
-    flags.toggle("--enable-leader-election", set.leader_election, "On unless =false");
-    flags.option("--leader-election-namespace", set.leader_election_namespace, "NAME",
-                 "Else the operator's own");
-    flags.option("--metrics-addr", set.metrics_address, "ADDR", "Serves /metrics; 0 for none");
-    flags.option("--health-probe-bind-address", set.probe_address, "ADDR",
-                 "Serves /healthz and /readyz; 0 for none");
-    flags.toggle("--enable-metrics", set.resource_metrics, "Add metrics about each cluster, job and service");
-    flags.option("--reconcile-concurrency", set.concurrency, "Objects handled at once, if more than 8");
-    flags.option("--qps", set.qps, "Requests a second to the API server; 0 for no limit");
-    flags.option("--burst", set.burst, "Requests that may go at once");
-    flags.toggle("--use-kubernetes-proxy", set.use_kubernetes_proxy,
-                 "Reach dashboards through the API server");
+                 "A file of settings that replaces the flags below, except --feature-gates");
+    for (const op::Setting& setting : op::table_of(settings_)) {
+      if (!setting.flag.empty()) declare_setting(setting, flags);
+    }
     flags.option("--feature-gates", feature_gates_, "A=true,B=false", "KubeRay's feature gates");
     flags.option("--batch-scheduler", batch_scheduler_, "NAME",
                  "volcano, yunikorn, kai-scheduler or scheduler-plugins");
     flags.toggle("--enable-batch-scheduler", enable_batch_scheduler_, "The older way to choose volcano");
-    flags.option("--log-file-path", set.log_file, "FILE", "Also log to this file");
-    flags.choice("--log-file-encoder", set.log_file_encoder, {"json", "console"}, "Format of that file");
-    flags.choice("--log-stdout-encoder,--zap-encoder", set.log_stdout_encoder, {"json", "console"},
-                 "Format of the log");
     flags.option("--zap-log-level", log_level_, "LEVEL", "debug, info, warn or error");
     flags.ignored_option("--zap-stacktrace-level,--zap-time-encoding");
     flags.ignored_toggle("--zap-devel,--forced-cluster-upgrade");

@@ -202,7 +202,7 @@ class JobSubmit final : public JobVerb {
     const ObjectRef ref = remote::ray_ref(model::kRayCluster, ns(), cluster_name());
     const Json cluster = co_await remote::fetch(client(), ref);
     // With no RayJob to show for it, the pool would hand the used cluster on.
-    if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayClusterPool)
+    if (const ControllerRef owner = ControllerRef::of(cluster); owner.kind == model::kRayClusterPool)
       throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
     co_await remote::wait_until(client(), ref, remote::is_provisioned, console_);
   }

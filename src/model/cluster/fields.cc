@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "model/kinds.h"
+#include "model/validate.h"
 
 namespace helio::model {
 namespace {
@@ -227,7 +228,7 @@ Schema status() {
 
 }  // namespace
 
-const Kind& ray_cluster_kind() {
+const Kind& cluster_kind() {
   static const Kind kind{
       .name = std::string(kRayCluster),
       .description = "A Ray head and its groups of workers.",
@@ -245,6 +246,14 @@ const Kind& ray_cluster_kind() {
                   {"head service IP", "string", ".status.head.serviceIP", true},
                   {"reason", "string", R"path(.status.conditions[?(@.type=="Ready")].reason)path", true}},
       .max_name_length = 53,
+      .check =
+          [](JsonView json, Severity /*mistake_severity*/, Problems& problems) {
+            const auto parsed = ClusterSpec::from(json["spec"], FieldPath() / "spec");
+            check_cluster_spec(parsed, problems);
+            check_cluster_annotations(parsed, json["metadata"]["annotations"].text_map(), problems);
+          },
+      .cluster_spec =
+          [](JsonView json) { return std::optional(ClusterSpec::from(json["spec"], FieldPath() / "spec")); },
   };
   return kind;
 }

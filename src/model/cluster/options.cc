@@ -4,24 +4,21 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
+
 namespace helio::model {
 namespace {
 
-constexpr const char* kUpdateStrategy = "heliostat.dev/update-strategy";
-constexpr const char* kMaxUnavailable = "heliostat.dev/max-unavailable";
-constexpr const char* kReplaceHead = "heliostat.dev/replace-head";
-constexpr const char* kDrainTimeout = "heliostat.dev/drain-timeout";
 constexpr const char* kRedisCleanupTimeout = "ray.io/gcs-ft-deletion-timeout";
 
 void read_max_unavailable(AnnotationReader& reader, ClusterOptions& options) {
-  const std::optional<std::string> written = reader.text(kMaxUnavailable);
-  if (!written) return;
-  std::string_view text = *written;
+  const std::string written = reader.text(annotation::kMaxUnavailable);
+  std::string_view text = written;
   const bool is_percent = text.ends_with('%');
   text.remove_suffix(is_percent ? 1 : 0);
   const int64_t amount = parse_integer(text).value_or(0);
   if (amount < 1 || (is_percent && amount > 100)) {
-    reader.refuse(kMaxUnavailable, "write a number of replicas from 1, or a share such as 25%");
+    reader.refuse(annotation::kMaxUnavailable, "write a number of replicas from 1, or a share such as 25%");
     return;
   }
   options.max_unavailable = amount;
@@ -33,14 +30,15 @@ void read_max_unavailable(AnnotationReader& reader, ClusterOptions& options) {
 ClusterOptions ClusterOptions::from(const StringMap& annotations, Problems& problems) {
   AnnotationReader reader(annotations, problems);
   ClusterOptions options;
-  options.rolling_update = reader.choice(kUpdateStrategy, {"None", "RollingUpdate"}) != "None";
-  options.replace_head = reader.choice(kReplaceHead, {"false", "true"}) == "true";
+  options.rolling_update = reader.choice(annotation::kUpdateStrategy) != "None";
+  options.replace_head = reader.choice(annotation::kReplaceHead) == "true";
   read_max_unavailable(reader, options);
-  options.drain_timeout = reader.duration(kDrainTimeout, 0s).value_or(options.drain_timeout);
-  options.idle_timeout = reader.duration(kIdleTimeout, 1s);
-  options.delete_when_idle = reader.choice(kIdleAction, {"Suspend", "Delete"}) == "Delete";
-  reader.warn_of_needless(kMaxUnavailable, options.rolling_update, kUpdateStrategy);
-  reader.warn_of_needless(kIdleAction, annotations.contains(kIdleTimeout), kIdleTimeout);
+  options.drain_timeout = reader.duration(annotation::kDrainTimeout).value_or(0s);
+  options.idle_timeout = reader.duration(annotation::kIdleTimeout);
+  options.delete_when_idle = reader.choice(annotation::kIdleAction) == "Delete";
+  reader.warn_of_needless(annotation::kMaxUnavailable, options.rolling_update, annotation::kUpdateStrategy);
+  reader.warn_of_needless(annotation::kIdleAction, annotations.contains(annotation::kIdleTimeout),
+                          annotation::kIdleTimeout);
   reader.warn_of_misspellings();
 
   // KubeRay accepts anything here, so a cluster that it ran must not be refused for it.

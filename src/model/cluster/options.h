@@ -10,16 +10,13 @@
 
 namespace helio::model {
 
-inline constexpr const char* kIdleTimeout = "heliostat.dev/idle-timeout";
-inline constexpr const char* kIdleAction = "heliostat.dev/idle-action";
-
 /// What a cluster's annotations ask for.
 struct ClusterOptions {
   bool rolling_update = false;
   bool replace_head = false;
   int64_t max_unavailable = 1;
   bool max_unavailable_is_percent = false;
-  Duration drain_timeout = 5min;
+  Duration drain_timeout{};
 
   std::optional<Duration> idle_timeout;
   bool delete_when_idle = false;

@@ -19,6 +19,15 @@ struct CronOptions {
   static CronOptions from(const StringMap& annotations, Problems& problems);
 };
 
+struct CronJobStatus {
+  std::optional<Time> last_schedule_time;
+
+  [[nodiscard]] Json to_json() const {
+    return JsonObject{{"lastScheduleTime", format_time(last_schedule_time.value_or(Time()))}};
+  }
+  bool operator==(const CronJobStatus&) const = default;
+};
+
 struct RayCronJob {
   ObjectMeta meta;
   std::string schedule;
@@ -26,7 +35,7 @@ struct RayCronJob {
   bool suspended = false;
   JobSpec job;
   CronOptions options;
-  std::optional<Time> last_schedule_time;
+  CronJobStatus status;
 
   /// Reads whatever is there; `validate` says whether it makes sense.
   static RayCronJob from(JsonView object);

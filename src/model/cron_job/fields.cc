@@ -1,8 +1,9 @@
 #include "model/kinds.h"
+#include "model/validate.h"
 
 namespace helio::model {
 
-const Kind& ray_cron_job_kind() {
+const Kind& cron_job_kind() {
   using namespace shape;  // NOLINT(google-build-using-namespace): the table is written in this vocabulary
   static const Kind kind{
       .name = std::string(kRayCronJob),
@@ -11,7 +12,7 @@ const Kind& ray_cron_job_kind() {
           required("schedule", text(), "Five cron fields, or a descriptor such as @daily."),
           {"timeZone", text(), "The zone of the schedule, such as Europe/Oslo. Unset means the operator's."},
           {"suspend", boolean(), "Creates no more jobs, until it is unset."},
-          required("jobTemplate", ray_job_kind().spec, "The spec of each RayJob."),
+          required("jobTemplate", job_kind().spec, "The spec of each RayJob."),
       }),
       .status = object({{"lastScheduleTime", timestamp(), "The last tick that was served or skipped."}}),
       .columns = {{"schedule", "string", ".spec.schedule"},
@@ -20,6 +21,8 @@ const Kind& ray_cron_job_kind() {
                   {"age", "date", ".metadata.creationTimestamp"},
                   {"suspend", "boolean", ".spec.suspend"}},
       .max_name_length = 36,
+      .check = check_cron_job,
+      .cluster_spec = [](JsonView json) { return RayCronJob::from(json).job.cluster; },
       .has_alpha_version = false,
   };
   return kind;

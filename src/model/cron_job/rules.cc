@@ -24,7 +24,8 @@ void check_schedule(const std::string& schedule, const TimeZone& zone, Problems&
 
 }  // namespace
 
-void check_cron_job(const RayCronJob& cron, Severity mistake_severity, Problems& problems) {
+void check_cron_job(JsonView object, Severity mistake_severity, Problems& problems) {
+  const auto cron = RayCronJob::from(object);
   if (const std::optional<TimeZone> zone = TimeZone::find(cron.time_zone.value_or("UTC"))) {
     check_schedule(cron.schedule, *zone, problems);
   } else {

@@ -1,4 +1,5 @@
 #include "model/kinds.h"
+#include "model/validate.h"
 
 namespace helio::model {
 namespace {
@@ -33,7 +34,7 @@ Schema deletion_strategy() {
 }
 
 Schema spec() {
-  const Schema& cluster = ray_cluster_kind().spec;
+  const Schema& cluster = cluster_kind().spec;
   return object({
       {"entrypoint", text(), "The shell command to run in Ray, exactly as written."},
       {"runtimeEnvYAML", text(), "Ray's runtime environment, as YAML text."},
@@ -75,7 +76,7 @@ Schema status() {
       {"jobId", text(), "Submission id of this attempt."},
       {"rayClusterName", text(), "Cluster of this attempt."},
       {"dashboardURL", text(), "Host and port of its dashboard."},
-      {"rayClusterStatus", ray_cluster_kind().status, "A copy of that cluster's status."},
+      {"rayClusterStatus", cluster_kind().status, "A copy of that cluster's status."},
       {"startTime", timestamp(), "When this attempt began."},
       {"endTime", timestamp(), "When the job reached a final state."},
       {"rayJobInfo", ray_times, "Ray's own times."},
@@ -88,7 +89,7 @@ Schema status() {
 
 }  // namespace
 
-const Kind& ray_job_kind() {
+const Kind& job_kind() {
   static const Kind kind{
       .name = std::string(kRayJob),
       .description = "One command run in Ray, on a cluster made for it or on an existing one.",
@@ -101,6 +102,12 @@ const Kind& ray_job_kind() {
                   {"end time", "string", ".status.endTime"},
                   {"age", "date", ".metadata.creationTimestamp"}},
       .max_name_length = 47,
+      .check =
+          [](JsonView json, Severity mistake_severity, Problems& problems) {
+            check_job(JobSpec::from(json["spec"]), json["metadata"]["annotations"].text_map(),
+                      mistake_severity, problems);
+          },
+      .cluster_spec = [](JsonView json) { return JobSpec::from(json["spec"]).cluster; },
   };
   return kind;
 }

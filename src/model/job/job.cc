@@ -6,6 +6,7 @@
 #include "base/document.h"
 #include "base/encoding.h"
 #include "model/annotation_reader.h"
+#include "model/annotations.h"
 
 namespace helio::model {
 namespace {
@@ -45,15 +46,13 @@ std::vector<DeletionRule> read_deletion_rules(const JobSpec& spec) {
 JobOptions JobOptions::from(const StringMap& annotations, Problems& problems) {
   AnnotationReader reader(annotations, problems);
   JobOptions options;
-  options.first_retry_delay =
-      reader.duration("heliostat.dev/retry-delay", 0s).value_or(options.first_retry_delay);
-  options.disruption_retries = reader.count(kDisruptionRetries).value_or(0);
-  options.submit_within = reader.duration(kSubmitWithin, 1s);
-  options.releases_gpus = reader.choice(kReleaseGpus, {"false", "true"}) == "true";
-  options.keep_outputs = reader.duration(kKeepOutputs, 0s);
-  options.keep_outputs_on_gpus =
-      reader.duration(kKeepOutputsOnGpus, 0s).value_or(options.keep_outputs_on_gpus);
-  options.keeps_log = reader.choice(kKeepLog, {"false", "true"}) == "true";
+  options.first_retry_delay = reader.duration(annotation::kRetryDelay).value_or(0s);
+  options.disruption_retries = reader.count(annotation::kDisruptionRetries).value_or(0);
+  options.submit_within = reader.duration(annotation::kSubmitWithin);
+  options.releases_gpus = reader.choice(annotation::kReleaseGpus) == "true";
+  options.keep_outputs = reader.duration(annotation::kKeepOutputs);
+  options.keep_outputs_on_gpus = reader.duration(annotation::kKeepOutputsOnGpus).value_or(0s);
+  options.keeps_log = reader.choice(annotation::kKeepLog) == "true";
   reader.warn_of_misspellings();
   return options;
 }
@@ -115,10 +114,11 @@ std::string RayJob::work_hash() const {
 
 bool RayJob::was_edited_since_it_ran() const {
   if (status.ray_status.empty() && !has_ended(status.phase)) return false;
-  if (const std::string ran = lookup(meta.annotations, kRanWorkHash); !ran.empty()) return ran != work_hash();
-  // Another operator started it, so any edit after its end may be one.
-  return status.message.ends_with(kRunsOnce) || (has_ended(status.phase) && status.observed_generation > 0 &&
-                                                 status.observed_generation < meta.generation);
+  if (const std::string ran = lookup(meta.annotations, annotation::kRanWorkHash); !ran.empty())
+    return ran != work_hash();
+  // Another operator started it and kept no hash, so any edit after its end counts.
+  return has_ended(status.phase) && status.observed_generation > 0 &&
+         status.observed_generation < meta.generation;
 }
 
 bool JobSpec::names_local_files() const {

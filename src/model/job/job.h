@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "model/annotations.h"
 #include "model/cluster/cluster.h"
 #include "model/job/status.h"
 
@@ -25,37 +26,18 @@ struct DeletionRule {
 
 /// What a job's annotations ask for.
 struct JobOptions {
-  Duration first_retry_delay = 5s;
+  Duration first_retry_delay{};
   int64_t disruption_retries = 0;
   std::optional<Duration> submit_within = {};
   bool releases_gpus = false;
   std::optional<Duration> keep_outputs = {};
-  Duration keep_outputs_on_gpus = 15min;
+  Duration keep_outputs_on_gpus{};
   bool keeps_log = false;
 
   static JobOptions from(const StringMap& annotations, Problems& problems);
 };
 
-inline constexpr const char* kDisruptionRetries = "heliostat.dev/disruption-retries";
-/// An InteractiveMode job fails if Ray does not have it this long after its creation. Its client keeps
-/// raising it.
-inline constexpr const char* kSubmitWithin = "heliostat.dev/submit-within";
-/// At the job's end its workers go, or its whole cluster if the head has GPUs too.
-inline constexpr const char* kReleaseGpus = "heliostat.dev/release-gpus";
-/// The node that has the job's output files stays for up to this long after the end. Who fetches them removes
-/// it.
-inline constexpr const char* kKeepOutputs = "heliostat.dev/keep-outputs";
-/// A shorter limit on that wait, for a head that has GPUs and for workers.
-inline constexpr const char* kKeepOutputsOnGpus = "heliostat.dev/keep-outputs-on-gpus";
-/// The log of an InteractiveMode job is copied to a Pod, which outlives the cluster.
-inline constexpr const char* kKeepLog = "heliostat.dev/keep-log";
-
-/// The operator's record of the start of the entrypoint that was submitted, since the spec may be edited
-/// later.
-inline constexpr const char* kRanEntrypoint = "heliostat.dev/entrypoint";
-/// The operator's record of `RayJob::work_hash` at that time.
-inline constexpr const char* kRanWorkHash = "heliostat.dev/work-hash";
-/// The `reason` of a job that has failed for `kSubmitWithin`.
+/// The `reason` of a job that has failed for `annotation::kSubmitWithin`.
 inline constexpr const char* kAbandoned = "Abandoned";
 inline constexpr const char* kRunsOnce =
     "The spec was edited after the job was submitted. A RayJob runs only once: to run the new spec, delete "

@@ -4,6 +4,7 @@
 
 #include "base/document.h"
 #include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "model/validate.h"
 
@@ -153,7 +154,8 @@ void check_job(const JobSpec& spec, const StringMap& annotations, Severity mista
   if (spec.cluster) check_cluster_annotations(*spec.cluster, annotations, problems);
   if (JobOptions::from(annotations, problems).disruption_retries > 0 &&
       (spec.selects_cluster || spec.mode == SubmissionMode::kInteractive)) {
-    problems.error(annotation_path(kDisruptionRetries), "must be 0 with clusterSelector or InteractiveMode");
+    problems.error(annotation_path(annotation::kDisruptionRetries),
+                   "must be 0 with clusterSelector or InteractiveMode");
   }
 }
 

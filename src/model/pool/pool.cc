@@ -2,15 +2,28 @@
 
 #include "model/kinds.h"
 #include "model/schema/status_fields.h"
+#include "model/validate.h"
 
 namespace helio::model {
 namespace {
 
 constexpr int64_t kUsualRefillDelaySeconds = 10;
 
+void check_pool(JsonView object, Severity /*mistake_severity*/, Problems& problems) {
+  const auto pool = RayClusterPool::from(object);
+  check_child_cluster_spec(pool.cluster, kRayClusterPool, problems);
+  check_cluster_annotations(pool.cluster, {}, problems);
+  if (pool.cluster.suspended)
+    problems.error(pool.cluster.path / "suspend", "would keep the spare clusters from starting",
+                   "set size to 0 instead");
+  if (!pool.cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty())
+    problems.error(pool.cluster.path / "gcsFaultToleranceOptions" / "externalStorageNamespace",
+                   "would have all clusters of the pool share their state", "remove it");
+}
+
 }  // namespace
 
-const Kind& ray_cluster_pool_kind() {
+const Kind& pool_kind() {
   using namespace shape;  // NOLINT(google-build-using-namespace): the table is written in this vocabulary
   static const Kind kind{
       .name = std::string(kRayClusterPool),
@@ -19,20 +32,22 @@ const Kind& ray_cluster_pool_kind() {
           required("size", int32().at_least(0), "How many spare clusters to keep."),
           {"refillDelaySeconds", int32().at_least(0).with_default(kUsualRefillDelaySeconds),
            "How long a claimed cluster's job has the nodes to itself before another spare starts."},
-          required("template", ray_cluster_kind().spec, "The spec of each cluster."),
+          required("template", cluster_kind().spec, "The spec of each cluster."),
       }),
       .status = object({
           {"size", int32(), "Spare clusters, ready or not."},
           {"ready", int32(), "Those that a job could claim now."},
           {"refillTime", timestamp(), "When those that were claimed will be replaced."},
-          *ray_cluster_kind().status.find_field("conditions"),
-          *ray_cluster_kind().status.find_field("observedGeneration"),
+          *cluster_kind().status.find_field("conditions"),
+          *cluster_kind().status.find_field("observedGeneration"),
       }),
       .columns = {{"size", "integer", ".spec.size"},
                   {"ready", "integer", ".status.ready"},
                   {"reason", "string", R"path(.status.conditions[?(@.type=="Ready")].reason)path"},
                   {"age", "date", ".metadata.creationTimestamp"}},
       .max_name_length = 47,
+      .check = check_pool,
+      .cluster_spec = [](JsonView json) { return std::optional(RayClusterPool::from(json).cluster); },
       .has_alpha_version = false,
       .api_version = std::string(kOwnApiVersion),
       .scaled_field = "size",

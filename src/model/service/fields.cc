@@ -1,4 +1,5 @@
 #include "model/kinds.h"
+#include "model/validate.h"
 
 namespace helio::model {
 namespace {
@@ -19,7 +20,7 @@ Schema upgrade_strategy() {
 }
 
 Schema spec() {
-  const Schema& cluster = ray_cluster_kind().spec;
+  const Schema& cluster = cluster_kind().spec;
   return object({
       required("rayClusterConfig", cluster, "The cluster to serve from."),
       {"serveConfigV2", text(), "Ray Serve's configuration, as YAML text."},
@@ -47,7 +48,7 @@ Schema status() {
   });
   const Schema serving = object({
       {"rayClusterName", text(), "The cluster."},
-      {"rayClusterStatus", ray_cluster_kind().status, "A copy of its status."},
+      {"rayClusterStatus", cluster_kind().status, "A copy of its status."},
       {"applicationStatuses", map_of(application),
        "Serve's status and message for each application and deployment."},
       {"targetCapacity", int32(), "With incremental upgrades, the percentage of replicas that it runs."},
@@ -59,7 +60,7 @@ Schema status() {
       {"numServeEndpoints", int32(), "Ready Pods that take requests."},
       {"activeServiceStatus", serving, "The cluster that serves."},
       {"pendingServiceStatus", serving, "The one that is to replace it, with the same fields."},
-      *ray_cluster_kind().status.find_field("conditions"),
+      *cluster_kind().status.find_field("conditions"),
       {"lastUpdateTime", timestamp(), "When this status last changed."},
       {"observedGeneration", int64(), "The generation that this status is based on."},
   });
@@ -67,7 +68,7 @@ Schema status() {
 
 }  // namespace
 
-const Kind& ray_service_kind() {
+const Kind& service_kind() {
   static const Kind kind{
       .name = std::string(kRayService),
       .description =
@@ -78,6 +79,8 @@ const Kind& ray_service_kind() {
       .columns = {{"service status", "string", ".status.serviceStatus"},
                   {"num serve endpoints", "string", ".status.numServeEndpoints"}},
       .max_name_length = 47,
+      .check = check_service,
+      .cluster_spec = [](JsonView json) { return std::optional(ServiceSpec::from(json["spec"]).cluster); },
   };
   return kind;
 }

@@ -76,7 +76,8 @@ void check_named_head_service(const RayService& service, Problems& problems) {
 
 }  // namespace
 
-void check_service(const RayService& service, Problems& problems) {
+void check_service(JsonView object, Severity /*mistake_severity*/, Problems& problems) {
+  const auto service = RayService::from(object);
   const ServiceSpec& spec = service.spec;
   check_child_cluster_spec(spec.cluster, kRayService, problems);
   check_cluster_annotations(spec.cluster, service.meta.annotations, problems);

@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/encoding.h"
+#include "model/annotations.h"
 
 namespace helio::model {
 namespace {
@@ -61,8 +62,8 @@ ServeProxy ServeProxy::in_config(const std::string& serve_config) {
 }
 
 ServeProxy ServeProxy::in_annotations(const StringMap& annotations) {
-  if (!annotations.contains(kServeProxy)) return {};
-  const Json json = parse_or_null(lookup(annotations, kServeProxy));
+  if (!annotations.contains(annotation::kServeProxy)) return {};
+  const Json json = parse_or_null(lookup(annotations, annotation::kServeProxy));
   const JsonView stored = json;
   return {location_named(stored["location"]), port_in(stored["port"]), port_in(stored["grpcPort"]),
           stored["tls"].is_true(), stored["options"].text()};

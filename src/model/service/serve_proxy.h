@@ -7,8 +7,6 @@
 
 namespace helio::model {
 
-/// On a service's cluster: its `ServeProxy`.
-inline constexpr const char* kServeProxy = "heliostat.dev/serve-proxy";
 inline constexpr int64_t kDefaultServePort = 8000;
 
 /// What a Serve configuration says about its proxies. Serve reads this once, when it starts on a cluster.

@@ -21,12 +21,11 @@ const Strings& upgrade_strategy_names() {
 }
 
 ServiceOptions ServiceOptions::from(const StringMap& annotations, Problems& problems) {
-  constexpr const char* kInitializingTimeout = "ray.io/initializing-timeout";
   AnnotationReader reader(annotations, problems);
   ServiceOptions options;
-  if (!lookup(annotations, kInitializingTimeout).empty())
-    options.initializing_timeout = reader.duration(kInitializingTimeout, 1ms);
-  options.upgrade_deadline = reader.duration("heliostat.dev/upgrade-deadline", 1s);
+  if (!lookup(annotations, annotation::kInitializingTimeout).empty())
+    options.initializing_timeout = reader.duration(annotation::kInitializingTimeout);
+  options.upgrade_deadline = reader.duration(annotation::kUpgradeDeadline);
   reader.warn_of_misspellings();
   return options;
 }

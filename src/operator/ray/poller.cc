@@ -1,5 +1,8 @@
 #include "operator/ray/poller.h"
 
+#include "base/overloaded.h"
+#include "operator/ray/writes.h"
+
 namespace helio::op {
 namespace {
 
@@ -14,13 +17,33 @@ auto report_in(const Polls& polls, const kube::WorkKey& key) {
 
 template <class Probe>
 struct RayPoller::Poll {
-  Probe probe;
-  /// The probe's may be the one before, until it has been answered.
-  Probe::Query query = probe.query;
+  Probe probe;  ///< Its query may be an earlier one, until that has been answered.
+  std::optional<typename Probe::Query> query = probe.query;  ///< Empty once no plan asks it.
   std::optional<typename Probe::Report> report = {};
-  bool abandoned = false;
-  bool ask_again = false;  ///< The answer that is on its way is already out of date.
+  std::optional<plan::RayWrite> unsent = {};
+  plan::WriteOutcome outcome = {};
+  bool is_writing = false;  ///< From `send` until the report that carries the outcome.
+  bool is_stale = false;    ///< What is on its way from the head is already out of date.
   os::Notifier changed = {};
+
+  void ask(const std::optional<typename Probe::Query>& other) {
+    query = other;
+    report.reset();
+    unsent.reset();
+    outcome = {};
+    is_writing = false;
+    is_stale = true;
+    changed.notify();
+  }
+
+  void send(const typename Probe::Query& wanted, const plan::RayWrite& write) {
+    if (query != wanted || is_writing) return;
+    // The report from before a first write would mislead. That from before a repeat still holds.
+    if (outcome.result == plan::WriteOutcome::Result::kNotTried) report.reset();
+    unsent = write;
+    is_writing = true;
+    changed.notify();
+  }
 };
 
 template <class Probe>
@@ -29,38 +52,40 @@ void RayPoller::follow(Polls<Probe>& polls, const kube::WorkKey& key,
   if (const auto known = polls.find(key); known != polls.end()) {
     Poll<Probe>& poll = *known->second;
     if (poll.query == query) return;
-    poll.changed.notify();
-    // One task for each head, so that what is sent to it arrives in order.
-    if (query && query->head == poll.query.head) {
-      poll.query = *query;
-      poll.report.reset();
-      poll.ask_again = true;
-      return;
-    }
-    poll.abandoned = true;
-    polls.erase(known);
+    // A head keeps its task, so that what is sent to it arrives in order.
+    const bool is_same_head = !query || query->head == poll.probe.query.head;
+    poll.ask(is_same_head ? query : std::nullopt);
+    if (is_same_head) return;
   }
   if (!query) return;
   polls[key] = std::make_shared<Poll<Probe>>(Probe{*query});
-  tasks_.spawn(keep_polling(key, polls[key]));
+  tasks_.spawn(keep_polling(polls, key, polls[key]));
 }
 
 template <class Probe>
-Task<> RayPoller::keep_polling(kube::WorkKey key, std::shared_ptr<Poll<Probe>> poll) {
-  Instant changed_at = os::monotonic_now();
-  while (!poll->abandoned) {
-    poll->ask_again = false;
-    if (poll->probe.query != poll->query) poll->probe = Probe{poll->query};
-    const typename Probe::Report report = co_await poll->probe.ask(access_);
-    if (poll->ask_again || poll->abandoned) continue;
-    const Instant now = os::monotonic_now();
-    if (report != poll->report) {
+Task<> RayPoller::keep_polling(Polls<Probe>& polls, kube::WorkKey key, std::shared_ptr<Poll<Probe>> poll) {
+  Instant changed_at = ports_.monotonic_now();
+  while (const std::optional<typename Probe::Query> query = poll->query) {
+    poll->is_stale = false;
+    if (poll->probe.query != *query) poll->probe = Probe{*query};
+    if (std::optional<plan::RayWrite> write = std::exchange(poll->unsent, std::nullopt)) {
+      plan::WriteOutcome outcome = co_await send_to_ray(ports_.heads, std::move(*write));
+      if (poll->is_stale) continue;
+      outcome.at = ports_.wall_now();
+      poll->outcome = std::move(outcome);
+    }
+    typename Probe::Report report = co_await poll->probe.ask(ports_.heads);
+    if (poll->is_stale || poll->unsent) continue;
+    if constexpr (requires { report.write; }) report.write = poll->outcome;
+    const Instant now = ports_.monotonic_now();
+    if (std::exchange(poll->is_writing, false) || report != poll->report) {
       poll->report = report;
       changed_at = now;
       wake_(key);
     }
-    co_await poll->changed.wait(now + Probe::pause(report, now - changed_at));
+    co_await ports_.pause(poll->changed, now + Probe::pause(report, now - changed_at));
   }
+  if (const auto known = polls.find(key); known != polls.end() && known->second == poll) polls.erase(known);
 }
 
 void RayPoller::follow(const kube::WorkKey& key, const plan::Questions& questions) {
@@ -81,14 +106,16 @@ plan::Answers RayPoller::answers(const kube::WorkKey& key) const {
           .proxy = {report_in(proxies_[0], key), report_in(proxies_[1], key)}};
 }
 
-void RayPoller::submit(const kube::WorkKey& key, plan::SubmitJob job) {
-  const auto known = jobs_.find(key);
-  if (known == jobs_.end()) return;
-  Poll<JobProbe>& poll = *known->second;
-  poll.probe.submission = std::move(job);
-  poll.report.reset();
-  poll.ask_again = true;
-  poll.changed.notify();
+void RayPoller::send(const kube::WorkKey& key, const plan::RayWrite& write) {
+  const auto offer = [&](auto& polls, const auto& query) {
+    if (const auto known = polls.find(key); known != polls.end()) known->second->send(query, write);
+  };
+  std::visit(Overloaded{[&](const plan::DrainNodes& drain) { offer(nodes_, drain.query); },
+                        [&](const plan::DeployServe& deploy) {
+                          for (auto& polls : serves_) offer(polls, deploy.query);
+                        },
+                        [&](const auto& about_a_job) { offer(jobs_, about_a_job.query); }},
+             write);
 }
 
 }  // namespace helio::op

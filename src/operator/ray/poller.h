@@ -4,24 +4,29 @@
 #include <map>
 #include <memory>
 
-#include "operator/ray/observer.h"
+#include "kube/work_queue.h"
+#include "operator/ports.h"
 #include "operator/ray/probes.h"
 
 namespace helio::op {
 
-/// Runs a probe for each question, in a task of its own.
-class RayPoller final : public RayObserver {
+/// Keeps asking Ray's heads what the plans want to know, each question in a task of its own. Planners read
+/// the last answers like a cache, so a dead head delays nobody else.
+class RayPoller {
  public:
   using Wake = std::function<void(const kube::WorkKey&)>;
 
-  RayPoller(HeadAccess access, Wake wake) : access_(access), wake_(std::move(wake)) {}
+  RayPoller(Ports& ports, Wake wake) : ports_(ports), wake_(std::move(wake)) {}
 
-  /// Until cancelled.
+  /// Runs until cancelled.
   Task<> run() { return tasks_.run(os::forever()); }
 
-  void follow(const kube::WorkKey& key, const plan::Questions& questions) override;
-  [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const override;
-  void submit(const kube::WorkKey& key, plan::SubmitJob job) override;
+  /// Sets what to keep asking for `key`. A new answer wakes the key.
+  void follow(const kube::WorkKey& key, const plan::Questions& questions);
+  [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const;
+  /// Has the task that asks the write's query send it first. Does nothing while that task has another write
+  /// whose outcome it has not reported.
+  void send(const kube::WorkKey& key, const plan::RayWrite& write);
 
  private:
   template <class Probe>
@@ -33,9 +38,9 @@ class RayPoller final : public RayObserver {
   void follow(Polls<Probe>& polls, const kube::WorkKey& key,
               const std::optional<typename Probe::Query>& query);
   template <class Probe>
-  Task<> keep_polling(kube::WorkKey key, std::shared_ptr<Poll<Probe>> poll);
+  Task<> keep_polling(Polls<Probe>& polls, kube::WorkKey key, std::shared_ptr<Poll<Probe>> poll);
 
-  HeadAccess access_;
+  Ports& ports_;
   Wake wake_;
   Polls<JobProbe> jobs_;
   Polls<NodesProbe> nodes_;

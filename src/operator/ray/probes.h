@@ -4,8 +4,8 @@
 
 #include "operator/ray/head_access.h"
 
-/// Each asks one head one question, again and again. `ask` reports failures and never throws them, and
-/// `pause` is the time until the next, given how long the answer has stayed the same.
+/// A probe asks one head one question, again and again, and never writes. `ask` reports failures instead of
+/// throwing them. `pause` is the time until the next try, given how long the answer has stayed the same.
 namespace helio::op {
 
 struct JobProbe {
@@ -16,8 +16,6 @@ struct JobProbe {
   static Duration pause(const Report& report, Duration steady_for);
 
   Query query;
-  std::optional<plan::SubmitJob> submission = {};  ///< Sent before the next question.
-  std::string refusal = {};
   std::optional<ray::DashboardClient> dashboard = {};
 };
 
@@ -53,7 +51,6 @@ struct ServeProbe {
   static Duration pause(const Report& report, Duration steady_for);
 
   Query query;
-  bool must_send = query.is_new;
   std::optional<ray::DashboardClient> dashboard = {};
 };
 
@@ -65,7 +62,7 @@ struct ProxyProbe {
   static Duration pause(const Report& report, Duration steady_for);
 
   Query query;
-  HeadAccess::Transport proxy = {};
+  HeadNetwork::Transport proxy = {};
   std::optional<bool> is_healthy = {};
   int errors_in_a_row = 0;
 };

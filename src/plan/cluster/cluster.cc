@@ -10,19 +10,17 @@
 #include "plan/cluster/scaling/slices.h"
 #include "plan/cluster/status.h"
 #include "plan/cluster/warm_up.h"
-#include "plan/core/admission.h"
 
 namespace helio::plan {
 namespace {
 
 /// Running Pods are left as they are until the spec is corrected.
-void refuse(ClusterPass& pass, const Problems& problems) {
-  const Event event = refusal_event(model::kRayCluster, problems);
+void refuse(ClusterPass& pass, const Event& event) {
   pass.set(model::kSpecRefused, true, event.reason, event.message);
   pass.set(model::kReady, false, "InvalidSpec", event.message);
-  // Nobody looks meanwhile, and unknown is never idle.
+  // Use is not checked while the spec is refused, and a cluster whose use is unknown is not idle.
   pass.status.conditions.remove(model::kIdle);
-  if (pass.status != pass.cluster.status) pass.plan.events.push_back(event);
+  if (pass.status_changed()) pass.plan.events.push_back(event);
   pass.plan.waiting_for = "a valid spec";
 }
 
@@ -43,35 +41,28 @@ void converge(ClusterPass& pass) {
   }
 }
 
-void reconcile(JsonView object, ClusterPass& pass) {
-  const Problems problems = review(object, pass.inputs.settings);
-  if (pass.status.observed_generation != pass.cluster.meta.generation) add_warning_event(problems, pass.plan);
+void decide(ClusterPass& pass) {
+  const std::optional<Event> refusal =
+      pass.validate(pass.status.observed_generation != pass.cluster.meta.generation);
   pass.status.observed_generation = pass.cluster.meta.generation;
-  if (problems.has_errors()) {
-    refuse(pass, problems);
+  if (refusal) {
+    refuse(pass, *refusal);
   } else {
     converge(pass);
   }
+  pass.finish_deletions();
+}
+
+/// Everything else that the cluster owns is left to the garbage collector.
+void finalize(ClusterPass& pass) {
+  clean_up_redis(pass);
+  pass.finish_deletions();
 }
 
 }  // namespace
 
 Plan plan_cluster(JsonView object, const Inputs& inputs) {
-  if (!model::is_ours_to_manage(object["spec"])) return {};
-  const auto cluster = model::RayCluster::from(object);
-  ClusterPass pass(cluster, inputs);
-  if (cluster.meta.deleting) {
-    // The rest of what it owns is the garbage collector's to remove.
-    clean_up_redis(pass);
-  } else {
-    reconcile(object, pass);
-  }
-  pass.finish_deletions();
-  if (pass.status != cluster.status) {
-    pass.status.last_update_time = inputs.now;
-    pass.plan.status = pass.status.to_json();
-  }
-  return std::move(pass.plan);
+  return run_pass(object, inputs, decide, finalize);
 }
 
 }  // namespace helio::plan

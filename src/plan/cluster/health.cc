@@ -24,10 +24,10 @@ Trouble describe(const PodView& pod) {
 }
 
 Trouble describe(const Refusal& refusal) {
-  if (contains(refusal.message, ": must specify ")) return {"QuotaNeedsAmounts", refusal.message};
-  return {contains(refusal.message, " quota: ") ? "QuotaExceeded"
-                                                : fmt::format("Failed{}{}", refusal.verb, refusal.subject),
-          refusal.message};
+  if (refusal.cause == RefusalCause::kQuotaNeedsAmounts) return {"QuotaNeedsAmounts", refusal.message};
+  const bool is_quota =
+      refusal.cause == RefusalCause::kQuotaExceeded || refusal.cause == RefusalCause::kQuotaOther;
+  return {is_quota ? "QuotaExceeded" : "Failed" + to_string(refusal.verb) + refusal.subject, refusal.message};
 }
 
 /// Only the Pod itself, or its node's removal, can show that a head has stopped.

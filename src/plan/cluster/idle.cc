@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "plan/core/own_object.h"
+#include "plan/job/lookup.h"
 
 namespace helio::plan {
 namespace {
@@ -30,7 +31,7 @@ void note_idle(ClusterPass& pass, const UsageReport& report) {
 /// A service or a pool always needs its cluster, and a RayJob until it has ended.
 bool is_needed_by_parent(const ClusterPass& pass) {
   if (!pass.cluster.meta.controller.kind.starts_with("Ray")) return false;
-  const std::optional<model::JobStatus> job = pass.inputs.observed.status_of_job_with(pass.cluster.meta);
+  const std::optional<model::JobStatus> job = status_of_job_with(pass.inputs.observed, pass.cluster.meta);
   return !job || !has_ended(job->phase);
 }
 
@@ -63,7 +64,7 @@ void watch_for_idleness(ClusterPass& pass) {
   }
 
   // Ray does not know of it until it has been submitted.
-  if (const std::string job = pass.inputs.observed.unfinished_job_on(cluster.meta.ref); !job.empty()) {
+  if (const std::string job = unfinished_job_on(pass.inputs.observed, cluster.meta.ref); !job.empty()) {
     pass.set(model::kIdle, false, "InUse", fmt::format("RayJob {} has not ended", job));
     return;
   }

@@ -4,22 +4,21 @@
 
 #include <fmt/core.h>
 
+#include "plan/job/lookup.h"
 #include "render/pod/fingerprint.h"
 
 namespace helio::plan {
 
-ClusterPass::ClusterPass(const model::RayCluster& stored, const Inputs& given)
-    : cluster(stored),
-      inputs(given),
+ClusterPass::ClusterPass(const model::RayCluster& stored, JsonView stored_json, const Inputs& given)
+    : Pass(stored, stored_json, given),
       options(model::ClusterOptions::from(stored.meta.annotations)),
       pods(ClusterPods::of(stored.meta, given)),
       refusals(given.refusals),
-      status(stored.status),
       head_hash_(render::template_hash(stored, stored.spec.head)) {
   options.replace_head = options.replace_head && may_replace_head();
   // The first goes into ReplicaFailure, from which the next pass learns that Pods cannot be created.
   std::ranges::stable_partition(
-      refusals, [](const Refusal& one) { return one.verb == "Create" && one.subject.ends_with("Pod"); });
+      refusals, [](const Refusal& one) { return one.verb == Verb::kCreate && one.subject.ends_with("Pod"); });
   for (const model::GroupSpec& group : stored.spec.workers)
     worker_hashes_[group.name] = render::template_hash(stored, group);
 }
@@ -78,7 +77,7 @@ bool ClusterPass::may_replace_head() const {
 
 bool ClusterPass::has_head_of_a_job() const {
   if (model::is_fault_tolerant(cluster.spec, cluster.meta.annotations)) return false;
-  const std::optional<model::JobStatus> job = inputs.observed.status_of_job_with(cluster.meta);
+  const std::optional<model::JobStatus> job = status_of_job_with(inputs.observed, cluster.meta);
   return job && (has_ended(job->phase) || !job->ray_status.empty());
 }
 

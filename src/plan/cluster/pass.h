@@ -4,33 +4,29 @@
 
 #include "model/cluster/options.h"
 #include "plan/cluster/pods.h"
+#include "plan/core/pass.h"
 
 namespace helio::plan {
 
-/// One pass over a RayCluster: what is known, and the status and plan that are being made from it.
-struct ClusterPass {
-  ClusterPass(const model::RayCluster& stored, const Inputs& given);
+struct ClusterPass : Pass<model::RayCluster> {
+  ClusterPass(const model::RayCluster& stored, JsonView stored_json, const Inputs& given);
 
-  const model::RayCluster& cluster;
-  const Inputs& inputs;
+  const model::RayCluster& cluster = object;
   model::ClusterOptions options;
   ClusterPods pods;
-  /// What the API server has refused, after anything that is in the way of Pods.
+  /// What keeps Pods from being created comes first, and then the API server's other refusals.
   std::vector<Refusal> refusals;
 
-  model::ClusterStatus status;
-  Plan plan;
-
-  bool reached(Time moment) { return plan.reached(moment, inputs.now); }
+  void stamp_status() { status.last_update_time = inputs.now; }
   void set(std::string_view condition, std::optional<bool> holds, std::string reason,
            std::string_view message) {
     status.conditions.set(condition, holds, std::move(reason), message, inputs.now);
   }
 
   [[nodiscard]] bool has_room() const;
-  /// Unless it is terminating already, or the pass is full.
+  /// Deletes the Pod, unless it is terminating already or the pass is full.
   void remove(const PodView& pod, const std::string& why);
-  /// Those that were cut short. Else each Pod holds its place until Kubernetes collects it, if it does.
+  /// Repeats Pod deletions that were interrupted, so that replacements need not wait for garbage collection.
   void finish_deletions();
   /// With a `why`, the annotations start a drain.
   void annotate(const PodView& pod, const StringMap& annotations, const std::string& why = "");

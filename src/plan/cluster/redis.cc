@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "base/kubernetes/namespace_deletion.h"
+#include "model/kinds.h"
 #include "plan/cluster/scaling/nodes.h"
 #include "plan/core/own_object.h"
 #include "render/pod/pod.h"
@@ -33,20 +33,25 @@ void release(ClusterPass& pass, const std::string& failure = "") {
   pass.plan.actions.push_back(std::move(action));
 }
 
-/// An earlier pass has stored what the API server said to the Job.
+constexpr const char* kNamespaceTerminating = "NamespaceTerminating";
+
+/// Whether an earlier pass has recorded that the API server refuses the cleanup Job for this reason.
 bool namespace_is_going(const model::RayCluster& cluster) {
   const model::Condition* ready = cluster.status.conditions.find(model::kReady);
-  return ready != nullptr && blames_namespace_deletion(ready->message);
+  return ready != nullptr && ready->reason == kNamespaceTerminating;
 }
 
 /// The other clusters that keep their state under the same keys.
 std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
-  std::vector<model::RayCluster> others = pass.inputs.observed.clusters_mentioning(
-      cluster.spec.head.sets_env(render::kStorageVariable) &&
-              render::storage_namespace(cluster) == cluster.meta.ref.uid
-          ? render::kStorageVariable
-          : render::storage_namespace(cluster));
+  const bool is_set_by_variable = cluster.spec.head.sets_env(render::kStorageVariable) &&
+                                  render::storage_namespace(cluster) == cluster.meta.ref.uid;
+  // Searching the text first spares parsing every cluster.
+  const std::string clue =
+      to_json_text(Json(is_set_by_variable ? render::kStorageVariable : render::storage_namespace(cluster)));
+  StoredObjects candidates = pass.inputs.observed.all(model::kRayCluster);
+  std::erase_if(candidates, [&](const StoredObject* one) { return !contains(one->without_status, clue); });
+  std::vector<model::RayCluster> others = parse_all<model::RayCluster>(candidates);
   std::erase_if(others, [&](const model::RayCluster& other) {
     return other.meta.ref.uid == cluster.meta.ref.uid ||
            !model::is_fault_tolerant(other.spec, other.meta.annotations) ||
@@ -109,7 +114,7 @@ bool awaits_cleanup_of_its_keys(ClusterPass& pass) {
   const bool must_wait = std::ranges::any_of(sharers_of(pass), [&](const model::RayCluster& other) {
     return other.meta.deleting && other.meta.has_finalizer(kRedisFinalizer);
   });
-  if (must_wait) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  if (must_wait) pass.look_again_soon();
   return must_wait;
 }
 
@@ -138,10 +143,12 @@ void clean_up_redis(ClusterPass& pass) {
   } else {
     // A head that still runs would write its keys again.
     if (job == nullptr && pass.pods.heads.empty()) start_job(pass);
-    if (job != nullptr && !has_job) keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+    if (job != nullptr && !has_job) pass.look_again_soon();
     remove_all_pods(pass, "the cluster is being deleted");
     pass.plan.waiting_for = "Redis to be cleaned up";
-    pass.set(model::kReady, false, "Deleting",
+    const bool is_terminating =
+        std::ranges::count(pass.refusals, RefusalCause::kNamespaceTerminating, &Refusal::cause) > 0;
+    pass.set(model::kReady, false, is_terminating ? kNamespaceTerminating : "Deleting",
              pass.refusals.empty() ? "Waiting for " + pass.plan.waiting_for : pass.refusals.front().message);
   }
 }

@@ -7,6 +7,7 @@
 
 #include "base/encoding.h"
 #include "layout/service_names.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "plan/core/drift.h"
 #include "plan/core/own_object.h"
@@ -39,12 +40,12 @@ std::string why_taken(const ResourceView& object, const model::RayCluster& clust
 
 void report_taken(ClusterPass& pass, const ResourceView& object) {
   const std::string message = why_taken(object, pass.cluster);
-  pass.refusals.insert(pass.refusals.begin(), {"Create", object.ref.kind, message, sequence_of(object.ref)});
-  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  pass.refusals.insert(pass.refusals.begin(),
+                       {Verb::kCreate, object.ref.kind, message, sequence_of(object.ref)});
+  pass.look_again_soon();
   const model::Condition* known = pass.cluster.status.conditions.find(model::kReplicaFailure);
-  if (known != nullptr && known->message == message) return;
-  pass.plan.events.push_back(
-      {.is_warning = true, .reason = "FailedToCreate" + object.ref.kind, .message = message});
+  const bool is_reported = known != nullptr && known->reason == "FailedCreate" + object.ref.kind;
+  if (!is_reported) pass.warn("FailedToCreate" + object.ref.kind, message);
 }
 
 void discard(ClusterPass& pass, const ResourceView& object, const std::string& why) {
@@ -119,8 +120,8 @@ bool keep_resources(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
   bool may_start_pods = true;
   std::set<std::string> wanted;
-  for (Json& object : render::cluster_companions(cluster, to_base64(pass.inputs.entropy),
-                                                 pass.inputs.settings.render, pass.pods.head_auth())) {
+  for (Json& object : render::cluster_resources(cluster, to_base64(pass.inputs.entropy),
+                                                pass.inputs.settings.render, pass.pods.head_auth())) {
     const ObjectRef ref = ObjectRef::of(object);
     wanted.insert(sequence_of(ref));
     const bool is_head_service = ref.kind == "Service" && ref.name == render::head_service_name(cluster);
@@ -131,9 +132,10 @@ bool keep_resources(ClusterPass& pass) {
       pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, sequence_of(ref), "", pods_need_it});
     } else if (existing->belongs_to(cluster.meta)) {
       converge(pass, *existing, std::move(object));
-    } else if (existing->lacks_token && !cluster.meta.annotations.contains(render::kTokenSecret)) {
-      pass.plan.actions.push_back({guarded_patch(
-          cluster.meta, {"metadata", "annotations", render::kTokenSecret}, Json(ref.name + "-ray-token"))});
+    } else if (existing->lacks_token && !cluster.meta.annotations.contains(annotation::kTokenSecret)) {
+      pass.plan.actions.push_back(
+          {guarded_patch(cluster.meta, {"metadata", "annotations", annotation::kTokenSecret},
+                         Json(ref.name + "-ray-token"))});
       may_start_pods = false;
     } else if (is_head_service || existing->lacks_token || is_predecessors(*existing, cluster)) {
       // Any other object that exists already will do as it is.

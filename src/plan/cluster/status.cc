@@ -119,9 +119,10 @@ void report_refusals(ClusterPass& pass) {
   }
   const Refusal& first = pass.refusals.front();
   pass.set(model::kReplicaFailure, true,
-           "Failed" + first.verb + (first.subject == "Pod" ? "AllPods" : first.subject), first.message);
+           "Failed" + to_string(first.verb) + (first.subject == "Pod" ? "AllPods" : first.subject),
+           first.message);
   if (pass.cluster.spec.autoscaling && first.subject == "HeadPod" &&
-      contains(first.message, "serviceaccount \"")) {
+      first.cause == RefusalCause::kNoServiceAccount) {
     pass.plan.events.push_back(
         {.is_warning = true,
          .reason = "AutoscalerServiceAccountNotFound",

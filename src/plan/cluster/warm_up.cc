@@ -28,12 +28,13 @@ void warm_up(ClusterPass& pass) {
   } else if ((report != nullptr && is_final(report->status)) ||
              pass.reached(conditions.find(model::kReady)->since() + kPatience)) {
     pass.set(model::kWarmedUp, false, "JobFailed",
-             "it cannot run an empty job: " + (report != nullptr ? report->message : "no answer"));
+             "it cannot run an empty job: " +
+                 (report != nullptr ? report->message + report->write.message : "no answer"));
   } else {
     pass.plan.questions.job = query;
-    if (report != nullptr && report->answer == JobReport::Answer::kUnknownJob && report->message.empty())
-      pass.plan.actions.push_back(
-          {SubmitJob{query, JsonObject{{"entrypoint", "true"}, {"submission_id", kWarmUpJob}}}});
+    if (report != nullptr && report->answer == JobReport::Answer::kUnknownJob && !report->write.is_refused())
+      pass.send(SubmitJob{query, JsonObject{{"entrypoint", "true"}, {"submission_id", kWarmUpJob}}}, report,
+                1s);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "plan/core/admission.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/validate.h"
@@ -14,16 +16,11 @@ Problems review(JsonView object, const Settings& settings) {
 }
 
 Event refusal_event(std::string_view kind, const Problems& problems) {
-  const std::string summary = problems.summary();
+  const auto first = std::ranges::find(problems.all(), Severity::kError, &Problem::severity);
   return {.is_warning = true,
-          .reason = fmt::format("Invalid{}{}", kind, summary.starts_with("metadata") ? "Metadata" : "Spec"),
-          .message = summary};
-}
-
-void add_warning_event(const Problems& problems, Plan& plan) {
-  const std::string summary = problems.summary(Severity::kWarning);
-  if (!summary.empty())
-    plan.events.push_back({.is_warning = true, .reason = "QuestionableSpec", .message = summary});
+          .reason = fmt::format("Invalid{}{}", kind,
+                                first->path.text().starts_with("metadata") ? "Metadata" : "Spec"),
+          .message = problems.summary()};
 }
 
 }  // namespace helio::plan

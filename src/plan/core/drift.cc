@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "render/managed_keys.h"
 
 namespace helio::plan {
@@ -67,8 +68,8 @@ void repair_metadata(JsonView wanted, JsonView live, Json& changes) {
 }
 
 void remove_dropped_keys(JsonView wanted, JsonView live, Json& changes) {
-  Strings keys = split(live["metadata"]["annotations"][render::kManagedKeys].text(), ',');
-  keys.push_back(fmt::format("annotations/{}", render::kManagedKeys));
+  Strings keys = split(live["metadata"]["annotations"][annotation::kManagedKeys].text(), ',');
+  keys.push_back(fmt::format("annotations/{}", annotation::kManagedKeys));
   for (const std::string_view entry : keys) {
     const std::string_view part = entry.substr(0, entry.find('/'));
     const std::string_view key = entry.substr(std::min(entry.size(), part.size() + 1));
@@ -116,7 +117,7 @@ std::string fields_of(const JsonObject& patch) {
     if (!member.value().is_object()) fields.emplace_back(member.key());
     for (const auto& inner : JsonView(member.value()).members()) {
       const JsonView value = inner.value();
-      if (value.members().size() != 1 || !value.members().contains(render::kManagedKeys))
+      if (value.members().size() != 1 || !value.members().contains(annotation::kManagedKeys))
         fields.emplace_back(inner.key());
     }
   }

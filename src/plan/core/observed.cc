@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "layout/service_names.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "render/job/job.h"
 #include "render/labels.h"
@@ -52,9 +53,9 @@ void read_ray_container(JsonView pod, PodView& view) {
 }
 
 void read_annotations(JsonView annotations, PodView& view) {
-  view.template_hash = annotations[render::kTemplateHash].text();
-  view.may_submit = annotations[render::kMaySubmit].exists();
-  view.drain_until = parse_time(annotations[kDrainUntil].text());
+  view.template_hash = annotations[annotation::kTemplateHash].text();
+  view.may_submit = annotations[annotation::kMaySubmit].exists();
+  view.drain_until = parse_time(annotations[annotation::kDrainUntil].text());
 }
 
 /// Once it has ended, Kubernetes never calls the Pod ready again, though Ray is.
@@ -78,7 +79,7 @@ void read_head(JsonView pod, PodView& view) {
   const JsonView annotations = pod["metadata"]["annotations"];
   if (annotations[render::kHashVersion].text() == render::kOwnHashVersion)
     head.recreate_hash = annotations[render::kRecreateHash].text();
-  head.serve_config_hash = annotations[kServeConfigHash].text();
+  head.serve_config_hash = annotations[annotation::kServeConfigHash].text();
   if (!view.ready) head.readiness = readiness_of(pod);
   for (const char* key : label::kOverridable) head.selected_by[key] = pod["metadata"]["labels"][key].text();
   const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
@@ -174,11 +175,40 @@ bool is_in_effect(JsonView object) {
 
 }  // namespace
 
+StoredObject StoredObject::of(JsonView object) {
+  Json rest = object.json();
+  rest.as_object().erase("status");
+  for (const char* unread : {"managedFields", "resourceVersion"})
+    object_at(rest, {"metadata"}).stable_erase(unread);
+  const JsonView labels = object["metadata"]["labels"];
+  const auto snug_text = [](const Json& value) {
+    std::string text = to_json_text(value);
+    text.shrink_to_fit();
+    return text;
+  };
+  return {.kind = object["kind"].text(),
+          .name = object["metadata"]["name"].text(),
+          .uid = object["metadata"]["uid"].text(),
+          .controller = ControllerRef::of(object),
+          .origin = {labels[label::kOriginKind].text(), labels[label::kOriginName].text(), ""},
+          .deleting = object["metadata"]["deletionTimestamp"].exists(),
+          .without_status = snug_text(rest),
+          .status = snug_text(object["status"].json()),
+          .resource_version = object["metadata"]["resourceVersion"].text()};
+}
+
+Json StoredObject::parse() const {
+  Json object = parse_transient_json(without_status);
+  value_at(object, {"metadata", "resourceVersion"}) = resource_version;
+  value_at(object, {"status"}) = parse_transient_json(status);
+  return object;
+}
+
 PodView PodView::of(JsonView pod) {
   const JsonView metadata = pod["metadata"];
   const JsonView labels = metadata["labels"];
   const JsonView ready = pod["status"]["conditions"].item_with("type", "Ready");
-  const Controller controller = Controller::of(pod);
+  const ControllerRef controller = ControllerRef::of(pod);
   PodView view;
   view.name = metadata["name"].text();
   view.uid = metadata["uid"].text();
@@ -215,7 +245,7 @@ bool PodView::belongs_to(const ObjectMeta& owner) const {
 ResourceView ResourceView::of(JsonView object) {
   ResourceView view;
   view.ref = ObjectRef::of(object);
-  view.controller = Controller::of(object);
+  view.controller = ControllerRef::of(object);
   view.deleting = object["metadata"]["deletionTimestamp"].exists();
   view.created_at = time_in(object["metadata"]["creationTimestamp"]);
   if (view.ref.kind != "Secret" && view.ref.kind != "Job" && view.ref.kind != "Pod")

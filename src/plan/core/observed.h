@@ -8,16 +8,9 @@
 #include "base/sparse.h"
 #include "model/cluster/cluster.h"
 #include "model/job/status.h"
-#include "model/pool/pool.h"
 #include "plan/core/trouble.h"
 
 namespace helio::plan {
-
-/// On a worker that is being drained: when it is deleted at the latest.
-inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
-
-/// On the head of a service's cluster: the hash of the Serve configuration that it is known to have taken.
-inline constexpr const char* kServeConfigHash = "heliostat.dev/serve-config-hash";
 
 /// Of a Job, or of a container.
 struct Ending {
@@ -85,7 +78,7 @@ struct PodView {
 /// As much as planners read of a Service, a Job, or any other object that is made for those of Ray.
 struct ResourceView {
   ObjectRef ref;
-  Controller controller;
+  ControllerRef controller;
   bool deleting = false;
   bool is_foreign = false;  ///< It has the name of one of ours, but not Ray's labels.
 
@@ -113,12 +106,36 @@ struct ResourceView {
   bool operator==(const ResourceView&) const = default;
 };
 
-/// A RayJob, as its RayCronJob sees it.
-struct ScheduledJob {
-  ObjectRef ref;
-  model::JobPhase phase;
+/// An object of one of our kinds. It is kept as text, which is far smaller than a tree, and parsed when
+/// needed.
+struct StoredObject {
+  std::string kind;
+  std::string name;
+  std::string uid;
+  ControllerRef controller;
+  ControllerRef origin;  ///< The object that its labels say it was made for. Has no UID.
   bool deleting = false;
+  std::string without_status;
+  std::string status;
+  std::string resource_version;
+
+  static StoredObject of(JsonView object);
+  [[nodiscard]] Json parse() const;
+  /// Ignores the resource version, which alone changes no decision.
+  bool operator==(const StoredObject& other) const {
+    return without_status == other.without_status && status == other.status;
+  }
 };
+
+using StoredObjects = std::vector<const StoredObject*>;
+
+template <class Object>
+std::vector<Object> parse_all(const StoredObjects& stored) {
+  std::vector<Object> all;
+  all.reserve(stored.size());
+  for (const StoredObject* one : stored) all.push_back(Object::from(one->parse()));
+  return all;
+}
 
 /// The objects around the one being planned. They may lag behind the API server, but never behind the
 /// operator's own writes.
@@ -126,33 +143,29 @@ class Observed {
  public:
   virtual ~Observed() = default;
 
+  [[nodiscard]] virtual const StoredObject* find(std::string_view kind, const std::string& ns,
+                                                 const std::string& name) const = 0;
+  /// The objects for which their controller's `index_key` gives `key`.
+  [[nodiscard]] virtual StoredObjects indexed(std::string_view kind, const std::string& ns,
+                                              const std::string& key) const = 0;
+  /// The objects whose names start with `prefix`, in order of name.
+  [[nodiscard]] virtual StoredObjects named_like(std::string_view kind, const std::string& ns,
+                                                 const std::string& prefix) const = 0;
+  /// The objects of a kind in every namespace.
+  [[nodiscard]] virtual StoredObjects all(std::string_view kind) const = 0;
+
   /// The Pods labelled with this cluster's name.
   [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
                                                          const std::string& cluster) const = 0;
-  /// Whether `pods` may lack one whose creation is under way, or got no clear answer.
-  [[nodiscard]] virtual bool has_pods_in_doubt(const std::string& ns, const std::string& cluster) const = 0;
+  /// Whether `pods` may lack one that this object is creating, or got no clear answer about.
+  [[nodiscard]] virtual bool has_pods_in_doubt(std::string_view kind, const std::string& ns,
+                                               const std::string& name) const = 0;
+  /// The last few deaths that the owner's Pods showed and show no more. A restart forgets them.
+  [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& owner) const = 0;
+
   [[nodiscard]] virtual const ResourceView* resource(const ObjectRef& ref) const = 0;
-  /// The name of a RayJob that has chosen this cluster and has not ended, or an empty string.
-  [[nodiscard]] virtual std::string unfinished_job_on(const ObjectRef& cluster) const = 0;
-  /// Of the RayJob that controls this cluster, if one does and is there.
-  [[nodiscard]] virtual std::optional<model::JobStatus> status_of_job_with(
-      const ObjectMeta& cluster) const = 0;
-  /// At least the clusters, in any namespace, that have `text` as a value somewhere.
-  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_mentioning(const std::string& text) const = 0;
-  /// The last few that Pods of a job's cluster showed, and show no more. A restart forgets them.
-  [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& cluster) const = 0;
-  /// The clusters labelled with this service's name.
-  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_of(const ObjectRef& service) const = 0;
-  /// Of a job or a pool.
-  [[nodiscard]] virtual std::vector<model::RayCluster> clusters_controlled_by(
-      const ObjectRef& owner) const = 0;
-  [[nodiscard]] virtual std::vector<model::RayClusterPool> pools(const std::string& ns) const = 0;
-  /// Oldest first.
-  [[nodiscard]] virtual std::vector<ScheduledJob> jobs_of(const ObjectRef& cron_job) const = 0;
-  /// Those that `owner` controls.
+  /// The resources that `owner` controls.
   [[nodiscard]] virtual std::vector<const ResourceView*> resources_of(const ObjectRef& owner) const = 0;
-  [[nodiscard]] virtual std::optional<model::RayCluster> cluster(const std::string& ns,
-                                                                 const std::string& name) const = 0;
 };
 
 }  // namespace helio::plan

@@ -58,7 +58,7 @@ Patch metadata_patch(const ObjectRef& ref, std::string_view part, std::string_vi
 std::string refusal_text(const Inputs& inputs) {
   if (inputs.refusals.empty()) return "";
   const Refusal& first = inputs.refusals.front();
-  return fmt::format("Cannot {} the {}: {}", to_lower(first.verb), first.subject, first.message);
+  return fmt::format("Cannot {} the {}: {}", to_lower(to_string(first.verb)), first.subject, first.message);
 }
 
 }  // namespace helio::plan

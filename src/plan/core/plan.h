@@ -5,13 +5,15 @@
 #include <variant>
 #include <vector>
 
+#include "base/kubernetes/refusal_cause.h"
 #include "plan/core/observed.h"
-#include "plan/core/ray_view.h"
+#include "plan/core/questions.h"
 #include "render/settings.h"
 
 namespace helio::plan {
 
-/// For an object of somebody else's that is in the way: its going wakes nobody but its owner.
+/// How often to check on something that sends us no event, such as a foreign object that holds a name we
+/// need.
 inline constexpr Duration kLookAgainAfter = 2s;
 
 /// A pass is short, so that a large cluster cannot starve a small one. Its own writes start the next.
@@ -23,7 +25,7 @@ struct Settings {
   bool delete_any_surplus_when_autoscaling = false;
   bool shutdown_deletes_job = false;
   bool clean_up_redis = true;
-  bool upgrade_services = true;        ///< Those that name no strategy.
+  bool upgrade_services = true;        ///< For services that name no strategy.
   std::string time_zone = "UTC";       ///< For schedules that name none.
   Duration submitter_grace = 300s;     ///< For the submitter to end after Ray's job has.
   Duration status_check_limit = 300s;  ///< For a dashboard to stay silent.
@@ -33,16 +35,16 @@ struct Settings {
 
 struct Create {
   Json object;
-  bool is_dry_run = false;  ///< Only to hear whether the API server would refuse it.
+  bool is_dry_run = false;  ///< Only to learn whether the API server would refuse it.
 };
 
-/// Always of one incarnation: `ref` has its UID.
+/// `ref` always has a UID, so a newer object of the same name is safe.
 struct Delete {
   ObjectRef ref;
-  std::string resource_version = {};  ///< Given when what the object says is the reason to delete it.
+  std::string resource_version = {};  ///< Set if the object's contents are the reason to delete it.
 };
 
-/// A merge patch, of one incarnation.
+/// A merge patch, which applies only to the object with the UID in `ref`.
 struct Patch {
   ObjectRef ref;
   Json changes;
@@ -54,17 +56,17 @@ struct Event {
   std::string message;
 };
 
-/// One more of what a metric counts.
+/// Adds one to a counter metric.
 struct Increment {
   std::string_view metric;
   StringMap labels;
 };
 
 struct Action {
-  std::variant<Create, Delete, Patch, SubmitJob> request;
+  std::variant<Create, Delete, Patch, RayWrite> request;
   /// What events call the object, such as "WorkerPod" in "CreatedWorkerPod". Empty for no event.
   std::string subject = {};
-  /// A failure skips the later actions of its own sequence, and no others.
+  /// A failure skips the later actions that name the same sequence, and no others.
   std::string sequence = {};
   /// For people, such as "its group was removed".
   std::string why = {};
@@ -72,17 +74,26 @@ struct Action {
   bool is_prerequisite = false;
   /// Released on success, instead of the event that `subject` would give.
   std::optional<Event> event = {};
-  /// For an object that gets a new name each time: the same text whenever this write repeats an earlier one.
+  /// Identifies repeats of this write where the object gets a new name each time, as a Pod does.
   std::string slot = {};
 };
 
+enum class Verb : uint8_t { kCreate, kDelete, kUpdate };
+
+/// As in the reasons of events: "Create", "Delete" or "Update".
+inline std::string to_string(Verb verb) {
+  if (verb == Verb::kCreate) return "Create";
+  return verb == Verb::kDelete ? "Delete" : "Update";
+}
+
 /// An action that the API server refused.
 struct Refusal {
-  std::string verb;  ///< "Create", "Delete" or "Update".
+  Verb verb;
   std::string subject;
   std::string message;
   std::string sequence = {};
   bool may_have_succeeded = false;
+  RefusalCause cause = refusal_cause(message);
 };
 
 /// All that a planner may know besides the object itself.
@@ -92,7 +103,7 @@ struct Inputs {
   Time now;
   std::string entropy;  ///< Random bytes, new for each pass.
   Answers answers = {};
-  /// Given when a pass is planned again, for a status that tells of its failure.
+  /// Set when a pass is planned a second time, so that the status can report what failed in the first.
   std::vector<Refusal> refusals = {};
 };
 
@@ -100,17 +111,11 @@ struct Inputs {
 struct Plan {
   std::vector<Action> actions;
   std::optional<Json> status;         ///< Absent if the stored one is right.
-  std::vector<Event> events;          ///< Released once the status is right.
-  std::vector<Increment> increments;  ///< Likewise.
+  std::vector<Event> events;          ///< Recorded once the status is stored.
+  std::vector<Increment> increments;  ///< Counted once the status is stored.
   std::optional<Time> wake_at;
   Questions questions;
   std::string waiting_for;
-
-  /// Whether `moment` has come. If not, arranges to be woken then.
-  bool reached(Time moment, Time now) {
-    if (now < moment) keep_earlier(wake_at, moment);
-    return now >= moment;
-  }
 };
 
 }  // namespace helio::plan

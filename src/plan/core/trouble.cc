@@ -69,7 +69,8 @@ std::optional<Death> container_death(JsonView pod, const std::string& name) {
     const JsonView resources = pod["spec"]["containers"].item_with("name", which)["resources"];
     return Death{.pod = name,
                  .cause = ending_trouble("container " + which, ending, false, resources).message,
-                 .at = time_in(ending["finishedAt"])};
+                 .at = time_in(ending["finishedAt"]),
+                 .is_out_of_memory = ending["reason"].text() == "OOMKilled"};
   }
   return std::nullopt;
 }
@@ -80,14 +81,14 @@ std::optional<Death> find_death(JsonView pod, bool is_head) {
   const JsonView target = status["conditions"].item_with("type", "DisruptionTarget");
   if (target["status"].text() == "True") {
     return Death{name, fmt::format("{}: {}", target["reason"].text(), target["message"].text()), true,
-                 time_in(target["lastTransitionTime"])};
+                 time_in(target["lastTransitionTime"]), contains(target["message"].text(), "memory")};
   }
   const Time unready_since = time_in(status["conditions"].item_with("type", "Ready")["lastTransitionTime"]);
   if (const Trouble trouble = node_trouble(pod)) return Death{name, trouble.message, true, unready_since};
   // Without DisruptionTarget, an eviction is for the Pod's own excess.
   if (status["reason"].exists())
     return Death{name, fmt::format("{}: {}", status["reason"].text(), status["message"].text()), false,
-                 unready_since};
+                 unready_since, contains(status["message"].text(), "memory")};
   const JsonView deletion = pod["metadata"]["deletionTimestamp"];
   if (!deletion.exists()) return container_death(pod, name);
   return is_head ? std::optional(Death{name, "it was deleted", false, time_in(deletion)}) : std::nullopt;

@@ -36,11 +36,12 @@ struct Death {
   std::string cause;
   bool is_disruption = false;  ///< Kubernetes took it away: by preemption, by eviction, or with its node.
   Time at = {};
+  bool is_out_of_memory = false;
 
   bool operator==(const Death&) const = default;
 };
 
-/// Nothing for a worker that is only deleted, as the autoscaler has that done all the time.
+/// Returns nothing for a worker that was merely deleted, since the autoscaler deletes workers all the time.
 std::optional<Death> death_of(JsonView pod, bool is_head);
 
 }  // namespace helio::plan

@@ -4,13 +4,15 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
+#include "plan/cluster/lookup.h"
 #include "plan/pool/pool.h"
 #include "render/pool.h"
 
 namespace helio::plan {
 namespace {
 
-constexpr const char* kClaimInDoubt = "Waiting to see whether a claim on a pool has landed";
+constexpr const char* kClaimInDoubt = "ClaimInDoubt";
 
 /// A queue admits a job by what its Pods will need, and a scheduler places them as a gang.
 bool may_claim(const JobPass& pass) {
@@ -26,8 +28,8 @@ void count(JobPass& pass, std::string_view metric, const std::string& pool) {
 }  // namespace
 
 std::string claimed_cluster(JobPass& pass) {
-  for (const model::RayCluster& cluster : pass.inputs.observed.clusters_controlled_by(pass.job.meta.ref)) {
-    const std::string pool = lookup(cluster.meta.annotations, render::kClaimedFrom);
+  for (const model::RayCluster& cluster : clusters_controlled_by(pass.inputs.observed, pass.job.meta.ref)) {
+    const std::string pool = lookup(cluster.meta.annotations, annotation::kClaimedFrom);
     if (pool.empty() || cluster.meta.deleting) continue;
     count(pass, "helio_pool_hits_total", pool);
     pass.plan.events.push_back(
@@ -43,15 +45,17 @@ bool is_claiming(JobPass& pass) {
   // A claim that is refused must not keep the job waiting, but one that may have landed must not be left
   // behind.
   if (std::ranges::any_of(inputs.refusals, &Refusal::may_have_succeeded)) {
-    pass.status.message = kClaimInDoubt;
+    pass.status.reason = kClaimInDoubt;
+    pass.status.message = "Waiting to see whether a claim on a pool has landed";
     return true;
   }
   if (!may_claim(pass)) return false;
-  const bool has_tried = !inputs.refusals.empty() || pass.job.status.message == kClaimInDoubt;
+  const bool has_tried = !inputs.refusals.empty() || pass.job.status.reason == kClaimInDoubt;
   std::string empty_pool;
-  for (const model::RayClusterPool& pool : inputs.observed.pools(pass.job.meta.ref.ns)) {
+  for (const model::RayClusterPool& pool : parse_all<model::RayClusterPool>(
+           inputs.observed.named_like(model::kRayClusterPool, pass.job.meta.ref.ns, ""))) {
     if (pool.meta.deleting || !render::suits(pool, pass.job, inputs.settings.render)) continue;
-    std::vector<model::RayCluster> spares = inputs.observed.clusters_controlled_by(pool.meta.ref);
+    std::vector<model::RayCluster> spares = clusters_controlled_by(inputs.observed, pool.meta.ref);
     std::erase_if(spares, [&](const model::RayCluster& spare) { return !is_claimable(spare, pool, inputs); });
     empty_pool = pool.meta.ref.name;
     if (spares.empty() || has_tried) continue;

@@ -5,9 +5,11 @@
 #include <fmt/format.h>
 
 #include "base/backoff.h"
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "plan/core/own_object.h"
 #include "plan/job/job.h"
+#include "plan/job/lookup.h"
 #include "plan/job/results.h"
 #include "plan/job/running.h"
 #include "plan/job/submitter.h"
@@ -70,7 +72,7 @@ void pass_on_idle_options(JobPass& pass) {
   const model::RayCluster* cluster = own_cluster(pass);
   if (cluster == nullptr || cluster->meta.deleting) return;
   Json changes;
-  for (const char* key : {model::kIdleTimeout, model::kIdleAction}) {
+  for (const char* key : {annotation::kIdleTimeout, annotation::kIdleAction}) {
     const std::string wanted = lookup(pass.job.meta.annotations, key);
     if (!wanted.empty() && wanted != lookup(cluster->meta.annotations, key))
       value_at(changes, {"metadata", "annotations", key}) = wanted;
@@ -83,8 +85,8 @@ void pass_on_idle_options(JobPass& pass) {
 /// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
 /// can.
 bool await_pods(JobPass& pass) {
-  if (!pass.cluster &&
-      pass.inputs.observed.has_pods_in_doubt(pass.job.meta.ref.ns, pass.status.cluster_name)) {
+  if (!pass.cluster && pass.inputs.observed.has_pods_in_doubt(model::kRayCluster, pass.job.meta.ref.ns,
+                                                              pass.status.cluster_name)) {
     pass.plan.waiting_for = "word of a Pod that may have been created";
     return false;
   }
@@ -176,7 +178,7 @@ bool stop_in_ray(JobPass& pass) {
                     pass.reached(status.end_time.value_or(Time()) + kTimeForALateRequest)))
     return true;
   if (!pass.query()) return true;
-  const JobReport* report = pass.run_errand(JobQuery::Errand::kStop);
+  const JobReport* report = pass.stop();
   if (report == nullptr) return false;
   if (report->answer == JobReport::Answer::kFound) status.ray_status = report->status;
   if (report->answer == JobReport::Answer::kUnknownJob && was_seen) status.ray_status = "STOPPED";
@@ -186,10 +188,10 @@ bool stop_in_ray(JobPass& pass) {
 /// Returns whether it has to. Another RayJob may have selected the cluster.
 bool wait_for_other_jobs(JobPass& pass) {
   const std::string other =
-      pass.cluster ? pass.inputs.observed.unfinished_job_on(pass.cluster->meta.ref) : "";
+      pass.cluster ? unfinished_job_on(pass.inputs.observed, pass.cluster->meta.ref) : "";
   if (other.empty()) return false;
   pass.plan.waiting_for = fmt::format("RayJob {}, which runs on its cluster, to end", other);
-  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  pass.look_again_soon();
   return true;
 }
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "model/kinds.h"
-#include "plan/core/admission.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
 #include "plan/job/claim.h"
@@ -24,11 +24,13 @@ void finalize(JobPass& pass) {
   if (!pass.job.meta.has_finalizer(kJobFinalizer)) return;
   Action release = set_finalizer(pass.job.meta, kJobFinalizer, false);
   if (pass.query() && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
-    const JobReport* report = pass.run_errand(JobQuery::Errand::kStop);
+    const JobReport* report = pass.stop();
     if (report == nullptr) return;
     // Stopping is a courtesy: the RayJob goes even if its head is dead.
-    if (report->answer == JobReport::Answer::kError)
-      release.event = {.is_warning = true, .reason = "FailedToStopRayJob", .message = report->message};
+    const std::string& error =
+        report->answer == JobReport::Answer::kError ? report->message : report->write.message;
+    if (report->answer == JobReport::Answer::kError || report->write.has_failed())
+      release.event = {.is_warning = true, .reason = "FailedToStopRayJob", .message = error};
   }
   pass.plan.actions.push_back(std::move(release));
 }
@@ -38,13 +40,14 @@ void finalize(JobPass& pass) {
 bool mark_as_ours(JobPass& pass) {
   const model::RayJob& job = pass.job;
   const bool may_change = pass.status.ray_status.empty();
-  const bool is_outdated = may_change && job.meta.annotations.contains(model::kRanWorkHash) &&
-                           lookup(job.meta.annotations, model::kRanWorkHash) != job.work_hash();
+  const bool is_outdated = may_change && job.meta.annotations.contains(annotation::kRanWorkHash) &&
+                           lookup(job.meta.annotations, annotation::kRanWorkHash) != job.work_hash();
   if (job.meta.has_finalizer(kJobFinalizer) && !is_outdated) return true;
   Action action = set_finalizer(job.meta, kJobFinalizer, true);
   if (may_change) {
-    value_at(std::get<Patch>(action.request).changes, {"metadata", "annotations"}) = JsonObject{
-        {model::kRanEntrypoint, job.abbreviated_entrypoint()}, {model::kRanWorkHash, job.work_hash()}};
+    value_at(std::get<Patch>(action.request).changes, {"metadata", "annotations"}) =
+        JsonObject{{annotation::kRanEntrypoint, job.abbreviated_entrypoint()},
+                   {annotation::kRanWorkHash, job.work_hash()}};
   }
   pass.plan.actions.push_back(std::move(action));
   return false;
@@ -53,11 +56,18 @@ bool mark_as_ours(JobPass& pass) {
 void warn_of_late_edit(JobPass& pass) {
   model::JobStatus& status = pass.status;
   if (status.observed_generation == 0 || status.observed_generation == pass.job.meta.generation) return;
+  const bool is_edited = pass.job.was_edited_since_it_ran();
+  if (is_edited && !pass.job.meta.annotations.contains(annotation::kRanWorkHash)) {
+    // Only the generations show this edit, and the next status makes them equal.
+    pass.plan.actions.push_back(
+        {guarded_patch(pass.job.meta, {"metadata", "annotations", annotation::kRanWorkHash}, "unknown")});
+    return;
+  }
   status.observed_generation = pass.job.meta.generation;
-  if (!pass.job.was_edited_since_it_ran()) return;
-  if (!status.message.ends_with(model::kRunsOnce))
-    status.message += fmt::format("{}{}", status.message.empty() ? "" : "\n", model::kRunsOnce);
-  pass.plan.events.push_back({.is_warning = true, .reason = "NotRunAgain", .message = model::kRunsOnce});
+  if (!is_edited) return;
+  status.message = trim(replace_all(status.message, model::kRunsOnce, ""));
+  status.message += fmt::format("{}{}", status.message.empty() ? "" : "\n", model::kRunsOnce);
+  pass.warn("NotRunAgain", model::kRunsOnce);
 }
 
 void begin_attempt(JobPass& pass) {
@@ -65,6 +75,7 @@ void begin_attempt(JobPass& pass) {
   if (!mark_as_ours(pass)) return;
   // What has been claimed is given up the usual way, should the job be suspended by now.
   const std::string claimed = claimed_cluster(pass);
+  pass.status.reason.clear();
   if (claimed.empty() && job.spec.suspended) {
     pass.status.phase = JobPhase::kSuspended;
     return;
@@ -96,7 +107,7 @@ void await_job_id(JobPass& pass) {
 void fail_for_time(JobPass& pass, Time deadline, std::string reason, std::string message) {
   if (pass.status.ray_status.empty()) {
     message += "\n" + pass.status.message;
-  } else if (const JobReport* report = pass.run_errand(JobQuery::Errand::kFetchLog)) {
+  } else if (const JobReport* report = pass.ask_for(JobQuery::Purpose::kLog)) {
     // It may have ended in time while nobody was looking.
     if (is_final(report->status) && report->end_time <= deadline) {
       mirror(pass, *report);
@@ -146,23 +157,14 @@ void revive(model::JobStatus& status) {
 }
 
 /// Returns whether the spec may be acted on.
-bool admit(JsonView object, JobPass& pass) {
-  const Problems problems = review(object, pass.inputs.settings);
-  if (pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew) {
-    add_warning_event(problems, pass.plan);
-  }
-  // One that is stored as refused for its entrypoint must not start by itself, though that is only a warning.
-  const bool stays_refused =
-      pass.status.phase == JobPhase::kValidationFailed &&
-      std::ranges::any_of(problems.all(), [&](const Problem& one) {
-        return one.path.text() == "spec.entrypoint" && contains(pass.status.message, one.text());
-      });
-  if (!problems.has_errors()) return !stays_refused;
-  const Event event = refusal_event(model::kRayJob, problems);
+bool admit(JobPass& pass) {
+  const std::optional<Event> refusal = pass.validate(
+      pass.status.observed_generation != pass.job.meta.generation && pass.status.phase == JobPhase::kNew);
+  if (!refusal) return true;
   pass.status.phase = JobPhase::kValidationFailed;
   pass.status.reason = "ValidationFailed";
-  pass.status.message = event.message;
-  if (pass.status != pass.job.status) pass.plan.events.push_back(event);
+  pass.status.message = refusal->message;
+  if (pass.status_changed()) pass.plan.events.push_back(*refusal);
   return false;
 }
 
@@ -195,18 +197,18 @@ void advance_attempt(JobPass& pass) {
   }
 }
 
-void advance(JsonView object, JobPass& pass) {
+void decide(JobPass& pass) {
   switch (pass.status.phase) {
     case JobPhase::kNew:
-      if (admit(object, pass)) begin_attempt(pass);
+      if (admit(pass)) begin_attempt(pass);
       break;
     case JobPhase::kInitializing:
     case JobPhase::kWaiting:
     case JobPhase::kRunning:
-      if (admit(object, pass)) advance_attempt(pass);
+      if (admit(pass)) advance_attempt(pass);
       break;
     case JobPhase::kValidationFailed:
-      if (admit(object, pass)) revive(pass.status);
+      if (admit(pass)) revive(pass.status);
       break;
     case JobPhase::kSuspending:
     case JobPhase::kRetrying:
@@ -229,20 +231,6 @@ void advance(JsonView object, JobPass& pass) {
 
 }  // namespace
 
-Plan plan_job(JsonView object, const Inputs& inputs) {
-  if (!model::is_ours_to_manage(object["spec"])) return {};
-  const auto job = model::RayJob::from(object);
-  JobPass pass(job, inputs);
-  if (job.meta.deleting) {
-    finalize(pass);
-  } else {
-    advance(object, pass);
-  }
-  if (pass.status != job.status) {
-    pass.status.observed_generation = job.meta.generation;
-    pass.plan.status = pass.status.to_json();
-  }
-  return std::move(pass.plan);
-}
+Plan plan_job(JsonView object, const Inputs& inputs) { return run_pass(object, inputs, decide, finalize); }
 
 }  // namespace helio::plan

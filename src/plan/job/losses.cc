@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "model/annotations.h"
 #include "render/job/job.h"
 
 namespace helio::plan {
@@ -23,7 +24,7 @@ Json parse_or_null(const std::string& text) {
 }  // namespace
 
 Losses Losses::stored_in(const model::RayJob& job) {
-  const Json json = parse_or_null(lookup(job.meta.annotations, render::kLosses));
+  const Json json = parse_or_null(lookup(job.meta.annotations, annotation::kLosses));
   const JsonView stored = json;
   Losses losses;
   // A copy of the job has the annotation too.
@@ -32,7 +33,8 @@ Losses Losses::stored_in(const model::RayJob& job) {
   losses.last_forgiven = stored["lastForgiven"].text();
   if (stored["cluster"].text() != job.status.cluster_name) return losses;
   for (const JsonView death : stored["deaths"].items())
-    losses.deaths.push_back({death["pod"].text(), death["cause"].text(), death["disruption"].is_true()});
+    losses.deaths.push_back({death["pod"].text(), death["cause"].text(), death["disruption"].is_true(),
+                             Time(), death["outOfMemory"].is_true()});
   return losses;
 }
 
@@ -43,8 +45,10 @@ std::string Losses::to_annotation(const model::RayJob& job) const {
                          {"lastForgiven", last_forgiven}};
   for (const Death& death : deaths) {
     array_at(json, {"deaths"})
-        .emplace_back(
-            JsonObject{{"pod", death.pod}, {"cause", death.cause}, {"disruption", death.is_disruption}});
+        .emplace_back(JsonObject{{"pod", death.pod},
+                                 {"cause", death.cause},
+                                 {"disruption", death.is_disruption},
+                                 {"outOfMemory", death.is_out_of_memory}});
   }
   return to_json_text(json);
 }

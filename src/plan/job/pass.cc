@@ -2,20 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
+#include "plan/cluster/lookup.h"
 #include "plan/cluster/pods.h"
 #include "plan/core/own_object.h"
+#include "plan/job/running.h"
 #include "render/job/job.h"
 
 namespace helio::plan {
 
-JobPass::JobPass(const model::RayJob& stored, const Inputs& given)
-    : job(stored),
-      inputs(given),
-      cluster(given.observed.cluster(stored.meta.ref.ns, stored.status.cluster_name)),
+JobPass::JobPass(const model::RayJob& stored, JsonView stored_json, const Inputs& given)
+    : Pass(stored, stored_json, given),
+      cluster(find_cluster(given.observed, stored.meta.ref.ns, stored.status.cluster_name)),
       pods(cluster ? ClusterPods::of(cluster->meta, given) : ClusterPods()),
       submitter(given.observed.resource({"batch/v1", "Job", stored.meta.ref.ns, stored.meta.ref.name})),
-      losses(Losses::stored_in(stored)),
-      status(stored.status) {}
+      losses(Losses::stored_in(stored)) {}
 
 void JobPass::wait_for(std::string what) {
   status.message = "Waiting for " + what;
@@ -46,12 +47,21 @@ const JobReport* JobPass::ask_ray() {
   return nullptr;
 }
 
-const JobReport* JobPass::run_errand(JobQuery::Errand errand) {
+const JobReport* JobPass::ask_for(JobQuery::Purpose purpose) {
   std::optional<JobQuery> asked = query();
   if (!asked) return &no_head_;
-  asked->errand = errand;
+  asked->purpose = purpose;
   plan.questions.job = asked;
   return answer_to(*asked, inputs.answers.job);
+}
+
+const JobReport* JobPass::stop() {
+  const JobReport* report = ask_for(JobQuery::Purpose::kStopping);
+  const bool may_run =
+      report == nullptr || (report->answer == JobReport::Answer::kFound && !is_final(report->status));
+  // Ray ignores a stop that comes before the job's supervisor exists, so one is not enough.
+  if (may_run && plan.questions.job) send(StopJob{*plan.questions.job}, report, 1s);
+  return report;
 }
 
 void JobPass::note_silence(const std::string& error) {
@@ -94,14 +104,14 @@ std::string JobPass::attempt() const {
 }
 
 std::optional<std::string> JobPass::bound_to() const {
-  const std::string recorded = lookup(job.meta.annotations, render::kSubmittedTo);
+  const std::string recorded = lookup(job.meta.annotations, annotation::kSubmittedTo);
   return recorded.starts_with(attempt()) ? std::optional(recorded.substr(attempt().size())) : std::nullopt;
 }
 
 std::optional<std::string> JobPass::bind_to(const std::string& target) {
   std::optional<std::string> bound = bound_to();
   if (!bound)
-    plan.actions.push_back({guarded_patch(job.meta, {"metadata", "annotations", render::kSubmittedTo},
+    plan.actions.push_back({guarded_patch(job.meta, {"metadata", "annotations", annotation::kSubmittedTo},
                                           Json(attempt() + target))});
   return bound;
 }
@@ -122,7 +132,7 @@ void JobPass::note_deaths() {
 }
 
 void JobPass::store_losses(std::optional<Event> event) {
-  plan.actions.push_back({.request = guarded_patch(job.meta, {"metadata", "annotations", render::kLosses},
+  plan.actions.push_back({.request = guarded_patch(job.meta, {"metadata", "annotations", annotation::kLosses},
                                                    Json(losses.to_annotation(job))),
                           .sequence = "losses",
                           .event = std::move(event)});

@@ -5,6 +5,7 @@
 
 #include "model/job/job.h"
 #include "plan/cluster/pods.h"
+#include "plan/core/pass.h"
 #include "plan/core/plan.h"
 #include "plan/job/losses.h"
 
@@ -13,22 +14,18 @@ namespace helio::plan {
 /// The `reason` of an attempt that does not count against `backoffLimit`.
 inline constexpr std::string_view kDisrupted = "Disrupted";
 
-/// One pass over a RayJob: what is known, and the status and plan that are being made from it.
-struct JobPass {
-  JobPass(const model::RayJob& stored, const Inputs& given);
+struct JobPass : Pass<model::RayJob> {
+  JobPass(const model::RayJob& stored, JsonView stored_json, const Inputs& given);
 
-  const model::RayJob& job;
-  const Inputs& inputs;
+  const model::RayJob& job = object;
   /// The cluster of the current attempt, if it exists.
   std::optional<model::RayCluster> cluster;
   ClusterPods pods;
   /// The Job of this name, which may be left from an earlier RayJob.
   const ResourceView* submitter;
   Losses losses;
-  model::JobStatus status;
-  Plan plan;
 
-  bool reached(Time moment) { return plan.reached(moment, inputs.now); }
+  void stamp_status() { status.observed_generation = job.meta.generation; }
   void wait_for(std::string what);
 
   /// How to ask Ray about the attempt, if its head has an address.
@@ -36,8 +33,12 @@ struct JobPass {
   /// Has Ray asked about the attempt. Returns its answer, or null while there is none. Fails the attempt if
   /// the dashboard stays silent.
   const JobReport* ask_ray();
-  /// Tries once. Returns how that went, or null until then.
-  const JobReport* run_errand(JobQuery::Errand errand);
+  /// Like `ask_ray`, but returns a silent dashboard or a missing head as an error report.
+  const JobReport* ask_for(JobQuery::Purpose purpose);
+  /// Tells Ray to stop the job, again and again until it has. Returns like `ask_for`.
+  const JobReport* stop();
+  /// Fails the attempt once errors like this one have lasted too long.
+  void note_silence(const std::string& error);
   /// Whether `submitter` is this job's.
   [[nodiscard]] bool has_submitter_job() const;
   /// Of this job's submitter, be that a Job or a container.
@@ -61,7 +62,6 @@ struct JobPass {
 
  private:
   [[nodiscard]] std::string attempt() const;
-  void note_silence(const std::string& error);
 
   JobReport no_head_{.query = {}, .message = "the head is not running"};
 };

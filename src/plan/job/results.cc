@@ -53,13 +53,16 @@ DeletionPolicy spare_outputs(JobPass& pass, const model::ClusterSpec& cluster, D
   // Ray's autoscaler may remove a worker at any time, unless a search that has found files holds it.
   const bool may_lose_worker = cluster.autoscaling && cluster.desired_worker_pods() > 0 && !are_gpus_due;
   if (due == DeletionPolicy::kNone && !may_lose_worker) return due;
-  const JobReport* report =
-      pass.run_errand(due > DeletionPolicy::kWorkers ? JobQuery::Errand::kFindOutputs
-                                                     : JobQuery::Errand::kFindOutputsOnWorker);
+  const JobReport* report = pass.ask_for(JobQuery::Purpose::kOutputs);
   // With no answer, the files may be on any node.
   if (report == nullptr || report->answer == JobReport::Answer::kError)
     return std::min(due, are_gpus_due ? DeletionPolicy::kWorkers : DeletionPolicy::kNone);
-  if (!report->may_have_outputs) return due;
+  // Files on the head are in no danger while only workers are due to go.
+  if (report->outputs == JobReport::Outputs::kNone ||
+      (!report->ran_on_worker && due <= DeletionPolicy::kWorkers))
+    return due;
+  if (report->outputs == JobReport::Outputs::kNotSearched)
+    pass.send(FindOutputs{report->query, report->ran_on_worker}, report, 3s);
   if (report->ran_on_worker && are_gpus_due) return give_up_outputs(pass, due);
   pass.plan.waiting_for = "its output files to be fetched";
   return std::min(due, report->ran_on_worker ? DeletionPolicy::kNone : DeletionPolicy::kWorkers);

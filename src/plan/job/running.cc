@@ -26,7 +26,7 @@ bool has_submitter(const JobPass& pass) {
 /// Returns whether that is done. Nothing else will have any of the log once the cluster is gone.
 bool keep_end_of_log(JobPass& pass, const std::string& why) {
   const JobReport* report =
-      pass.status.ray_status == "FAILED" ? nullptr : pass.run_errand(JobQuery::Errand::kFetchLog);
+      pass.status.ray_status == "FAILED" ? nullptr : pass.ask_for(JobQuery::Purpose::kLog);
   if (report == nullptr && pass.status.ray_status != "FAILED") return false;
   pass.status.message += fmt::format("\nThe submitter has not copied the log: {}{}", why,
                                      report != nullptr ? log_section(*report) : "");
@@ -44,7 +44,7 @@ void conclude(JobPass& pass) {
                                      (trouble.empty() ? grace : std::min(grace, kGraceForStuckSubmitter)))) {
     pass.plan.waiting_for = "the submitter to end";
     // No event says that its Job has stayed without a verdict.
-    if (status.ray_status == "FAILED") keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+    if (status.ray_status == "FAILED") pass.look_again_soon();
     return;
   }
   // `ray job submit` fails when its job does.
@@ -63,6 +63,11 @@ void fail_as_lost(JobPass& pass) {
   pass.fail_as_dead("Ray no longer knows the job: its head was restarted or replaced");
 }
 
+void submit(JobPass& pass, const JobReport& report) {
+  pass.send(SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session},
+            &report, 1s);
+}
+
 /// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
 /// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
 void submit_once(JobPass& pass, const JobReport& report) {
@@ -70,11 +75,11 @@ void submit_once(JobPass& pass, const JobReport& report) {
   if (!bound) return;
   if (*bound != report.session) {
     fail_as_lost(pass);
-  } else if (!report.message.empty()) {
-    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  } else if (report.write.is_refused()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.write.message);
   } else {
-    pass.plan.actions.push_back(
-        {SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session}});
+    if (report.write.has_failed()) pass.note_silence(report.write.message);
+    if (pass.status.phase == model::JobPhase::kRunning) submit(pass, report);
   }
 }
 
@@ -82,11 +87,9 @@ void submit_once(JobPass& pass, const JobReport& report) {
 /// the very same request to the same session, it does so at once, and Ray takes whichever comes first. A
 /// refusal is left for the submitter to meet, and to show in its log.
 void get_ahead_of_submitter(JobPass& pass, const JobReport& report) {
-  const model::JobSpec& spec = pass.job.spec;
-  if (!render::submitter_only_submits(spec) || !report.message.empty()) return;
+  if (!render::submitter_only_submits(pass.job.spec) || report.write.is_refused()) return;
   if (pass.submitter->belongs_to(pass.job.meta) && pass.submitter->intended_session == report.session)
-    pass.plan.actions.push_back(
-        {SubmitJob{report.query, model::submission(spec, pass.status.job_id), report.session}});
+    submit(pass, report);
 }
 
 void fail_with_submitter(JobPass& pass, const Ending& ending) {
@@ -111,8 +114,8 @@ bool fail_if_late(JobPass& pass) {
 void await_submitter(JobPass& pass, const JobReport& report) {
   const std::string trouble = why_submitter_is_stuck(pass);
   pass.status.message = trouble.empty() ? "" : "Waiting for the submitter: " + trouble;
-  if (!trouble.empty() && !report.message.empty()) {
-    pass.fail("SubmissionFailed", "Ray refused the job: " + report.message);
+  if (!trouble.empty() && report.write.is_refused()) {
+    pass.fail("SubmissionFailed", "Ray refused the job: " + report.write.message);
   } else if (!fail_if_late(pass)) {
     get_ahead_of_submitter(pass, report);
   }

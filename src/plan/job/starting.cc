@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/annotations.h"
 #include "plan/core/owned_resources.h"
 #include "render/job/job.h"
 #include "render/network/services.h"
@@ -58,7 +59,7 @@ bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
     return false;
   }
   if (pass.submitter->belongs_to(pass.job.meta)) return true;
-  keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+  pass.look_again_soon();
   pass.wait_for(fmt::format("Job {}, which belongs to something else, to go", pass.job.meta.ref.name));
   return false;
 }
@@ -70,10 +71,7 @@ void obtain_cluster(JobPass& pass) {
     return;
   }
   pass.wait_for(fmt::format("RayCluster {}, which does not exist", pass.status.cluster_name));
-  if (pass.status.message != pass.job.status.message) {
-    pass.plan.events.push_back(
-        {.is_warning = true, .reason = "RayClusterNotFound", .message = pass.status.message});
-  }
+  if (pass.status_changed()) pass.warn("RayClusterNotFound", pass.status.message);
 }
 
 }  // namespace
@@ -109,7 +107,7 @@ void supervise_sidecar(JobPass& pass) {
     pass.fail_as_dead("The head Pod, in which the job ran, is gone");
   } else if (bound && !head->may_submit && !head->deleting) {
     const ObjectRef pod{"v1", "Pod", pass.job.meta.ref.ns, head->name, head->uid};
-    pass.plan.actions.push_back({metadata_patch(pod, "annotations", render::kMaySubmit, "true")});
+    pass.plan.actions.push_back({metadata_patch(pod, "annotations", annotation::kMaySubmit, "true")});
   }
 }
 

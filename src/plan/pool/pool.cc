@@ -4,82 +4,75 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "model/kinds.h"
-#include "plan/core/admission.h"
+#include "plan/cluster/lookup.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
+#include "plan/core/pass.h"
+#include "plan/job/lookup.h"
 #include "render/names.h"
 #include "render/pool.h"
 
 namespace helio::plan {
 namespace {
 
-class PoolPass {
+class PoolPass : public Pass<model::RayClusterPool> {
  public:
-  PoolPass(const model::RayClusterPool& pool, const Inputs& inputs)
-      : pool_(pool),
-        inputs_(inputs),
-        spares_(inputs.observed.clusters_controlled_by(pool.meta.ref)),
-        status_(pool.status) {
-    std::erase_if(spares_, [](const model::RayCluster& spare) { return spare.meta.deleting; });
-    status_.size = std::ssize(spares_);
-    status_.ready = std::ranges::count_if(spares_, std::bind_front(&PoolPass::is_ready, this));
-    status_.observed_generation = pool.meta.generation;
-  }
+  using Pass::Pass;
 
-  Plan make(const Problems& problems) && {
-    if (status_.observed_generation != pool_.status.observed_generation) add_warning_event(problems, plan_);
-    if (problems.has_errors()) {
-      const Event event = refusal_event(model::kRayClusterPool, problems);
-      report(false, "InvalidSpec", event.message);
-      if (status_ != pool_.status) plan_.events.push_back(event);
-    } else if (const std::string& scheduler = inputs_.settings.render.batch_scheduler; !scheduler.empty()) {
+  void decide() {
+    std::erase_if(spares_, [](const model::RayCluster& spare) { return spare.meta.deleting; });
+    status.size = std::ssize(spares_);
+    status.ready = std::ranges::count_if(spares_, std::bind_front(&PoolPass::is_ready, this));
+    status.observed_generation = object.meta.generation;
+    if (const auto refusal = validate(status.observed_generation != object.status.observed_generation)) {
+      report(false, "InvalidSpec", refusal->message);
+      if (status_changed()) plan.events.push_back(*refusal);
+    } else if (const std::string& scheduler = inputs.settings.render.batch_scheduler; !scheduler.empty()) {
       trim_to(0);
       report(false, "BatchScheduler",
              fmt::format("Jobs under {} claim no clusters, so none are kept", scheduler));
     } else {
-      trim_to(pool_.size);
+      trim_to(object.size);
       refill();
       report_progress();
     }
-    if (status_ != pool_.status) plan_.status = status_.to_json();
-    return std::move(plan_);
   }
 
  private:
   [[nodiscard]] bool is_ready(const model::RayCluster& spare) const {
-    return is_claimable(spare, pool_, inputs_);
+    return is_claimable(spare, object, inputs);
   }
 
   /// Empty if it is not. One that is still starting stays however long that takes: another would fare no
   /// better.
   [[nodiscard]] std::string why_unfit(const model::RayCluster& spare) const {
     const model::Condition* warmed_up = spare.status.conditions.find(model::kWarmedUp);
-    if (!render::is_up_to_date(spare, pool_)) return "it differs from the template";
+    if (!render::is_up_to_date(spare, object)) return "it differs from the template";
     if (warmed_up == nullptr || is_ready(spare)) return "";
     return warmed_up->status == "True" ? "it is no longer healthy" : warmed_up->message;
   }
 
   /// By its version, so that one which a job has just claimed is left alone.
   void remove(const model::RayCluster& spare, const std::string& why) {
-    if (plan_.actions.size() >= kMaxActionsPerPass) return;
-    plan_.actions.push_back(
-        {.request = Delete{spare.meta.ref, spare.meta.resource_version},
-         .subject = "RayCluster",
-         .sequence = spare.meta.ref.name,
-         .why = why,
-         .slot = fmt::format("{}/{}/{}", status_.size, status_.ready, plan_.actions.size())});
+    if (plan.actions.size() >= kMaxActionsPerPass) return;
+    plan.actions.push_back({.request = Delete{spare.meta.ref, spare.meta.resource_version},
+                            .subject = "RayCluster",
+                            .sequence = spare.meta.ref.name,
+                            .why = why,
+                            .slot = fmt::format("{}/{}/{}", status.size, status.ready, plan.actions.size())});
   }
 
   /// A spare must be unused. One that a job has selected is marked as out of date, and goes after that job.
   bool set_aside_if_selected(const model::RayCluster& spare) {
-    if (inputs_.observed.unfinished_job_on(spare.meta.ref).empty()) return false;
-    if (render::is_up_to_date(spare, pool_)) {
-      plan_.actions.push_back(
-          {guarded_patch(spare.meta, {"metadata", "annotations", render::kPoolTemplate}, "used"),
+    if (unfinished_job_on(inputs.observed, spare.meta.ref).empty()) return false;
+    if (render::is_up_to_date(spare, object)) {
+      plan.actions.push_back(
+          {guarded_patch(spare.meta, {"metadata", "annotations", annotation::kPoolTemplate}, "used"),
            "RayCluster", spare.meta.ref.name, "a job has selected it"});
     }
-    keep_earlier(plan_.wake_at, inputs_.now + kLookAgainAfter);
+    look_again_soon();
     return true;
   }
 
@@ -99,56 +92,64 @@ class PoolPass {
 
   /// A cluster that starts beside a job that starts takes its CPUs and its image pulls.
   void refill() {
-    const int64_t missing = pool_.size - std::ssize(spares_);
-    if (!status_.refill_time && status_.size < pool_.status.size)
-      status_.refill_time = std::chrono::floor<std::chrono::seconds>(inputs_.now + pool_.refill_delay);
-    if (missing > 0 && status_.refill_time && !plan_.reached(*status_.refill_time, inputs_.now)) return;
-    status_.refill_time.reset();
-    for (int64_t number = 0; number < missing && plan_.actions.size() < kMaxActionsPerPass; ++number) {
-      const std::string suffix = render::name_suffix(fmt::format("{}/{}", inputs_.entropy, number));
-      plan_.actions.push_back({Create{render::spare_cluster(pool_, suffix)}, "RayCluster"});
+    const int64_t missing = object.size - std::ssize(spares_);
+    if (!status.refill_time && status.size < object.status.size)
+      status.refill_time = std::chrono::floor<std::chrono::seconds>(inputs.now + object.refill_delay);
+    if (missing > 0 && status.refill_time && !reached(*status.refill_time)) return;
+    status.refill_time.reset();
+    for (int64_t number = 0; number < missing && plan.actions.size() < kMaxActionsPerPass; ++number) {
+      const std::string suffix = render::name_suffix(fmt::format("{}/{}", inputs.entropy, number));
+      plan.actions.push_back({Create{render::spare_cluster(object, suffix)}, "RayCluster"});
     }
   }
 
   void report_progress() {
     const auto slow = std::ranges::find_if_not(spares_, std::bind_front(&PoolPass::is_ready, this));
-    if (!inputs_.refusals.empty()) {
-      report(false, "Refused", refusal_text(inputs_));
+    if (!inputs.refusals.empty()) {
+      report(false, "Refused", refusal_text(inputs));
     } else if (slow != spares_.end()) {
       const bool is_up = slow->status.conditions.is_true(model::kReady);
       report(false, "Starting",
              fmt::format("RayCluster {}: {}", slow->meta.ref.name,
                          is_up ? "Warming up" : why_not_ready(slow->status)));
     } else {
-      const bool is_full = std::ssize(spares_) == pool_.size;
+      const bool is_full = std::ssize(spares_) == object.size;
       report(is_full, is_full ? "Full" : "Refilling", "");
     }
   }
 
   void report(bool is_full, std::string reason, std::string_view message) {
-    status_.conditions.set(model::kReady, is_full, std::move(reason), message, inputs_.now);
+    status.conditions.set(model::kReady, is_full, std::move(reason), message, inputs.now);
   }
 
-  const model::RayClusterPool& pool_;
-  const Inputs& inputs_;
-  std::vector<model::RayCluster> spares_;
-  model::PoolStatus status_;
-  Plan plan_;
+  std::vector<model::RayCluster> spares_ = clusters_controlled_by(inputs.observed, object.meta.ref);
 };
+
+/// A claim shows as a cluster that the pool controlled before. A job that selects a spare matters too.
+void on_object(const Change<StoredObject>& change, const Observed& observed, const Wake& wake) {
+  const StoredObject* selected =
+      observed.find(model::kRayCluster, change.ns, cluster_with_changed_use(change));
+  for (const StoredObject* one : {change.before, change.after, selected}) {
+    if (one != nullptr && one->controller.kind == model::kRayClusterPool) wake(one->controller.name);
+  }
+}
 
 }  // namespace
 
 bool is_claimable(const model::RayCluster& spare, const model::RayClusterPool& pool, const Inputs& inputs) {
   const model::Conditions& conditions = spare.status.conditions;
   return !spare.meta.deleting && conditions.is_true(model::kWarmedUp) && conditions.is_true(model::kReady) &&
-         render::is_up_to_date(spare, pool) && inputs.observed.unfinished_job_on(spare.meta.ref).empty();
+         render::is_up_to_date(spare, pool) && unfinished_job_on(inputs.observed, spare.meta.ref).empty();
 }
 
 Plan plan_pool(JsonView object, const Inputs& inputs) {
-  const auto pool = model::RayClusterPool::from(object);
-  // Its spares are the garbage collector's to remove.
-  if (pool.meta.deleting) return {};
-  return PoolPass(pool, inputs).make(review(object, inputs.settings));
+  return run_pass<PoolPass>(object, inputs, [](PoolPass& pass) { pass.decide(); });
+}
+
+const Controller& pool_controller() {
+  static const Controller controller{
+      .kind = model::pool_kind(), .plan = plan_pool, .on_object = on_object, .counter_label = "pool"};
+  return controller;
 }
 
 }  // namespace helio::plan

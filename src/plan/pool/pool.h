@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/pool/pool.h"
 #include "plan/core/plan.h"
 
 namespace helio::plan {

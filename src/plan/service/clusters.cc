@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "layout/ports.h"
+#include "model/annotations.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
+#include "plan/job/lookup.h"
 #include "plan/service/serve.h"
 #include "plan/service/traffic.h"
 #include "render/names.h"
@@ -32,7 +34,7 @@ bool was_found_current(const ServicePass& pass, const Member& member) {
 
 Json given_counts(const StringMap& annotations) {
   try {
-    return parse_json(lookup(annotations, render::kGivenCounts));
+    return parse_json(lookup(annotations, annotation::kGivenCounts));
   } catch (const Error&) {
     return nullptr;
   }
@@ -84,14 +86,15 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
 bool has_wanted_proxies(ServicePass& pass, const Member& member) {
   const model::RayCluster& cluster = *member.cluster;
   const model::ServeProxy wanted = pass.service.spec.proxy();
-  if (cluster.meta.annotations.contains(model::kServeProxy))
+  if (cluster.meta.annotations.contains(annotation::kServeProxy))
     return wanted.behaves_like(model::ServeProxy::in_annotations(cluster.meta.annotations));
   // One that has no record is taken to match, unless it serves on another port than the spec now names.
   const int64_t in_use = layout::serve_port(cluster, cluster.spec.head);
   if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use) {
-    pass.plan.actions.push_back({.request = metadata_patch(cluster.meta.ref, "annotations",
-                                                           model::kServeProxy, Json(wanted.to_annotation())),
-                                 .sequence = cluster.meta.ref.name});
+    pass.plan.actions.push_back(
+        {.request = metadata_patch(cluster.meta.ref, "annotations", annotation::kServeProxy,
+                                   Json(wanted.to_annotation())),
+         .sequence = cluster.meta.ref.name});
   }
   return true;
 }
@@ -106,10 +109,10 @@ void name_pending_cluster(ServicePass& pass) {
 void create_pending_cluster(ServicePass& pass) {
   const bool starts_empty = pass.service.spec.is_incremental() && pass.active.cluster != nullptr;
   Json cluster = render::service_cluster(pass.service, pass.status.pending.cluster_name, starts_empty);
-  for (const char* key : {render::kServeConfig, render::kRetiredAt})
+  for (const char* key : {annotation::kServeConfig, annotation::kRetiredAt})
     object_at(cluster, {"metadata", "annotations"}).erase(key);
   if (const auto record = config_record(pass))
-    render::set_annotations(cluster, {{render::kServeConfig, *record}});
+    render::set_annotations(cluster, {{annotation::kServeConfig, *record}});
   pass.plan.actions.push_back({.request = Create{std::move(cluster)},
                                .subject = "RayCluster",
                                .sequence = "new cluster",
@@ -126,7 +129,7 @@ bool adopt_clusters(ServicePass& pass) {
       continue;
     const model::ClusterSpec& wanted = pass.service.spec.cluster;
     StringMap stamp = render::spec_stamp(was_found_current(pass, *member) ? wanted : cluster->spec);
-    stamp[render::kGivenCounts] = render::spec_stamp(wanted).at(render::kGivenCounts);
+    stamp[annotation::kGivenCounts] = render::spec_stamp(wanted).at(annotation::kGivenCounts);
     Json changes;
     render::set_annotations(changes, stamp);
     pass.plan.actions.push_back({Patch{cluster->meta.ref, std::move(changes)}});
@@ -168,18 +171,18 @@ void retire_clusters(ServicePass& pass) {
     if (cluster.meta.deleting || ref.name == stored.active.cluster_name ||
         ref.name == stored.pending.cluster_name || gets_requests(pass, ref.name))
       continue;
-    const std::optional<Time> since = parse_time(lookup(cluster.meta.annotations, render::kRetiredAt));
+    const std::optional<Time> since = parse_time(lookup(cluster.meta.annotations, annotation::kRetiredAt));
     if (!since) {
-      pass.plan.actions.push_back({.request = metadata_patch(ref, "annotations", render::kRetiredAt,
+      pass.plan.actions.push_back({.request = metadata_patch(ref, "annotations", annotation::kRetiredAt,
                                                              Json(format_micro_time(pass.inputs.now))),
                                    .sequence = ref.name});
     } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread)) {
       // A RayJob may have selected it.
-      if (pass.inputs.observed.unfinished_job_on(ref).empty()) {
+      if (unfinished_job_on(pass.inputs.observed, ref).empty()) {
         pass.plan.actions.push_back(
             {Delete{ref}, "RayCluster", ref.name, "it is neither active nor pending"});
       } else {
-        keep_earlier(pass.plan.wake_at, pass.inputs.now + kLookAgainAfter);
+        pass.look_again_soon();
       }
     }
   }

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "model/kinds.h"
+
 namespace helio::plan {
 
 bool Member::is_settled() const {
@@ -29,11 +31,10 @@ std::string Member::why_it_cannot_serve() const {
   return about(is_settled() ? "No ready Pod takes requests" : "Waiting for Serve's applications");
 }
 
-ServicePass::ServicePass(const model::RayService& stored, const Inputs& given)
-    : service(stored),
-      inputs(given),
-      clusters(given.observed.clusters_of(stored.meta.ref)),
-      status(stored.status) {
+ServicePass::ServicePass(const model::RayService& stored, JsonView stored_json, const Inputs& given)
+    : Pass(stored, stored_json, given),
+      clusters(parse_all<model::RayCluster>(
+          given.observed.indexed(model::kRayCluster, stored.meta.ref.ns, stored.meta.ref.name))) {
   std::erase_if(clusters, [&](const model::RayCluster& one) {
     return !one.meta.controller.uid.empty() && one.meta.controller.uid != stored.meta.ref.uid;
   });

@@ -7,6 +7,7 @@
 
 #include "model/service/service.h"
 #include "plan/cluster/pods.h"
+#include "plan/core/pass.h"
 #include "plan/core/plan.h"
 
 namespace helio::plan {
@@ -29,29 +30,22 @@ struct Member {
   [[nodiscard]] std::string why_it_cannot_serve() const;
 };
 
-/// One pass over a RayService: what is known, and the status and plan that are being made from it.
-struct ServicePass {
-  ServicePass(const model::RayService& stored, const Inputs& given);
+struct ServicePass : Pass<model::RayService> {
+  ServicePass(const model::RayService& stored, JsonView stored_json, const Inputs& given);
   ServicePass(const ServicePass&) = delete;
   ServicePass& operator=(const ServicePass&) = delete;
   ~ServicePass() = default;
 
-  const model::RayService& service;
-  const Inputs& inputs;
-  std::vector<model::RayCluster> clusters;  ///< All of its own.
-  model::ServiceStatus status;
+  const model::RayService& service = object;
+  std::vector<model::RayCluster> clusters;  ///< Every cluster of the service, also the retired ones.
   Member active{0, status.active};
   Member pending{1, status.pending};
   std::string obstacle;  ///< What keeps requests from reaching a cluster that could serve them.
-  Plan plan;
 
-  bool reached(Time moment) { return plan.reached(moment, inputs.now); }
+  void stamp_status() { status.last_update_time = inputs.now; }
   void set(std::string_view condition, std::optional<bool> holds, std::string reason,
            std::string_view message) {
     status.conditions.set(condition, holds, std::move(reason), message, inputs.now, service.meta.generation);
-  }
-  void warn(std::string reason, std::string message) {
-    plan.events.push_back({.is_warning = true, .reason = std::move(reason), .message = std::move(message)});
   }
 
   [[nodiscard]] const model::RayCluster* find_cluster(const std::string& name) const;

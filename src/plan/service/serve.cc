@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "base/encoding.h"
 #include "layout/ports.h"
+#include "model/annotations.h"
 #include "plan/core/owned_resources.h"
 #include "render/labels.h"
 #include "render/service.h"
@@ -33,6 +34,12 @@ std::string request_for(const std::string& text, std::optional<int64_t> capacity
   return to_json_text(config);
 }
 
+/// Whether Serve has no applications although `config` has, as after a restart of Ray in the same Pod.
+bool has_lost_config(const ServeReport& report, const std::string& config) {
+  return report.error.empty() && report.applications.empty() && !config.empty() &&
+         !JsonView(parse_json(config))["applications"].items().empty();
+}
+
 class Serving {
  public:
   Serving(ServicePass& pass, Member& member, const model::RayCluster& cluster)
@@ -56,13 +63,13 @@ class Serving {
 
  private:
   [[nodiscard]] std::string recorded() const {
-    return lookup(cluster_.meta.annotations, render::kServeConfig);
+    return lookup(cluster_.meta.annotations, annotation::kServeConfig);
   }
 
   void record(Json text) {
-    pass_.plan.actions.push_back(
-        {.request = metadata_patch(cluster_.meta.ref, "annotations", render::kServeConfig, std::move(text)),
-         .sequence = cluster_.meta.ref.name});
+    pass_.plan.actions.push_back({.request = metadata_patch(cluster_.meta.ref, "annotations",
+                                                            annotation::kServeConfig, std::move(text)),
+                                  .sequence = cluster_.meta.ref.name});
   }
 
   /// Only what Ray has taken, since the record is what the cluster falls back on.
@@ -83,22 +90,34 @@ class Serving {
     const bool is_new = !config.empty() && pod.as_head->serve_config_hash != hash;
     // The old hash goes first. Were it still there after a crash, undoing the edit would send nothing.
     if (is_new && !pod.as_head->serve_config_hash.empty()) {
-      pass_.plan.actions.push_back(edit(pod, "annotations", kServeConfigHash, nullptr));
+      pass_.plan.actions.push_back(edit(pod, "annotations", annotation::kServeConfigHash, nullptr));
       return;
     }
-    const ServeQuery& query =
-        pass_.plan.questions.serve.at(member_.slot).emplace(ServeQuery{head, std::move(config), is_new});
+    const ServeQuery& query = pass_.plan.questions.serve.at(member_.slot).emplace(ServeQuery{head, hash});
     const ServeReport* report = answer_to(query, pass_.inputs.answers.serve.at(member_.slot));
+    const bool is_accepted = report != nullptr && report->write.result == WriteOutcome::Result::kAccepted;
+    const bool must_send = is_new ? !is_accepted : report != nullptr && has_lost_config(*report, config);
+    if (must_send) {
+      const Duration pause = report != nullptr && report->write.is_refused() ? 10s : 1s;
+      pass_.send(DeployServe{query, std::move(config)}, report, pause);
+    }
     if (report == nullptr) return;
-    if (!report->error.empty()) {
-      member_.serve_trouble = "Its dashboard does not answer: " + report->error;
+    const std::string& error =
+        must_send && report->write.has_failed() ? report->write.message : report->error;
+    if (!error.empty()) {
+      member_.serve_trouble = "Its dashboard does not answer: " + error;
       return;
     }
     member_.status.applications = report->applications;
-    if (!query.config.empty()) {
-      take_in(*report, pod, hash);
-    } else if (member_.status.capacity && !member_.is_current && !report->applications.empty()) {
-      do_without_record(report->running_config);
+    if (hash.empty()) {
+      if (member_.status.capacity && !member_.is_current && !report->applications.empty())
+        do_without_record(report->running_config);
+    } else if (must_send && report->write.is_refused()) {
+      report_refusal(report->write.message);
+    } else if (!is_new) {
+      member_.has_config = true;
+    } else if (is_accepted) {
+      mark_as_sent(pod, hash);
     }
   }
 
@@ -113,26 +132,24 @@ class Serving {
     }
   }
 
-  void take_in(const ServeReport& report, const PodView& pod, const std::string& hash) {
-    if (!report.refusal.empty()) {
-      member_.serve_trouble = "Ray refuses serveConfigV2: " + report.refusal;
-      const model::Condition* known = pass_.status.conditions.find(model::kServeConfigRefused);
-      if (known == nullptr || known->observed_generation != pass_.service.meta.generation)
-        pass_.warn("FailedToUpdateServeApplications", member_.serve_trouble);
-      pass_.set(model::kServeConfigRefused, true, "RefusedByRay", member_.serve_trouble);
-    } else if (report.query.is_new) {
-      const std::optional<int64_t> capacity = member_.status.capacity;
-      const bool is_step =
-          capacity && !pass_.status.pending.cluster_name.empty() && !pass_.status.active.cluster_name.empty();
-      Action action = edit(pod, "annotations", kServeConfigHash, Json(hash));
-      action.event = {
-          .reason = is_step ? "UpdatedServeTargetCapacity" : "UpdatedServeApplications",
-          .message = fmt::format("Sent the Serve configuration to RayCluster {}{}", cluster_.meta.ref.name,
-                                 is_step ? fmt::format(", at {}% of its capacity", *capacity) : "")};
-      pass_.plan.actions.push_back(std::move(action));
-    } else {
-      member_.has_config = true;
-    }
+  void report_refusal(const std::string& message) {
+    member_.serve_trouble = "Ray refuses serveConfigV2: " + message;
+    const model::Condition* known = pass_.status.conditions.find(model::kServeConfigRefused);
+    if (known == nullptr || known->observed_generation != pass_.service.meta.generation)
+      pass_.warn("FailedToUpdateServeApplications", member_.serve_trouble);
+    pass_.set(model::kServeConfigRefused, true, "RefusedByRay", member_.serve_trouble);
+  }
+
+  void mark_as_sent(const PodView& pod, const std::string& hash) {
+    const std::optional<int64_t> capacity = member_.status.capacity;
+    const bool is_step =
+        capacity && !pass_.status.pending.cluster_name.empty() && !pass_.status.active.cluster_name.empty();
+    Action action = edit(pod, "annotations", annotation::kServeConfigHash, Json(hash));
+    action.event = {
+        .reason = is_step ? "UpdatedServeTargetCapacity" : "UpdatedServeApplications",
+        .message = fmt::format("Sent the Serve configuration to RayCluster {}{}", cluster_.meta.ref.name,
+                               is_step ? fmt::format(", at {}% of its capacity", *capacity) : "")};
+    pass_.plan.actions.push_back(std::move(action));
   }
 
   /// The proxy is healthy once it has any route, and would answer 404 for the rest.

@@ -1,7 +1,6 @@
 #include "plan/service/service.h"
 
 #include "model/kinds.h"
-#include "plan/core/admission.h"
 #include "plan/core/own_object.h"
 #include "plan/service/clusters.h"
 #include "plan/service/serve.h"
@@ -29,8 +28,7 @@ void finalize(ServicePass& pass) {
 }
 
 /// What runs goes on as it is until the spec is corrected.
-void refuse(ServicePass& pass, const Problems& problems) {
-  const Event event = refusal_event(model::kRayService, problems);
+void refuse(ServicePass& pass, const Event& event) {
   if (pass.service.status.observed_generation != pass.service.meta.generation)
     pass.plan.events.push_back(event);
   pass.set(model::kReady, false, "ValidationFailed", event.message);
@@ -70,21 +68,23 @@ void converge(ServicePass& pass) {
   observe_service(pass);
 }
 
-void reconcile(JsonView object, ServicePass& pass) {
+void decide(ServicePass& pass) {
   const model::RayService& service = pass.service;
+  if (!service.meta.has_finalizer(kServiceFinalizer)) {
+    pass.plan.actions.push_back(set_finalizer(service.meta, kServiceFinalizer, true));
+    return;
+  }
   if (!follow_suspension(pass)) {
     if (pass_on_cluster_suspension(pass)) return;
-    const Problems problems = review(object, pass.inputs.settings);
     if (has_timed_out(service.status)) {
       pass.plan.waiting_for = "nothing: it has timed out";
-    } else if (problems.has_errors()) {
-      refuse(pass, problems);
+    } else if (const auto refusal =
+                   pass.validate(service.status.observed_generation != service.meta.generation)) {
+      refuse(pass, *refusal);
     } else if (adopt_clusters(pass)) {
       // Adoption goes by the generation that the last operator saw, so that must stay until it is done.
       return;
     } else {
-      if (service.status.observed_generation != service.meta.generation)
-        add_warning_event(problems, pass.plan);
       converge(pass);
     }
     retire_clusters(pass);
@@ -95,21 +95,7 @@ void reconcile(JsonView object, ServicePass& pass) {
 }  // namespace
 
 Plan plan_service(JsonView object, const Inputs& inputs) {
-  if (!model::is_ours_to_manage(object["spec"])) return {};
-  const auto service = model::RayService::from(object);
-  ServicePass pass(service, inputs);
-  if (service.meta.deleting) {
-    finalize(pass);
-  } else if (!service.meta.has_finalizer(kServiceFinalizer)) {
-    pass.plan.actions.push_back(set_finalizer(service.meta, kServiceFinalizer, true));
-  } else {
-    reconcile(object, pass);
-  }
-  if (pass.status != service.status) {
-    pass.status.last_update_time = inputs.now;
-    pass.plan.status = pass.status.to_json();
-  }
-  return std::move(pass.plan);
+  return run_pass(object, inputs, decide, finalize);
 }
 
 }  // namespace helio::plan

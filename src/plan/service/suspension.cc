@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "plan/core/own_object.h"
 #include "plan/service/status.h"
 #include "render/pod/fingerprint.h"
@@ -44,7 +45,7 @@ bool pass_on_cluster_suspension(ServicePass& pass) {
   const model::ClusterSpec& wanted = pass.service.spec.cluster;
   for (const model::RayCluster& cluster : pass.clusters) {
     const ObjectRef& ref = cluster.meta.ref;
-    const bool is_marked = cluster.meta.annotations.contains(render::kSuspendedByService);
+    const bool is_marked = cluster.meta.annotations.contains(annotation::kSuspendedByService);
     if (cluster.meta.deleting || (wanted.suspended ? is_marked && cluster.spec.suspended : !is_marked))
       continue;
     const bool is_member = &cluster == pass.active.cluster || &cluster == pass.pending.cluster;
@@ -54,7 +55,7 @@ bool pass_on_cluster_suspension(ServicePass& pass) {
       continue;
     }
     Patch patch = guarded_patch(cluster.meta, {"spec", "suspend"}, wanted.suspended);
-    value_at(patch.changes, {"metadata", "annotations", render::kSuspendedByService}) =
+    value_at(patch.changes, {"metadata", "annotations", annotation::kSuspendedByService}) =
         wanted.suspended ? Json("true") : Json();
     const bool changes_spec = wanted.suspended != cluster.spec.suspended;
     pass.plan.actions.push_back(

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/annotations.h"
 #include "plan/core/owned_resources.h"
 #include "plan/service/clusters.h"
 #include "plan/service/traffic.h"
@@ -70,9 +71,9 @@ bool prepare_for_rollback(ServicePass& pass) {
   }
   const ObjectMeta& meta = pass.active.cluster->meta;
   const std::string text = unfinished.empty() ? "" : to_json_text(unfinished);
-  if (lookup(meta.annotations, render::kUnfinishedApplications) == text) return true;
+  if (lookup(meta.annotations, annotation::kUnfinishedApplications) == text) return true;
   pass.plan.actions.push_back(
-      {.request = metadata_patch(meta.ref, "annotations", render::kUnfinishedApplications,
+      {.request = metadata_patch(meta.ref, "annotations", annotation::kUnfinishedApplications,
                                  text.empty() ? Json() : Json(text)),
        .sequence = meta.ref.name});
   return false;
@@ -83,7 +84,7 @@ bool prepare_for_rollback(ServicePass& pass) {
 std::optional<std::string> rollback_obstacle(const Member& old) {
   if (!old.has_config || old.endpoints == 0) return old.why_it_cannot_serve();
   const std::string excused =
-      old.is_current ? "" : lookup(old.cluster->meta.annotations, render::kUnfinishedApplications);
+      old.is_current ? "" : lookup(old.cluster->meta.annotations, annotation::kUnfinishedApplications);
   for (const auto& [name, application] : old.status.applications) {
     if (application.state.status == "DEPLOYING" &&
         excused.find(to_json_text(Json(name))) == std::string::npos)

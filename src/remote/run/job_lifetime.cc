@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/job/job.h"
 #include "remote/head.h"
@@ -51,7 +52,9 @@ Task<> keep_prolonging(kube::Client& client, ObjectRef ray_job, std::vector<cons
 }
 
 /// KubeRay's operator does not make this record, and ignores our annotations.
-bool has_our_operator(const model::RayJob& job) { return job.meta.annotations.contains(model::kRanWorkHash); }
+bool has_our_operator(const model::RayJob& job) {
+  return job.meta.annotations.contains(annotation::kRanWorkHash);
+}
 
 Task<> fetch_into(work::Retrieval& result, ray::Dashboard dashboard, std::string job_id,
                   work::OutputFolder& folder, const work::Console& console) {
@@ -83,33 +86,33 @@ void plan_cleanup(Json& ray_job, const Lifetime& lifetime) {
   if (lifetime.idle_time || lifetime.ttl_seconds) {
     for (const char* field : {"shutdownAfterJobFinishes", "ttlSecondsAfterFinished", "deletionStrategy"})
       object_at(ray_job, {"spec"}).erase(field);
-    for (const char* key : {model::kReleaseGpus, model::kIdleTimeout, model::kIdleAction})
+    for (const char* key : {annotation::kReleaseGpus, annotation::kIdleTimeout, annotation::kIdleAction})
       object_at(ray_job, {"metadata", "annotations"}).erase(key);
   }
   if (lifetime.idle_time) {
-    annotate(model::kIdleTimeout, format_duration(*lifetime.idle_time));
-    annotate(model::kIdleAction, "Delete");
+    annotate(annotation::kIdleTimeout, format_duration(*lifetime.idle_time));
+    annotate(annotation::kIdleAction, "Delete");
   } else if (lifetime.ttl_seconds) {
     delete_after(*lifetime.ttl_seconds);
   } else if (!spec["shutdownAfterJobFinishes"].exists() && !spec["deletionStrategy"].exists() &&
-             !ObjectMeta::of(ray_job).annotations.contains(model::kIdleTimeout)) {
+             !ObjectMeta::of(ray_job).annotations.contains(annotation::kIdleTimeout)) {
     delete_after(kHeadStaysFor / 1s);
-    annotate(model::kReleaseGpus, "true");
+    annotate(annotation::kReleaseGpus, "true");
   }
-  annotate(model::kKeepLog, "true");
+  annotate(annotation::kKeepLog, "true");
   const JsonView planned = JsonView(ray_job)["spec"];
   if (!planned["shutdownAfterJobFinishes"].is_true() && !planned["deletionStrategy"].exists()) {
     forgo_outputs(ray_job);
     return;
   }
   const model::JobOptions options = model::RayJob::from(ray_job).options;
-  annotate(model::kKeepOutputs, format_duration(options.keep_outputs.value_or(kOutputsStayFor)));
-  annotate(model::kKeepOutputsOnGpus, format_duration(options.keep_outputs_on_gpus));
+  annotate(annotation::kKeepOutputs, format_duration(options.keep_outputs.value_or(kOutputsStayFor)));
+  annotate(annotation::kKeepOutputsOnGpus, format_duration(options.keep_outputs_on_gpus));
 }
 
 void forgo_outputs(Json& ray_job) {
   if (!JsonView(ray_job)["metadata"]["annotations"].exists()) return;
-  for (const char* key : {model::kKeepOutputs, model::kKeepOutputsOnGpus})
+  for (const char* key : {annotation::kKeepOutputs, annotation::kKeepOutputsOnGpus})
     object_at(ray_job, {"metadata", "annotations"}).erase(key);
 }
 
@@ -127,7 +130,7 @@ std::string describe_cleanup(JsonView ray_job) {
   }
   if (job.spec.shutdown_after_finish)
     return fmt::format("The cluster and its files go {} after the job's end", ttl);
-  const std::string idle_time = lookup(job.meta.annotations, model::kIdleTimeout);
+  const std::string idle_time = lookup(job.meta.annotations, annotation::kIdleTimeout);
   if (!idle_time.empty() && has_our_operator(job))
     return fmt::format("The cluster stays, with its files, until it has been idle for {}", idle_time);
   return fmt::format("The cluster stays, with its files, until: helio delete -n {} {}", job.meta.ref.ns,
@@ -172,11 +175,11 @@ Task<> limit_the_wait(kube::Client& client, Json& ray_job) {
   } catch (const kube::ApiError& error) {
     if (error.code() == 403) limit = kFixedTimeToSubmit;
   }
-  merge_patch(ray_job, annotation(model::kSubmitWithin, Json(format_duration(limit))));
+  merge_patch(ray_job, annotation(annotation::kSubmitWithin, Json(format_duration(limit))));
 }
 
 Task<> keep_waiting(kube::Client& client, ObjectRef ray_job) {
-  return keep_prolonging(client, std::move(ray_job), {model::kSubmitWithin});
+  return keep_prolonging(client, std::move(ray_job), {annotation::kSubmitWithin});
 }
 
 Task<> bring_outputs(kube::Client& client, ObjectRef ray_job, ray::Dashboard dashboard,
@@ -194,11 +197,11 @@ Task<> bring_outputs(kube::Client& client, ObjectRef ray_job, ray::Dashboard das
     const Json object = co_await fetch(client, ray_job);
     const auto job = model::RayJob::from(object);
     const std::string id = job.status.job_id.empty() ? job.spec.job_id : job.status.job_id;
-    const std::vector<const char*> limits = {model::kKeepOutputs, model::kKeepOutputsOnGpus};
+    const std::vector<const char*> limits = {annotation::kKeepOutputs, annotation::kKeepOutputsOnGpus};
     co_await os::race(fetch_into(result, std::move(dashboard), id, folder, console),
                       keep_prolonging(client, ray_job, limits));
     if (job.options.keep_outputs && result.outcome != work::Retrieval::Outcome::kIncomplete)
-      co_await client.patch(ray_job, annotation(model::kKeepOutputs, nullptr));
+      co_await client.patch(ray_job, annotation(annotation::kKeepOutputs, nullptr));
   } catch (const Error& error) {
     if (result.outcome == work::Retrieval::Outcome::kIncomplete) {
       result.trouble = fmt::format("The output files could not be fetched: {}", error.what());

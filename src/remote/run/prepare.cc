@@ -1,6 +1,7 @@
 #include "remote/run/prepare.h"
 
 #include "inspect/group_rules.h"
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
@@ -73,7 +74,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
   if (job && run.job) {
     run.object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
     // So that the cluster goes even if this program is killed.
-    object_at(run.object, {"metadata", "annotations"}).erase(model::kIdleTimeout);
+    object_at(run.object, {"metadata", "annotations"}).erase(annotation::kIdleTimeout);
     plan_cleanup(run.object, {});
     run.retries = job->backoff_limit;
   } else if (cluster) {

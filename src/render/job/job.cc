@@ -6,6 +6,7 @@
 
 #include "embedded/submit_py.h"
 #include "layout/ports.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "render/labels.h"
 #include "render/names.h"
@@ -40,9 +41,9 @@ void make_wait_for_permission(Json& container, Json& pod_spec) {
   add_variables(container, {{"HELIO_PERMISSION_FILE", "/var/run/heliostat/may-submit"}});
   Json volume = JsonObject{{"name", kVolume}};
   array_at(volume, {"downwardAPI", "items"})
-      .emplace_back(JsonObject{
-          {"path", "may-submit"},
-          {"fieldRef", JsonObject{{"fieldPath", fmt::format("metadata.annotations['{}']", kMaySubmit)}}}});
+      .emplace_back(JsonObject{{"path", "may-submit"},
+                               {"fieldRef", JsonObject{{"fieldPath", fmt::format("metadata.annotations['{}']",
+                                                                                 annotation::kMaySubmit)}}}});
   add_volume(pod_spec, volume.get_object());
 }
 
@@ -67,7 +68,8 @@ Gang gang_of(const model::RayJob& job, const model::ClusterSpec* cluster) {
 
 Json job_cluster(const model::RayJob& job, const Settings& settings) {
   ObjectMeta parent = job.meta;
-  for (const char* own : {kSubmittedTo, kLosses, model::kRanEntrypoint, model::kRanWorkHash})
+  for (const char* own :
+       {annotation::kSubmittedTo, annotation::kLosses, annotation::kRanEntrypoint, annotation::kRanWorkHash})
     parent.annotations.erase(own);
   Json cluster = child_cluster(parent, job.status.cluster_name, job.spec["rayClusterSpec"].json());
   set_labels(cluster, {{label::kSubmissionMode,

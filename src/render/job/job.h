@@ -8,13 +8,6 @@
 
 namespace helio::render {
 
-/// On a RayJob in HTTPMode or SidecarMode: the attempt, and the Ray session or the head Pod that it was, or
-/// was about to be, submitted to.
-inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
-/// On a RayJob: the Pods that its attempt has lost, and how many attempts were not counted for that.
-inline constexpr const char* kLosses = "heliostat.dev/losses";
-/// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
-inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
 inline constexpr const char* kIntendedSession = "HELIO_RAY_SESSION";
 /// As that session, it keeps a submitter from submitting.
 inline constexpr const char* kNoSession = "none";

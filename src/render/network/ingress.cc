@@ -21,7 +21,7 @@ Json routing_object(std::string_view api_version, std::string_view kind, const s
   set_labels(object, {{label::kIdentifier, identifier(cluster.meta.ref.name, "head")}});
   StringMap annotations = cluster.meta.annotations;
   std::erase_if(annotations, [&](const auto& one) {
-    return one.first == kLastApplied || one.first.starts_with(model::kOwnAnnotationPrefix) ||
+    return one.first == kLastApplied || one.first.starts_with(annotation::kPrefix) ||
            (kind == "Ingress" && one.first == kIngressClass);
   });
   set_annotations(object, annotations);

@@ -7,6 +7,7 @@
 
 #include "base/encoding.h"
 #include "base/kubernetes/quantity.h"
+#include "model/annotations.h"
 #include "render/names.h"
 
 namespace helio::render {
@@ -122,7 +123,7 @@ std::string recreate_hash(const model::ClusterSpec& spec) {
 std::string spec_hash(JsonView spec) { return hash_of(spec.json()); }
 
 StringMap fingerprints(const model::RayCluster& cluster, const model::GroupSpec& group) {
-  StringMap annotations = {{kTemplateHash, template_hash(cluster, group)}};
+  StringMap annotations = {{annotation::kTemplateHash, template_hash(cluster, group)}};
   if (group.is_head)
     annotations.insert({{kRecreateHash, recreate_hash(cluster.spec)}, {kHashVersion, kOwnHashVersion}});
   return annotations;

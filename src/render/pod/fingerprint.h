@@ -8,7 +8,6 @@
 /// operator finds every Pod up to date. For the same reason they must never change.
 namespace helio::render {
 
-inline constexpr const char* kTemplateHash = "heliostat.dev/template-hash";
 inline constexpr const char* kRecreateHash = "ray.io/upgrade-strategy-recreate-hash";
 /// Names the function behind `kRecreateHash`. An operator that finds another's stamps both anew, and replaces
 /// nothing; KubeRay does so too.

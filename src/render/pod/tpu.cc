@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "layout/service_names.h"
+#include "model/annotations.h"
 #include "render/labels.h"
 #include "render/object.h"
 #include "render/pod/container.h"
@@ -80,7 +81,7 @@ std::optional<int64_t> number_after(const std::string& prefix, const std::string
 
 void add_tpu_identity(Json& pod, const layout::TpuHost& host, const model::TpuRequest& request) {
   set_labels(pod, {{kSliceLabel, host.slice_name()}});
-  set_annotations(pod, {{kTpuIdentity, host.host_name()}});
+  set_annotations(pod, {{annotation::kTpuIdentity, host.host_name()}});
   bool is_addressed = host.hosts > 1;
   for (int64_t position = 0; position < std::ssize(request.containers); ++position) {
     Json& container =
@@ -105,7 +106,7 @@ void add_tpu_identity(Json& pod, const layout::TpuHost& host, const model::TpuRe
 bool has_lost_tpu_identity(JsonView pod) {
   const JsonView spec = pod["spec"];
   const std::optional<model::TpuRequest> request = model::TpuRequest::of(spec);
-  if (!pod["metadata"]["annotations"][kTpuIdentity].exists() || !request || request->hosts() == 1)
+  if (!pod["metadata"]["annotations"][annotation::kTpuIdentity].exists() || !request || request->hosts() == 1)
     return false;
   const JsonArray& apart = spec["affinity"]["podAntiAffinity"][kRequired].items();
   return spec["subdomain"].text() !=

@@ -7,8 +7,6 @@
 
 namespace helio::render {
 
-/// On a Pod that has been given its identity.
-inline constexpr const char* kTpuIdentity = "heliostat.dev/tpu-identity";
 /// The label by which Ray's autoscaler v1 knows a slice.
 inline constexpr const char* kSliceLabel = "replicaIndex";
 

@@ -8,12 +8,6 @@
 namespace helio::testing {
 namespace {
 
-struct NoRay final : op::RayObserver {
-  void follow(const kube::WorkKey& /*key*/, const plan::Questions& /*questions*/) override {}
-  [[nodiscard]] plan::Answers answers(const kube::WorkKey& /*key*/) const override { return {}; }
-  void submit(const kube::WorkKey& /*key*/, plan::SubmitJob /*job*/) override {}
-};
-
 struct SlowToReply final : ModelApiServer {
   Task<Json> create(Json object) override {
     const Json created = add(std::move(object));
@@ -43,21 +37,24 @@ class PodCreation : public ::testing::TestWithParam<std::string> {
     os::block_on(executor.perform(owner, actions));
   }
 
-  [[nodiscard]] bool is_in_doubt() const { return caches.has_pods_in_doubt("ns", "c"); }
+  [[nodiscard]] bool is_in_doubt() const { return caches.has_pods_in_doubt("RayCluster", "ns", "c"); }
 
   kube::WorkKey cluster{"RayCluster", "ns", "c"};
   SlowToReply server;
-  NoRay ray;
+  kube::Client unused{std::make_shared<kube::Credentials>(kube::Access()), std::nullopt};
+  op::PodNetwork network{unused, false};
+  op::HeadAccess heads{server, network, [] { return true; }};
   Instant now;
   bool job_was_woken = false;
   op::Caches caches{{}, [this](const kube::WorkKey& key, bool) { job_was_woken |= key.name == "j"; }};
   op::Ports ports{.api = server,
-                  .ray = ray,
+                  .heads = heads,
                   .record = [](const kube::Occurrence&) {},
                   .monotonic_now = [this] { return now; },
                   .wall_now = [this] { return server.now; },
                   .entropy = [] { return "entropy"; }};
-  op::Executor executor{ports, caches};
+  op::RayPoller ray{ports, [](const kube::WorkKey&) {}};
+  op::Executor executor{ports, caches, ray};
 };
 
 TEST_P(PodCreation, IsInDoubtUntilItsReplyArrives) {

@@ -2,6 +2,7 @@
 
 #include "support/check.h"
 #include "support/mock_server.h"
+#include "operator/ray/writes.h"
 
 namespace helio::testing {
 namespace {
@@ -12,7 +13,6 @@ Task<net::Response> answered(int status) { co_return net::Response{.status = sta
 class Probes : public ::testing::Test {
  protected:
   plan::UsageReport ask_usage() {
-    op::HeadAccess access(client, /*through_api_server=*/false);
     op::UsageProbe probe{{head, 1s}};
     return server.serve_during(probe.ask(access));
   }
@@ -23,6 +23,9 @@ class Probes : public ::testing::Test {
   kube::Client client{
       std::make_shared<kube::Credentials>(kube::Access{.server = server.url(), .token = "operators"}),
       std::nullopt};
+  op::PodNetwork network{client, /*through_api_server=*/false};
+  bool leads = true;
+  op::HeadAccess access{client, network, [this] { return leads; }};
   plan::Head head{"ns", "service", "127.0.0.1", "uid", server.url().port};
 };
 
@@ -34,13 +37,23 @@ TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
 
 TEST_F(Probes, SubmitOnlyToTheSessionThatWasMeant) {
   jobs = R"({"session_name": "second", "status": "RUNNING"})";
-  op::HeadAccess access(client, /*through_api_server=*/false);
-  op::JobProbe probe{{head, "id"}};
   for (const auto& [session, posts] : {std::pair("first", 0), std::pair("second", 1)}) {
-    probe.submission = {probe.query, JsonObject(), session};
-    server.serve_during(probe.ask(access));
+    server.serve_during(op::send_to_ray(access, plan::SubmitJob{{head, "id"}, JsonObject(), session}));
     EXPECT_EQ(std::ranges::count(server.requests(), "POST", &net::Request::method), posts);
   }
+}
+
+TEST_F(Probes, SendNoWriteOnceTheLeaseIsLost) {
+  jobs = R"({"session_name": "first", "status": "RUNNING"})";
+  head.gcs_port = head.dashboard_port;
+  leads = false;
+  const plan::JobQuery job{head, "id"};
+  const std::vector<plan::RayWrite> writes = {plan::SubmitJob{job, JsonObject(), "first"}, plan::StopJob{job}, plan::FindOutputs{job},
+    plan::DrainNodes{{head}, {{"node", Time()}}}, plan::DeployServe{{head}, "{}"}};
+  ASSERT_EQ(writes.size(), std::variant_size_v<plan::RayWrite>);
+  for (const plan::RayWrite& write : writes)
+    EXPECT_THAT(server.serve_during(op::send_to_ray(access, write)).message, HasSubstr("no longer holds the lease"));
+  EXPECT_EQ(std::ranges::count(server.requests(), "GET", &net::Request::method), std::ssize(server.requests()));
 }
 
 TEST_F(Probes, ReadAListOfJobsOfAnySizeButNoOtherHugeReply) {
@@ -53,19 +66,17 @@ TEST_F(Probes, ReadAListOfJobsOfAnySizeButNoOtherHugeReply) {
 }
 
 TEST_F(Probes, TellARayWithoutASessionNameByItsHeadNode) {
-  op::HeadAccess access(client, /*through_api_server=*/false);
-  op::JobProbe probe{{head, "id"}};
   jobs =
       R"({"status": "RUNNING", "data": {"result": {"result": [{"state": "DEAD", "node_id": "first"}, {"state": "ALIVE", "node_id": "second"}]}}})";
   for (const auto& [session, posts] : {std::pair("first", 0), std::pair("second", 1)}) {
-    probe.submission = {probe.query, JsonObject(), session};
-    server.serve_during(probe.ask(access));
+    server.serve_during(op::send_to_ray(access, plan::SubmitJob{{head, "id"}, JsonObject(), session}));
     EXPECT_EQ(std::ranges::count(server.requests(), "POST", &net::Request::method), posts);
   }
 }
 
 TEST_F(Probes, SitOutAFewErrorsOnlyAfterRayHasAnswered) {
-  op::HeadAccess unreachable(client, /*through_api_server=*/true);
+  op::PodNetwork proxy(client, /*through_api_server=*/true);
+  op::HeadAccess unreachable(client, proxy, [] { return true; });
   op::NodesProbe probe{{head}};
   const auto fails = [&] { return !os::block_on(probe.ask(unreachable)).error.empty(); };
   EXPECT_TRUE(fails());
@@ -75,7 +86,6 @@ TEST_F(Probes, SitOutAFewErrorsOnlyAfterRayHasAnswered) {
 }
 
 TEST_F(Probes, BelieveAProxyThatSaysItIsUnwellAtOnceAndSilenceOnlyIfItLasts) {
-  op::HeadAccess access(client, /*through_api_server=*/false);
   op::ProxyProbe probe{{head, server.url().port}};
   for (const int answer : {503, 200}) {
     probe.proxy = [answer](const net::Request&) -> Task<net::Response> { return answered(answer); };

@@ -40,7 +40,8 @@ class ClusterPlan : public ::testing::Test {
   Strings ray_says(const std::map<std::string, bool>& is_busy, const std::string& error = "") {
     scene.nodes.reset();
     pass();
-    scene.nodes = {must(last.questions.nodes), error, is_busy};
+    plan::NodesReport& report = scene.nodes.emplace(plan::NodesReport{must(last.questions.nodes), error});
+    for (const auto& [pod, busy] : is_busy) report.nodes[pod] = {.is_busy = busy, .is_draining = draining.contains(pod), .id = pod};
     return pass();
   }
 
@@ -90,6 +91,7 @@ class ClusterPlan : public ::testing::Test {
   }
 
   Scene scene;
+  std::set<std::string> draining;  ///< The Pods whose nodes Ray is draining.
   Json cluster = stored_cluster();
   plan::ResourceView& service;
   plan::PodView& head;

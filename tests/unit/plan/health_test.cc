@@ -48,7 +48,7 @@ TEST_F(ClusterPlan, IsReadyOnlyWhileItIsSoAndNamesEachStuckGroup) {
   head.ready = false;
   head.trouble.edit() = {"Unschedulable", "1 Insufficient cpu."};
   erase("b");
-  scene.refusals = {{"Create", "WorkerPod", "exceeded quota: gpus", "group g"}};
+  scene.refusals = {{plan::Verb::kCreate, "WorkerPod", "exceeded quota: gpus", "group g"}};
   pass();
   EXPECT_EQ(status()["state"].text(), "ready");
   EXPECT_EQ(condition("Ready"), "False Unschedulable");

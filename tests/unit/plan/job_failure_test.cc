@@ -69,7 +69,7 @@ TEST_F(JobFailure, KeepsRaysLastWordsThoughAWriteIsRefused) {
   start_in("Running");
   add_submitter();
   edit("status: {jobStatus: FAILED, message: exit code 3, rayJobInfo: {endTime: '2030-01-01T00:00:00Z'}}");
-  scene.refusals = {{"Update", "PodGroup", "no"}};
+  scene.refusals = {{plan::Verb::kUpdate, "PodGroup", "no"}};
   pass();
   EXPECT_EQ(status("message"), "exit code 3");
 }

@@ -5,7 +5,7 @@ namespace helio::testing {
 namespace {
 
 using ::testing::Not;
-using Errand = plan::JobQuery::Errand;
+using Outputs = plan::JobReport::Outputs;
 
 constexpr const char* kSuspendsWorkers = R"("suspend":true)";
 
@@ -33,7 +33,7 @@ class SubmittedJob : public JobPlan {
     scene.report = {.query = must(last.questions.job),
                     .answer = Answer::kFound,
                     .ran_on_worker = on_worker,
-                    .may_have_outputs = outputs};
+                    .outputs = outputs ? Outputs::kPossible : Outputs::kNone};
     return pass();
   }
 };
@@ -62,13 +62,24 @@ TEST_F(SubmittedJob, LosesAutoscaledWorkersTooAndAHeadThatHasGpus) {
 TEST_F(SubmittedJob, KeepsItsHeadOnlyWhileThatHasFilesToFetch) {
   end_with("heliostat.dev/keep-outputs: 24h");
   EXPECT_THAT(search_finds(false), ElementsAre(HasSubstr(kSuspendsWorkers)));
-  EXPECT_EQ(must(last.questions.job).errand, Errand::kFindOutputsOnWorker);
   edit_cluster("spec: {workerGroupSpecs: [{suspend: true}]}");
   scene.now += 10min;
   EXPECT_THAT(search_finds(false), ElementsAre("delete c-uid"));
   EXPECT_THAT(search_finds(true), IsEmpty());
   scene.now += 24h;
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
+}
+
+TEST_F(SubmittedJob, IsSearchedForFilesOnlyWhenTheirNodeIsDueToGo) {
+  end_with("heliostat.dev/keep-outputs: 24h");
+  pass();
+  plan::JobReport& report = scene.report.emplace(plan::JobReport{.query = must(last.questions.job), .answer = Answer::kFound, .outputs = Outputs::kNotSearched});
+  EXPECT_THAT(pass(), ElementsAre(HasSubstr(kSuspendsWorkers)));
+  report.ran_on_worker = true;
+  EXPECT_THAT(pass(), ElementsAre("search id"));
+  report.ran_on_worker = false;
+  scene.now += 10min;
+  EXPECT_THAT(pass(), ElementsAre("search id", HasSubstr(kSuspendsWorkers)));
 }
 
 TEST_F(SubmittedJob, KeepsItsWorkersWhileOneHasItsFiles) {
@@ -97,7 +108,7 @@ TEST_F(SubmittedJob, HoldsGpusForItsFilesOnlyBrieflyAndSaysWhenThoseGo) {
   scene.report = {.query = must(last.questions.job),
                   .answer = Answer::kFound,
                   .ran_on_worker = true,
-                  .may_have_outputs = true};
+                  .outputs = Outputs::kPossible};
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
   EXPECT_EQ(last.events.at(0).reason, "OutputsNotFetched");
   for (const std::string device : {"nvidia.com/gpu.shared", "gpu.intel.com/i915", "habana.ai/gaudi"}) {

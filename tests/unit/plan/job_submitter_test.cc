@@ -26,7 +26,7 @@ class SubmitterPlan : public JobPlan {
     return submitter;
   }
 
-  Strings answer_errand(Answer answer, const std::string& ray_status, const std::string& log = "") {
+  Strings answer_with(Answer answer, const std::string& ray_status, const std::string& log = "") {
     pass();
     scene.report = {
         .query = must(last.questions.job), .answer = answer, .status = ray_status, .last_log = log};
@@ -45,7 +45,7 @@ TEST_F(SubmitterPlan, ThatFailsOrEndsEarlyDecidesNothing) {
     EXPECT_THAT(status("message"), HasSubstr(failure));
   }
   ray_says(Answer::kFound, "SUCCEEDED");
-  answer_errand(Answer::kFound, "SUCCEEDED", "the result");
+  answer_with(Answer::kFound, "SUCCEEDED", "the result");
   EXPECT_EQ(phase(), "Complete");
   EXPECT_THAT(status("message"), HasSubstr("the result"));
 }
@@ -83,7 +83,7 @@ TEST_F(SubmitterPlan, WithoutAPodHasTheApiServerSayWhy) {
   scene.now += 5s;
   ray_says(Answer::kUnknownJob);
   EXPECT_TRUE(std::get<plan::Create>(last.actions.at(0).request).is_dry_run);
-  scene.refusals = {{"Create", "SubmitterPod", "exceeded quota"}};
+  scene.refusals = {{plan::Verb::kCreate, "SubmitterPod", "exceeded quota"}};
   pass();
   EXPECT_EQ(status("message"), "Waiting for the submitter: exceeded quota");
 }
@@ -95,9 +95,8 @@ TEST_F(EndedJob, IsStoppedInRayBeforeItsFinalizerGoes) {
   edit(
       "{metadata: {finalizers: [ray.io/rayjob-finalizer]}, status: {jobStatus: RUNNING, reason: "
       "DeadlineExceeded}}");
-  EXPECT_THAT(answer_errand(Answer::kFound, "RUNNING"), IsEmpty());
-  EXPECT_EQ(must(last.questions.job).errand, plan::JobQuery::Errand::kStop);
-  answer_errand(Answer::kFound, "STOPPED");
+  EXPECT_THAT(answer_with(Answer::kFound, "RUNNING"), ElementsAre("stop id"));
+  answer_with(Answer::kFound, "STOPPED");
   EXPECT_EQ(status("jobStatus") + " " + phase(), "STOPPED Failed DeadlineExceeded");
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("finalizers":[])")));
   EXPECT_EQ(last.questions.job, std::nullopt);
@@ -125,7 +124,7 @@ TEST_F(SubmitterPlan, WhoseSecondPodIsRefusedSaysWhy) {
   submitter.ref.uid = "j-uid-of-job";
   submitter.has_started = plan::ResourceView::of(yaml("{kind: Job, status: {failed: 1}}")).has_started;
   scene.add_resource("Pod", "p", {"Job", "j", "j-uid-of-job"}).has_failed = true;
-  scene.refusals = {{"Create", "SubmitterPod", "exceeded quota"}};
+  scene.refusals = {{plan::Verb::kCreate, "SubmitterPod", "exceeded quota"}};
   scene.now += 5s;
   ray_says(Answer::kFound, "RUNNING");
   EXPECT_THAT(status("message"), HasSubstr("exceeded quota"));

@@ -213,8 +213,7 @@ TEST_F(JobPlan, StopsAnUnfinishedJobThatIsDeletedWithoutDependingOnIt) {
   start_in("Running");
   edit(
       "metadata: {deletionTimestamp: '2030-01-01T00:00:00Z', finalizers: [theirs, ray.io/rayjob-finalizer]}");
-  EXPECT_THAT(pass(), IsEmpty());
-  EXPECT_EQ(must(last.questions.job).errand, plan::JobQuery::Errand::kStop);
+  EXPECT_THAT(pass(), ElementsAre("stop id"));
   EXPECT_THAT(ray_says(Answer::kError), ElementsAre(HasSubstr(R"("finalizers":["theirs"])")));
   EXPECT_EQ(must(last.actions.at(0).event).reason, "FailedToStopRayJob");
 }
@@ -237,6 +236,32 @@ TEST_F(JobPlan, GivesUpOnASubmissionThatAlwaysErrs) {
     ray_says(Answer::kError);
   }
   EXPECT_EQ(phase(), "Failed JobStatusCheckTimeoutExceeded");
+}
+
+TEST_F(JobPlan, RepeatsAFailedSubmissionAfterAPauseAndARefusedOneNever) {
+  using Result = plan::WriteOutcome::Result;
+  start_in("Running", "{submissionMode: HTTPMode}");
+  edit("metadata: {annotations: {heliostat.dev/submitted-to: j-uid/c/first}}");
+  ray_says(Answer::kUnknownJob);
+  plan::JobReport& report = scene.report.emplace(must(scene.report));
+  report.write = {Result::kFailed, "timed out", scene.now};
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(status("message"), "Waiting for the dashboard: timed out");
+  scene.now = must(last.wake_at);
+  EXPECT_THAT(pass(), ElementsAre("submit id"));
+  report.write = {Result::kRefused, "bad runtime_env", scene.now};
+  EXPECT_THAT(pass(), IsEmpty());
+  EXPECT_EQ(phase() + ": " + status("message"), "Failed SubmissionFailed: Ray refused the job: bad runtime_env");
+}
+
+TEST_F(JobPlan, ThatAnotherOperatorRanRemembersALaterEdit) {
+  start_in("Complete");
+  edit("{metadata: {generation: 2}, status: {jobStatus: SUCCEEDED, observedGeneration: 1}}");
+  pass_and_annotate();
+  pass();
+  EXPECT_EQ(last.events.at(0).reason, "NotRunAgain");
+  edit("status: {message: in other words}");
+  EXPECT_TRUE(model::RayJob::from(job).was_edited_since_it_ran());
 }
 
 TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {

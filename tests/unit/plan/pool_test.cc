@@ -19,7 +19,7 @@ class Pool : public JobPlan {
     Json spare = with(render::spare_cluster(model::RayClusterPool::from(pool()), suffix), patch);
     value_at(spare, {"metadata", "uid"}) = suffix;
     value_at(spare, {"metadata", "resourceVersion"}) = "5";
-    return scene.pooled_clusters.emplace_back(spare);
+    return scene.owned_clusters.emplace_back(spare);
   }
 
   /// Plans the pool, and stores its status. Names that are drawn at random are left out.
@@ -50,7 +50,7 @@ TEST_F(Pool, FillsAndThenRests) {
   EXPECT_THAT(keep(), IsEmpty());
   EXPECT_EQ(reason(), "Starting");
   EXPECT_EQ(JsonView(pool())["status"]["ready"].integer(), 1);
-  scene.pooled_clusters.back() = with(scene.pooled_clusters.back(), kWarm);
+  scene.owned_clusters.back() = with(scene.owned_clusters.back(), kWarm);
   keep();
   EXPECT_EQ(reason(), "Full");
   keep();
@@ -61,12 +61,12 @@ TEST_F(Pool, RefillsOnlyOnceTheClaimingJobHasHadItsTime) {
   add_spare("a");
   add_spare("b");
   keep();
-  scene.pooled_clusters.pop_back();
+  scene.owned_clusters.pop_back();
   EXPECT_THAT(keep(), IsEmpty());
   EXPECT_EQ(last.wake_at, scene.now + 10s);
   // A stream of claims must not put it off for ever.
   scene.now += 9s;
-  scene.pooled_clusters.pop_back();
+  scene.owned_clusters.pop_back();
   EXPECT_THAT(keep(), IsEmpty());
   scene.now += 1s;
   EXPECT_THAT(keep(), ElementsAre("create", "create"));
@@ -99,7 +99,7 @@ TEST_F(Pool, IsRefusedIfItsClustersWouldShareTheirState) {
 TEST_F(Pool, AJobWhoseClaimGotNoClearAnswerAndDidNotLandStartsCold) {
   add_spare("a");
   scene.refusals = {
-      {.verb = "Update", .subject = "RayCluster", .message = "500", .may_have_succeeded = true}};
+      {.verb = plan::Verb::kUpdate, .subject = "RayCluster", .message = "500", .may_have_succeeded = true}};
   pass();
   EXPECT_EQ(phase(), "");
   scene.refusals.clear();
@@ -115,7 +115,7 @@ TEST_F(Pool, ReplacesSparesThatAreUnfitByTheVersionThatItSaw) {
         "status: {conditions: [{type: Ready, status: 'False'}, {type: WarmedUp, status: 'True'}]}",
         "status: {conditions: [{type: Ready, status: 'True'}, {type: WarmedUp, status: 'False', message: "
         "m}]}"}) {
-    scene.pooled_clusters.clear();
+    scene.owned_clusters.clear();
     Json& spare = add_spare("a");
     spare = with(spare, fault);
     EXPECT_FALSE(claims()) << fault;
@@ -172,7 +172,7 @@ TEST_F(Pool, AnEmptyOneMeansAColdStart) {
 
 TEST_F(Pool, AJobWaitsOnlyForAClaimThatMayHaveLanded) {
   add_spare("a");
-  scene.refusals = {{.verb = "Update", .subject = "", .message = "", .may_have_succeeded = true}};
+  scene.refusals = {{.verb = plan::Verb::kUpdate, .subject = "", .message = "", .may_have_succeeded = true}};
   pass();
   EXPECT_THAT(status("rayClusterName"), IsEmpty());
   EXPECT_THAT(status("message"), HasSubstr("whether a claim on a pool has landed"));
@@ -206,7 +206,7 @@ TEST_F(Pool, ReplacesASpareThatAJobHasSelectedButDeletesItOnlyAfterThatJob) {
   add_spare("a");
   scene.unfinished_job = "j";
   EXPECT_THAT(keep(), ElementsAre(HasSubstr(R"(pool-template":"used")"), "create", "create"));
-  merge_patch(scene.pooled_clusters.back(), std::get<plan::Patch>(last.actions.front().request).changes);
+  merge_patch(scene.owned_clusters.back(), std::get<plan::Patch>(last.actions.front().request).changes);
   EXPECT_THAT(keep(), ElementsAre("create", "create"));
   scene.unfinished_job.clear();
   EXPECT_THAT(keep(), Contains("delete a"));

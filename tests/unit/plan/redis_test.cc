@@ -103,7 +103,7 @@ TEST_F(Redis, HoldsUpADeletionNoLongerThanTheTimeoutWhateverIsStuck) {
 TEST_F(Redis, DoesNotHoldUpTheDeletionOfItsNamespace) {
   delete_cluster();
   erase("head");
-  scene.refusals = {{"Create", "RedisCleanupJob",
+  scene.refusals = {{plan::Verb::kCreate, "RedisCleanupJob",
                      "unable to create new content in namespace ns because it is being terminated"}};
   pass();
   EXPECT_THAT(pass(), ElementsAre(kRelease));

@@ -40,14 +40,14 @@ TEST(Drift, NeedsANewObjectForWhatCannotBeChanged) {
 TEST_F(ClusterPlan, NeverTakesAwayTheAddressThatWorkersAreConnectedTo) {
   set_group("replicas: 0");
   service =
-      plan::ResourceView::of(with(render::cluster_companions(model::RayCluster::from(cluster), "", {}).at(0),
+      plan::ResourceView::of(with(render::cluster_resources(model::RayCluster::from(cluster), "", {}).at(0),
                                   "spec: {clusterIP: 10.0.0.1}"));
   EXPECT_THAT(pass(), ElementsAre(StartsWith("patch")));
 }
 
 TEST_F(ClusterPlan, RemovesOnlyItsOwnLeftoversAndNoneThatAPodStillNeeds) {
   set_group("replicas: 0");
-  const Controller owner{"RayCluster", "c", "c-uid"};
+  const ControllerRef owner{"RayCluster", "c", "c-uid"};
   scene.add_resource("Ingress", "c-head-ingress", owner);
   scene.add_resource("Ingress", "made-by-a-platform", owner);
   scene.add_resource("Secret", "c", owner);
@@ -61,7 +61,7 @@ TEST_F(ClusterPlan, RemovesOnlyItsOwnLeftoversAndNoneThatAPodStillNeeds) {
 TEST_F(ClusterPlan, KeepsARenamedHeadServiceForTheWorkersThatKnowIt) {
   set_group("replicas: 1");
   service = plan::ResourceView::of(with(
-      render::cluster_companions(model::RayCluster::from(cluster), "", {}).at(0), "metadata: {uid: old}"));
+      render::cluster_resources(model::RayCluster::from(cluster), "", {}).at(0), "metadata: {uid: old}"));
   add_pod("w", "g", 0);
   cluster = with(cluster, "spec: {headGroupSpec: {headService: {metadata: {name: front}}}}");
   scene.add_resource("Service", "front", {"RayCluster", "c", "c-uid"});
@@ -74,7 +74,7 @@ TEST_F(ClusterPlan, DoesNotCutOffARunningHeadWhenItsTemplateIsEdited) {
   set_group("replicas: 0");
   cluster = with(cluster, "spec: {enableInTreeAutoscaling: true}");
   scene.resources.clear();
-  for (const Json& object : render::cluster_companions(model::RayCluster::from(cluster), "", {}))
+  for (const Json& object : render::cluster_resources(model::RayCluster::from(cluster), "", {}))
     scene.resources.push_back(plan::ResourceView::of(object));
   head.as_head.edit().autoscaler_account = "c";
   head.as_head.edit().selected_by = {{"app.kubernetes.io/name", "kuberay"}};

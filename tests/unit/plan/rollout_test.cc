@@ -30,8 +30,9 @@ TEST_F(Rollout, HappensOnlyOnRequestButIsAlwaysCounted) {
 TEST_F(Rollout, DrainsAnIdleReplicaAndGoesOnOnceItsSuccessorIsReady) {
   EXPECT_THAT(ray_says({{"w0", true}, {"w1", false}, {"w2", true}}), ElementsAre("drain w1"));
   workers[1]->drain_until = scene.now + 5min;
+  EXPECT_THAT(ray_says({{"w1", true}}), ElementsAre("tell Ray to drain w1"));
+  draining.insert("w1");
   EXPECT_THAT(ray_says({{"w1", true}}), IsEmpty());
-  EXPECT_EQ(must(last.questions.nodes).drains.at(0).pod, "w1");
   EXPECT_THAT(ray_says({{"w0", true}}), ElementsAre("delete w1-uid"));
 
   erase("w1");
@@ -47,6 +48,10 @@ TEST_F(Rollout, DrainsAnIdleReplicaAndGoesOnOnceItsSuccessorIsReady) {
 TEST_F(Rollout, WaitsForADrainNeitherPastItsDeadlineNorForASilentRay) {
   workers[0]->drain_until = scene.now + 5min;
   EXPECT_THAT(ray_says({}, "timed out"), ElementsAre("delete w0-uid"));
+  ray_says({{"w0", true}});
+  scene.nodes->write = {plan::WriteOutcome::Result::kFailed, "rejected", scene.now};  // NOLINT(bugprone-unchecked-optional-access)
+  EXPECT_THAT(pass(), ElementsAre("delete w0-uid"));
+  draining.insert("w0");
   EXPECT_THAT(ray_says({{"w0", true}}), IsEmpty());
   scene.now = must(last.wake_at);
   EXPECT_THAT(pass(), ElementsAre("delete w0-uid"));

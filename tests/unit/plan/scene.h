@@ -3,41 +3,46 @@
 #include <list>
 
 #include "base/overloaded.h"
-#include "plan/core/plan.h"
+#include "model/annotations.h"
+#include "plan/core/controller.h"
 #include "support/check.h"
+#include "model/kinds.h"
 
 namespace helio::testing {
 
 /// What a planner sees, set up by hand.
 struct Scene final : plan::Observed {
+  struct ScheduledJob {
+    ObjectRef ref;
+    model::JobPhase phase;
+    bool deleting = false;
+  };
+
   std::list<plan::PodView> all_pods;
   bool pods_are_in_doubt = false;
   std::list<plan::ResourceView> resources;
   std::optional<Json> stored_cluster;
   std::optional<Json> pool;
-  std::vector<Json> pooled_clusters;
+  std::vector<Json> owned_clusters;
   std::vector<Json> other_clusters;
   std::optional<model::JobStatus> status_of_owner;
   std::string unfinished_job;
   std::vector<plan::Death> deaths;
-  std::vector<plan::ScheduledJob> jobs;
+  std::vector<ScheduledJob> jobs;
   plan::Settings settings;
   Time now = must(parse_time("2030-01-01T00:00:00Z"));
   std::optional<plan::JobReport> report;
   std::optional<plan::NodesReport> nodes;
   std::optional<plan::UsageReport> usage;
+  plan::PerCluster<std::optional<plan::ServeReport>> serve;
   std::vector<plan::Refusal> refusals;
 
   [[nodiscard]] plan::Inputs inputs() const {
-    return {*this,
-            settings,
-            now,
-            "entropy",
-            {report ? &*report : nullptr, nodes ? &*nodes : nullptr, usage ? &*usage : nullptr},
-            refusals};
+        const auto given = [](const auto& answer) { return answer ? &*answer : nullptr; };
+    return {*this, settings, now, "entropy", {given(report), given(nodes), given(usage), {given(serve[0]), given(serve[1])}}, refusals};
   }
 
-  /// A running, ready Pod of the cluster `c`.
+/// A running, ready Pod of the cluster `c`.
   plan::PodView& add_pod(const std::string& name, const std::string& group,
                          std::optional<int32_t> replica = std::nullopt) {
     plan::PodView& pod = all_pods.emplace_back();
@@ -55,7 +60,7 @@ struct Scene final : plan::Observed {
   }
 
   plan::ResourceView& add_resource(const std::string& kind, const std::string& name,
-                                   const Controller& controller) {
+                                   const ControllerRef& controller) {
     plan::ResourceView& resource = resources.emplace_back();
     resource.ref = {"v1", kind, "ns", name, name + "-uid"};
     resource.controller = controller;
@@ -63,62 +68,61 @@ struct Scene final : plan::Observed {
   }
 
   [[nodiscard]] std::vector<const plan::PodView*> pods(const std::string& /*ns*/,
-                                                       const std::string& /*cluster*/) const override {
+                                                       const std::string& cluster) const override {
     std::vector<const plan::PodView*> views;
-    for (const auto& pod : all_pods) views.push_back(&pod);
+    for (const auto& pod : all_pods) {
+      if (pod.cluster.empty() || pod.cluster == cluster) views.push_back(&pod);
+    }
     return views;
   }
 
-  [[nodiscard]] bool has_pods_in_doubt(const std::string& /*ns*/,
-                                       const std::string& /*cluster*/) const override {
+  [[nodiscard]] bool has_pods_in_doubt(std::string_view /*kind*/, const std::string& /*ns*/, const std::string& /*name*/) const override {
     return pods_are_in_doubt;
   }
 
-  [[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override {
+[[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override {
     for (const auto& one : resources) {
       if (one.ref.kind == ref.kind && one.ref.name == ref.name) return &one;
     }
     return nullptr;
   }
 
-  [[nodiscard]] std::string unfinished_job_on(const ObjectRef& /*cluster*/) const override {
-    return unfinished_job;
+    [[nodiscard]] const plan::StoredObject* find(std::string_view kind, const std::string& /*ns*/, const std::string& name) const override {
+    if (kind == model::kRayJob) return status_of_owner ? job_named(name, *status_of_owner) : nullptr;
+    return stored_cluster && ObjectRef::of(*stored_cluster).name == name ? store(*stored_cluster) : nullptr;
   }
 
-  [[nodiscard]] std::optional<model::JobStatus> status_of_job_with(
-      const ObjectMeta& /*cluster*/) const override {
-    return status_of_owner;
-  }
-
-  [[nodiscard]] std::vector<model::RayCluster> clusters_mentioning(
-      const std::string& /*text*/) const override {
-    std::vector<model::RayCluster> all;
-    all.reserve(other_clusters.size());
-    for (const Json& one : other_clusters) all.push_back(model::RayCluster::from(one));
-    return all;
-  }
-
-  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*cluster*/) const override {
-    return deaths;
-  }
-  [[nodiscard]] std::vector<model::RayCluster> clusters_of(const ObjectRef& /*service*/) const override {
-    return {};
-  }
-  [[nodiscard]] std::vector<model::RayCluster> clusters_controlled_by(const ObjectRef& owner) const override {
-    std::vector<model::RayCluster> controlled;
-    for (const Json& one : pooled_clusters) {
-      if (Controller::of(one).uid == owner.uid) controlled.push_back(model::RayCluster::from(one));
+  [[nodiscard]] plan::StoredObjects indexed(std::string_view kind, const std::string& /*ns*/, const std::string& key) const override {
+    plan::StoredObjects found;
+    if (kind == model::kRayJob && !unfinished_job.empty()) found.push_back(job_named(unfinished_job, in(model::JobPhase::kRunning)));
+    for (const Json& one : owned_clusters) {
+      if (kind == model::kRayCluster && plan::cluster_controller().index_key(one) == key) found.push_back(store(one));
     }
-    return controlled;
-  }
-  [[nodiscard]] std::vector<model::RayClusterPool> pools(const std::string& /*ns*/) const override {
-    return pool ? std::vector{model::RayClusterPool::from(*pool)} : std::vector<model::RayClusterPool>();
-  }
-  [[nodiscard]] std::vector<plan::ScheduledJob> jobs_of(const ObjectRef& /*cron_job*/) const override {
-    return jobs;
+    return found;
   }
 
-  [[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override {
+  [[nodiscard]] plan::StoredObjects named_like(std::string_view kind, const std::string& /*ns*/, const std::string& prefix) const override {
+    plan::StoredObjects found;
+    if (kind == model::kRayClusterPool) return pool ? plan::StoredObjects{store(*pool)} : found;
+    for (const ScheduledJob& job : jobs) {
+      plan::StoredObject* made = job_named(job.ref.name, in(job.phase));
+      made->uid = job.ref.uid;
+      made->controller.uid = prefix + "uid";
+      made->deleting = job.deleting;
+      found.push_back(made);
+    }
+    return found;
+  }
+
+  [[nodiscard]] plan::StoredObjects all(std::string_view /*kind*/) const override {
+    plan::StoredObjects found;
+    for (const Json& one : other_clusters) found.push_back(store(one));
+    return found;
+  }
+
+  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*owner*/) const override { return deaths; }
+
+[[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override {
     std::vector<const plan::ResourceView*> owned;
     for (const auto& one : resources) {
       if (one.controller.uid == owner.uid) owned.push_back(&one);
@@ -126,11 +130,20 @@ struct Scene final : plan::Observed {
     return owned;
   }
 
-  [[nodiscard]] std::optional<model::RayCluster> cluster(const std::string& /*ns*/,
-                                                         const std::string& name) const override {
-    if (!stored_cluster || ObjectRef::of(*stored_cluster).name != name) return std::nullopt;
-    return model::RayCluster::from(*stored_cluster);
+   private:
+  static model::JobStatus in(model::JobPhase phase) {
+    model::JobStatus status;
+    status.phase = phase;
+    return status;
   }
+
+  plan::StoredObject* store(const Json& object) const { return &stored_.emplace_back(plan::StoredObject::of(object)); }
+
+  plan::StoredObject* job_named(const std::string& name, const model::JobStatus& status) const {
+    return store(JsonObject{{"kind", "RayJob"}, {"metadata", JsonObject{{"name", name}, {"uid", name + "-uid"}}}, {"status", status.to_json()}});
+  }
+
+  mutable std::list<plan::StoredObject> stored_;
 };
 
 /// Each action in a few words. A new worker is given with its replica and host.
@@ -145,15 +158,20 @@ inline Strings actions_of(const plan::Plan& plan) {
   };
   const auto edit = [](const plan::Patch& patch) {
     if (patch.ref.kind != "Pod") return "patch " + to_json_text(patch.changes);
-    return (JsonView(patch.changes)["metadata"]["annotations"][plan::kDrainUntil].exists() ? "drain "
-                                                                                           : "adopt ") +
-           patch.ref.name;
+    const JsonView annotations = JsonView(patch.changes)["metadata"]["annotations"];
+    if (annotations.json().is_object() && annotations.json().as_object().contains(annotation::kServeConfigHash)) return "set the hash on " + patch.ref.name;
+    return (annotations[annotation::kDrainUntil].exists() ? "drain " : "adopt ") + patch.ref.name;
   };
+  const Overloaded to_ray{[](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
+    [](const plan::StopJob& job) { return "stop " + job.query.job_id; },
+    [](const plan::FindOutputs& job) { return "search " + job.query.job_id; },
+    [](const plan::DrainNodes& drain) { return "tell Ray to drain " + drain.deadlines.begin()->first; },
+    [](const plan::DeployServe& deploy) { return "deploy to " + deploy.query.head.pod; }};
   Strings texts;
   for (const plan::Action& action : plan.actions) {
     texts.push_back(std::visit(
         Overloaded{creation, [](const plan::Delete& removal) { return "delete " + removal.ref.uid; }, edit,
-                   [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; }},
+                   [&](const plan::RayWrite& write) { return std::visit(to_ray, write); }},
         action.request));
   }
   return texts;

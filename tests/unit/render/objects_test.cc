@@ -141,7 +141,7 @@ TEST(Pods, AndTheirServiceFollowThePortsThatRayIsGiven) {
       "spec: {headGroupSpec: {rayStartParams: {metrics-export-port: '9090', ray-client-server-port: '7'}}}");
   EXPECT_EQ(head_of(cluster).at_pointer("/spec/containers/0/ports/0/containerPort"), 9090);
   const Json ports =
-      render::cluster_companions(model::RayCluster::from(cluster), "", {}).at(0).at_pointer("/spec/ports");
+      render::cluster_resources(model::RayCluster::from(cluster), "", {}).at(0).at_pointer("/spec/ports");
   EXPECT_EQ(JsonView(ports).item_with("name", "metrics")["port"].integer(), 9090);
   EXPECT_EQ(JsonView(ports).item_with("name", "client")["port"].integer(), 7);
 }

@@ -19,6 +19,7 @@ class Draining {
  private:
   /// Null until there is an answer.
   const NodesReport* ask();
+  void drain_marked_nodes(const NodesReport& report);
 
   ClusterPass& pass_;
   std::optional<NodesQuery> query_;

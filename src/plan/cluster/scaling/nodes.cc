@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "plan/cluster/auth.h"
 #include "plan/cluster/health.h"
 #include "plan/cluster/redis.h"
@@ -151,7 +152,7 @@ void adopt(ClusterPass& pass) {
       if (!pass.has_room()) return;
       if (!pod->template_hash.empty() && !(pod->is_head && pod->as_head->recreate_hash.empty())) continue;
       StringMap marks = render::fingerprints(pass.cluster, *group);
-      if (!pod->template_hash.empty()) marks.erase(render::kTemplateHash);
+      if (!pod->template_hash.empty()) marks.erase(annotation::kTemplateHash);
       pass.annotate(*pod, marks);
     }
   }

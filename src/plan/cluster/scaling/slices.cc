@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/annotations.h"
 #include "model/cluster/tpu.h"
 #include "plan/core/own_object.h"
 
@@ -29,7 +30,7 @@ void track_quotas(ClusterPass& pass) {
       continue;
     lacking.insert(refusal_condition(group));
     const auto refusal = std::ranges::find(pass.refusals, creation_sequence(group), &Refusal::sequence);
-    if (refusal == pass.refusals.end() || !contains(refusal->message, "exceeded quota")) continue;
+    if (refusal == pass.refusals.end() || refusal->cause != RefusalCause::kQuotaExceeded) continue;
     // The pause counts from when the condition began.
     conditions.remove(refusal_condition(group));
     pass.set(refusal_condition(group), true, "QuotaExceeded",
@@ -73,7 +74,7 @@ void track_rewrites(ClusterPass& pass) {
 /// The annotation is like "a=0,2 b=1".
 std::set<int64_t> recorded_indices(const model::RayCluster& cluster, const model::GroupSpec& group) {
   std::set<int64_t> indices;
-  for (const std::string& entry : split(lookup(cluster.meta.annotations, kSliceIndices), ' ')) {
+  for (const std::string& entry : split(lookup(cluster.meta.annotations, annotation::kSliceIndices), ' ')) {
     if (!entry.starts_with(group.name + "=")) continue;
     for (const std::string& text : split(entry.substr(group.name.size() + 1), ',')) {
       if (const int64_t index = parse_integer(text).value_or(-1); index >= 0 && index <= INT32_MAX)
@@ -176,9 +177,9 @@ void keep_slice_records(ClusterPass& pass, const std::vector<Scaling>& scalings)
       entries.push_back(fmt::format("{}={}", group.name, fmt::join(scalings[i].places, ",")));
   }
   const std::string record = join(entries, " ");
-  if (record == lookup(pass.cluster.meta.annotations, kSliceIndices)) return;
+  if (record == lookup(pass.cluster.meta.annotations, annotation::kSliceIndices)) return;
   pass.plan.actions.push_back(
-      {.request = guarded_patch(pass.cluster.meta, {"metadata", "annotations", kSliceIndices},
+      {.request = guarded_patch(pass.cluster.meta, {"metadata", "annotations", annotation::kSliceIndices},
                                 record.empty() ? Json() : Json(record)),
        .sequence = "slices"});
 }

@@ -9,9 +9,6 @@ namespace helio::plan {
 
 /// What TPU slices need beyond other replicas.
 
-/// On a cluster whose slices are not numbered from 0 without a gap: the indices of each such group.
-inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";
-
 /// Sets the conditions about quotas, autoscaling and webhooks.
 void observe_slices(ClusterPass& pass);
 /// Why a group lacks slices, if that is not for a Pod to say.

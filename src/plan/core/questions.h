@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/json.h"
@@ -11,8 +12,8 @@
 #include "model/service/status.h"
 #include "render/pod/auth.h"
 
-/// What planners ask of Ray itself, and its answers. An answer counts only for exactly the query that it
-/// holds.
+/// What planners ask of Ray, what Ray answers, and what they may write to it. A query only reads. A report
+/// counts only for exactly the query that it holds, so a planner gets a fresh one by changing the query.
 namespace helio::plan {
 
 /// How to reach one head Pod.
@@ -22,81 +23,89 @@ struct Head {
   std::string ip;
   std::string uid;
   int64_t dashboard_port = 0;
-  int64_t service_port = 0;  ///< Of the dashboard.
+  int64_t service_port = 0;  ///< The dashboard's port on the Service.
   int64_t gcs_port = 0;
   std::vector<render::TokenSource> token_sources = {};
   bool wants_kubernetes_token = false;
   std::string pod = {};
-  bool may_refuse_token = false;  ///< Its spec does not tell whether it asks for one.
+  bool may_refuse_token = false;  ///< The Pod's spec does not show whether Ray wants a token.
 
   bool operator==(const Head&) const = default;
 };
 
-struct JobQuery {
-  enum class Errand : uint8_t {
-    kNone,
-    kStop,
-    kFetchLog,
-    kFindOutputs,
-    kFindOutputsOnWorker,  ///< Makes no search if the job ran on the head.
+/// What came of a write to Ray. Each later report for the same query carries it.
+struct WriteOutcome {
+  enum class Result : uint8_t {
+    kNotTried,
+    kAccepted,
+    kRefused,  ///< Ray will never take this request.
+    kFailed,   ///< It may be tried again.
   };
+
+  Result result = Result::kNotTried;
+  std::string message = {};
+  Time at = {};
+
+  [[nodiscard]] bool is_refused() const { return result == Result::kRefused; }
+  [[nodiscard]] bool has_failed() const { return result == Result::kFailed; }
+  bool operator==(const WriteOutcome&) const = default;
+};
+
+struct JobQuery {
+  enum class Purpose : uint8_t { kStatus, kStopping, kLog, kOutputs };
 
   Head head;
   std::string job_id;
   /// Only an answer given after the submitter ended can show that it never submitted.
   bool submitter_ended = false;
-  Errand errand = Errand::kNone;  ///< Done before the answer is given.
+  Purpose purpose = Purpose::kStatus;
 
   bool operator==(const JobQuery&) const = default;
 };
 
-struct SubmitJob {
-  JobQuery query;
-  Json request;
-  /// If given, the job is sent only to this run of the head: the answer that led to it may be from before a
-  /// restart.
-  std::string session = {};
-};
-
 struct JobReport {
   enum class Answer : uint8_t { kFound, kUnknownJob, kError };
+  enum class Outputs : uint8_t { kNone, kNotSearched, kPossible };
 
   JobQuery query;
   Answer answer = Answer::kError;
   std::string status = {};
-  std::string message = {};  ///< Ray's, or the error. For an unknown job: why its submission was refused.
+  std::string message = {};  ///< Ray's message about the job, or the error.
   std::string session = {};  ///< For an unknown job: which run of the head was asked.
   std::optional<Time> start_time = {};
   std::optional<Time> end_time = {};
   std::optional<int64_t> exit_code = {};
-  std::string last_log = {};  ///< If it was asked for, or the job has failed and `message` does not have it.
+  std::string last_log = {};  ///< Set if it was asked for, or if a failed job's `message` lacks it.
   bool ran_on_worker = false;
-  bool may_have_outputs = false;  ///< If they were searched for.
+  Outputs outputs = Outputs::kNone;  ///< Set if they were asked about.
+  WriteOutcome write = {};
 
   bool operator==(const JobReport&) const = default;
 };
 
-/// Asks which nodes are alive and busy, and has some of them drained.
+/// Asks which nodes are alive and busy.
 struct NodesQuery {
-  struct Drain {
-    std::string pod;
-    std::string ip;
-    Time deadline;
-
-    bool operator==(const Drain&) const = default;
-  };
-
   Head head;
-  std::vector<Drain> drains = {};
+  /// The Pods that are marked for draining. An answer from before the mark may lack a node that has joined.
+  Strings draining = {};
 
   bool operator==(const NodesQuery&) const = default;
 };
 
 struct NodesReport {
+  struct Node {
+    bool is_busy = false;
+    bool is_draining = false;
+    std::string id = {};
+
+    bool operator==(const Node&) const = default;
+  };
+
   NodesQuery query;
   std::string error = {};
-  /// Each live node, under its Pod's name or, if Ray does not know that, its address.
-  std::map<std::string, bool> is_busy = {};
+  /// The live nodes, each under its Pod's name or, if Ray does not know that, under its address.
+  std::map<std::string, Node> nodes = {};
+  WriteOutcome write = {};
 
   bool operator==(const NodesReport&) const = default;
 };
@@ -114,17 +123,16 @@ struct UsageQuery {
 struct UsageReport {
   UsageQuery query;
   std::optional<bool> is_idle = {};
-  std::string message = {};  ///< What uses it, or why that is unknown.
+  std::string message = {};  ///< What uses the cluster, or why that is unknown.
   std::optional<Time> last_job_end = {};
 
   bool operator==(const UsageReport&) const = default;
 };
 
-/// Asks how Serve's applications are doing, and keeps it from being without them.
+/// Asks how Serve's applications are doing.
 struct ServeQuery {
   Head head;
-  std::string config = {};  ///< As JSON. It is sent whenever Ray has no applications. Empty to send nothing.
-  bool is_new = false;      ///< So it is sent once in any case.
+  std::string config_hash = {};  ///< Of the configuration that Serve should run. Empty if that is not known.
 
   bool operator==(const ServeQuery&) const = default;
 };
@@ -132,9 +140,9 @@ struct ServeQuery {
 struct ServeReport {
   ServeQuery query;
   std::string error = {};
-  std::string refusal = {};  ///< Why Ray will not take the configuration.
   model::Applications applications = {};
-  std::string running_config = {};  ///< As JSON, if the query has none.
+  std::string running_config = {};  ///< As JSON, if the query has no hash.
+  WriteOutcome write = {};
 
   bool operator==(const ServeReport&) const = default;
 };
@@ -154,6 +162,37 @@ struct ProxyReport {
 
   bool operator==(const ProxyReport&) const = default;
 };
+
+struct SubmitJob {
+  JobQuery query;
+  Json request;
+  /// If set, the job goes only to this run of the head, which may have restarted since it was last asked.
+  std::string session = {};
+};
+
+struct StopJob {
+  JobQuery query;
+};
+
+/// Starts a short job that looks for another job's output files.
+struct FindOutputs {
+  JobQuery query;
+  bool holds_node = false;  ///< If it finds any, it keeps the autoscaler from removing their node.
+};
+
+struct DrainNodes {
+  NodesQuery query;
+  std::map<std::string, Time> deadlines;  ///< By node id.
+};
+
+struct DeployServe {
+  ServeQuery query;
+  std::string config;  ///< As JSON.
+};
+
+/// A write to Ray. It is sent in the background, and only while the plan also asks its `query`, whose next
+/// report tells the outcome. Each kind is safe to repeat.
+using RayWrite = std::variant<SubmitJob, StopJob, FindOutputs, DrainNodes, DeployServe>;
 
 /// A service asks its active cluster and its pending one.
 template <class T>
@@ -177,7 +216,7 @@ struct Answers {
   PerCluster<const ProxyReport*> proxy = {};
 };
 
-/// `report`, if it answers `query`.
+/// Returns `report` if it answers `query`, and else null.
 template <class Report, class Query>
 const Report* answer_to(const Query& query, const Report* report) {
   return report != nullptr && report->query == query ? report : nullptr;

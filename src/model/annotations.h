@@ -1,0 +1,97 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+/// Every annotation under heliostat.dev/. They are annotations and not fields, so that a manifest stays valid
+/// under KubeRay's CRDs.
+namespace helio::annotation {
+
+inline constexpr std::string_view kPrefix = "heliostat.dev/";
+
+// Options, which users set. `options()` describes them.
+inline constexpr const char* kUpdateStrategy = "heliostat.dev/update-strategy";
+inline constexpr const char* kMaxUnavailable = "heliostat.dev/max-unavailable";
+inline constexpr const char* kReplaceHead = "heliostat.dev/replace-head";
+inline constexpr const char* kDrainTimeout = "heliostat.dev/drain-timeout";
+inline constexpr const char* kIdleTimeout = "heliostat.dev/idle-timeout";
+inline constexpr const char* kIdleAction = "heliostat.dev/idle-action";
+inline constexpr const char* kRetryDelay = "heliostat.dev/retry-delay";
+inline constexpr const char* kDisruptionRetries = "heliostat.dev/disruption-retries";
+inline constexpr const char* kSubmitWithin = "heliostat.dev/submit-within";
+inline constexpr const char* kReleaseGpus = "heliostat.dev/release-gpus";
+inline constexpr const char* kKeepOutputs = "heliostat.dev/keep-outputs";
+inline constexpr const char* kKeepOutputsOnGpus = "heliostat.dev/keep-outputs-on-gpus";
+inline constexpr const char* kKeepLog = "heliostat.dev/keep-log";
+inline constexpr const char* kConcurrencyPolicy = "heliostat.dev/concurrency-policy";
+inline constexpr const char* kHistoryLimit = "heliostat.dev/history-limit";
+inline constexpr const char* kStartDeadline = "heliostat.dev/start-deadline";
+inline constexpr const char* kUpgradeDeadline = "heliostat.dev/upgrade-deadline";
+inline constexpr const char* kInitializingTimeout = "ray.io/initializing-timeout";
+inline constexpr const char* kGpuModels = "heliostat.dev/akash-gpu-models";
+inline constexpr const char* kLintIgnore = "heliostat.dev/lint-ignore";
+
+struct Option {
+  std::string_view key;
+  std::string_view taken_by;  ///< A kind, or a description such as "Pod template".
+  /// "time", "time above 0", "count", choices as in "Suspend|Delete", or a description for people.
+  std::string_view type;
+  std::string_view fallback;  ///< The value that applies when it is absent. Empty if none does.
+  std::string_view meaning;
+};
+
+/// Parsing takes its types and defaults from this table, and docs/annotations.md is written from it.
+std::span<const Option> options();
+
+// Records, which the operator keeps. On any object that it creates:
+/// The keys that came from the user's spec, such as "annotations/team". They tell a key that the user has
+/// removed from one that a controller added.
+inline constexpr const char* kManagedKeys = "heliostat.dev/managed-keys";
+
+// On a Pod:
+/// The hash of the template that the Pod was made from.
+inline constexpr const char* kTemplateHash = "heliostat.dev/template-hash";
+/// The Pod has been given its TPU identity.
+inline constexpr const char* kTpuIdentity = "heliostat.dev/tpu-identity";
+/// The worker is being drained, and is deleted at this time at the latest.
+inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
+/// The hash of the Serve configuration that this head has accepted.
+inline constexpr const char* kServeConfigHash = "heliostat.dev/serve-config-hash";
+/// The RayJob has recorded this head as its own, so the submitting sidecar may start.
+inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
+
+// On a RayJob:
+/// The start of the entrypoint that was submitted, since the spec may be edited later.
+inline constexpr const char* kRanEntrypoint = "heliostat.dev/entrypoint";
+/// `RayJob::work_hash` at the time of submission.
+inline constexpr const char* kRanWorkHash = "heliostat.dev/work-hash";
+/// The attempt, and the Ray session or head Pod that it is submitted to.
+inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
+/// The Pods that the attempt has lost, and how many attempts were forgiven for such losses.
+inline constexpr const char* kLosses = "heliostat.dev/losses";
+
+// On a RayCluster:
+/// The Secret for its token, if a Secret with the cluster's name exists for something else.
+inline constexpr const char* kTokenSecret = "heliostat.dev/token-secret";
+/// The indices of each group's TPU slices, if they are not numbered from 0 without a gap.
+inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";
+/// The hash of the pool's template that this spare was made from.
+inline constexpr const char* kPoolTemplate = "heliostat.dev/pool-template";
+/// The pool that a job has claimed this cluster from.
+inline constexpr const char* kClaimedFrom = "heliostat.dev/claimed-from";
+
+// On a RayService's RayCluster:
+/// Where Serve's proxies listen; see `model::ServeProxy`.
+inline constexpr const char* kServeProxy = "heliostat.dev/serve-proxy";
+/// Each group's counts as the service last set them, to tell its edits from the autoscaler's.
+inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
+/// The cluster's Serve configuration, which the spec no longer has once an upgrade begins.
+inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
+/// The applications that were still deploying when requests began to move away, as a JSON array.
+inline constexpr const char* kUnfinishedApplications = "heliostat.dev/unfinished-applications";
+/// The cluster is suspended by the service's `rayClusterConfig.suspend`, and not by a user or a queue.
+inline constexpr const char* kSuspendedByService = "heliostat.dev/suspended-by-service";
+/// When the cluster stopped being the active or the pending one.
+inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
+
+}  // namespace helio::annotation

@@ -1,0 +1,65 @@
+#include "operator/ray/writes.h"
+
+#include "ray/helper_jobs.h"
+
+namespace helio::op {
+namespace {
+
+/// The dashboard client allows longer for requests that carry data.
+constexpr Duration kTimeout = 2s;
+
+Task<> send(HeadAccess& access, const plan::SubmitJob& job) {
+  ray::DashboardClient dashboard = co_await access.dashboard(job.query.head, kTimeout);
+  if (!job.session.empty()) {
+    const ray::HeadInfo head = co_await dashboard.head();
+    if (head.session != job.session) co_return;
+  }
+  co_await dashboard.submit(job.request);
+}
+
+Task<> send(HeadAccess& access, const plan::StopJob& stop) {
+  ray::DashboardClient dashboard = co_await access.dashboard(stop.query.head, kTimeout);
+  co_await dashboard.stop(stop.query.job_id);
+}
+
+Task<> send(HeadAccess& access, const plan::FindOutputs& search) {
+  ray::DashboardClient dashboard = co_await access.dashboard(search.query.head, kTimeout);
+  co_await ray::start_output_search(dashboard, search.query.job_id, search.holds_node);
+}
+
+Task<> send(HeadAccess& access, const plan::DrainNodes& drain) {
+  const ray::GcsClient gcs = co_await access.gcs(drain.query.head, kTimeout);
+  // One node that cannot be drained must not keep the others from it.
+  std::string failure;
+  for (const auto& node : drain.deadlines) {
+    try {
+      co_await gcs.drain(node.first, node.second);
+    } catch (const Error& error) {
+      failure = error.what();
+    }
+  }
+  if (!failure.empty()) throw Error(failure);
+}
+
+Task<> send(HeadAccess& access, const plan::DeployServe& deploy) {
+  ray::DashboardClient dashboard = co_await access.dashboard(deploy.query.head, kTimeout);
+  co_await dashboard.deploy(deploy.config);
+}
+
+}  // namespace
+
+Task<plan::WriteOutcome> send_to_ray(HeadAccess& access, plan::RayWrite write) {
+  using Result = plan::WriteOutcome::Result;
+  Task<> sending = std::visit([&](const auto& one) { return send(access, one); }, write);
+  plan::WriteOutcome outcome{Result::kAccepted};
+  try {
+    co_await std::move(sending);
+  } catch (const ray::RequestRefused& refused) {
+    outcome = {Result::kRefused, refused.what()};
+  } catch (const Error& error) {
+    outcome = {Result::kFailed, error.what()};
+  }
+  co_return outcome;
+}
+
+}  // namespace helio::op

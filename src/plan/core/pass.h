@@ -1,0 +1,69 @@
+#pragma once
+
+#include "plan/core/admission.h"
+
+namespace helio::plan {
+
+/// One pass over an object: what is known, and the status and plan that are being made from it.
+template <class Object>
+struct Pass {
+  using Stored = Object;
+
+  Pass(const Object& stored, JsonView stored_json, const Inputs& given)
+      : object(stored), json(stored_json), inputs(given), status(stored.status) {}
+
+  const Object& object;
+  JsonView json;
+  const Inputs& inputs;
+  decltype(Object::status) status;
+  Plan plan;
+
+  /// Whether `moment` has come. If not, arranges another pass for then.
+  bool reached(Time moment) {
+    if (inputs.now < moment) keep_earlier(plan.wake_at, moment);
+    return inputs.now >= moment;
+  }
+  void look_again_soon() { reached(inputs.now + kLookAgainAfter); }
+  [[nodiscard]] bool status_changed() const { return status != object.status; }
+  void warn(std::string reason, std::string message) {
+    plan.events.push_back({.is_warning = true, .reason = std::move(reason), .message = std::move(message)});
+  }
+
+  /// Returns the event that says why the spec is refused, if it is.
+  std::optional<Event> validate(bool reports_warnings) {
+    const Problems problems = review(json, inputs.settings);
+    if (const std::string doubts = problems.summary(Severity::kWarning); reports_warnings && !doubts.empty())
+      warn("QuestionableSpec", doubts);
+    return problems.has_errors() ? std::optional(refusal_event(object.meta.ref.kind, problems))
+                                 : std::nullopt;
+  }
+
+  /// Sends `write`, unless `report` shows that it was tried less than `pause` ago.
+  template <class Report>
+  void send(RayWrite write, const Report* report, Duration pause) {
+    if (report == nullptr || report->write.result == WriteOutcome::Result::kNotTried ||
+        reached(report->write.at + pause))
+      plan.actions.push_back({std::move(write)});
+  }
+
+  /// Completes a status that is about to be written. A kind's pass may hide this with its own.
+  void stamp_status() {}
+};
+
+/// Plans an object of any kind: parses it, lets `decide` work on it, and keeps the status if that has
+/// changed. For an object that is being deleted, `finalize` runs instead, if the kind has one.
+template <class KindPass>
+Plan run_pass(JsonView json, const Inputs& inputs, void (*decide)(KindPass&),
+              void (*finalize)(KindPass&) = nullptr) {
+  if (!model::is_ours_to_manage(json["spec"])) return {};
+  const auto object = KindPass::Stored::from(json);
+  KindPass pass(object, json, inputs);
+  if (const auto step = object.meta.deleting ? finalize : decide) step(pass);
+  if (pass.status_changed()) {
+    pass.stamp_status();
+    pass.plan.status = pass.status.to_json();
+  }
+  return std::move(pass.plan);
+}
+
+}  // namespace helio::plan
