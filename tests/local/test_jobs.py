@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 
 import pytest
@@ -89,7 +90,8 @@ def test_a_node_that_cannot_start_ends_the_run_with_its_own_words(host):
     run = host.run(ray_job("j", "true", cluster_spec(head=group(rayStartParams={"no-such-flag": "1"}))))
     assert run.wait() == 1
     assert "j-head exited with code 2" in run.stderr
-    assert "No such option: --no-such-flag" in run.stderr
+    # Click's punctuation depends on its version.
+    assert re.search("No such option:? '?--no-such-flag", run.stderr)
 
 
 @pytest.mark.long
