@@ -59,6 +59,14 @@ class PodChecker {
       require_distinct(spec_, list, "name", path, names);
     require_distinct(spec_, "volumes", "name", path);
     require_distinct(spec_, "resourceClaims", "name", path);
+    const JsonView spreads = spec_["topologySpreadConstraints"];
+    std::set<std::pair<std::string, std::string>> spread_by;
+    for (size_t i = 0; i < spreads.items().size(); ++i) {
+      refuse_if(
+          !spread_by.emplace(spreads[i]["topologyKey"].text(), spreads[i]["whenUnsatisfiable"].text()).second,
+          path / "topologySpreadConstraints" / i,
+          "has the topologyKey and whenUnsatisfiable of an earlier one", "remove it");
+    }
     refuse_if(spec_["dnsPolicy"].text() == "None" && spec_["dnsConfig"]["nameservers"].items().empty(),
               path / "dnsPolicy", "None needs dnsConfig.nameservers");
   }
@@ -78,6 +86,10 @@ class PodChecker {
       require_one_of({"exec", "httpGet", "tcpSocket", "sleep"});
     if (place == ".spec.resourceClaims") require_one_of({"resourceClaimName", "resourceClaimTemplateName"});
     if (place.ends_with(".downwardAPI.items")) require_one_of({"fieldRef", "resourceFieldRef"});
+    for (const char* field : {"resourceClaimName", "resourceClaimTemplateName", "mountPropagation"})
+      refuse_if(
+          object[field].json() == "" && (place == ".spec.resourceClaims" || place.ends_with(".volumeMounts")),
+          path / field, "is empty", "remove it");
     refuse_if(place == ".spec.volumes" && object.members().size() > 2, path, "has more than one source",
               "keep one");
     refuse_if(place.ends_with(".env") && !object["value"].text().empty() && object["valueFrom"].exists(),
@@ -175,8 +187,12 @@ class PodChecker {
         refuse_if(!is_exact && limit && amount > *limit, at, "is more than its limit");
       }
     }
+    std::set<std::pair<std::string, std::string>> claimed;
     for (size_t i = 0; i < resources["claims"].items().size(); ++i) {
-      refuse_if(!spec_["resourceClaims"].item_with("name", resources["claims"][i]["name"].text()).exists(),
+      const JsonView claim = resources["claims"][i];
+      refuse_if(!claimed.emplace(claim["name"].text(), claim["request"].text()).second, path / "claims" / i,
+                "is given twice", "remove it");
+      refuse_if(!spec_["resourceClaims"].item_with("name", claim["name"].text()).exists(),
                 path / "claims" / i / "name", "is not among the Pod's resourceClaims");
     }
   }

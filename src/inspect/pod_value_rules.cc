@@ -120,6 +120,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {".httpHeaders", "name", kHeaderName, kRequired},
     {".exec", "command", kAnything, kRequired},
     {".securityContext", "runAsUser runAsGroup fsGroup supplementalGroups", kFromZero},
+    {"Profile", "type", kAnything, kRequired},
+    {".resourceClaims", "resourceClaimName resourceClaimTemplateName", kObjectName},
     {".hostPath", "path", kPlainPath, kRequired},
     {".emptyDir", "sizeLimit", kSize},
     {".volumes.configMap .sources.configMap .sources.secret", "name", kAnything, kRequired},
@@ -141,7 +143,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {".podAffinityTerm .podAffinity.requiredDuringSchedulingIgnoredDuringExecution "
      ".podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
      "topologyKey", kLabelKey, kRequired},
-    {".topologySpreadConstraints", "topologyKey", kAnything, kRequired},
+    {".topologySpreadConstraints", "topologyKey whenUnsatisfiable", kAnything, kRequired},
     {".topologySpreadConstraints", "maxSkew", kFromOne},
     {".hostAliases", "ip", kAddress, kRequired},
     {".hostAliases", "hostnames", kObjectName},

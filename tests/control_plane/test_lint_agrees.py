@@ -72,6 +72,9 @@ def test_lint_refuses_the_pod_templates_that_kubernetes_does(kubectl, control_pl
         # Only the server knows which objects exist.
         if 'serviceaccount "other" not found' in theirs:
             continue
+        # A Pod may leave this out, but the published schema, and so KubeRay's CRDs, require it.
+        if name[-4:] == ("httpHeaders", 0, "value", "removed"):
+            continue
         if bool(theirs) != (number in errors) and not (theirs and number in doubts):
             disagreements.append(f"{name}: {theirs or 'lint alone says: ' + errors[number]}")
     assert len(cases) > 600

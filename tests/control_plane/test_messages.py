@@ -50,7 +50,7 @@ def test_missing_crds_are_named(tmp_path):
             said = user.refused(*line.split())
             assert "has no Ray" in said and "helio install" in said, line
         plane.kubectl.apply_crds("-", helio("crds", "--group", "ray.io").stdout)
-        assert "lacks the CRD of this kind" in user.refused("get", "pool")
+        assert "has no RayClusterPools; helio install adds them" in user.refused("get", "pool")
 
 
 def test_schedules_and_pools_are_listed_and_deleted(kubectl, user):
