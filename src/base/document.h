@@ -12,23 +12,23 @@
 
 namespace helio {
 
-/// Both count from 1.
+/// A position in a text file. Lines and columns count from 1.
 struct Position {
   size_t line = 1;
   size_t column = 1;
 
-  /// Moves past `text`.
+  /// Advances the position past `text`.
   void advance(std::string_view text);
   auto operator<=>(const Position&) const = default;
 };
 
-/// Where the parts of a value were written. Aliases share their anchor's subtree.
+/// The position of each field of a parsed value. YAML aliases share their anchor's subtree.
 struct SourceMap {
   struct Entry {
-    Position position;  ///< Of the key, or of the list item.
+    Position position;  ///< Where the key or list item starts.
     std::shared_ptr<const SourceMap> inside;
 
-    /// The entry of `path` or, if that field was not written, of the nearest one around it.
+    /// Returns the entry for `path`, or for its nearest ancestor if the document lacks that field.
     [[nodiscard]] Entry find(const FieldPath& path) const;
   };
 
@@ -58,20 +58,20 @@ class SyntaxError : public Error {
 
 enum class YamlDialect : uint8_t {
   kKubectl,
-  /// For the YAML inside a field of a manifest: kubectl's values, but a key such as `N` or `on` stays text.
+  /// For YAML embedded in a manifest field. Like kKubectl, but keys such as `N` or `on` stay strings.
   kField,
-  /// As Ray's client reads a file: `y`, `n` and `1e-3` are text, and `<<` overrides nothing. Keys stay text.
+  /// As in Ray's Python client: all keys, `y`, `n` and `1e-3` are strings, and `<<` never overrides a key.
   kPyYaml,
-  /// Such words as `yes` and `off` are text, `<<` overrides nothing, and an empty document counts.
+  /// YAML 1.2: `yes` and `off` are strings, `<<` never overrides a key, and empty documents are kept.
   kVersion12,
 };
 
 /// Reads YAML documents or a stream of JSON objects. Empty documents are left out. Throws SyntaxError.
 std::vector<Document> parse_documents(std::string_view text, YamlDialect dialect = YamlDialect::kKubectl);
 
-/// For text that holds at most one document; none gives null.
+/// Like `parse_documents`, but allows at most one document. Returns null if there is none.
 Json parse_document(std::string_view text, YamlDialect dialect = YamlDialect::kKubectl);
-/// The same for a field such as `runtimeEnvYAML`.
+/// Parses YAML that is embedded in a manifest field, such as `runtimeEnvYAML`.
 inline Json parse_yaml_field(std::string_view text) { return parse_document(text, YamlDialect::kField); }
 
 }  // namespace helio

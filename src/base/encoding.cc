@@ -46,7 +46,7 @@ std::string to_hex(std::string_view bytes) {
 }
 
 std::string url_escape(std::string_view text) {
-  // A segment of dots alone would be read as a step in the path.
+  // Escape "." and "..", which would otherwise be resolved as relative path segments.
   const bool keep_dots = text != "." && text != "..";
   std::string escaped;
   for (const char c : text) {

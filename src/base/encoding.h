@@ -22,7 +22,7 @@ class Sha1 {
  public:
   Sha1();
   Sha1& add(std::string_view bytes);
-  /// The 20 raw bytes. Ends the use of this object.
+  /// Returns the 20 raw bytes of the hash. The object cannot be used afterwards.
   std::string digest();
 
  private:

@@ -1,4 +1,4 @@
-// fmt's non-template code, compiled once. For a static program only, as Debian has no static fmt.
+// fmt's non-template code, compiled once. Only static builds need it, because Debian has no static libfmt.
 #include <locale>
 
 #include <fmt/format-inl.h>

@@ -38,7 +38,7 @@ class Writer {
   }
 
  private:
-  /// Setting up Boost's serializer costs more than copying most texts does.
+  /// Avoids Boost's serializer unless escaping is needed: setting it up costs more than copying most strings.
   void write_text(std::string_view text) {
     const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
     if (std::ranges::any_of(text, needs_escape)) {
@@ -211,7 +211,7 @@ void drop_nulls(Json& value) {
 Json parse_json(std::string_view text) { return parse_into({}, text); }
 
 Json parse_transient_json(std::string_view text) {
-  // A tree takes about this many times the room of its text.
+  // A parsed value takes about this many times the size of its text.
   constexpr size_t kGrowth = 4;
   return parse_into(boost::json::make_shared_resource<boost::json::monotonic_resource>(kGrowth * text.size()),
                     text);

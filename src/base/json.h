@@ -56,7 +56,7 @@ class JsonView {
 
 using JsonPath = std::initializer_list<std::string_view>;
 
-/// The value at `path`, making objects along the way.
+/// Returns the value at `path`, creating missing objects along the way.
 Json& value_at(Json& root, JsonPath path);
 JsonObject& object_at(Json& root, JsonPath path);
 JsonArray& array_at(Json& root, JsonPath path);
@@ -72,8 +72,8 @@ void drop_nulls(Json& value);
 
 /// Throws Error on malformed text.
 Json parse_json(std::string_view text);
-/// Faster, for what is read and dropped: the value and every copy of a part of it share one block of
-/// memory, which only grows, and lasts until the last of them is gone.
+/// A faster `parse_json` for short-lived values. The value and all copies of its parts share one memory
+/// arena, which only grows and is freed with the last of them.
 Json parse_transient_json(std::string_view text);
 std::string to_json_text(const Json& value);
 std::string to_pretty_json_text(const Json& value);

@@ -8,7 +8,7 @@
 
 namespace helio {
 
-/// The way to a field, such as `spec.workerGroupSpecs[0].replicas`.
+/// The path to a field, such as `spec.workerGroupSpecs[0].replicas`.
 class FieldPath {
  public:
   using Step = std::variant<std::string, size_t>;
@@ -35,8 +35,8 @@ struct Problem {
   std::string cause;
   std::string fix = {};
   Severity severity = Severity::kError;
-  std::string_view rule = {};                ///< Its id in `helio lint`.
-  std::vector<std::string> refused_by = {};  ///< Where several programs judge a file.
+  std::string_view rule = {};                ///< The id of the `helio lint` rule that reports it.
+  std::vector<std::string> refused_by = {};  ///< The validators that reject it, if a file has several.
 
   /// "path: cause; fix"
   [[nodiscard]] std::string text() const;
@@ -46,16 +46,16 @@ class Problems {
  public:
   void error(FieldPath path, std::string cause, std::string fix = {});
   void warn(std::string_view rule, FieldPath path, std::string cause, std::string fix = {});
-  /// For what does no harm.
+  /// Adds a note: a finding that does no harm.
   void note(std::string_view rule, FieldPath path, std::string cause, std::string fix = {});
-  /// Puts those that have no rule yet under this one.
+  /// Assigns `rule` to every problem that has no rule yet.
   void file_under(std::string_view rule);
   void add(Problem problem) { all_.push_back(std::move(problem)); }
   void append(const Problems& other);
 
   [[nodiscard]] const std::vector<Problem>& all() const { return all_; }
   [[nodiscard]] bool has_errors() const;
-  /// Those of one severity in one line of bounded length, for a status or an event.
+  /// Joins the problems of one severity into one line of bounded length, for a status or an event.
   [[nodiscard]] std::string summary(Severity severity = Severity::kError) const;
 
  private:

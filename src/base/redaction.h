@@ -5,7 +5,7 @@
 
 namespace helio {
 
-/// With `***` for what stands before the `@` of each URL. Ray's errors quote the URLs of private code.
+/// Replaces the credentials in each URL with `***`. Ray's errors quote the URLs of private repositories.
 std::string without_url_credentials(std::string_view text);
 
 }  // namespace helio

@@ -5,7 +5,7 @@
 
 namespace helio {
 
-/// A value that is seldom other than its type's default, and takes the room of a pointer while it is that.
+/// Holds a value that is usually its type's default, and takes only a pointer's space in that case.
 template <class T>
 class Sparse {
  public:

@@ -27,10 +27,10 @@ bool contains(std::string_view text, std::string_view part);
 /// At most `max_bytes` of `text`, cut between UTF-8 characters and marked with "..." if shortened.
 std::string abbreviate(std::string_view text, size_t max_bytes);
 
-/// The same, but it keeps the first line and the end.
+/// Like `abbreviate`, but keeps the first line and the end of `text`.
 std::string abbreviate_middle(std::string_view text, size_t max_bytes);
-/// With control characters other than those in `kept`, and bytes that are not UTF-8, written as escapes, so
-/// that `text` cannot command a terminal.
+/// Escapes invalid UTF-8 and control characters (except those in `kept`), so that printing `text` cannot send
+/// escape sequences to a terminal.
 std::string printable(std::string_view text, std::string_view kept = "");
 /// "1 worker", "2 workers".
 std::string counted(int64_t count, std::string_view noun);
@@ -42,9 +42,9 @@ std::string format_bytes(uintmax_t bytes);
 std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
 
-/// One word for a POSIX shell that stands for exactly `text`.
+/// Quotes `text` as one literal word for a POSIX shell.
 std::string shell_quote(std::string_view text);
-/// The same, for people to read: quoted only if it has to be.
+/// Like `shell_quote`, but quotes only when necessary, for output that people read.
 std::string shell_word(std::string_view text);
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.

@@ -8,7 +8,7 @@ namespace helio {
 
 std::optional<std::string> to_utf8(std::string bytes) {
   const size_t size = bytes.size();
-  // The library looks at four bytes, and stops at a null character.
+  // RapidJSON reads four bytes to detect the encoding, and needs a null terminator.
   bytes.append(4, '\0');
   rapidjson::MemoryStream source(bytes.data(), bytes.size());
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(source);

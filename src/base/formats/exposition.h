@@ -9,7 +9,7 @@
 
 namespace helio {
 
-/// Metrics in Prometheus' text format. A name that ends in `_total` is a counter's.
+/// Metrics in the Prometheus text format. Names that end in `_total` are exposed as counters.
 class Exposition {
  public:
   void add(const std::string& name, const StringMap& labels, double amount) {

@@ -4,16 +4,16 @@
 
 #include "base/json.h"
 
-/// Two bytes of text can become two hundred of a tree, so a limit on size is not enough.
+/// Limiting the size of JSON text is not enough: two bytes of text can take 200 bytes once parsed.
 namespace helio {
 
-/// In one file or message. KubeRay's CRDs, all together, have about 76,000.
+/// The most values allowed in one file or message. All of KubeRay's CRDs together have about 76,000.
 inline constexpr size_t kMaxValues = 250'000;
 
-/// Follows the brackets of JSON text.
+/// Tracks the nesting depth of JSON text, one character at a time.
 class JsonNesting {
  public:
-  /// Returns how deep `c` lies. A bracket counts as inside of what it opens or closes.
+  /// Consumes `c` and returns its depth. A bracket counts as inside the object or array that it delimits.
   size_t take(char c) {
     if (in_string_) {
       in_string_ = escaped_ || c != '"';
@@ -37,7 +37,7 @@ class JsonNesting {
 /// Whether JSON text has more than `kMaxValues`, without parsing it.
 bool has_too_many_values(std::string_view json);
 
-/// For what a user's program may have written. Throws Error if it is malformed or has too many values.
+/// Parses JSON from a user's program. Throws Error if it is malformed or has too many values.
 Json parse_untrusted_json(std::string_view text);
 
 }  // namespace helio

@@ -86,7 +86,7 @@ std::optional<std::vector<Document>> read_json_stream(std::string_view text) {
   options.max_depth = kMaxNesting;
   std::vector<Document> documents;
   Locator locator(text);
-  // YAML's reader counts as it goes, and can say where the limit is passed.
+  // Leave oversized input to the YAML reader, which can report the position where the limit is exceeded.
   if (locator.peek() == '{' && has_too_many_values(text)) return std::nullopt;
   while (locator.peek() == '{') {
     boost::json::parser parser({}, options);

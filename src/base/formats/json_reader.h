@@ -8,7 +8,7 @@
 
 namespace helio {
 
-/// The objects of `text` with their positions, or nothing unless it is JSON objects throughout.
+/// Parses a sequence of JSON objects, with positions. Returns nullopt if `text` holds anything else.
 std::optional<std::vector<Document>> read_json_stream(std::string_view text);
 
 }  // namespace helio

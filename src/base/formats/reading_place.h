@@ -8,7 +8,7 @@
 
 namespace helio {
 
-/// The field that a reader is in. A FieldPath for each would make reading a deep document quadratic.
+/// The path of the field being parsed, as a stack. Building a FieldPath per field would take quadratic time.
 class ReadingPlace {
  public:
   void enter(FieldPath::Step step) { steps_.push_back(std::move(step)); }
@@ -18,13 +18,13 @@ class ReadingPlace {
     FieldPath path;
     for (const FieldPath::Step& step : steps_) {
       path = std::visit([&path](const auto& one) { return path / shortened(one); }, step);
-      // In broken text a secret may be taken for a name.
+      // Stop at `env_vars`: in malformed YAML a secret value can be parsed as a key, and must not be shown.
       if (step == FieldPath::Step("env_vars")) break;
     }
     return path;
   }
 
-  /// Of a key in the present field. A file may repeat keys without end, so only the first are noted.
+  /// Warns about a duplicate key in the current field. Only the first 100 warnings are kept.
   void warn_of_key(std::string_view key, std::string cause, std::string fix, Problems& warnings) {
     constexpr size_t kMaxWarnings = 100;
     if (warnings_given_++ < kMaxWarnings)

@@ -28,7 +28,7 @@ uint64_t number_in(std::string_view field) {
   return number;
 }
 
-/// Empty if it is absolute, or goes up.
+/// Returns `name` as a relative file path, or "" if it is absolute, contains ".." or names a directory.
 std::string path_inside(std::string_view name) {
   const std::string framed = fmt::format("/{}/", name);
   if (name.starts_with('/') || contains(framed, "/../") || name.ends_with('/')) return "";

@@ -7,8 +7,8 @@
 
 namespace helio {
 
-/// Takes the regular files out of a tar archive that arrives in pieces, which libarchive cannot be fed.
-/// Links, devices and names that would leave the archive's root are passed over.
+/// Extracts regular files from a tar stream that is pushed to it in chunks, which libarchive does not
+/// support. Links, devices and paths outside the archive's root are skipped.
 class TarReader {
  public:
   struct Receiver {

@@ -43,7 +43,6 @@ std::string likely_fix(std::string_view cause, std::string_view line, std::strin
   return {};
 }
 
-/// libyaml's events, one at a time.
 class Events {
  public:
   explicit Events(std::string_view text) : text_(text) {
@@ -170,7 +169,7 @@ class Reader {
     const std::string name(text_of(events_.current().data.alias.anchor));
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
-      // Not by name: it may be a password that lacks its quotes.
+      // Do not quote the alias in the message: it may be an unquoted password that starts with `*`.
       fail("no anchor of this name is defined before this alias",
            "define it earlier in the same document, or quote a value that starts with *");
     }

@@ -66,7 +66,7 @@ bool is_text_to_pyyaml(std::string_view text, const Json& value) {
   if (value.is_bool()) return text.size() == 1;
   if (!value.is_number() || contains(text, "0x")) return false;
   const bool has_point = contains(text, ".");
-  // An exponent needs a point before it, and a sign.
+  // PyYAML accepts an exponent only if it has a sign and follows a decimal point.
   if (const size_t at = text.find_first_of("eE"); at != std::string_view::npos)
     return !has_point || text.find_first_of("+-", at) == std::string_view::npos;
   return !has_point && text.starts_with('0') && text.find_first_of("89oOXB") != std::string_view::npos;

@@ -10,7 +10,7 @@ namespace helio {
 /// no base 60. Whole numbers become integers however they are written.
 Json resolve_plain_scalar(std::string_view text);
 
-/// Whether PyYAML takes a plain scalar for text although kubectl takes it for `value`.
+/// Whether PyYAML reads the unquoted scalar `text` as a string, although kubectl reads it as `value`.
 bool is_text_to_pyyaml(std::string_view text, const Json& value);
 
 }  // namespace helio

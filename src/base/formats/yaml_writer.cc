@@ -8,7 +8,7 @@
 namespace helio {
 namespace {
 
-/// Also quotes what only other YAML 1.1 readers would take for a date, a time or an operator.
+/// Whether a string must be quoted, for kubectl or for YAML 1.1 readers that know dates, times, `<<` and `=`.
 bool needs_quotes(std::string_view text) {
   return !resolve_plain_scalar(text).is_string() || text == "<<" || text == "=" ||
          (text.find_first_of("0123456789") == 0 && text.find_first_of(":-") != std::string_view::npos);

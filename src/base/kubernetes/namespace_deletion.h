@@ -6,7 +6,7 @@
 
 namespace helio {
 
-/// Whether `refusal` quotes what the API server says to every creation in a namespace that is being deleted.
+/// Whether `refusal` contains the API server's error for creating an object in a terminating namespace.
 inline bool blames_namespace_deletion(std::string_view refusal) {
   return contains(refusal, "because it is being terminated");
 }

@@ -8,7 +8,7 @@
 
 namespace helio {
 
-/// Names one Kubernetes object; with `uid`, one incarnation of it.
+/// Identifies a Kubernetes object by name. `uid`, if set, tells it from other objects that had the same name.
 struct ObjectRef {
   std::string api_version;
   std::string kind;
@@ -20,7 +20,7 @@ struct ObjectRef {
   auto operator<=>(const ObjectRef&) const = default;
 };
 
-/// The owner that controls an object. All empty if none does.
+/// An object's controller owner reference. All fields are empty if it has none.
 struct Controller {
   std::string kind;
   std::string name;
@@ -30,7 +30,7 @@ struct Controller {
   bool operator==(const Controller&) const = default;
 };
 
-/// The parts of `metadata` that decisions rest on.
+/// The `metadata` fields that reconciliation depends on.
 struct ObjectMeta {
   ObjectRef ref;
   std::string resource_version;
@@ -41,7 +41,7 @@ struct ObjectMeta {
   Controller controller;
   Time created_at;
   bool deleting = false;
-  Time deleted_at;  ///< If `deleting`.
+  Time deleted_at;  ///< Only set if `deleting`.
 
   static ObjectMeta of(JsonView object);
   [[nodiscard]] bool has_finalizer(std::string_view finalizer) const;

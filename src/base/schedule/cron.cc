@@ -20,7 +20,7 @@ struct CronField {
   std::string_view name;
   int64_t least;
   int64_t most;
-  std::string_view words = {};  ///< For the values from `least` on.
+  std::string_view words = {};  ///< Names for the values, starting at `least`.
 
   [[nodiscard]] int64_t value_of(std::string_view text) const {
     const Strings known = split(words, ' ');

@@ -10,11 +10,11 @@
 
 namespace helio {
 
-/// Five cron fields, or a descriptor such as `@daily` or `@every 90m`.
+/// A schedule given as five cron fields, or as a descriptor such as `@daily` or `@every 90m`.
 ///
-/// When clocks change, a schedule that names its hours still ticks once: at the change if its time is
-/// skipped, and the first time round if that is repeated. One for every hour follows the time that really
-/// passes.
+/// Across daylight saving changes, a schedule with specific hours still fires exactly once: at the change if
+/// its time is skipped, and at the first occurrence if its time repeats. A schedule that covers every hour
+/// follows elapsed time instead.
 class CronSchedule {
  public:
   /// Throws an Error that names the field at fault.
@@ -36,7 +36,7 @@ class CronSchedule {
   Values days_;
   Values months_;
   Values weekdays_;
-  bool either_day_will_do_ = false;  ///< As cron has it when both kinds of day are restricted.
+  bool either_day_will_do_ = false;  ///< Day and weekday are both restricted, so cron matches either.
   std::optional<Duration> period_;
 };
 

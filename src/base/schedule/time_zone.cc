@@ -11,7 +11,7 @@ namespace {
 
 constexpr absl::CivilSecond kEpoch(1970, 1, 1, 0, 0, 0);
 
-/// The library would also take the path of any file.
+/// Rejects file paths, which Abseil would otherwise load as time zones.
 bool is_zone_name(std::string_view name) {
   constexpr size_t kMaxLength = 64;
   const auto is_allowed = [](unsigned char c) {

@@ -9,20 +9,20 @@
 
 namespace helio {
 
-/// What a wall clock shows.
+/// A wall-clock time, without a time zone.
 using LocalTime = std::chrono::local_seconds;
 
-/// A zone of the IANA database, whose rules are the system's.
+/// An IANA time zone, with rules from the system's time zone database.
 class TimeZone {
  public:
-  /// When wall clocks show one local time: twice if they were put back over it, never if put forward.
+  /// The instants at which a local time occurs: two if clocks were set back over it, none if they skipped it.
   struct Moments {
-    Time first;  ///< If they skipped it, the moment at which they did.
+    Time first;  ///< If the local time was skipped, the instant of the clock change.
     std::optional<Time> second = {};
     bool is_skipped = false;
   };
 
-  /// By a name such as `Europe/Oslo`.
+  /// Looks up a zone by name, such as `Europe/Oslo`.
   static std::optional<TimeZone> find(std::string_view name);
 
   [[nodiscard]] LocalTime local(Time time) const;
