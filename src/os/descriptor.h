@@ -6,7 +6,6 @@
 
 namespace helio::os {
 
-/// Owns a file descriptor.
 class Descriptor {
  public:
   explicit Descriptor(int fd = -1) : fd_(fd) {}

@@ -13,7 +13,7 @@ namespace {
 
 namespace asio = boost::asio;
 
-/// Keeps `spawn` from running the task inside its caller.
+/// Yields to the event loop first, so that `spawn` never runs the task inside its caller.
 Task<> after_yielding(Task<> task) {
   co_await asio::post(event_loop(), asio::use_awaitable);
   co_await std::move(task);
@@ -92,7 +92,7 @@ void TaskGroup::spawn(Task<> task) {
       failure_ = thrown;
       ending_ = true;
     }
-    // The coroutine that is calling us still refers to the signal.
+    // Destroy the cancellation signal later: the coroutine that calls this handler still refers to it.
     asio::post(event_loop(), [signal = std::move(member->cancel)] {});
     members_.erase(member);
     changed_.notify();
@@ -116,7 +116,7 @@ Task<> TaskGroup::run(Task<> leader) {
   while (!ending_ && state.cancelled() == asio::cancellation_type::none) co_await changed_.wait();
   ending_ = true;
   while (!members_.empty()) {
-    // More than once if need be: Beast misses a signal that falls between two reads of one operation.
+    // Cancel repeatedly: Beast misses a cancellation that arrives between two reads of one operation.
     for (const Member& member : members_) member.cancel->emit(asio::cancellation_type::terminal);
     const Instant again = monotonic_now() + 100ms;
     while (!members_.empty() && monotonic_now() < again) co_await changed_.wait(again);

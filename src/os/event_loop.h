@@ -33,7 +33,7 @@ Instant monotonic_now();
 Time wall_now();
 Task<> sleep_for(Duration duration);
 
-/// Wakes the tasks that are waiting now. It has no memory: wait in a loop that tests a condition.
+/// Like a condition variable: wakes only the tasks that are waiting now, so test your condition in a loop.
 class Notifier {
  public:
   Notifier();
@@ -46,7 +46,7 @@ class Notifier {
   std::shared_ptr<Waiters> waiters_;
 };
 
-/// Background tasks that cannot outlive the one that leads them.
+/// A set of background tasks that are cancelled when the main task (`leader`) ends.
 class TaskGroup {
  public:
   TaskGroup();
@@ -54,7 +54,7 @@ class TaskGroup {
   TaskGroup& operator=(const TaskGroup&) = delete;
   ~TaskGroup();
 
-  /// Starts `task`, or has `run` start it. Once the group is ending it does nothing.
+  /// Starts `task`, or queues it if `run` has not been called yet. Does nothing once the group is ending.
   void spawn(Task<> task);
 
   /// Runs until `leader` ends or any task throws; then cancels the rest, waits for them, and rethrows.
@@ -77,7 +77,7 @@ class TaskGroup {
 /// Runs both until either ends, and cancels the other.
 Task<> race(Task<> first, Task<> second);
 
-/// Runs both to their ends, unless one throws.
+/// Runs two tasks concurrently until both finish or one throws.
 Task<> both(Task<> first, Task<> second);
 
 /// Waits until cancelled.

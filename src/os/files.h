@@ -9,32 +9,31 @@
 
 #include "os/descriptor.h"
 
-/// All of these throw an Error that names the file and the cause.
+/// The functions in this file throw an Error that names the file and the cause.
 namespace helio::os {
 
 using Path = std::filesystem::path;
 
 inline constexpr size_t kMaxTextFileBytes = size_t{16} << 20U;
 
-/// These two are for text, which they give as UTF-8 however it was saved.
+/// These two read text and convert it to UTF-8 from the encoding that it was saved in.
 std::string read_file(const Path& path);
 std::string read_standard_input();
-/// For files of any size.
+/// Passes a file of any size to `consume`, chunk by chunk.
 void read_in_pieces(const Path& path, const std::function<void(std::string_view)>& consume);
 
-/// Readable by its owner alone.
+/// Writes a file that only its owner can read.
 void write_private_file(const Path& path, std::string_view content);
 
-/// Gives an existing file this content, or leaves it as it was. It keeps its permissions, and links to it
-/// stay.
+/// Atomically replaces the content of an existing file. Its permissions and symbolic links to it are kept.
 void replace_file(const Path& path, std::string_view content);
 
-/// Empties or makes the file, and the folders above it. It does not write through a symbolic link.
+/// Creates or truncates a file, and creates its parent folders. Does not write through a symbolic link.
 Descriptor create_file(const Path& path, mode_t mode = 0600);
 
 /// Writes all of `text` to an open descriptor.
 void write_all(int fd, std::string_view text);
-/// `write_all` calls it if the reader of standard output has gone, and tries again if it returns true.
+/// `write_all` calls `handler` if stdout's reader is gone, and retries the write if it returns true.
 void on_closed_output(std::function<bool()> handler);
 
 /// A new folder that only its owner can enter, removed with this object unless it is kept.
@@ -53,7 +52,7 @@ class TemporaryFolder {
   bool kept_ = false;
 };
 
-/// An exclusive lock on `path` that lasts as long as the result, which is empty if another process has it.
+/// Locks `path` exclusively until the returned descriptor is closed. It is empty if the lock is already held.
 Descriptor try_lock(const Path& path);
 
 /// The text for the present `errno`.

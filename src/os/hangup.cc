@@ -14,7 +14,7 @@
 namespace helio::os {
 namespace {
 
-/// Returns in the child. If there can be none, it returns in this process, which then goes on itself.
+/// Forks, exits the parent and returns in the child. If the fork fails, returns in the original process.
 void leave_parent_behind(int exit_code) {
   using Context = boost::asio::io_context;
   event_loop().notify_fork(Context::fork_prepare);
@@ -24,7 +24,7 @@ void leave_parent_behind(int exit_code) {
   event_loop().notify_fork(child == 0 ? Context::fork_child : Context::fork_parent);
 }
 
-/// What the user has redirected to a file stays there.
+/// Redirects `fd` to `target`, unless the user has already redirected it to a regular file.
 void redirect_unless_file(int fd, const Descriptor& target) {
   struct stat present{};
   if (::fstat(fd, &present) != 0 || !S_ISREG(present.st_mode)) ::dup2(target.get(), fd);
@@ -34,7 +34,7 @@ void redirect_unless_file(int fd, const Descriptor& target) {
 
 HangupGuard::HangupGuard(std::function<Descriptor()> open_log)
     : open_log_(std::move(open_log)), signals_{SIGHUP, SIGPIPE} {
-  // A write may fail before the signal is seen.
+  // Also handle failed writes, because a write may fail before its SIGPIPE is delivered.
   on_closed_output([this] { return go_to_background(SIGPIPE); });
 }
 

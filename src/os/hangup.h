@@ -7,17 +7,17 @@
 
 namespace helio::os {
 
-/// While it lives, a closed terminal or pipe does not end the program. The process that the shell knows
-/// exits, and a copy of it goes on in the background.
+/// Keeps the program running if its terminal or output pipe closes, for as long as this object exists. The
+/// program then forks: the process that the shell started exits, and the child continues in the background.
 class HangupGuard {
  public:
-  /// `open_log` gives the file that the copy prints to. If it throws Error, what it prints is dropped.
+  /// `open_log` opens the file for the background process's output. If it throws Error, output is discarded.
   explicit HangupGuard(std::function<Descriptor()> open_log);
   HangupGuard(const HangupGuard&) = delete;
   HangupGuard& operator=(const HangupGuard&) = delete;
   ~HangupGuard();
 
-  /// Run it beside the work. It ends only when cancelled.
+  /// Waits for SIGHUP and SIGPIPE until cancelled. Run it concurrently with the program's work.
   Task<> watch();
 
  private:

@@ -67,8 +67,8 @@ std::vector<pid_t> own_children() {
   return children;
 }
 
-/// Orphans become our children, so the tree is gone when we have none. Only children are signalled: their
-/// ids cannot be reused before we reap them.
+/// As a subreaper we inherit orphans, so no descendants remain once we have no children. Only direct children
+/// are signalled, because their PIDs cannot be reused before we reap them.
 void kill_descendants() {
   do {
     const std::vector<pid_t> children = own_children();
@@ -81,7 +81,7 @@ void kill_descendants() {
   constexpr int kCannotRun = 127;
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::sigprocmask(SIG_SETMASK, &signal_mask, nullptr);
-  // A process group of its own, since Ray ends by signalling the whole of it.
+  // Give the command its own process group, because Ray signals its whole group when it exits.
   ::setpgid(0, 0);
   ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   ::execv(command.at(0).c_str(), to_argv(command).data());

@@ -8,18 +8,18 @@
 
 #include "base/text.h"
 
-/// Everything that would be written differently for another kernel.
+/// The Linux-specific code: everything that a port to another kernel would have to rewrite.
 namespace helio::os {
 
 struct Machine {
   int64_t cpus = 0;
-  int64_t gpus = 0;               ///< NVIDIA's.
-  int64_t free_memory_bytes = 0;  ///< Within this process's control group, if that is tighter.
+  int64_t gpus = 0;               ///< NVIDIA GPUs only.
+  int64_t free_memory_bytes = 0;  ///< Capped by this process's cgroup limit.
   int64_t free_shared_memory_bytes = 0;
 };
 
 Machine inspect_machine();
-/// As the `proc` and `sys` folders under `root` tell it.
+/// Returns the available memory in bytes, read from the `proc` and `sys` folders under `root`.
 int64_t free_memory(const std::filesystem::path& root);
 
 struct Footprint {
@@ -30,28 +30,28 @@ struct Footprint {
 
 Footprint own_footprint();
 
-/// A static program cannot load the modules that `nsswitch.conf` may name, so it finds hosts by `/etc/hosts`
-/// and DNS alone. Call it first.
+/// Makes a statically linked program resolve hosts by `/etc/hosts` and DNS only, because it cannot load the
+/// modules that `nsswitch.conf` may name. Call it at startup.
 void prepare_host_lookup();
 
-/// The file in which this distribution keeps the authorities that it trusts, or an empty string.
+/// Returns the path of this distribution's CA bundle, or "" if there is none.
 std::string system_authorities_file();
 
-/// Has the kernel probe a TCP connection once it has been silent for this long.
+/// Makes the kernel send TCP keep-alive probes once the connection has been idle for `seconds`.
 void set_keep_alive_delay(int socket, int seconds);
 
-/// Makes a child inherit no descriptor but the standard three. It goes last among the actions.
+/// Makes the child inherit only stdin, stdout and stderr. Call it after adding all other file actions.
 void close_other_descriptors(posix_spawn_file_actions_t& actions);
 
 /// A path that starts this very program again, even if its file has been replaced since.
 std::string own_program();
 
-/// The `argv[0]` under which `main` must hand over to `run_as_guard`. It is not this program's name, so that
-/// killing that by name leaves the guards to clean up.
+/// If `argv[0]` is this, `main` must call `run_as_guard`. It differs from the program's name so that killing
+/// the program by name leaves the guard processes alive to clean up.
 inline constexpr std::string_view kGuardName = "process-guard";
 
-/// Runs `command` and returns its exit code. When it ends, or standard input closes, every process below this
-/// one is killed, however it detached itself.
+/// Runs `command` and returns its exit code. When it ends, or stdin closes, kills all descendants of this
+/// process, including those that have daemonized.
 int run_as_guard(const Strings& command);
 
 }  // namespace helio::os

@@ -15,7 +15,7 @@ enum class Encoding : uint8_t { kJson, kConsole };
 struct Options {
   Level level = Level::kInfo;
   Encoding stdout_encoding = Encoding::kJson;
-  std::string file;  ///< Also written, and rotated, if not empty.
+  std::string file;  ///< If set, the log also goes to this file, which is rotated.
   Encoding file_encoding = Encoding::kJson;
 };
 

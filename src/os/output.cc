@@ -12,9 +12,9 @@ namespace helio::os {
 
 Task<> drain_to(int fd, std::string& text) {
   size_t written = 0;
-  // Once, at the end: erasing after each write would move the rest of the text each time.
+  // Erase once, on exit: erasing after each write would move the rest of the text each time.
   const absl::Cleanup erase_written = [&] { text.erase(0, written); };
-  // Asio would make the descriptor non-blocking, and so too for the shell that shares it.
+  // Poll instead of using Asio, which would make the descriptor non-blocking for the parent shell too.
   while (written < text.size()) {
     pollfd room{fd, POLLOUT, 0};
     const bool ready = ::poll(&room, 1, 0) > 0;

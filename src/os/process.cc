@@ -68,7 +68,7 @@ class Spawner {
   posix_spawnattr_t attributes_{};
 };
 
-/// Clears `pid` once it is reaped. `child_ended` must be older than the child.
+/// Waits for the child to exit and sets `pid` to 0. `child_ended` must exist before the child starts.
 Task<int> reap(pid_t& pid, Signals& child_ended) {
   int status = 0;
   while (::waitpid(pid, &status, WNOHANG) == 0) co_await child_ended.wait();
@@ -81,7 +81,7 @@ void reap_now(pid_t pid) {
   }
 }
 
-/// Kills a child that is given up on.
+/// A child process that is killed on destruction if it is still running.
 struct Child {
   Child() = default;
   Child(const Child&) = delete;

@@ -21,15 +21,15 @@ struct Command {
   StringMap environment;
 };
 
-/// A command and all its descendants, which end with it, with this object, or with this program, even if that
-/// is killed. It is out of reach of the terminal's Ctrl-C.
+/// Runs a command under a guard process that kills all its descendants when the command ends, this object is
+/// destroyed, or this program dies (even by SIGKILL). Ctrl-C in the terminal does not reach the command.
 class GuardedProcess {
  public:
-  /// Both its output streams are appended to `log`, or else go to our standard error.
+  /// The command's stdout and stderr are appended to `log` if given, and otherwise go to our stderr.
   GuardedProcess(const Command& command, const std::optional<Path>& log);
   GuardedProcess(const GuardedProcess&) = delete;
   GuardedProcess& operator=(const GuardedProcess&) = delete;
-  /// Returns once all of them are gone.
+  /// Kills the command and its descendants, and blocks until all are gone.
   ~GuardedProcess();
 
   /// The command's exit code.
@@ -46,12 +46,12 @@ struct Output {
   std::string text;
 };
 
-/// Runs a command for its standard output; its standard error is ours. Kills it and throws at `timeout`.
+/// Runs a command and returns its stdout; stderr is passed through. Kills it and throws after `timeout`.
 Task<Output> capture_output(Command command, bool pass_standard_input, std::optional<Duration> timeout);
 
-/// From the status that `waitpid` gives.
+/// Converts a `waitpid` status to an exit code.
 int exit_code(int wait_status);
-/// Pointers into `words`, ended by a null one.
+/// Returns a null-terminated array of pointers into `words`.
 std::vector<char*> to_argv(const Strings& words);
 
 }  // namespace helio::os

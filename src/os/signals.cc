@@ -18,7 +18,7 @@ Signals::Signals(std::initializer_list<int> numbers) : set_(std::make_unique<Set
   for (const int number : numbers) {
     struct sigaction present{};
     ::sigaction(number, nullptr, &present);
-    // As nohup asks.
+    // Leave SIGHUP ignored if it already is, as under nohup.
     if (number != SIGHUP || present.sa_handler != SIG_IGN) set_->signals.add(number);
   }
 }

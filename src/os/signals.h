@@ -7,7 +7,7 @@
 
 namespace helio::os {
 
-/// Catches these signals for as long as it lives. Those that arrive between waits are kept.
+/// Catches the given signals for as long as it exists. Signals that arrive between waits are queued.
 class Signals {
  public:
   Signals(std::initializer_list<int> numbers);

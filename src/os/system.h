@@ -15,10 +15,10 @@ std::optional<Path> find_program(const std::string& name, std::string_view searc
 
 std::string host_name();
 
-/// As far as allowed. The usual 1,024 is too few for a server.
+/// Raises the limit on open files as far as allowed. The usual 1,024 is too few for a server.
 void raise_descriptor_limit();
 
-/// Fit for secrets.
+/// Returns cryptographically secure random bytes.
 std::string random_bytes(size_t count);
 /// In [0, 1), for jitter.
 double random_fraction();
