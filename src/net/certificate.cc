@@ -46,7 +46,7 @@ Certificate self_signed_certificate(const Strings& names) {
   X509* made = certificate.get();
   X509_set_version(made, X509_VERSION_3);
   BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(made));
-  // From yesterday, for clocks that are behind.
+  // Valid from yesterday, to tolerate clocks that are behind.
   X509_time_adj_ex(X509_getm_notBefore(made), -1, 0, nullptr);
   X509_time_adj_ex(X509_getm_notAfter(made), kLifeInDays, 0, nullptr);
   const std::basic_string<unsigned char> subject = {'h', 'e', 'l', 'i', 'o'};

@@ -6,7 +6,7 @@
 
 namespace helio::net {
 
-/// Both in PEM.
+/// A certificate chain and its private key, both in PEM.
 struct Certificate {
   std::string chain;
   std::string key;
@@ -14,8 +14,7 @@ struct Certificate {
   bool operator==(const Certificate&) const = default;
 };
 
-/// A new key, with a certificate for these host names that is its own authority and outlasts any
-/// installation. Throws Error.
+/// Generates a key and a self-signed certificate for these host names, valid for 100 years. Throws Error.
 Certificate self_signed_certificate(const Strings& names);
 
 }  // namespace helio::net

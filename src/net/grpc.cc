@@ -14,7 +14,7 @@
 namespace helio::net {
 namespace {
 
-/// A flag for compression, and the length in four bytes.
+/// gRPC's message prefix: a one-byte compression flag and a four-byte length.
 constexpr size_t kPrefixBytes = 5;
 constexpr size_t kMaxReplyBytes = size_t{16} << 20U;
 
@@ -29,7 +29,7 @@ std::string_view as_text(const uint8_t* bytes, size_t size) {
 }
 uint8_t* as_bytes(std::string& text) { return reinterpret_cast<uint8_t*>(text.data()); }
 
-/// HTTP/2 for one request: bytes in, bytes out.
+/// The HTTP/2 state of one request. Does no I/O: it only consumes and produces bytes.
 class Exchange {
  public:
   Exchange(const Url& server, Request request) : unsent_(with_prefix(request.body)) {

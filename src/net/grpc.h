@@ -7,9 +7,8 @@
 
 namespace helio::net {
 
-/// One unary gRPC call, on a connection of its own, without TLS. `request.target` is like
-/// "/package.Service/Method" and its body is the serialised message. Returns the reply's message. Throws
-/// Error.
+/// Makes one unary gRPC call on a new plaintext connection, and returns the reply message. `request.target`
+/// is like "/package.Service/Method", and `request.body` is the serialised message. Throws Error.
 Task<std::string> call_grpc(Url server, Request request);
 
 }  // namespace helio::net

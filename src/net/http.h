@@ -26,8 +26,8 @@ struct Request {
   Duration timeout = 60s;  ///< For the whole exchange, connecting included.
   size_t max_reply_bytes = size_t{32} << 20U;
   std::filesystem::path body_file = {};  ///< Sent piece by piece, in place of `body`.
-  /// Takes the body of a successful reply piece by piece, so that it is not held whole. Each try of the
-  /// request starts with an empty piece.
+  /// If set, receives the body of a successful reply in chunks, so that it is never held in memory whole.
+  /// Each attempt at the request starts with an empty chunk.
   std::function<void(std::string_view)> consume_reply = {};
 };
 
@@ -39,12 +39,12 @@ struct Response {
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
 };
 
-/// All in PEM.
+/// TLS settings for a client. Certificates and keys are in PEM.
 struct TlsOptions {
-  std::string authorities = {};  ///< Empty for the system's.
+  std::string authorities = {};  ///< The CA bundle. If empty, the system's is used.
   std::string certificate = {};
   std::string key = {};
-  std::string server_name = {};  ///< To verify, instead of the URL's host.
+  std::string server_name = {};  ///< If set, verified instead of the URL's host.
   bool insecure = false;
 
   bool operator==(const TlsOptions&) const = default;
@@ -56,14 +56,14 @@ struct Endpoint {
   std::optional<Url> proxy = {};
 };
 
-/// There was no reply, or only part of one.
+/// Thrown when a request got no reply, or only part of one.
 class NetworkError : public Error {
  public:
   enum class Kind : uint8_t {
     kNotSent,   ///< The server cannot have acted.
-    kBroken,    ///< The connection was reset or closed; it may have.
-    kTimedOut,  ///< It may have, or may yet.
-    kTooLarge,  ///< It has, but its reply is over the request's limit.
+    kBroken,    ///< The connection was reset or closed. The server may have acted.
+    kTimedOut,  ///< The server may have acted, or may still act.
+    kTooLarge,  ///< The server has acted, but its reply is over `max_reply_bytes`.
   };
 
   NetworkError(Kind kind, const std::string& message) : Error(message), kind_(kind) {}

@@ -20,7 +20,7 @@ struct Http2Front::State {
     if (error) co_return;
     theirs.native_non_blocking(true);
     adopt(theirs.release());
-    // Reading and writing are the same for both families.
+    // Wrap the Unix socket as a TCP socket: reading and writing work the same for both.
     const std::unique_ptr<Stream> inner =
         tcp_stream(asio::ip::tcp::socket(os::event_loop(), asio::ip::tcp::v4(), ours.release()));
     co_await os::race(copy_bytes(outer, *inner), copy_bytes(*inner, outer));

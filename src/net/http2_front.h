@@ -9,11 +9,11 @@
 
 namespace helio::net {
 
-/// Listens for a library that speaks HTTP/2 itself, so that its port has the same limit and the same TLS as
-/// an HttpServer's. The members are as they are there.
+/// Accepts connections on behalf of a library that implements HTTP/2 itself, so that its port has the same
+/// connection limit and TLS as an HttpServer. The methods behave like those of HttpServer.
 class Http2Front {
  public:
-  /// Is given a plain, non-blocking socket for each connection, and must close it.
+  /// Receives a plaintext, non-blocking socket for each connection, and must close it.
   using Adopt = std::function<void(int descriptor)>;
 
   Http2Front(std::string_view address, Adopt adopt);

@@ -18,7 +18,7 @@ namespace http = boost::beast::http;
 constexpr uint32_t kMaxHeaderBytes = 64U << 10U;
 constexpr size_t kReadBytes = size_t{16} << 10U;
 
-/// Text from users must not be able to end a line of a request's head.
+/// Rejects line breaks in the target and headers, so that user input cannot inject headers.
 void check_lines(const Request& request) {
   const auto breaks_line = [](std::string_view text) {
     return text.find_first_of("\r\n") != std::string::npos;
@@ -82,7 +82,7 @@ struct ResponseStream::Exchange {
     if (error) deadline->check(error, "no reply from " + pool->endpoint().url.authority(), true);
   }
 
-  /// Such as "103 Early Hints": the real reply is still to come.
+  /// Whether this is an interim reply, such as "103 Early Hints", with the final one still to come.
   [[nodiscard]] bool is_interim() const {
     return parser->get().result_int() < 200 && parser->get().result_int() != 101;
   }
@@ -94,7 +94,7 @@ struct ResponseStream::Exchange {
     check(error);
     if (!parser->is_done() || is_interim()) co_return;
     deadline.reset();
-    // Whatever else might still arrive would be taken for the reply to someone else's request.
+    // Do not reuse a connection on which more bytes may arrive: they would be read as the next reply.
     const bool is_spent =
         is_sending || asked_to_switch || parser->get().result_int() < 200 || buffer.size() > 0;
     if (parser->keep_alive() && !is_spent) pool->give_back(std::move(stream));
@@ -110,7 +110,7 @@ struct ResponseStream::Exchange {
     }
   }
 
-  /// A failed write ends it quietly: the reply, or the lack of one, says why.
+  /// A failed write does not throw: the server's reply, or the failure to read one, gives the cause.
   Task<> send(const Upload& upload) {
     ErrorCode error;
     for (bool more = true; more && !error;) {
@@ -144,7 +144,7 @@ Task<Response> ResponseStream::read_all() {
   size_t consumed = 0;
   for (bool more = true; more;) {
     more = co_await read_some(response.body);
-    // The limit may be set high for a body that is not held, and this one is.
+    // A streamed request may have a very high limit, but its error reply is buffered and needs a lower one.
     constexpr size_t kMaxErrorBytes = size_t{1} << 20U;
     if (consumed + response.body.size() >
         (exchange_->consume && !is_consumed ? kMaxErrorBytes : exchange_->max_bytes))
@@ -203,7 +203,7 @@ Task<ResponseStream> HttpClient::open(Request request, const Upload* upload) {
     both.spawn(exchange->send(*upload));
     co_await both.run(exchange->read_head(has_no_body));
   }
-  // A declared length has been checked by now. A stream may go on for ever, as its reader drains it.
+  // Any Content-Length has been checked by now. Lift the limit: a streamed body may be endless.
   auto& parser = *exchange->parser;
   parser.body_limit(boost::none);
   exchange->head.status = static_cast<int>(parser.get().result_int());

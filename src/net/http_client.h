@@ -34,8 +34,8 @@ class ResponseStream {
   /// Appends what arrives next to `body`. Returns false, with nothing appended, at the end.
   Task<bool> read_some(std::string& body);
   Task<Response> read_all();
-  /// For the files of this folder: after status 101, the connection. What was read beyond the head is
-  /// appended to `early`.
+  /// Internal to net/. Returns the connection after a 101 (Switching Protocols) reply. Bytes that were
+  /// already read past the headers are appended to `early`.
   Stream& switched_stream(std::string& early);
 
  private:
@@ -46,15 +46,16 @@ class ResponseStream {
 /// NetworkError; nothing is retried here.
 class HttpClient {
  public:
-  /// With `open_pipe`, connections come from that, and the endpoint only names the server.
+  /// If `open_pipe` is given, it opens the connections, and `endpoint` only supplies the server's name.
   explicit HttpClient(Endpoint endpoint, OpenPipe open_pipe = {});
 
   [[nodiscard]] const Endpoint& endpoint() const;
-  /// New certificates close every connection made with the old ones.
+  /// If `tls` differs from the current options, closes every connection that was made with the old ones.
   void set_tls(const TlsOptions& tls);
 
   Task<Response> send(Request request);
-  /// An `upload` takes the place of the request's body, and is given up if the server answers before its end.
+  /// Returns once the reply's headers arrive. `upload`, if given, is sent in place of the request's body, and
+  /// is abandoned if the server replies before it ends.
   Task<ResponseStream> open(Request request, const Upload* upload = nullptr);
   /// The request's timeout covers only the handshake.
   Task<WebSocket> upgrade(Request request, WebSocket::Pongs pongs);

@@ -6,7 +6,7 @@
 namespace helio::net {
 namespace {
 
-/// An admission review holds two versions of an object.
+/// Large enough for an admission review, which holds two versions of an object.
 constexpr size_t kMaxBodyBytes = size_t{8} << 20U;
 
 Task<> answer_whole(ServerRequest& incoming, const HttpServer::Handler& handler) {

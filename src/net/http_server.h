@@ -15,9 +15,9 @@ class ServerRequest;
 
 class HttpServer {
  public:
-  /// One that throws an Error has its connection closed, with no reply or the part that it has sent.
+  /// If a handler throws Error, its connection is closed, with no reply or only the part already sent.
   using Handler = std::function<Task<Response>(Request)>;
-  /// For bodies that are too large to hold, or never end.
+  /// A handler for bodies that are too large to hold in memory, or that never end.
   using StreamHandler = std::function<Task<>(ServerRequest&)>;
 
   /// Listens at once on `host:port`; no host means every interface, and port 0 any free port. Throws Error.
@@ -28,9 +28,9 @@ class HttpServer {
   ~HttpServer();
 
   [[nodiscard]] uint16_t port() const;
-  /// From now on, new connections get TLS with this. Throws Error, and then goes on as before.
+  /// Serves new connections over TLS with `certificate`. If it is invalid, throws Error and changes nothing.
   void use_certificate(const Certificate& certificate);
-  /// Takes no more connections, and closes each of the others after its next reply.
+  /// Stops accepting connections, and closes each open one after its next reply.
   void close();
   /// Serves until cancelled.
   Task<> run();

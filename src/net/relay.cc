@@ -9,8 +9,7 @@ namespace helio::net {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{32} << 10U;
-/// A pipe cannot be half closed, so a client that has finished sending gets only this long for the rest of
-/// its reply.
+/// How long a client that has finished sending waits for the rest of its reply. A Pipe cannot be half closed.
 constexpr Duration kLingerTime = 2s;
 
 asio::ip::tcp::acceptor listen_on_loopback(uint16_t preferred_port) try {
@@ -55,7 +54,7 @@ struct Relay::Listener {
     try {
       if (remote) co_await os::race(copy(*local, *remote), copy(*remote, *local));
     } catch (const NetworkError&) {
-      // The client sees its connection close, as it would without us.
+      // Just close the connection, which is what the client would see if it had connected directly.
       co_return;
     }
   }

@@ -6,17 +6,17 @@
 
 namespace helio::net {
 
-/// Listens on loopback, and joins each connection to a pipe of its own.
+/// Listens on loopback, and forwards each connection through a new Pipe.
 class Relay {
  public:
-  /// On `preferred_port` if that is free, and else on any. `open` may give null, which drops that connection.
+  /// Listens on `preferred_port`, or on any port if it is taken. A null from `open` drops that connection.
   Relay(uint16_t preferred_port, OpenPipe open);
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
   ~Relay();
 
   [[nodiscard]] uint16_t port() const;
-  /// Until cancelled, or until `open` throws.
+  /// Runs until cancelled, or until `open` throws.
   Task<> run();
 
  private:

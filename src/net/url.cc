@@ -13,7 +13,7 @@ Url Url::parse(std::string_view text, std::string_view default_scheme) {
   const std::string whole =
       contains(text, "://") ? std::string(text) : fmt::format("{}://{}", default_scheme, text);
   const auto parsed = boost::urls::parse_uri(whole);
-  // What comes before an @ is a password, and stays out of messages.
+  // Keep any credentials before the @ out of error messages.
   const std::string_view shown = text.substr(text.rfind('@') + 1);
   const bool bad_port =
       parsed && !parsed->port().empty() &&

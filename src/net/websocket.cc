@@ -10,7 +10,7 @@
 
 namespace helio::net {
 
-// Beast finds these two by the stream's namespace.
+// Beast finds these two functions by argument-dependent lookup.
 void beast_close_socket(Stream& stream) {  // NOLINT(misc-use-internal-linkage)
   ErrorCode error;
   error = stream.socket()->close(error);
@@ -36,7 +36,7 @@ struct WebSocket::Session {
   Session(std::unique_ptr<Stream> inner, std::string name, Pongs expected)
       : stream(std::move(inner)), peer(std::move(name)), pongs(expected) {
     socket.binary(true);
-    // Kubernetes takes each frame for a whole message.
+    // Kubernetes treats each frame as a whole message, so messages must not be fragmented.
     socket.auto_fragment(false);
     socket.write_buffer_bytes(size_t{64} << 10U);
     socket.control_callback(

@@ -12,7 +12,7 @@ namespace helio::net {
 
 class Stream;
 
-/// A client's end. One task may read while another writes. Failures are thrown as NetworkError.
+/// The client side of a WebSocket. One task may read while another writes. Failures throw NetworkError.
 class WebSocket {
  public:
   /// Whether the server answers pings, so that its silence means that the connection is lost.
@@ -23,14 +23,14 @@ class WebSocket {
   WebSocket& operator=(WebSocket&& other) noexcept;
   ~WebSocket();
 
-  /// For the files of this folder; others use `HttpClient::upgrade`.
+  /// Internal to net/. Other code uses `HttpClient::upgrade`.
   static Task<WebSocket> open(std::unique_ptr<Stream> stream, Url url, Request request, Pongs pongs);
   Stream& stream();
 
-  /// Status 101, or the server's refusal.
+  /// The reply to the handshake: status 101, or the server's error.
   [[nodiscard]] const Response& head() const;
-  /// The next message, or nothing once the server has closed. It pings meanwhile, as load balancers cut idle
-  /// streams.
+  /// Returns the next message, or nullopt once the server has closed. Sends pings while it waits, because
+  /// load balancers close idle connections.
   Task<std::optional<std::string>> read();
   Task<> write(std::string message);
 
@@ -45,14 +45,14 @@ class Pipe {
   virtual ~Pipe() = default;
 
   virtual WebSocket& carrier() = 0;
-  /// Empty at the end.
+  /// Returns "" at the end of the stream.
   virtual Task<std::string> read() = 0;
   virtual Task<> write(std::string_view bytes) = 0;
 };
 
 using OpenPipe = std::function<Task<std::unique_ptr<Pipe>>()>;
 
-/// For the files of this folder.
+/// Internal to net/.
 std::unique_ptr<Stream> pipe_stream(std::unique_ptr<Pipe> pipe);
 
 }  // namespace helio::net

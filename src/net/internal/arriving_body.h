@@ -5,13 +5,13 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/basic_dynamic_body.hpp>
 
-/// For the files of this folder alone.
+/// Internal to net/.
 namespace helio::net {
 
-/// Unlike Beast's string body, it reserves no memory on the strength of a declared length.
+/// Unlike Beast's string body, this does not reserve memory for whatever Content-Length the peer claims.
 using ArrivingBody = boost::beast::http::basic_dynamic_body<boost::beast::flat_buffer>;
 
-/// Empties `from` onto the end of `to`. Returns whether there was anything.
+/// Moves all bytes of `from` to the end of `to`. Returns whether there were any.
 inline bool move_bytes(boost::beast::flat_buffer& from, std::string& to) {
   const size_t size = from.size();
   if (size > 0) to.append(static_cast<const char*>(from.data().data()), size);

@@ -9,7 +9,7 @@ constexpr size_t kMaxIdle = 16;
 /// Well below the idle limits of API servers and load balancers, so that a write does not race with a close.
 constexpr Duration kMaxIdleTime = 30s;
 
-/// An idle connection has nothing to say, except goodbye.
+/// Whether an idle connection is still usable. If it is readable, the server is closing it.
 bool is_quiet(Stream& stream) {
   pollfd watched{.fd = stream.socket()->native_handle(), .events = POLLIN, .revents = 0};
   return stream.socket()->is_open() && ::poll(&watched, 1, 0) == 0;

@@ -16,10 +16,10 @@ class ConnectionPool {
 
   [[nodiscard]] const Endpoint& endpoint() const { return dialer_.endpoint(); }
 
-  /// An idle connection that is still sound, or a new one.
+  /// Returns an idle connection that is still usable, or opens a new one.
   Task<std::unique_ptr<Stream>> take(Instant deadline);
   void give_back(std::unique_ptr<Stream> stream);
-  /// Ends the connections in use too.
+  /// Closes all connections, including those in use.
   void shut_down();
 
  private:

@@ -69,7 +69,7 @@ Task<std::unique_ptr<Stream>> connect_to(tcp::endpoint address, const Url& url, 
 Task<std::unique_ptr<Stream>> connect_to(const Url& url, Instant deadline) {
   const Addresses addresses = co_await resolve(url, deadline);
   for (size_t tried = 0;; ++tried) {
-    // Each address gets its share of the time, so that a silent one does not hide the next.
+    // Divide the remaining time among the addresses, so that an unresponsive one leaves time for the next.
     const auto left = static_cast<int>(addresses.size() - tried);
     const Instant now = os::monotonic_now();
     try {
@@ -92,7 +92,7 @@ Task<std::unique_ptr<Stream>> Dialer::dial(Instant deadline) const {
   std::unique_ptr<Stream> stream = co_await connect_to(first_hop, dial_deadline);
   if (endpoint_.proxy) {
     if (first_hop.scheme == "https") {
-      // As in kubectl, the cluster's authorities are the ones that vouch for its proxy.
+      // As in kubectl, the proxy's certificate is verified against the cluster's CA bundle.
       const TlsClient proxy_tls(
           {.authorities = endpoint_.tls.authorities, .insecure = endpoint_.tls.insecure});
       stream = co_await proxy_tls.handshake(std::move(stream), first_hop.host, deadline);

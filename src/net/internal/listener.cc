@@ -84,7 +84,7 @@ Task<> Listener::accept(os::TaskGroup& group) {
 
 Task<> Listener::admit(std::unique_ptr<Stream> stream) {
   try {
-    // A copy, since the certificate may be changed meanwhile.
+    // Copy the TLS context, because the certificate may be replaced during the handshake.
     if (const std::optional<TlsServer> tls = tls_) stream = co_await tls->handshake(std::move(stream));
     if (stream) co_await serve_(*stream);
   } catch (const std::exception& error) {

@@ -11,11 +11,11 @@ namespace helio::net {
 /// `text` is "host:port" or ":port". Throws Error.
 asio::ip::tcp::acceptor listen(std::string_view text);
 
-/// The next connection, or null once `acceptor` is closed. A failure to accept, such as a lack of
-/// descriptors, is waited out.
+/// Returns the next connection, or null once `acceptor` is closed. Retries if accepting fails, for example
+/// for lack of file descriptors.
 Task<std::unique_ptr<Stream>> next_connection(asio::ip::tcp::acceptor& acceptor);
 
-/// What every server does before it speaks: it accepts, turns away what is beyond its limit, and starts TLS.
+/// The part that all servers share: accepts connections, drops those over the limit, and starts TLS.
 class Listener {
  public:
   using Serve = std::function<Task<>(Stream&)>;
@@ -28,9 +28,9 @@ class Listener {
   [[nodiscard]] size_t connections() const { return connections_; }
 
   void use_certificate(const Certificate& certificate) { tls_ = TlsServer(certificate, protocol_); }
-  /// Connections that are open go on.
+  /// Stops accepting connections. Open ones are not affected.
   void close() { acceptor_.close(); }
-  /// Until cancelled.
+  /// Serves until cancelled.
   Task<> run();
 
  private:

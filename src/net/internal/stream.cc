@@ -46,8 +46,8 @@ Task<> copy_bytes(Stream& from, Stream& to) {
 }
 
 Deadline::Deadline(Stream& stream, Instant at) : timer_(os::event_loop(), at) {
-  // The handler may already be queued when this object goes, and the socket may serve another request by
-  // then.
+  // Use weak pointers: the handler may already be queued when this Deadline is destroyed, and must not close
+  // a socket that serves another request by then.
   timer_.async_wait(
       [expired = std::weak_ptr(expired_), socket = std::weak_ptr(stream.socket())](ErrorCode error) {
         if (error || expired.expired() || socket.expired()) return;

@@ -12,13 +12,13 @@
 #include "net/http.h"
 #include "os/event_loop.h"
 
-/// For the files of this folder alone.
+/// Internal to net/.
 namespace helio::net {
 
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
 
-/// A TCP connection under any number of TLS layers. Being one type, it has Beast compiled once for all.
+/// A TCP connection with any number of TLS layers. Using one type for all means that Beast is compiled once.
 class Stream {
  public:
   using executor_type = asio::io_context::executor_type;
@@ -33,7 +33,7 @@ class Stream {
 
   virtual const std::shared_ptr<asio::ip::tcp::socket>& socket() = 0;
 
-  // What Asio and Beast ask of a stream.
+  // The members that Asio and Beast require of a stream.
   static executor_type get_executor() { return os::event_loop().get_executor(); }
   Stream& lowest_layer() { return *this; }
 
@@ -85,7 +85,7 @@ class Deadline {
   Deadline& operator=(const Deadline&) = delete;
   ~Deadline() = default;
 
-  /// Throws a NetworkError about `doing`, unless `error` is none. A cancellation is passed on as it is.
+  /// If `error` is set, throws a NetworkError that mentions `doing`. A cancellation is rethrown as it is.
   void check(const ErrorCode& error, std::string_view doing, bool request_may_be_sent) const;
 
  private:

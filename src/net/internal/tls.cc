@@ -39,7 +39,7 @@ class TlsStream final : public Stream {
 
 void trust_system_authorities(ssl::context& context) {
   context.set_default_verify_paths();
-  // A static program has the paths of the distribution that it was built on.
+  // A static build has the CA paths of the distribution that it was built on, which may not exist here.
   std::error_code absent;
   if (os::environment().contains(X509_get_default_cert_file_env()) ||
       std::filesystem::exists(X509_get_default_cert_file(), absent))
@@ -74,7 +74,7 @@ TlsClient::TlsClient(const TlsOptions& options)
     : context_(std::make_shared<Context>()), server_name_(options.server_name) {
   ssl::context& context = context_->ssl;
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
-  // A bundle may hold an intermediate authority without its root.
+  // Accept a CA bundle that has an intermediate certificate but not its root.
   X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context.native_handle()), X509_V_FLAG_PARTIAL_CHAIN);
   context.set_verify_mode(options.insecure ? ssl::verify_none : ssl::verify_peer);
   std::string_view reading = "certificate authority";

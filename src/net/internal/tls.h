@@ -10,7 +10,7 @@ namespace helio::net {
 /// Certificates and keys, parsed once for many connections.
 class TlsClient {
  public:
-  /// Throws Error if any of them cannot be read.
+  /// Throws Error if a certificate or key cannot be parsed.
   explicit TlsClient(const TlsOptions& options);
 
   /// Starts TLS 1.2 or later on `inner`, verifying that the peer is `host`.
@@ -27,10 +27,10 @@ class TlsServer {
  public:
   enum class Protocol : uint8_t { kHttp1, kHttp2 };
 
-  /// Throws Error if it cannot be read, or the key is another's.
+  /// Throws Error if the certificate or key cannot be parsed, or if they do not match.
   TlsServer(const Certificate& certificate, Protocol protocol);
 
-  /// Null if the client does not go through with it.
+  /// Returns null if the handshake fails or times out.
   [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner) const;
 
  private:

@@ -44,7 +44,7 @@ class Tunneller {
     const std::string port = {static_cast<char>(server_.port >> 8U), static_cast<char>(server_.port & 0xFFU)};
     reply = co_await exchange("\x05\x01\x00\x03"s + sized(server_.host) + port, 5);
     if (reply[1] != 0) refuse(fmt::format("SOCKS error {}", static_cast<int>(reply[1])));
-    // The rest of the address that it bound, of which one byte is read, and the port.
+    // Skip the rest of the reply: the bound address, of which one byte is already read, and the port.
     size_t address_bytes = 1 + static_cast<size_t>(static_cast<unsigned char>(reply[4]));
     if (reply[3] == '\x01') address_bytes = sizeof(in_addr);
     if (reply[3] == '\x04') address_bytes = sizeof(in6_addr);
