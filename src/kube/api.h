@@ -10,7 +10,7 @@
 
 namespace helio::kube {
 
-/// The objects of a kind, in one namespace or, if that is empty, in all.
+/// Selects the objects of one kind in namespace `ns`, or in all namespaces if `ns` is empty.
 struct Selection {
   std::string api_version;
   std::string kind;
@@ -19,17 +19,17 @@ struct Selection {
   std::string fields = {};  ///< A field selector.
 };
 
-/// The API server said no.
+/// An error response from the API server.
 class ApiError : public Error {
  public:
   ApiError(int code, const std::string& message, bool version_too_large = false)
       : Error(message), code_(code), version_too_large_(version_too_large) {}
-  /// From a Status object.
+  /// Builds the error from a Kubernetes Status object.
   static ApiError from(JsonView status, int http_status);
 
   [[nodiscard]] int code() const { return code_; }
   [[nodiscard]] bool is_not_found() const { return code_ == 404; }
-  /// The object exists already, or is not the version or incarnation that the request named.
+  /// The object already exists, or its resource version or UID does not match the request's precondition.
   [[nodiscard]] bool is_conflict() const { return code_ == 409; }
   /// The resource version that was asked for is one that the server no longer has, or does not have yet.
   [[nodiscard]] bool is_version_unavailable() const { return code_ == 410 || version_too_large_; }
@@ -42,10 +42,10 @@ class ApiError : public Error {
 /// Whether a write that failed with `error` may have been carried out all the same.
 bool may_have_succeeded(const Error& error);
 
-/// Whether an object that is being deleted stays for now: for a finalizer, or for its grace period.
+/// Whether a deleted object still exists for now, because of a finalizer or its grace period.
 bool lingers(JsonView object);
 
-/// All that a selection covered at one moment.
+/// The result of a list request, with the resource version to start a watch from.
 struct VersionedList {
   std::vector<Json> objects;
   std::string resource_version;
@@ -57,17 +57,17 @@ class Api {
   virtual ~Api() = default;
 
   virtual Task<std::optional<Json>> get(ObjectRef ref) = 0;
-  /// As they are now, never from a cache.
+  /// Lists the current objects with a consistent read, never from a cache.
   virtual Task<VersionedList> list_with_version(Selection selection) = 0;
   virtual Task<Json> create(Json object) = 0;
   /// A dry run: throws what `create` would, and stores nothing.
   virtual Task<Json> try_create(Json object) = 0;
-  /// A merge patch, which holds only for `ref.uid` if that is given.
+  /// Applies a merge patch. `ref.uid`, if set, is a precondition.
   virtual Task<Json> patch(ObjectRef ref, Json changes) = 0;
-  /// Holds only while the object is at `resource_version`.
+  /// Fails with a conflict unless the object is still at `resource_version`.
   virtual Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) = 0;
-  /// Deletes the incarnation `ref.uid`, and only at `resource_version` unless that is empty; what it owns
-  /// follows. Returns the object if it lingers, and nothing if it is gone.
+  /// Deletes the object and, in the background, its dependents. `ref.uid` and `resource_version` (unless
+  /// empty) are preconditions. Returns the object if it is still terminating, and nullopt if it is gone.
   virtual Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) = 0;
 };
 

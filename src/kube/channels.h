@@ -5,25 +5,25 @@
 #include <string>
 #include <string_view>
 
-/// Kubernetes' WebSocket protocol, in which a message is the number of a channel and then bytes of it.
+/// Kubernetes' WebSocket channel protocol: each message is a channel number followed by that channel's bytes.
 namespace helio::kube {
 
-/// Of a port-forward. Channel 0 has the data, and 1 an error's text.
+/// Decodes the messages of a port-forward. Channel 0 carries data, and channel 1 an error message.
 class PortChannels {
  public:
-  /// Returns the data in it, if any. Throws net::NetworkError for an error's text.
+  /// Returns the data in `message`, if any. Throws net::NetworkError if it is an error message.
   std::string_view take(std::string_view message);
 
  private:
   std::array<size_t, 2> port_bytes_left_ = {2, 2};  ///< Each channel begins with the port's number.
 };
 
-/// Of an exec. Channels 1 and 2 have the command's two streams, and 3 how it ended.
+/// Decodes the messages of an exec. Channel 1 is stdout, 2 is stderr, and 3 the command's final status.
 class ExecChannels {
  public:
-  /// Returns the standard output in it, if any. Throws Error for a malformed ending.
+  /// Returns the stdout bytes in `message`, if any. Throws Error if the final status is malformed.
   std::string_view take(std::string_view message);
-  /// Once the command has ended: why it failed, or an empty string.
+  /// Unset while the command runs. Afterwards, why it failed, or "" if it succeeded.
   [[nodiscard]] const std::optional<std::string>& ending() const { return ending_; }
 
  private:

@@ -8,7 +8,7 @@
 namespace helio::kube {
 namespace {
 
-/// A page is parsed whole, and 500 Pods take 20 MiB.
+/// Below the usual 500, because a page is parsed whole and 500 Pods take 20 MiB.
 constexpr int kPageSize = 100;
 constexpr const char* kFieldManager = "?fieldManager=heliostat";
 
@@ -157,7 +157,7 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
       page = co_await call("GET", selection_target(selection, parameters), "");
     } catch (const ApiError& error) {
       if (!error.is_version_unavailable() || !parameters.contains("continue")) throw;
-      // The snapshot that the pages came from has expired; a single request cannot meet that again.
+      // The continue token has expired. Start over without paging, so that this cannot happen again.
       parameters = whole;
       receiver.begin();
       continue;
@@ -233,7 +233,7 @@ Task<Json> Client::replace_status(ObjectRef ref, std::string resource_version, J
 
 Task<std::optional<Json>> Client::remove(ObjectRef ref, std::string resource_version) {
   if (ref.uid.empty()) throw Error("will not delete {} {} by name alone", ref.kind, ref.name);
-  // A Job's Pods would be orphaned by default.
+  // Set the policy explicitly, because by default a Job's Pods would be orphaned.
   Json options = JsonObject{{"propagationPolicy", "Background"}};
   value_at(options, {"preconditions", "uid"}) = ref.uid;
   if (!resource_version.empty()) value_at(options, {"preconditions", "resourceVersion"}) = resource_version;

@@ -17,10 +17,10 @@ struct ListReceiver {
   std::function<void(Json)> add;
 };
 
-/// One try of a request, for metrics.
+/// One attempt at a request, for metrics.
 struct RequestRecord {
   std::string_view method;
-  int status = 0;  ///< None if there was no answer.
+  int status = 0;  ///< 0 if there was no reply.
   bool is_retry = false;
   Duration throttled{};
   std::chrono::duration<double> elapsed{};
@@ -37,22 +37,22 @@ class Client final : public Api {
       std::shared_ptr<Credentials> credentials, std::optional<TokenBucket> rate_limit,
       Observer observer = [](const RequestRecord&) {});
 
-  /// Makes its requests with this token, over the same connections. The credentials must hold no other
-  /// identity, or the server would go by that.
+  /// Returns a client that shares these connections but authenticates with `token`. The credentials must not
+  /// hold another identity, such as a client certificate, or the server would use that one instead.
   [[nodiscard]] Client with_token(std::string token) const;
 
-  /// From now on a write is sent only if `may_write` says so at the last moment.
+  /// Sets a check that runs just before each write. If it returns false, the write fails without being sent.
   void fence_writes(std::function<bool()> may_write) { may_write_ = std::move(may_write); }
 
   /// Whether the server has this API, such as "route.openshift.io/v1".
   Task<bool> serves(std::string api_version);
 
-  /// Returns whatever the server answered in the end.
+  /// Sends a request, with retries, and returns the final response whatever its status.
   Task<net::Response> send(net::Request request);
   /// For a watch: exempt from the rate limit. Throws ApiError unless the answer is a success.
   Task<net::ResponseStream> stream(net::Request request);
 
-  /// For a proxy: one try, whatever the answer.
+  /// For proxying: sends the request once, without retries, and returns the response whatever its status.
   Task<net::ResponseStream> pass_on(net::Request request, const net::Upload* upload);
 
   /// For exec and port-forward. Throws ApiError if it is refused.
@@ -62,7 +62,7 @@ class Client final : public Api {
   /// Returns the list's own resource version.
   Task<std::string> list_into(Selection selection, std::string resource_version,
                               const ListReceiver& receiver);
-  /// Holds only while the object is at the resource version in it.
+  /// Updates the object. Fails with a conflict unless its `resourceVersion` is still current.
   Task<Json> replace(const Json& object);
 
   Task<std::vector<Json>> list(Selection selection);
@@ -83,7 +83,7 @@ class Client final : public Api {
   net::HttpClient& prepare(const Identity& identity, net::Request& request);
   Task<net::ResponseStream> open_as(const Identity& identity, net::Request request);
   Task<net::WebSocket> upgrade_as(const Identity& identity, net::Request request);
-  /// Tries once more if the credentials are refused and there are newer ones.
+  /// Calls `attempt`, and retries once after a 401 if newer credentials are available.
   template <class Reply>
   Task<Reply> authenticated(Task<Reply> (Client::*attempt)(const Identity&, net::Request),
                             const net::Request& request);
@@ -94,7 +94,7 @@ class Client final : public Api {
   Observer observer_;
   std::function<bool()> may_write_;
   std::string given_token_;
-  /// Made by the first request, once the credentials are read. Copies share it.
+  /// Created by the first request, once the credentials are loaded. Shared by copies of this Client.
   std::shared_ptr<std::optional<net::HttpClient>> http_ = std::make_shared<std::optional<net::HttpClient>>();
 };
 

@@ -16,7 +16,7 @@ constexpr Duration kSweepPeriod = 1min;
 constexpr Duration kLongestWait = 30s;
 constexpr Duration kLookAgainAfter = 200ms;
 
-/// Of a refused creation, for which only the namespace can be missing.
+/// Takes the error from creating an Event, where a 404 can only mean that the namespace is missing.
 bool namespace_is_going_or_gone(const ApiError& refusal) {
   return refusal.is_not_found() || blames_namespace_deletion(refusal.what());
 }
@@ -83,7 +83,7 @@ Task<> EventRecorder::deliver(const Waiting& waiting) {
     } catch (const Error& error) {
       const auto* refusal = dynamic_cast<const ApiError*>(&error);
       if (refusal != nullptr && namespace_is_going_or_gone(*refusal)) co_return;
-      // Asking again would not change the server's mind.
+      // Only network errors are retried: the API server would reject the Event again.
       if (refusal != nullptr || tries == kMaxTries) {
         log::warn("Dropped an event",
                   {{"reason", JsonView(event)["reason"].text()}, {"error", error.what()}});
@@ -102,7 +102,7 @@ Task<> EventRecorder::write(const Json& event, bool is_update) {
       co_await api_.patch(ObjectRef::of(event), changes);
       co_return;
     } catch (const ApiError& error) {
-      // Events expire; the series then starts a new one.
+      // If the Event has expired, create it again below.
       if (!error.is_not_found()) throw;
     }
   }

@@ -12,14 +12,14 @@ namespace helio::kube {
 /// Writes Events in the background. Recording never waits: when the queue is full, the Event is dropped.
 class EventRecorder {
  public:
-  /// While `is_busy`, good news waits for a little, and leaves the API server to the writes that people wait
-  /// for.
+  /// While `is_busy` returns true, Normal Events are delayed briefly, so that writes which users are waiting
+  /// for reach the API server first.
   EventRecorder(
       Api& api, std::string instance, std::function<bool()> is_busy = [] { return false; })
       : api_(api), series_(std::move(instance)), is_busy_(std::move(is_busy)) {}
 
   void record(const Occurrence& occurrence);
-  /// Until cancelled.
+  /// Writes queued Events until cancelled.
   Task<> run();
   /// Returns when nothing is left to write.
   Task<> drained();
@@ -41,7 +41,7 @@ class EventRecorder {
   Api& api_;
   EventSeries series_;
   std::function<bool()> is_busy_;
-  std::deque<Waiting> queue_;  ///< The first may be on its way.
+  std::deque<Waiting> queue_;  ///< The first entry may be in flight.
   os::Notifier changed_;
 };
 

@@ -13,27 +13,27 @@ namespace helio::kube {
 /// Something that happened to an object.
 struct Occurrence {
   ObjectRef regarding;
-  int64_t generation = 0;  ///< After an edit, the same reason is news again.
+  int64_t generation = 0;  ///< A new generation starts a new series, even for the same reason.
   std::string reporter;
   bool is_warning = false;
   std::string reason;
   std::string note;
 };
 
-/// Turns occurrences into few writes of `events.k8s.io` Events. Repeats, whatever their note, become a series
-/// that is counted in memory, and each object has a budget of new Events.
+/// Aggregates occurrences to limit writes of `events.k8s.io` Events. Repeats are counted in memory as one
+/// series even if their notes differ, and new Events are rate-limited per object.
 class EventSeries {
  public:
   explicit EventSeries(std::string instance) : instance_(std::move(instance)) {}
 
-  /// The Event to write, if any. One with a `series` is an update.
+  /// Returns the Event to write, if any. If it has a `series` field, it updates an existing Event.
   std::optional<Json> record(const Occurrence& occurrence, Instant now, Time wall_now);
-  /// The updates that keep long series alive and close idle ones. Call it every minute or so.
+  /// Returns the updates that refresh long-running series and close idle ones. Call it about once a minute.
   std::vector<Json> sweep(Instant now);
 
  private:
   struct Series {
-    std::string event;  ///< As text, which is a third of the size.
+    std::string event;  ///< Kept as JSON text, which takes a third of the memory.
     int64_t count = 1;
     int64_t written_count = 1;
     Time last_seen;

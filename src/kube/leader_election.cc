@@ -17,7 +17,7 @@ Task<> LeaderElection::within_request_timeout(Task<> requests) {
 
 Task<> LeaderElection::try_claim() {
   const std::optional<Json> stored = co_await client_.get(candidate_.ref());
-  // Taken before the write, since the others start counting no sooner than that.
+  // Read the clock before writing: other candidates cannot start timing the lease any earlier than this.
   const Instant now = os::monotonic_now();
   std::optional<Json> lease = candidate_.claim(stored, now, os::wall_now());
   if (!lease) co_return;
@@ -35,7 +35,7 @@ Task<> LeaderElection::acquire() {
 }
 
 Task<> LeaderElection::renew_forever() {
-  // Counted from the start of the last try, so that one which timed out leaves time for another.
+  // Time each retry from the start of the last attempt, so that one timeout leaves time to try again.
   for (Instant tried_at = os::monotonic_now();;) {
     co_await os::sleep_for(std::max(0ms, tried_at + candidate_.timings().retry - os::monotonic_now()));
     tried_at = os::monotonic_now();

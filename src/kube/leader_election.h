@@ -5,8 +5,8 @@
 
 namespace helio::kube {
 
-/// Holds a Lease for this process. The API server does not fence off a leader that has lost it, so that must
-/// end the process.
+/// Leader election with a Lease. The API server does not block writes from a leader that has lost its Lease,
+/// so the process must exit when that happens.
 class LeaderElection {
  public:
   LeaderElection(Client& client, LeaseCandidate candidate)
@@ -14,9 +14,9 @@ class LeaderElection {
 
   /// Returns once we lead.
   Task<> acquire();
-  /// Renews until cancelled. Throws Error when it has not managed to within the deadline.
+  /// Renews the Lease until cancelled. Throws Error if no renewal succeeds within the renew deadline.
   Task<> keep();
-  /// For just before a write: a process that was paused may wake to that before `keep` notices.
+  /// Check this just before a write: a process that was paused may write before `keep` notices the expiry.
   [[nodiscard]] bool leads() const { return time_left() > 0ms; }
   /// Lets a standby take over at once. Safe only after all work has stopped.
   Task<> release();

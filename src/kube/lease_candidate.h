@@ -14,8 +14,8 @@ struct LeaseTimings {
   Duration request_timeout = 5s;
 };
 
-/// Decides whether a Lease may be taken, and what to write. Another holder's lease is timed from when we last
-/// saw it change, on our own clock; its timestamps come from a clock that we cannot trust.
+/// Decides whether a Lease may be taken, and what to write. Another holder's lease is timed on our own clock
+/// from when we last saw it change, because its timestamps come from a clock that may be skewed.
 class LeaseCandidate {
  public:
   /// Throws Error unless lease > renew_deadline > 1.2 × retry.
@@ -27,7 +27,7 @@ class LeaseCandidate {
 
   /// The Lease to write in order to take or renew `stored`, or nothing while another holds it.
   std::optional<Json> claim(const std::optional<Json>& stored, Instant now, Time wall_now);
-  /// `stored` as it must be written for anyone to take it at once.
+  /// Returns `stored` marked as released, so that any candidate can take it at once.
   static Json released(Json stored, Time wall_now);
 
  private:

@@ -5,7 +5,7 @@
 
 #include "kube/client.h"
 
-/// Reaching into Pods through the API server. These throw ApiError or net::NetworkError.
+/// Port-forward, exec and logs, through the API server. These functions throw ApiError or net::NetworkError.
 namespace helio::kube {
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -13,8 +13,8 @@ using ByteSink = std::function<void(std::string_view)>;
 /// One TCP connection to a port of the Pod.
 Task<std::unique_ptr<net::Pipe>> forward_port(Client& client, ObjectRef pod, int64_t port);
 
-/// Runs a command, without input. Returns why it failed, with the start of its standard error; empty if it
-/// did not.
+/// Runs a command in a container, without stdin. Returns "" on success, and otherwise why it failed, with the
+/// start of its stderr.
 Task<std::string> exec(Client& client, ObjectRef pod, std::string container, Strings command,
                        ByteSink output);
 

@@ -7,12 +7,12 @@
 
 namespace helio::kube {
 
-/// Allows `burst` at once and `per_second` from then on.
+/// A rate limiter that allows a burst of `burst`, and then `per_second` on average.
 class TokenBucket {
  public:
   TokenBucket(double per_second, double burst) : per_second_(per_second), burst_(burst), tokens_(burst) {}
 
-  /// Takes a token, on credit if need be, and returns how long to wait before using it.
+  /// Takes a token even if none is available yet, and returns how long to wait before using it.
   Duration reserve(Instant now) {
     refill(now);
     tokens_ -= 1;

@@ -27,7 +27,8 @@ std::string without_deep_values(std::string_view text) {
   return kept;
 }
 
-/// They are half of a Pod. The server writes `metadata` before `spec`, and only lists of its own there.
+/// Removes `managedFields`, which are half of a Pod's size. The first match is the real field, because the
+/// server writes `metadata` before `spec` and users cannot add lists to `metadata`.
 std::string without_managed_fields(std::string_view text) {
   constexpr std::string_view kStart = R"(,"managedFields":[)";
   const size_t start = text.find(kStart);

@@ -39,7 +39,7 @@ void WorkQueue::succeeded(const WorkKey& key) {
 }
 
 void WorkQueue::failed(const WorkKey& key, Instant now) {
-  // Nothing says when a quota has been raised, so the delay stays short.
+  // Cap the delay at a minute, because no event tells us when a cause such as a full quota is fixed.
   add_at(key, now + std::max(doubled(5ms, failures_[key]++, 1min), retries_.reserve(now)));
   end_turn(key);
 }

@@ -11,7 +11,7 @@
 
 namespace helio::kube {
 
-/// Names an object to reconcile, whichever incarnation of it exists by then.
+/// Names an object to reconcile. It has no UID, so it also matches an object that was recreated.
 struct WorkKey {
   std::string kind;
   std::string ns;
@@ -20,18 +20,18 @@ struct WorkKey {
   auto operator<=>(const WorkKey&) const = default;
 };
 
-/// Keys in order of arrival, each queued once and handled by one worker at a time. All retry policy is here.
+/// A FIFO queue of keys, each queued once and handled by one worker at a time. Holds all the retry policy.
 class WorkQueue {
  public:
-  /// `observer` is called whenever a key joins those that wait for a worker.
+  /// `observer` is called whenever a key becomes ready for a worker.
   void observe(std::function<void(const WorkKey&)> observer) { on_ready_ = std::move(observer); }
 
-  /// Added while it is being handled, a key runs exactly once more.
+  /// A key that is added while it is being handled runs exactly once more.
   void add(const WorkKey& key);
-  /// Of two timers for a key, the earlier wins.
+  /// Adds `key` at `when`. If the key already has a timer, the earlier one is kept.
   void add_at(const WorkKey& key, Instant when);
 
-  /// The next key to handle. End its turn with `succeeded` or `failed`.
+  /// Returns the next key to handle. Call `succeeded` or `failed` when done with it.
   std::optional<WorkKey> take(Instant now);
   void succeeded(const WorkKey& key);
   /// Tries again after a delay that doubles with each failure in a row.

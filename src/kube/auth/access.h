@@ -9,7 +9,7 @@
 
 namespace helio::kube {
 
-/// Given in place, or in a file that may be replaced while we run. Text in place wins.
+/// PEM data, given inline or as a file that may be rotated while we run. `text` takes precedence.
 struct Pem {
   std::string text = {};
   os::Path file = {};
@@ -19,21 +19,21 @@ struct Pem {
 struct ExecPlugin {
   std::string command;
   Strings arguments;
-  StringMap environment;  ///< All of it: ours, with the kubeconfig's on top.
+  StringMap environment;  ///< Our own environment plus the kubeconfig's overrides.
   std::string api_version;
   std::string interactive_mode;
   std::string install_hint;
   Json cluster_info;  ///< Null unless the plugin asks for it.
 };
 
-/// A user of a kubeconfig whose `auth-provider` has a refresh token.
+/// A kubeconfig user whose `auth-provider` has a refresh token.
 struct OidcUser {
   os::Path file;
   std::string name;
-  StringMap environment;  ///< For the proxy to its issuer.
+  StringMap environment;  ///< Selects the proxy for reaching the OIDC issuer.
 };
 
-/// Where an API server is and who we are to it.
+/// The address of an API server and the credentials for it.
 struct Access {
   net::Url server;
   std::optional<net::Url> proxy = {};
@@ -59,12 +59,12 @@ struct AccessOptions {
   std::string context = {};
   os::Path service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount";
 
-  // What kubectl's flags can put in place of the context's choices.
+  // Overrides for the context, as given by kubectl's flags.
   std::string cluster = {};
   std::string user = {};
-  JsonObject cluster_fields = {};  ///< As a kubeconfig has them.
+  JsonObject cluster_fields = {};  ///< In the kubeconfig's format.
   JsonObject user_fields = {};
-  bool prefers_home_file = false;  ///< To the Pod's service account, as kubectl does.
+  bool prefers_home_file = false;  ///< Try ~/.kube/config before the service account, as kubectl does.
 };
 
 /// Tries the given file, KUBECONFIG, the Pod's service account and ~/.kube/config, in that order.

@@ -24,7 +24,7 @@ Task<Identity> Credentials::get(Instant now, Time wall_now) {
 }
 
 void Credentials::reject(const Identity& used) {
-  // Another request may have renewed them already.
+  // Ignore stale reports: another request may have renewed the credentials already.
   if (used != current()) return;
   token_read_at_.reset();
   certificates_read_at_.reset();

@@ -15,22 +15,22 @@ struct Identity {
   bool operator==(const Identity&) const = default;
 };
 
-/// The secrets that a request needs, kept fresh as files rotate and plugins' answers expire.
+/// Provides the credentials for requests, and refreshes them when files rotate or issued tokens expire.
 class Credentials {
  public:
   explicit Credentials(Access access) : access_(std::move(access)) {}
 
   [[nodiscard]] const Access& access() const { return access_; }
 
-  /// Throws Error only when there is nothing to go on with.
+  /// Throws Error only if no credentials are available. If a file cannot be reread, its old content is used.
   Task<Identity> get(Instant now, Time wall_now);
-  /// The server has refused `used`: the next `get` looks again.
+  /// Reports that the server rejected `used`, so that the next `get` reloads the credentials.
   void reject(const Identity& used);
 
  private:
   void reread_token(Instant now);
   void reread_certificates(Instant now);
-  /// By the exec plugin or the OIDC issuer.
+  /// Gets a credential from the exec plugin or the OIDC issuer, unless the last one is still valid.
   Task<> have_one_issued(Time wall_now);
   [[nodiscard]] Identity current() const;
 

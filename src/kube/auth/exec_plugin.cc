@@ -6,7 +6,7 @@
 namespace helio::kube {
 namespace {
 
-/// Only when nobody can be typing a password.
+/// Applies only to non-interactive runs, in which nobody can be typing a password.
 constexpr Duration kUnattendedTimeout = 120s;
 
 os::Command command_for(const ExecPlugin& plugin, bool interactive) {

@@ -22,7 +22,7 @@ const Entry& named(const std::map<std::string, Entry>& entries, std::string_view
               names.empty() ? "none" : join(names, ", "));
 }
 
-/// A flag also displaces the other forms of what it gives.
+/// Applies command-line flags to a kubeconfig entry, and removes the fields that would conflict with them.
 Entry overridden(Entry entry, const JsonObject& flags) {
   JsonObject& fields = object_at(entry.fields, {});
   if (flags.contains("token")) fields.erase("tokenFile");
@@ -135,7 +135,7 @@ void read_user(const Entry& user, const std::string& name, const StringMap& envi
   }
 }
 
-/// kubectl refuses these too. Read as absent, they would send a command to another namespace or cluster.
+/// Rejects wrongly typed fields, as kubectl does. Ignoring one could select the wrong namespace or cluster.
 void check_types(const Document& document, JsonView value, const FieldPath& path, std::string_view field) {
   static const Strings texts = split(
       "current-context name namespace cluster user server proxy-url tls-server-name token tokenFile username "

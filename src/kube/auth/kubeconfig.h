@@ -7,7 +7,7 @@
 
 namespace helio::kube {
 
-/// The file is there, but cannot be understood.
+/// The kubeconfig file exists, but is malformed.
 class BadKubeconfig : public Error {
  public:
   using Error::Error;
@@ -21,9 +21,9 @@ class Kubeconfig {
 
   [[nodiscard]] bool empty() const { return clusters_.empty() && contexts_.empty(); }
 
-  /// For the context that the options name, or else the current one. Throws Error.
+  /// Resolves the context that `options` names, or else the current context. Throws Error.
   [[nodiscard]] Access access(const AccessOptions& options, const StringMap& environment) const;
-  /// For access that comes from no kubeconfig.
+  /// Applies the user overrides in `options` to an Access that did not come from a kubeconfig.
   static void apply_user_flags(const AccessOptions& options, Access& access);
 
   struct Entry {

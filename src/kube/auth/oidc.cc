@@ -14,7 +14,7 @@ namespace helio::kube {
 namespace {
 
 constexpr Duration kTimeout = 30s;
-/// So that a token does not expire on its way.
+/// Tokens count as expired this much early, so that they do not expire in flight.
 constexpr Duration kLeeway = 10s;
 
 Json parse_or_null(std::string_view text) {
@@ -25,7 +25,7 @@ Json parse_or_null(std::string_view text) {
   }
 }
 
-/// The signature is the API server's to check.
+/// Reads the expiry time of a JWT. The signature is not verified: the API server does that.
 std::optional<Time> expiry_of(const std::string& token) {
   const Strings parts = split(token, '.');
   if (parts.size() < 2) return std::nullopt;
@@ -67,7 +67,7 @@ Task<net::Response> send_to(std::string url, net::Request request, JsonView sett
   co_return co_await client.send(std::move(request));
 }
 
-/// Issuers differ in where they want the client's secret.
+/// Some issuers expect the client secret in a header, and others in the body.
 net::Request refresh_request(JsonView settings, bool has_secret_in_header) {
   const std::string id = url_escape(settings["client-id"].text());
   const std::string secret = url_escape(settings["client-secret"].text());
@@ -106,7 +106,7 @@ Task<Json> ask_issuer(JsonView settings, const OidcUser& user) {
   co_return reply;
 }
 
-/// Replaces the tokens within the text where that can be done, so that comments stay.
+/// Saves the new tokens to the kubeconfig. Edits the text in place if possible, to preserve its comments.
 void save(const OidcUser& user, JsonView reply) {
   std::string text = os::read_file(user.file);
   Json kubeconfig = parse_document(text);
@@ -128,8 +128,8 @@ void save(const OidcUser& user, JsonView reply) {
 }
 
 Task<IssuedCredential> refresh(const OidcUser& user, const std::string& refused, Time now) {
-  // Two commands must not both spend the one refresh token. This also fails early if the file cannot be
-  // saved.
+  // Lock the file so that two commands do not both use the same refresh token. This also fails early if the
+  // file is not writable.
   const Instant give_up_at = os::monotonic_now() + (3 * kTimeout);
   os::Descriptor lock = os::try_lock(user.file);
   while (!lock) {

@@ -4,9 +4,9 @@
 
 namespace helio::kube {
 
-/// The user's id token, from the kubeconfig as it is now. If that has expired or is `refused`, the issuer is
-/// asked for another, which is saved there as kubectl does: the old refresh token may be void from then on.
-/// Throws Error.
+/// Returns the user's ID token, reread from the kubeconfig. If it has expired or equals `refused`, gets a new
+/// one from the issuer and saves it to the kubeconfig, as kubectl does, because refreshing may invalidate the
+/// old refresh token. Throws Error.
 Task<IssuedCredential> current_id_token(OidcUser user, std::string refused, Time now);
 
 }  // namespace helio::kube

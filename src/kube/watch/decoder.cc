@@ -7,7 +7,7 @@
 namespace helio::kube {
 namespace {
 
-/// Several times what etcd stores of one object.
+/// Several times etcd's size limit for one object.
 constexpr size_t kMaxEventBytes = size_t{32} << 20U;
 
 std::string version_of(JsonView object) { return object["metadata"]["resourceVersion"].text(); }

@@ -8,14 +8,14 @@
 
 namespace helio::kube {
 
-/// Applies the bytes of one watch, however they are cut, to a cache.
+/// Decodes the response of one watch, in chunks of any size, and applies its events to a cache.
 class WatchDecoder {
  public:
   WatchDecoder(Cache& cache, WatchProgress& progress) : cache_(cache), progress_(progress) {}
 
-  /// Throws ApiError for the server's own errors, and Error for what is no event.
+  /// Throws ApiError for an ERROR event, and Error for malformed input.
   void take(std::string_view bytes);
-  /// Whether the cache has been brought up to some version.
+  /// Whether this watch has moved the cache to a new resource version.
   [[nodiscard]] bool has_advanced() const { return has_advanced_; }
 
  private:

@@ -18,23 +18,23 @@ class WatchProgress {
   };
 
   enum class Ending : uint8_t {
-    kClosed,              ///< In good order.
-    kUnreachable,         ///< No answer, a broken one, or "too many requests".
+    kClosed,              ///< The request ended normally.
+    kUnreachable,         ///< No reply, a broken reply, or a 429.
     kVersionUnavailable,  ///< Our resource version is too old or too new.
     kRefused,             ///< Any other error from the server.
-    kTimedOut,            ///< Silent past our own deadline.
+    kTimedOut,            ///< Nothing arrived before our own deadline.
   };
 
   explicit WatchProgress(bool try_streamed_list) : streaming_(try_streamed_list) {}
 
   [[nodiscard]] Step step() const;
-  /// Empty at first, so that a new leader starts from the present; then the last one seen, so that the cache
-  /// never moves backwards.
+  /// The resource version for the next request. Empty at first, so that a new leader starts from current
+  /// state. Afterwards the last one seen, so that the cache never moves backwards.
   [[nodiscard]] const std::string& resource_version() const { return resource_version_; }
 
   void begin(Instant now);
   void listed(std::string resource_version);
-  /// An event or a bookmark.
+  /// Records the resource version of an event or a bookmark.
   void saw(std::string resource_version);
   /// Returns how long to wait before the next request. `jitter` is in [0, 1).
   Duration end(Ending ending, Instant now, double jitter);

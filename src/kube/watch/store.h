@@ -13,39 +13,39 @@
 
 namespace helio::kube {
 
-/// Resource versions of one kind are decimal integers of any length.
+/// Compares resource versions of the same kind, which are decimal integers of any length.
 inline bool is_newer(std::string_view version, std::string_view than) {
   return std::pair(version.size(), version) > std::pair(than.size(), than);
 }
 
-/// What a watcher fills, and what a writer keeps from lagging behind its own writes.
+/// An informer cache. A watcher fills it, and writers add their replies so that it never lags their writes.
 class Cache {
  public:
   virtual ~Cache() = default;
 
-  /// A list is gathered aside and takes effect whole.
+  /// Listed objects are buffered, and replace the cache's content all at once in `end_list`.
   virtual void begin_list() = 0;
   virtual void add_listed(JsonView object) = 0;
   virtual void end_list(const std::string& resource_version) = 0;
   virtual void changed(JsonView object) = 0;
   virtual void deleted(JsonView object) = 0;
 
-  /// An object as the API server just returned it. It counts at once, and older events cannot undo it.
+  /// Stores an object from an API reply, ahead of the watch. Older watch events will not overwrite it.
   virtual void assume(JsonView object) = 0;
   virtual void assume_gone(const ObjectRef& ref) = 0;
 
   [[nodiscard]] virtual bool has_listed() const = 0;
 };
 
-/// A cache that keeps only a `View` of each object, and finds views by name or by one other key.
+/// A cache that stores only a compact `View` of each object, looked up by name or by one index key.
 template <class View>
 class Store final : public Cache {
  public:
   struct Hooks {
-    /// The object is transient: a part that is kept as JSON must be copied into storage of its own.
+    /// Builds the View. The object is short-lived, so JSON that is kept must be copied to its own storage.
     std::function<View(JsonView)> project;
     std::function<std::string(JsonView)> index_key;
-    /// Either is null if the object did not or does not exist. A recreation is a deletion and an addition.
+    /// `before` is null for an addition, and `after` for a deletion. A recreated object gives one of each.
     std::function<void(const std::string& ns, const View* before, const View* after)> on_change;
   };
 
@@ -59,7 +59,7 @@ class Store final : public Cache {
     return found == entries_.end() ? nullptr : found->second.visible();
   }
 
-  /// In order of name.
+  /// Returns the views with this index key, sorted by name.
   [[nodiscard]] std::vector<const View*> indexed(const std::string& ns, const std::string& key) const {
     std::vector<const View*> views;
     for (auto at = index_.lower_bound(Place{ns, key, ""});
@@ -68,7 +68,7 @@ class Store final : public Cache {
     return views;
   }
 
-  /// In order of name.
+  /// Returns the views whose names start with `prefix`, sorted by name.
   [[nodiscard]] std::vector<const View*> named_like(const std::string& ns, const std::string& prefix) const {
     std::vector<const View*> views;
     for (auto at = entries_.lower_bound({ns, prefix});
@@ -92,7 +92,7 @@ class Store final : public Cache {
   void add_listed(JsonView object) override { listed_.insert_or_assign(key_of(object), entry_of(object)); }
 
   void end_list(const std::string& resource_version) override {
-    // After etcd is restored from a backup, versions start lower and all that we knew is void.
+    // After etcd is restored from a backup, resource versions go backwards and our assumptions are invalid.
     const bool went_back = is_newer(seen_version_, resource_version);
     std::vector<Key> vanished;
     for (auto& [key, entry] : entries_) {
@@ -104,7 +104,7 @@ class Store final : public Cache {
     catch_up_to(resource_version);
     has_listed_ = true;
     for (const Key& key : vanished) put(key, std::nullopt);
-    // One by one, so that the list is not held twice.
+    // Move the entries one by one, so that the list is not in memory twice.
     while (!listed_.empty()) {
       auto listed = listed_.extract(listed_.begin());
       observe_unless_gone(listed.key(), std::move(listed.mapped()));
@@ -124,7 +124,7 @@ class Store final : public Cache {
   }
 
   void assume(JsonView object) override {
-    // If the watch is already past this write, it knows best: the object may be gone again.
+    // If the watch is already past this write, trust the watch: the object may have been deleted since.
     if (!is_newer(version_of(object), seen_version_)) return;
     Entry entry = entry_of(object);
     entry.assumed = true;
@@ -139,8 +139,8 @@ class Store final : public Cache {
     put(known->first, std::move(tombstone));
   }
 
-  /// Every object that had this index key at `resource_version` has been assumed. Any other that the watch
-  /// brings from before then is gone, and must not be seen beside those that were made in its place.
+  /// Declares that every object with this index key at `resource_version` was passed to `assume`. Older watch
+  /// events for others are then ignored, so that a deleted object never appears beside its replacement.
   void assume_complete(const std::string& ns, const std::string& index_key,
                        const std::string& resource_version) {
     if (is_newer(resource_version, seen_version_)) complete_at_[{ns, index_key}] = resource_version;
@@ -154,8 +154,8 @@ class Store final : public Cache {
     std::string uid;
     std::string version;
     std::string index_key;
-    bool assumed = false;           ///< From a reply, and the watch has not caught up with it.
-    bool deletion_pending = false;  ///< Known to be gone; kept so that late events cannot bring it back.
+    bool assumed = false;           ///< Came from an API reply that the watch has not caught up with.
+    bool deletion_pending = false;  ///< A tombstone, kept so that late events cannot bring the object back.
 
     [[nodiscard]] const View* visible() const { return deletion_pending ? nullptr : &view; }
     [[nodiscard]] bool is_ahead_of(std::string_view other) const {
@@ -168,7 +168,7 @@ class Store final : public Cache {
   using Place = std::tuple<std::string_view, std::string_view, std::string_view>;
 
   struct ByPlace {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): a standard name
 
     static Place of(const Place& place) { return place; }
     static Place of(const Item* item) {
@@ -211,7 +211,7 @@ class Store final : public Cache {
     put(key, std::move(entry));
   }
 
-  /// The one place that changes an entry, so that the index and the hook always follow.
+  /// Adds, replaces or removes an entry. All changes go through here, to update the index and call the hook.
   void put(Key key, std::optional<Entry> entry) {
     if (const auto known = entries_.find(key); known != entries_.end()) index_.erase(&*known);
     const auto old = entries_.extract(key);
@@ -228,9 +228,9 @@ class Store final : public Cache {
 
   Hooks hooks_;
   std::map<Key, Entry> entries_;
-  std::set<const Item*, ByPlace> index_;  ///< Of the visible entries.
+  std::set<const Item*, ByPlace> index_;  ///< Holds only visible entries.
   std::map<Key, Entry> listed_;
-  std::map<Key, std::string> complete_at_;  ///< By namespace and index key, until the watch is past it.
+  std::map<Key, std::string> complete_at_;  ///< From `assume_complete`, until the watch is past the version.
   std::string seen_version_;
   bool has_listed_ = false;
 };

@@ -102,7 +102,7 @@ Task<> Watcher::watch() {
   }
 }
 
-/// A server or a proxy that does not know streamed lists may never send the bookmark that ends one.
+/// Detects a stalled watch. A server or proxy without streamed lists may never send the final bookmark.
 Task<> Watcher::until_silent() {
   heard_at_ = os::monotonic_now();
   while (true) {

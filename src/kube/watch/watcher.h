@@ -10,27 +10,27 @@ namespace helio::kube {
 
 struct WatchOptions {
   bool try_streamed_list = true;
-  /// Each watch asks for between this and twice this. Only the server enforces it.
+  /// Each watch sets `timeoutSeconds` to between this and twice this. Only the server enforces it.
   Duration shortest_watch = 300s;
-  /// How long past that a silent connection is given before it counts as half-open.
+  /// How long after that timeout a silent connection is treated as half-open and closed.
   Duration grace = 5s;
-  /// Servers send a bookmark each minute. A watch that says nothing for longer may be frozen in a proxy,
-  /// where no keep-alive can tell, so it is resumed on another connection.
+  /// A watch that is silent for this long is resumed on a new connection. Servers send a bookmark every
+  /// minute, so it is probably stuck in a proxy, which TCP keep-alive cannot detect.
   Duration longest_silence = 70s;
   /// How long a streamed list may stall before a plain one is tried.
   Duration streamed_list_patience = 10s;
-  /// It is no fault if the server lacks the kind. It is looked for again all the same.
+  /// If set, it is not an error for the server to lack this kind. The watcher keeps retrying anyway.
   bool is_optional = false;
 };
 
-/// Keeps a cache equal to a selection of the API server's objects.
+/// Lists and watches a selection of objects, and keeps a cache in sync with them.
 class Watcher {
  public:
   Watcher(Client& client, Selection selection, Cache& cache, WatchOptions options = {});
 
-  /// Recovers from every failure, until cancelled.
+  /// Runs until cancelled, and retries after every failure.
   Task<> run();
-  /// What last went wrong, or nothing since the last success.
+  /// The last error, or "" if a request has succeeded since.
   [[nodiscard]] const std::string& last_error() const { return last_error_; }
   /// Whether the server has said that it has no such kind.
   [[nodiscard]] bool kind_is_missing() const { return last_refusal_ == 404; }
