@@ -14,7 +14,7 @@ def main() -> None:
     supervisor = ray.get_actor(
         f"_ray_internal_job_actor_{job_id}", namespace="SUPERVISOR_ACTOR_RAY_NAMESPACE"
     )
-    # First the record, or Ray would call the job failed when its supervisor dies.
+    # Update the job's record first, or Ray would mark the job as failed when its supervisor dies.
     key = f"_ray_internal_job_info_{job_id}".encode()
     record = json.loads(internal_kv._internal_kv_get(key, namespace=b"job"))
     if record["status"] != "PENDING":

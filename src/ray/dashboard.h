@@ -7,21 +7,21 @@
 
 namespace helio::ray {
 
-/// A user's way to one dashboard, for streams as well as requests.
+/// The CLI's connection to one Ray dashboard, for both requests and streams.
 struct Dashboard {
   std::shared_ptr<net::HttpClient> http;
   net::Headers headers;
   DashboardClient::SharedToken token = std::make_shared<std::string>();
 
   [[nodiscard]] DashboardClient client(Duration timeout = 30s) const;
-  /// For a stream, once a client has found out whether the token is wanted.
+  /// Headers for a streaming request. Use `client()` first, to find out whether Ray wants the token.
   [[nodiscard]] net::Headers headers_with_token() const;
 
-  /// At a URL. `verify` is "true", "false", or the path of a file or folder of authorities. Throws Error.
+  /// The dashboard at a URL. `verify` is "true", "false", or the path of a CA file or folder. Throws Error.
   static Dashboard at(const std::string& address, const std::string& verify, const StringMap& environment);
 };
 
-/// The one that Ray's own client would use; empty if there is none. Throws Error.
+/// The auth token that Ray's own client would use, or "" if there is none. Throws Error.
 std::string users_token(const StringMap& environment);
 
 }  // namespace helio::ray

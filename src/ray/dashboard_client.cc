@@ -14,16 +14,16 @@ namespace {
 
 /// For requests that carry data or start a process.
 constexpr Duration kSlowRequestTimeout = 120s;
-/// For 100 MiB over a home connection.
+/// Long enough for 100 MiB over a home connection.
 constexpr Duration kUploadTimeout = 30min;
 
-/// Of the end of a long log.
+/// How much of the end of a long log is kept.
 constexpr size_t kKeptBytes = size_t{1} << 20U;
 
 constexpr const char* kServeTarget = "/api/serve/applications/";
 
-/// All of a long text would take many times its size as lines. Credentials go before a line is cut, since
-/// half a URL does not show that it has any.
+/// Splits only the end of `text` into lines, because a long text takes many times its size as lines.
+/// Credentials are redacted first, since they cannot be recognized in a URL that is cut in half.
 Strings last_lines(std::string_view text) {
   constexpr size_t kMaxBytes = size_t{256} << 10U;
   const std::string discreet = without_url_credentials(text);
@@ -39,11 +39,11 @@ std::string cause_of(const net::Response& response) {
   return lines.empty() ? "" : abbreviate(lines.back(), kMaxBytes);
 }
 
-/// From `{"logs": "..."}`, or from the end of that.
+/// Extracts the log from a reply `{"logs": "..."}`, whose beginning may have been cut off.
 std::string log_in(std::string_view reply) {
   if (reply.size() < kKeptBytes || reply.starts_with("{\"logs\""))
     return JsonView(parse_untrusted_json(reply))["logs"].text();
-  // The cut may be within an escape, of which the longest is a pair of \uXXXX.
+  // The cut may fall inside a JSON escape, of which the longest is a pair of \uXXXX.
   constexpr size_t kLongestEscape = 12;
   for (size_t skipped = 0;; ++skipped) {
     try {
@@ -119,7 +119,7 @@ Task<net::Response> DashboardClient::send_with_token(net::Request request) {
   net::Request with_token = request;
   with_token.headers.push_back(token_header(*token_));
   net::Response response = co_await transport_(std::move(with_token));
-  // A wrong token gets 403.
+  // 401 means that Ray has authentication off, so retry without the token. A wrong token gets 403.
   if (response.status != 401) co_return response;
   response = co_await transport_(std::move(request));
   if (response.status != 401) token_->clear();
@@ -136,7 +136,7 @@ Task<HeadInfo> DashboardClient::head() {
   const Json reply = co_await get("/api/version");
   HeadInfo head{JsonView(reply)["ray_version"].text(), JsonView(reply)["session_name"].text()};
   if (!head.session.empty()) co_return head;
-  // An old Ray has no session name, but its head node gets a new id each time it starts.
+  // Older Ray versions report no session name. Use the head node's id, which also changes on each start.
   const Json heads =
       co_await get("/api/v0/nodes?filter_keys=is_head_node&filter_predicates=%3D&filter_values=true");
   head.session = JsonView(heads)["data"]["result"]["result"].item_with("state", "ALIVE")["node_id"].text();
@@ -158,7 +158,7 @@ Task<> DashboardClient::for_each_job(size_t max_string_bytes, std::function<void
 
 Task<std::optional<JobInfo>> DashboardClient::job(std::string id) {
   const net::Response response = co_await send("GET", "/api/jobs/" + url_escape(id), "");
-  // Something in between may answer 404 too, and that says nothing about the job.
+  // A proxy may also return 404, so only Ray's own message shows that the job does not exist.
   if (response.status == 404 && contains(response.body, "does not exist")) co_return std::nullopt;
   expect_success(response);
   const Json json = parse_untrusted_json(response.body);
@@ -226,7 +226,7 @@ Task<Json> DashboardClient::serve_details() {
 
 Task<> DashboardClient::upload(Package package) {
   const std::string target = "/api/packages/gcs/" + url_escape(package.name);
-  // Asking also keeps Ray from collecting the package before the job starts.
+  // This GET also stops Ray from garbage-collecting the package before the job starts.
   net::Response response = co_await send("GET", target, "");
   if (response.status == 404) response = co_await send("PUT", target, "", package.file);
   expect_success(response);

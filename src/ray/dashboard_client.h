@@ -22,7 +22,7 @@ struct JobInfo {
   std::optional<int64_t> exit_code;  ///< Negative if a signal ended the driver.
   std::optional<Time> start_time;
   std::optional<Time> end_time;
-  std::string driver_node = {};  ///< Its id. Like the address, it is empty until the entrypoint has started.
+  std::string driver_node = {};  ///< The node's id. Like the address, empty until the entrypoint starts.
   std::string driver_address = {};
   bool may_run_on_worker = false;  ///< The entrypoint asks for resources.
 
@@ -30,7 +30,7 @@ struct JobInfo {
   [[nodiscard]] bool has_ended() const { return is_final_job_status(status); }
 };
 
-/// What a shell would report had it run the entrypoint itself.
+/// The exit code that a shell would report if it had run the entrypoint itself.
 int exit_code_of(const JobInfo& job);
 
 struct HeadInfo {
@@ -44,25 +44,25 @@ class RequestRefused : public Error {
   using Error::Error;
 };
 
-/// The way to the dashboard is closed, and trying again will not open it.
+/// The dashboard cannot be accessed, and retrying will not help.
 class NoAccess : public Error {
  public:
   using Error::Error;
 };
 
-/// The dashboard wants a token, or another.
+/// The dashboard requires a token, and ours is missing or wrong.
 class TokenRefused : public NoAccess {
  public:
   using NoAccess::NoAccess;
 };
 
-/// Throws Error, with Ray's own words, unless it is a success.
+/// Throws Error with Ray's error message, unless `response` is a success.
 void expect_success(const net::Response& response);
-/// Of a bad request. The head wraps a 400 from its agent in a 500.
+/// Whether Ray rejected the request as invalid. The head wraps a 400 from its job agent in a 500.
 bool is_refusal(const net::Response& response);
 
-/// Not Authorization, which Kubernetes' proxy and others keep for themselves. Ray reads this one if that is
-/// absent.
+/// The header for Ray's auth token. It is not `Authorization`, because proxies such as the API server's
+/// consume that header. Ray reads this one if `Authorization` is absent.
 inline net::Headers::value_type token_header(const std::string& token) {
   return {"X-Ray-Authorization", "Bearer " + token};
 }
@@ -73,7 +73,7 @@ class DashboardClient {
   /// Carries a request to the dashboard, directly or through a proxy.
   using Transport = std::function<Task<net::Response>(net::Request)>;
 
-  /// A Ray that asks for no token refuses one, so the token is emptied once that shows.
+  /// Ray rejects requests with a token if authentication is off. The client then clears this shared token.
   using SharedToken = std::shared_ptr<std::string>;
 
   DashboardClient(Transport transport, SharedToken token, Duration timeout);
@@ -82,32 +82,32 @@ class DashboardClient {
 
   [[nodiscard]] const std::string& token() const { return *token_; }
 
-  /// Any route that answers with JSON.
+  /// Sends a GET to any route that returns JSON.
   Task<Json> get(std::string target);
   Task<HeadInfo> head();
   /// Visits each job and driver, however many there are. Strings over `max_string_bytes` read as empty. A job
   /// may be visited twice, if the request had to start over.
   Task<> for_each_job(size_t max_string_bytes, std::function<void(JsonView)> visit);
-  /// Nothing if Ray does not know the id.
+  /// Returns nullopt if Ray does not know the id.
   Task<std::optional<JobInfo>> job(std::string id);
-  /// Succeeds too if the id is taken, so it may be repeated.
+  /// Idempotent: also succeeds if a job with this id already exists.
   Task<> submit(Json request);
   Task<> stop(std::string id);
-  /// The last lines of the job's log, however long that is. With the driver's node, Ray reads only those.
+  /// Returns the last lines of a job's log of any size. Given `driver_node`, Ray reads only the log's end.
   Task<std::string> log_tail(std::string id, std::string driver_node = "");
 
-  /// Has Serve run exactly the applications of `config`, which is JSON. It may be repeated.
+  /// Makes Serve run exactly the applications in `config`, which is JSON. Idempotent.
   Task<> deploy(std::string config);
-  /// What Serve says of the applications that were deployed so.
+  /// Serve's status for the applications that were deployed from a configuration, as by `deploy`.
   Task<Json> serve_details();
 
-  /// Unless Ray has a package of this name already.
+  /// Uploads `package`, unless Ray already has one of that name.
   Task<> upload(Package package);
 
  private:
   Task<net::Response> send(std::string method, std::string target, std::string body, os::Path body_file = {});
   Task<net::Response> send_with_token(net::Request request);
-  /// The body of a successful reply has only its end.
+  /// Sends a GET, and keeps only the end of a successful reply's body.
   Task<net::Response> get_end_of(std::string target);
 
   Transport transport_;

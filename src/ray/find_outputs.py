@@ -34,7 +34,7 @@ def start_of_entrypoint(logs: Path, job: "dict[str, Any]") -> float:
     log = logs / "jobs" / f"supervisor-{job['id']}.log"
     text = log.read_text(errors="replace") if log.exists() else ""
     stamp = re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d+", text)
-    # Files are stamped by a clock that may lag by one tick.
+    # File timestamps come from a clock that may lag by one tick.
     began = datetime.strptime(stamp[0], "%Y-%m-%d %H:%M:%S,%f").timestamp() - 0.02 if stamp else 0
     return began if job["start"] <= began <= job["end"] else float(job["start"])
 
@@ -42,7 +42,7 @@ def start_of_entrypoint(logs: Path, job: "dict[str, Any]") -> float:
 def is_worth_entering(path: str, is_upload: bool, logs: Path) -> bool:
     if os.path.basename(path) == "__pycache__" or os.path.exists(os.path.join(path, "pyvenv.cfg")):
         return False
-    # A job without a folder of its own runs in the image's, beside Python, Ray and any volumes.
+    # A job without an uploaded folder runs in the image's, so skip Python, Ray and mounted volumes.
     full = os.path.abspath(path)
     is_foreign = SYSTEM_FOLDER.fullmatch(full) or full in (sys.prefix, str(logs.parents[1]))
     return is_upload or not (is_foreign or os.path.ismount(path))
@@ -70,7 +70,7 @@ def changed_files(logs: Path, job: "dict[str, Any]") -> "Iterator[File]":
                 info = os.lstat(path)
             except FileNotFoundError:
                 continue
-            # Unlike the time of modification, this one cannot be set back by a copy.
+            # Use ctime, because a copy can set mtime to the past.
             if stat.S_ISREG(info.st_mode) and began <= info.st_ctime <= ended:
                 yield File(info.st_size, path)
 

@@ -19,7 +19,7 @@ constexpr uint32_t kDrainNodeId = 1;
 constexpr uint32_t kDrainReason = 2;
 constexpr uint32_t kDrainMessage = 3;
 constexpr uint32_t kDrainDeadline = 4;
-/// The reason that a busy node cannot refuse.
+/// The only drain reason that a busy node cannot reject.
 constexpr int32_t kPreemption = 2;
 
 constexpr auto kBytes = protozero::pbf_wire_type::length_delimited;

@@ -12,20 +12,20 @@ struct Node {
   enum class State : uint8_t { kUnspecified, kRunning, kDead, kIdle, kDraining };
 
   std::string id;
-  std::string instance;  ///< Its RAY_CLOUD_INSTANCE_ID: on Kubernetes, its Pod's name.
+  std::string instance;  ///< RAY_CLOUD_INSTANCE_ID, which on Kubernetes is the Pod's name.
   std::string ip;
   State state = State::kUnspecified;
 };
 
-/// The two calls that Ray's own autoscaler uses to retire a node. They are not a public API, so nothing may
-/// depend on them. Calls throw Error and are not retried.
+/// The two GCS calls that Ray's autoscaler uses to drain a node. They are not a public API, so callers must
+/// still work if they fail. Calls throw Error and are not retried.
 class GcsClient {
  public:
   GcsClient(net::Url server, std::string token, Duration timeout)
       : server_(std::move(server)), token_(std::move(token)), timeout_(timeout) {}
 
   [[nodiscard]] Task<std::vector<Node>> nodes() const;
-  /// The node gets no new work, and ends when its present work does. There is no way back.
+  /// Stops new work from going to the node, which exits once its current work ends. Cannot be undone.
   [[nodiscard]] Task<> drain(std::string node_id, Time deadline) const;
 
  private:

@@ -31,7 +31,7 @@ Task<> await_end(DashboardClient& dashboard, std::string id, std::optional<JobIn
   }
 }
 
-/// What find_outputs.py is told of the job with this record.
+/// Describes a job to find_outputs.py, given the job's record from Ray.
 Json search_subject(JsonView job) {
   const auto seconds = [&](const char* field, double otherwise) {
     return job[field].number().value_or(otherwise) / 1000;
@@ -46,7 +46,7 @@ Json search_subject(JsonView job) {
                     {"is_own_folder", folder.ends_with(short_hash(id) + ".zip")}};
 }
 
-/// Older Rays know a node only by its address, which several may share.
+/// Pins `request` to the node that ran `job`. Older Ray can select a node only by IP, which nodes may share.
 void place_on_node_of(const JobInfo& job, const std::string& ray_version, Json& request) {
   constexpr std::pair<int64_t, int64_t> kFirstWithLabels{2, 54};
   constexpr double kLeastShare = 0.001;
@@ -66,7 +66,7 @@ Task<> search_outputs(DashboardClient& dashboard, std::string job_id, std::strin
   const Json version = co_await dashboard.get("/api/version");
   const JsonView runtime_env = JsonView(record)["runtime_env"];
   value_at(argument, {"job"}) = search_subject(record);
-  // Isolated, or a file of the user's could stand in for a module of Python's.
+  // Use Python's isolated mode (-I), or a user's file could shadow a standard module.
   Json request = python_job(own_id, "-I -c", embedded::find_outputs_py, argument);
   if (const std::string folder = runtime_env["working_dir"].text(); !folder.empty())
     value_at(request, {"runtime_env", "working_dir"}) = folder;
@@ -107,11 +107,11 @@ Task<> cancel_pending_job(DashboardClient& dashboard, std::string job_id) {
 }
 
 Task<> dismiss(DashboardClient& dashboard, std::string helper_id) {
-  // Its record is left: Ray would write one that is deleted this soon again, as that of a failed job.
+  // Do not delete the job's record: if it is deleted this soon, Ray recreates it as a failed job.
   try {
     co_await dashboard.stop(std::move(helper_id));
   } catch (const Error&) {
-    // It ends by itself.
+    // The helper job exits by itself eventually.
     co_return;
   }
 }

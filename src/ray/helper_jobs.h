@@ -2,28 +2,28 @@
 
 #include "ray/dashboard_client.h"
 
-/// What Ray's dashboard has no route for is done by short jobs of our own. These throw Error.
+/// Helper jobs are short Ray jobs that do what the dashboard has no API for. These functions throw Error.
 namespace helio::ray {
 
-/// A job's working directory as `submit` names it, so that Ray unpacks it into a folder that no other job
-/// has.
+/// Returns a package name that is unique to `job_id`, so that Ray unpacks the job's working directory into a
+/// folder that no other job shares.
 std::string own_package_name(const std::string& name, const std::string& job_id);
 
-/// Starts a job with the id `own_id` that finds the output files of `job_id`, on the node that ran it, and
-/// offers up to `max_bytes` of them in the log folder.
+/// Starts a helper job `own_id` on the node that ran `job_id`. It finds that job's output files, and puts up
+/// to `max_bytes` of them in Ray's log folder, from where the dashboard can serve them.
 Task<> offer_outputs(DashboardClient& dashboard, std::string job_id, std::string own_id, uintmax_t max_bytes);
 
-/// Whether the job has left output files. True until a search has shown otherwise; it may be asked again.
-/// With `holds_node`, a search that finds some keeps the autoscaler from removing their node.
+/// Whether the job may have left output files. Starts a search, and returns true until the search has found
+/// none, so poll it. With `holds_node`, a search that finds files keeps the autoscaler off their node.
 Task<bool> may_have_outputs(DashboardClient& dashboard, std::string job_id, bool holds_node);
 
-/// Stops a job that is still waiting to be placed.
+/// Stops a job that is still waiting to be scheduled.
 Task<> cancel_pending_job(DashboardClient& dashboard, std::string job_id);
 
-/// Stops a helper, if that is possible. It throws no Error.
+/// Tries to stop a helper job, and ignores any Error.
 Task<> dismiss(DashboardClient& dashboard, std::string helper_id);
 
-/// Whether this record from Ray's list of jobs is a helper's.
+/// Whether an entry in Ray's list of jobs is a helper job.
 bool is_helper(JsonView job);
 
 }  // namespace helio::ray

@@ -7,7 +7,7 @@
 namespace helio::ray {
 namespace {
 
-/// As Python reads text, and so as the Jobs API gives it: a carriage return ends a line too.
+/// Converts "\r" and "\r\n" to "\n", as Python's text mode does, to match what the Jobs API returns.
 std::string with_plain_newlines(std::string_view bytes, bool& follows_return) {
   std::string text;
   for (const char byte : bytes) {
@@ -46,7 +46,7 @@ Task<> JobLog::tail(Dashboard dashboard) {
   }
 }
 
-/// Through the state API, which streams, and which unlike the Jobs API does not break on what is not UTF-8.
+/// Downloads the log from the state API, which streams and, unlike the Jobs API, tolerates invalid UTF-8.
 Task<bool> JobLog::download_file(Dashboard dashboard) {
   DashboardClient client = dashboard.client();
   const Json job = co_await client.get("/api/jobs/" + url_escape(id_));

@@ -4,24 +4,24 @@
 
 namespace helio::ray {
 
-/// Copies a job's log to a descriptor. Ray always sends it from the start, so however often these are called,
-/// fail or are cancelled, no byte is lost or written twice. They throw Error.
+/// Copies a job's log to a file descriptor. Ray always sends the log from its start, and what was already
+/// copied is skipped, so failed, cancelled or repeated calls never lose or duplicate bytes. Throws Error.
 class JobLog {
  public:
   JobLog(std::string id, int output) : id_(std::move(id)), output_(output) {}
 
-  /// Until Ray closes the stream, which says nothing about the job. It does so at a byte that is not UTF-8,
-  /// for one.
+  /// Follows the log until Ray closes the stream. That does not mean that the job has ended: Ray also closes
+  /// it on invalid UTF-8, for example.
   Task<> tail(Dashboard dashboard);
-  /// All that there is by now.
+  /// Copies everything that the log holds now.
   Task<> catch_up(Dashboard dashboard);
   [[nodiscard]] size_t progress() const { return taken_.other_bytes; }
-  /// After an Error: whether it was the descriptor's.
+  /// Whether output is waiting to be written. After an Error, this means that the descriptor failed.
   [[nodiscard]] bool is_backed_up() const { return !unwritten_.empty(); }
 
  private:
-  /// Newlines do not move the first figure, since Ray makes one or two of "\r\n", depending on when it reads
-  /// them.
+  /// A position in the log. Newlines are counted separately, because Ray turns "\r\n" into one or two of them
+  /// depending on when it reads the file.
   struct Position {
     size_t other_bytes = 0;
     size_t newlines_since = 0;
@@ -30,7 +30,7 @@ class JobLog {
   };
 
   Task<bool> download_file(Dashboard dashboard);
-  /// `position` is where in the log `bytes` belong, and is moved past them.
+  /// Writes the part of `bytes` that is new. `position` is where they start in the log, and is advanced.
   Task<> copy(std::string_view bytes, Position& position);
 
   std::string id_;

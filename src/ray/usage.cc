@@ -6,7 +6,7 @@
 namespace helio::ray {
 namespace {
 
-/// Ray's libraries leave these detached actors behind for statistics. They do no work of their own.
+/// Whether this is a detached actor that a Ray library leaves behind for statistics, and that does no work.
 bool is_bookkeeper(JsonView actor) {
   static const std::set<std::string> namespaces = {
       "_dataset_stats_actor",     "_dataset_stats_summary_actor", "_train_state_actor",
@@ -61,7 +61,7 @@ std::string read_actors(JsonView reply) {
   return "";
 }
 
-/// A job counts as ended with its entrypoint, even if that has left its driver running.
+/// Finds a driver that outlived its job: Ray marks a job as ended as soon as its entrypoint exits.
 std::string find_stray_driver(const Drivers& drivers, JsonView reply) {
   for (const JsonView worker : reply["data"]["result"]["result"].items()) {
     const auto job = drivers.find({worker["ip"].text(), worker["pid"].integer().value_or(0)});
@@ -73,7 +73,7 @@ std::string find_stray_driver(const Drivers& drivers, JsonView reply) {
 }  // namespace
 
 Task<Usage> find_usage(DashboardClient& dashboard) {
-  // Jobs first: an actor that a driver starts just before it ends is then still seen.
+  // Check jobs before actors, so that an actor that a driver starts just before it exits is not missed.
   constexpr size_t kMaxStringBytes = 1000;
   Usage usage;
   Drivers drivers;
@@ -84,8 +84,8 @@ Task<Usage> find_usage(DashboardClient& dashboard) {
     const Json alive = co_await dashboard.get(target);
     usage.user = find_stray_driver(drivers, alive);
   }
-  // Only an equality is filtered before the list is cut short, and dead actors may be legion. The order is
-  // that of an actor's life, so that one which moves on meanwhile is met again.
+  // Query each state separately: Ray applies only equality filters before it truncates the list, and there
+  // may be very many dead actors. Lifecycle order ensures that an actor which changes state is still seen.
   static const Strings states = {"DEPENDENCIES_UNREADY", "PENDING_CREATION", "ALIVE", "RESTARTING", "ALIVE"};
   for (const std::string& state : states) {
     if (!usage.user.empty()) break;

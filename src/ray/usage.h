@@ -5,12 +5,12 @@
 namespace helio::ray {
 
 struct Usage {
-  std::string user;  ///< One thing that is running, for people. Empty if nothing is.
+  std::string user;  ///< A message naming one thing that is running. Empty if the cluster is idle.
   std::optional<Time> last_job_end;
 };
 
-/// Looks for a job or a driver, however it was started, and for an actor that has outlived its driver, as
-/// Serve's do. Throws Error unless the answer is certain.
+/// Finds out whether a cluster is in use. Looks for running jobs and drivers, however they were started, and
+/// for actors that outlive their driver, such as Serve's. Throws Error if it cannot be certain.
 Task<Usage> find_usage(DashboardClient& dashboard);
 
 }  // namespace helio::ray

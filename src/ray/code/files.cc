@@ -25,7 +25,7 @@ class Walker {
  private:
   struct Scope {
     IgnoreRules rules;
-    size_t depth;  ///< Of the folder that the rules are relative to.
+    size_t depth;  ///< The depth of the folder that the rules are relative to.
     bool is_gits = false;
   };
 
@@ -35,7 +35,7 @@ class Walker {
 
   [[nodiscard]] bool is_ignored() const {
     return std::ranges::any_of(scopes_, [&](const Scope& scope) {
-      // Ray drops a folder whose own ignore file matches ".", even if the file goes on to make exceptions.
+      // Ray drops a folder whose own ignore file matches ".". We keep it if that file has `!` patterns.
       if (scope.depth == names_.size()) return scope.rules.excludes({"."}) && !scope.rules.has_exceptions();
       return scope.rules.excludes(path_within(scope));
     });
@@ -47,7 +47,7 @@ class Walker {
     });
   }
 
-  /// The list of what is left out that it belongs in. Null if it is uploaded.
+  /// Returns the list (`ignored` or `secrets`) that `path` belongs in, or null if it is to be uploaded.
   Strings* omission_of(const os::Path& path, bool is_folder) {
     if (names_.empty()) return nullptr;
     if (is_asked_for() && holds_secrets(path)) return nullptr;
@@ -98,7 +98,7 @@ class Walker {
       names_.pop_back();
     }
     above_.pop_back();
-    // The pattern "data/" matches each file in that folder, but users think of the folder.
+    // If everything in a folder was ignored, as by "data/", report the folder instead of each file.
     if (!names_.empty() && found_.entries.size() == kept && found_.ignored.size() > ignored) {
       found_.ignored.resize(ignored);
       found_.ignored.push_back(name + "/");
@@ -117,7 +117,7 @@ void add_omissions(Strings names, std::string_view why, Strings& parts) {
   std::erase_if(names,
                 [](const std::string& name) { return name.ends_with("__pycache__/") || name == ".git/"; });
   if (names.empty()) return;
-  // A folder near the top is likeliest to be missed.
+  // List shallow paths and folders first: the user is most likely to miss those.
   std::ranges::stable_sort(names, {}, [](const std::string& name) {
     return std::pair(std::count(name.begin(), name.end() - 1, '/'), !name.ends_with('/'));
   });

@@ -7,27 +7,27 @@
 
 namespace helio::ray {
 
-/// Jobs' output files come back to a folder of this name, or to one that holds the mark. Neither is uploaded.
+/// Job outputs are downloaded to a folder with this name or this marker file, which is never uploaded.
 inline constexpr std::string_view kOutputsFolder = "helio-outputs";
 inline constexpr std::string_view kOutputsMark = ".helio-outputs";
 
 struct PackageOptions {
-  Strings excludes = {};  ///< Gitignore patterns, besides those of each folder's .rayignore.
+  Strings excludes = {};  ///< Gitignore patterns, in addition to each folder's .rayignore.
   bool use_gitignore = true;
-  bool under_own_name = false;  ///< For a module; a working directory has its contents at the root.
+  bool under_own_name = false;  ///< Keep the folder as the zip's top level, as a module needs.
 };
 
-/// What is uploaded of a folder or a lone file, and what is not.
+/// Which files of a folder (or a single file) are uploaded, and which are left out.
 struct CodeFiles {
   struct Entry {
     os::Path path;
-    std::string name;  ///< From the root, which is ".".
+    std::string name;  ///< Relative to the root, which is ".".
     bool is_folder = false;
     uintmax_t size = 0;
   };
 
   std::vector<Entry> entries;
-  Strings secrets = {};  ///< Left out, like those below. A folder's name ends in a slash.
+  Strings secrets = {};  ///< Left out, as are the `ignored`. Folder names end in a slash.
   Strings ignored = {};
 
   /// Follows symbolic links. Throws Error or filesystem_error.

@@ -10,7 +10,7 @@ namespace {
 
 /// Whether `parts` match `path` or a folder above it.
 bool matches(const Strings& parts, const Strings& path) {
-  // reached[n]: the parts so far can stand for the first n names.
+  // reached[n] is true if the pattern's parts so far can match the first n components of `path`.
   std::vector<bool> reached(path.size() + 1, false);
   reached[0] = true;
   for (const auto& part : parts) {

@@ -13,11 +13,11 @@ class IgnoreRules {
   explicit IgnoreRules(const Strings& lines);
   static IgnoreRules from_text(std::string_view text);
 
-  /// `path` is the names that lead from the list's folder to a file or a folder. As in Ray, a pattern that
-  /// ends in a slash matches what is in a folder, not the folder.
+  /// `path` holds the components of a path relative to the ignore file's folder. As in Ray, a pattern that
+  /// ends in a slash matches the folder's content, not the folder itself.
   [[nodiscard]] bool excludes(const Strings& path) const;
   [[nodiscard]] bool has_exceptions() const;
-  /// Whether an exception spells out this very name, with no wildcard.
+  /// Whether a `!` pattern matches `path` and gives its last component literally, without wildcards.
   [[nodiscard]] bool asks_for(const Strings& path) const;
 
  private:

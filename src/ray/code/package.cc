@@ -126,7 +126,7 @@ Package zip_package(const os::Path& path, const PackageOptions& options) try {
 }
 
 uintmax_t most_zipped_bytes(const os::Path& path, const PackageOptions& options) try {
-  // Two headers, each with the name and perhaps the module's. Deflate adds far less than a hundredth.
+  // Each entry has two headers with its name, and perhaps a module prefix. Deflate adds far less than 1%.
   constexpr uintmax_t kHeaderBytes = 400;
   uintmax_t total = 0;
   for (const CodeFiles code = CodeFiles::in(path, options); const Entry& entry : code.entries) {

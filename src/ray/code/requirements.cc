@@ -15,7 +15,7 @@ std::string without_comment(std::string_view line) {
   return std::string(trim(line.substr(0, std::min(line.find(" #"), line.find("\t#")))));
 }
 
-/// The option, in its short form, and its value. A line that has none of these options is all value.
+/// Splits a line into an option, in its short form, and a value. The option is "" if it is not one of these.
 std::pair<std::string, std::string> option_and_value(std::string_view line) {
   for (const auto& [full, brief] : {std::pair("--requirement", "-r"), std::pair("--constraint", "-c"),
                                     std::pair("--editable", "-e"), std::pair("--find-links", "-f")}) {
@@ -63,7 +63,7 @@ class Reader {
       lines.push_back(line);
       return;
     }
-    // What follows a project's path names its extras, or the platforms that it is for.
+    // A project's path may be followed by extras ("[...]") or environment markers ("; ...").
     const std::string written(trim(std::string_view(value).substr(0, value.find_first_of("[;"))));
     const bool is_project = option.empty() || option == "-e";
     const os::Path path = (is_project && !working_dir_.empty() ? working_dir_ : file.parent_path()) / written;

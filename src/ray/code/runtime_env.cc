@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 class Packer {
  public:
-  /// Is given each piece of code, and returns its URI. Without options it is to go as it is.
+  /// Packs one local path and returns its URI. If there are no options, the file is uploaded as it is.
   using Take = std::function<std::string(const os::Path&, const std::optional<PackageOptions>&)>;
 
   Packer(const os::Path& folder, const StringMap& environment, Take take)
@@ -58,7 +58,7 @@ class Packer {
 
   static void check_uri(std::string_view key, JsonView value) {
     const std::string uri = value.text().substr(0, value.text().find_first_of("?#"));
-    // Whether it takes tar archives is left to the Ray at hand.
+    // Let tar archives through: the cluster's Ray decides whether it accepts them.
     const auto is_archive = [&](const char* ending) { return uri.ends_with(ending); };
     if (contains(uri, "://") && !uri.starts_with("local://") &&
         std::ranges::none_of(std::array{".zip", ".whl", ".tar.gz", ".tgz"}, is_archive))
@@ -94,7 +94,7 @@ class Packer {
     Json* list = value.is_object() ? value.get_object().if_contains("packages") : &value;
     if (list == nullptr || !list->is_string()) return;
     Strings lines = read_requirements(existing(key, *list), working_dir_);
-    // Ray reuses an environment whose lines are the same, even if it was installed from other code.
+    // Add the code's URI: Ray reuses an environment with identical lines, even if the code has changed.
     if (contains(join(lines, " "), kUploadedWorkingDir)) lines.push_back("# " + working_dir_uri_);
     *list = to_json(lines);
   }

@@ -7,16 +7,16 @@
 
 namespace helio::ray {
 
-/// Rewrites a runtime environment so that it names no local file: code becomes packages, which are returned
-/// for upload, and requirement files are copied in. Relative paths start at `folder`. Throws Error.
+/// Rewrites a runtime environment so that it refers to no local files. Code is packed into packages, which
+/// are returned for upload, and requirements are inlined. Relative paths start at `folder`. Throws Error.
 std::vector<Package> pack_runtime_env(Json& runtime_env, const os::Path& folder,
                                       const StringMap& environment);
 
-/// Whether no package of it can be over Ray's limit. That is quick, and finds what is missing or unreadable
-/// too.
+/// A quick check, without zipping, that no package of `runtime_env` can exceed Ray's size limit. Throws Error
+/// for missing or unreadable files.
 bool surely_fits(Json runtime_env, const os::Path& folder, const StringMap& environment);
 
-/// Packs that of each application.
+/// Calls `pack_runtime_env` for each application of a Serve configuration.
 std::vector<Package> pack_serve_config(Json& config, const os::Path& folder, const StringMap& environment);
 
 }  // namespace helio::ray

@@ -23,7 +23,7 @@ bool has_secret_name(const os::Path& path) {
          in_folders.excludes({path.parent_path().filename(), path.filename()});
 }
 
-/// Keys, cloud service accounts, kubeconfigs, Kubernetes Secrets and Akash SDLs go by any name.
+/// Recognizes keys, cloud service accounts, kubeconfigs, Secrets and Akash SDLs, which can have any name.
 bool has_secret_content(const os::Path& path) {
   constexpr uintmax_t kMaxBytes = uintmax_t{64} << 10U;
   constexpr std::array kEndings = {"", ".pem", ".key", ".json", ".yaml", ".yml", ".sdl"};
@@ -33,7 +33,7 @@ bool has_secret_content(const os::Path& path) {
   std::string bytes;
   os::read_in_pieces(path, [&](std::string_view piece) { bytes += piece; });
   const std::string text = to_utf8(std::move(bytes)).value_or("");
-  // A script or a Dockerfile may well mention the other marks.
+  // Files with no extension are checked only for keys: a script or Dockerfile may mention the other markers.
   if (!path.has_extension()) return text.starts_with("-----BEGIN") && contains(text, "PRIVATE KEY-----");
   const auto begins_secret = [](const std::string& line) {
     return line.starts_with("kind:") && trim(line) == "kind: Secret";
