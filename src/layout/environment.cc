@@ -23,12 +23,12 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
       {"KUBERAY_GEN_RAY_START_CMD", start_command},
       {"RAY_PORT", head.port, true},
       {"RAY_ADDRESS", group.is_head ? "127.0.0.1:" + head.port : head.text(), true},
-      // Ray also chooses its autoscaler by this one.
+      // Ray also uses this variable to choose its autoscaler.
       {"RAY_USAGE_STATS_KUBERAY_IN_USE", "1", true},
       {"RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1", true},
   };
   if (creator_kind == model::kRayService) {
-    // So that requests go on while the head is away.
+    // Short timeouts, so that Serve keeps handling requests while the head is down.
     variables.insert(variables.end(), {{"RAY_timeout_ms_task_wait_for_death_info", "0", true},
                                        {"RAY_gcs_server_request_timeout_seconds", "5", true},
                                        {"RAY_SERVE_KV_TIMEOUT_S", "5", true}});
@@ -42,7 +42,7 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
   if (spec.autoscaling && !spec.autoscaler_version.empty()) {
     variables.push_back({"RAY_enable_autoscaler_v2", spec.autoscaler_version == "v2" ? "true" : "false"});
   }
-  // On a cluster of fixed size the newer one only reports, and calls every task that has to queue infeasible.
+  // Without autoscaling, autoscaler v2 only reports, and wrongly calls every queued task infeasible.
   if (!spec.autoscaling) variables.push_back({"RAY_enable_autoscaler_v2", "false", true});
   return variables;
 }

@@ -8,7 +8,7 @@
 
 namespace helio::layout {
 
-/// What only the target knows about a node, and fills in its own way.
+/// A value that only the target (such as Kubernetes or a local run) knows, and fills in for each node.
 enum class NodeFact : uint8_t { kClusterName, kNamespace, kNodeName, kGroupName };
 
 struct Variable {
@@ -17,10 +17,10 @@ struct Variable {
   bool yields_to_user = false;  ///< Left out if the template sets it.
 };
 
-/// How a node, or a container that runs before it, finds the head.
+/// The variables that tell a worker, or its init container, where the head is.
 std::vector<Variable> head_location_variables(const HeadAddress& head);
 
-/// The variables that a Ray node gets after the template's own. `creator_kind` is what the user applied.
+/// The variables that a Ray node gets after the template's own. `creator_kind` is the kind the user applied.
 std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model::GroupSpec& group,
                                      const HeadAddress& head, const std::string& start_command,
                                      std::string_view creator_kind);

@@ -13,7 +13,7 @@ struct Node {
   int64_t host = 0;
 };
 
-/// The nodes that a new cluster has, head first. Check `desired_worker_pods` first: this makes them all.
+/// Lists every node of a new cluster, head first. The list can be huge, so check `desired_worker_pods` first.
 inline std::vector<Node> nodes_of(const model::ClusterSpec& spec) {
   std::vector<Node> nodes;
   for (const model::GroupSpec* group : spec.groups()) {

@@ -19,7 +19,7 @@ inline int64_t port_param(const model::GroupSpec& group, std::string_view flag, 
   return parse_integer(lookup(group.ray_start_params, flag)).value_or(fallback);
 }
 
-/// Where the head's dashboard is reached: the container port of that name, or where Ray is told to listen.
+/// The dashboard's port: the container port named "dashboard", or else the one that Ray is told to listen on.
 inline int64_t dashboard_port(const model::ClusterSpec& spec) {
   return spec.head.ray_container()["ports"]
       .item_with("name", "dashboard")["containerPort"]
@@ -35,8 +35,8 @@ inline int64_t client_port(const model::ClusterSpec& spec) {
   return port_param(spec.head, "ray-client-server-port", kClientPort);
 }
 
-/// Where Serve's proxy listens on the nodes of a group: as the Serve configuration says, or else the
-/// container.
+/// The port of Serve's proxy on a group's nodes: from the Serve configuration, or else the container port
+/// named "serve", or else the default.
 inline int64_t serve_port(const model::RayCluster& cluster, const model::GroupSpec& group) {
   const JsonView named = group.ray_container()["ports"].item_with("name", "serve")["containerPort"];
   return model::ServeProxy::in_annotations(cluster.meta.annotations)

@@ -6,14 +6,14 @@
 
 #include "model/cluster/cluster.h"
 
-/// What the kubelet looks up for a container's variables, for targets that have no kubelet of ours.
+/// Resolves a container's environment variables as the kubelet would, for targets other than Kubernetes.
 namespace helio::layout {
 
-/// Of the ConfigMap or Secret of this name among `objects`, decoded.
+/// Returns the decoded data of the ConfigMap or Secret with this name in `objects`.
 std::optional<StringMap> data_of(const std::vector<Json>& objects, std::string_view kind,
                                  const std::string& name);
 
-/// For a `valueFrom` that names a key of one of `objects`, or one of the group's resources.
+/// Resolves a `valueFrom` that refers to a key in one of `objects`, or to the group's CPU or other resources.
 std::optional<std::string> stored_value(JsonView source, const model::GroupSpec& group,
                                         const std::vector<Json>& objects);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/// What the names of a cluster's Services end in. Users' programs and manifests spell them out.
+/// The suffixes of a cluster's Service names. Users' programs and manifests hard-code these names.
 namespace helio::layout {
 
 inline constexpr const char* kHeadServiceSuffix = "-head-svc";

@@ -7,7 +7,7 @@
 namespace helio::layout {
 namespace {
 
-/// Whether a script could end the shell that is to start Ray afterwards.
+/// Whether `script` might `exit` or `exec`, and so end the shell before it starts Ray.
 bool may_end_its_shell(std::string script) {
   std::ranges::replace_if(script, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
   return std::ranges::any_of(split(script, ' '),
@@ -30,10 +30,10 @@ Strings command_words(JsonView container) {
 }
 
 std::string setup_script(const Strings& words) {
-  // No program has such a name. Manifests written for KubeRay put shell text there.
+  // Such a first word is not a program's name: manifests written for KubeRay put shell scripts there.
   if (words.empty() || words[0].empty() || words[0].find_first_of(" \t\n;&|<>$") != std::string::npos)
     return std::string(trim(join(words, " ")));
-  // In the same shell, so that Ray gets the variables and the folder that the script sets.
+  // Run it in the same shell, so that Ray inherits the variables and working directory that it sets.
   if (is_plain_shell_call(words) && !may_end_its_shell(words.back()))
     return "eval " + shell_quote(words.back()) + "; set +eu";
   static const std::set<std::string> operators = {"&&", "||", ";", "|", "&", ">", ">>", "<", "2>&1"};

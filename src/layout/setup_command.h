@@ -9,7 +9,7 @@ namespace helio::layout {
 /// A container's `command`, followed by its `args`.
 Strings command_words(JsonView container);
 
-/// Shell text that runs those words before `ray start`. Empty if there are none.
+/// Returns a shell script that runs `words` before `ray start`, or "" if `words` is empty.
 std::string setup_script(const Strings& words);
 
 }  // namespace helio::layout

@@ -31,7 +31,7 @@ Amounts non_zero_amounts(JsonView resources) {
 
 std::string whole(const Quantity& amount) { return std::to_string(amount.rounded_up()); }
 
-/// The kubelet would expand $(NAME) even inside quotes.
+/// Escapes `$`, because the kubelet would expand $(NAME) even inside quotes.
 std::string resources_flag(const JsonObject& resources) {
   return shell_quote(replace_all(to_json_text(resources), "$", "\\u0024"));
 }
@@ -54,12 +54,12 @@ void add_group_resources(const StringMap& resources, StartFlags& flags) {
   if (!custom.empty()) flags["resources"] = resources_flag(custom);
 }
 
-/// The JSON inside a `resources` flag, unless the shell is needed to tell what that is.
+/// Parses the JSON in a `resources` flag. Returns nullopt if only a shell could work out its value.
 std::optional<JsonObject> parse_resources_flag(std::string_view word) {
   word = trim(word);
   try {
     Json resources = parse_json(word.starts_with('\'') ? word.substr(1, word.size() - 2) : word);
-    // Double quotes escape in the shell as they do in JSON.
+    // A double-quoted shell word has the same escapes as a JSON string, so parse it twice.
     if (resources.is_string()) resources = parse_json(resources.get_string());
     if (resources.is_object()) return resources.get_object();
   } catch (const Error&) {
@@ -101,7 +101,7 @@ bool mentions_gpus(const model::GroupSpec& group) {
   const auto is_gpu = [](const auto& amount) {
     return contains(amount.first, "gpu") || amount.first.starts_with("nvidia.com/");
   };
-  // Schedulers that share GPUs, such as KAI, are asked by an annotation.
+  // GPU-sharing schedulers such as KAI take the request from an annotation.
   return std::ranges::any_of(JsonView(group.pod_template)["metadata"]["annotations"].text_map(), is_gpu) ||
          std::ranges::any_of(non_zero_amounts(resources["limits"]), is_gpu) ||
          std::ranges::any_of(non_zero_amounts(resources["requests"]), is_gpu) ||
@@ -142,7 +142,7 @@ StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& g
   for (const auto& [key, value] : group.labels) labels.push_back(fmt::format("{}={}", key, value));
   if (!labels.empty()) flags["labels"] = join(labels, ",");
 
-  // A CUDA image sees every GPU of its node, also those given to other Pods, and Ray would offer them.
+  // A CUDA image sees all GPUs of its node, even those of other Pods, and Ray would schedule work on them.
   if (!mentions_gpus(group)) flags.emplace("num-gpus", "0");
   if (group.is_head) {
     flags.emplace("dashboard-host", "0.0.0.0");

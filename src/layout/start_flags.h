@@ -15,8 +15,8 @@ struct HeadAddress {
   [[nodiscard]] std::string text() const { return host + ":" + port; }
 };
 
-/// Flags of `ray start` without their dashes. Values are shell words, not text: manifests rely on the shell
-/// to unquote and expand them.
+/// Flags of `ray start`, without their dashes. Values are passed to the shell unescaped, because manifests
+/// rely on it to unquote and expand them.
 using StartFlags = StringMap;
 
 /// The group's `rayStartParams`, completed from its resources and labels.

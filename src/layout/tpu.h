@@ -9,7 +9,7 @@
 
 namespace helio::layout {
 
-/// One host of one TPU slice. All that it is told follows from this, so no host depends on another's Pod.
+/// One host of a TPU slice. Its whole configuration derives from these fields, never from another Pod.
 struct TpuHost {
   std::string cluster;
   std::string group;
@@ -23,7 +23,7 @@ struct TpuHost {
   [[nodiscard]] std::string domain() const { return cluster + kHeadlessServiceSuffix; }
 };
 
-/// What the `position`th of the Pod's TPU containers needs to find its peers.
+/// The variables with which the Pod's TPU container number `position` finds its peers.
 std::vector<std::pair<std::string, std::string>> tpu_variables(const TpuHost& host,
                                                                const model::TpuRequest& request,
                                                                int64_t position, bool is_multislice);
