@@ -49,7 +49,7 @@ std::vector<Toleration> tolerations_in(const Json& stored) {
   std::vector<Toleration> tolerations;
   for (const Json& item : JsonView(stored).items()) {
     if (!item.is_object()) throw Error("tolerations[{}]: it is not a JSON object", tolerations.size());
-    // Go reads keys in any case.
+    // Keys are case-insensitive, as in Go's JSON decoder.
     StringMap fields;
     for (const auto& member : item.get_object()) {
       if (member.value().is_string())
@@ -90,7 +90,7 @@ void check_toleration(const Toleration& one, const FieldPath& path, Problems& pr
                    fmt::format("{:?} is not NoSchedule, PreferNoSchedule or NoExecute", one.effect));
 }
 
-/// KubeRay stores any words, and reads those that it does not know like this.
+/// KubeRay stores any operator and effect, and replaces unknown ones with these defaults.
 Json for_pod(Toleration toleration) {
   if (toleration.op != "Exists") toleration.op = "Equal";
   if (!is_effect(toleration.effect)) toleration.effect = "PreferNoSchedule";

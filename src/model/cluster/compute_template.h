@@ -11,7 +11,7 @@
 
 namespace helio::model {
 
-/// On a template's ConfigMap as a label, and on a Pod template as an annotation.
+/// Names the compute template: as a label on its ConfigMap, and as an annotation on Pod templates.
 inline constexpr const char* kComputeTemplateKey = "ray.io/compute-template";
 inline constexpr const char* kComputeTemplateSelector = "ray.io/config-type=compute-template";
 
@@ -26,14 +26,14 @@ struct Toleration {
   std::string value;
   std::string effect;
 
-  /// As a taint is written: KEY[=VALUE][:EFFECT]. Without a value, any value is tolerated.
+  /// Parses kubectl's taint syntax, KEY[=VALUE][:EFFECT]. Without a value, any value is tolerated.
   static Toleration parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 
   bool operator==(const Toleration&) const = default;
 };
 
-/// A named size of node. It is kept in a ConfigMap, in the form that KubeRay's API server gives it.
+/// A named node size. It is stored in a ConfigMap, in the same format as KubeRay's API server uses.
 struct ComputeTemplate {
   std::string name;
   std::string ns;
@@ -41,21 +41,21 @@ struct ComputeTemplate {
   uint32_t memory = 0;
   std::string memory_unit = "Gi";
   uint32_t gpu = 0;
-  std::string gpu_accelerator = {};  ///< The GPUs' resource; NVIDIA's if empty.
+  std::string gpu_accelerator = {};  ///< The GPU resource name; nvidia.com/gpu if empty.
   std::map<std::string, uint32_t> extended_resources = {};
   std::vector<Toleration> tolerations = {};
 
   static bool is_in(JsonView config_map);
-  /// Throws UnreadableTemplate. It takes what KubeRay let in, though `check` would not.
+  /// Throws UnreadableTemplate. Accepts templates that KubeRay allowed, even if `check` rejects them.
   static ComputeTemplate from(JsonView config_map);
   [[nodiscard]] Json config_map() const;
-  /// Why it may not be stored.
+  /// Validates the template before it is stored.
   [[nodiscard]] Problems check() const;
 
   /// GPUs and extended resources, without zeros.
   [[nodiscard]] StringMap devices() const;
-  /// Sets CPU and memory on every container and the devices on Ray's, and adds the tolerations that are not
-  /// there yet.
+  /// Sets CPU and memory on every container and `devices()` on the Ray container, and adds any missing
+  /// tolerations.
   void apply_to(Json& pod_template) const;
 
   bool operator==(const ComputeTemplate&) const = default;

@@ -51,7 +51,7 @@ Schema config_schema() {
                  {"gke", object({{"gcsfuse", gcsfuse}})}});
 }
 
-/// Where text is expected, the file may have a bare number or boolean.
+/// Converts unquoted numbers and booleans to strings wherever the schema expects a string.
 void quote_scalars(const Schema& schema, Json& value) {
   const bool is_text = schema.type == Schema::Type::kString || schema.type == Schema::Type::kQuantity;
   if (is_text && (value.is_number() || value.is_bool())) value = to_json_text(value);
@@ -101,7 +101,7 @@ void mount_bucket(JsonView gcsfuse, ClusterSizing& sizing) {
   sizing.volume_mounts.emplace_back(
       JsonObject{{"name", kVolume}, {"mountPath", gcsfuse["mount-path"].text()}});
 
-  // Without this one GKE adds no sidecar, and the volume never mounts.
+  // Without this annotation GKE adds no gcsfuse sidecar, and the volume never mounts.
   JsonObject& annotations = object_at(sizing.every_template, {"metadata", "annotations"});
   annotations["gke-gcsfuse/volumes"] = "true";
   for (const auto& [resource, amount] : gcsfuse["resources"].text_map()) {

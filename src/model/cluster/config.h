@@ -5,7 +5,7 @@
 
 namespace helio::model {
 
-/// What `create cluster` is told, by flags or by a file.
+/// The input of `create cluster`, from flags or from a configuration file.
 struct ClusterConfig {
   std::string name;
   std::string ns;
@@ -13,7 +13,7 @@ struct ClusterConfig {
   StringMap annotations;
   ClusterSizing sizing;
 
-  /// Faults in the text become findings, and then the result is not to be used.
+  /// Adds any errors in `text` to `findings`. If there are errors, the result must not be used.
   static ClusterConfig read(std::string_view text, const std::string& file, Findings& findings);
   [[nodiscard]] Json ray_cluster() const;
 };

@@ -7,7 +7,7 @@
 namespace helio::model {
 namespace {
 
-/// Up to its first dash. Empty for an image that is not Ray's own.
+/// Returns the image's tag up to its first dash, or "" if it is not an official Ray image.
 std::string_view ray_tag_of(std::string_view image) {
   const std::string_view named = image.substr(0, image.find('@'));
   if (!contains(named, "rayproject/ray") && !contains(named, "anyscale/ray")) return "";

@@ -40,7 +40,7 @@ Json container(const NodeSizing& node, const ClusterSizing& cluster, std::string
 }
 
 Json group_spec(const NodeSizing& node, const ClusterSizing& cluster, Json ray_container) {
-  // KubeRay's CRDs before 1.4 require the parameters, even if there are none.
+  // KubeRay's CRDs before 1.4 require `rayStartParams`, even if it is empty.
   Json group = JsonObject{{"rayStartParams", to_json(node.ray_start_params)}};
   array_at(group, {"template", "spec", "containers"}).push_back(std::move(ray_container));
   if (!node.node_selectors.empty())

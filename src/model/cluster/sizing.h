@@ -8,10 +8,10 @@
 #include "model/cluster/compute_template.h"
 #include "model/cluster/ray_version.h"
 
-/// Clusters that are described by a few figures instead of a manifest.
+/// Builds a cluster spec from a few sizes, for clusters that are not described by a manifest.
 namespace helio::model {
 
-/// The most replicas of a group, unless it starts with more or is told otherwise.
+/// A group's default `maxReplicas`, unless it starts with more replicas than this.
 inline constexpr int64_t kUsualMaxReplicas = 10;
 
 /// An amount that is empty or zero is left out.
@@ -24,7 +24,7 @@ struct NodeSizing {
   StringMap extended_resources;
   StringMap ray_start_params;
   StringMap node_selectors;
-  std::optional<ComputeTemplate> compute_template;  ///< What it sets wins.
+  std::optional<ComputeTemplate> compute_template;  ///< Overrides the fields above.
 };
 
 struct GroupSizing {
@@ -36,30 +36,30 @@ struct GroupSizing {
 };
 
 struct ClusterSizing {
-  std::string ray_version;  ///< If empty, that of the image, or else the default.
-  std::string image;        ///< If empty, Ray's own of that version, with CUDA where there are GPUs.
-  std::string autoscaler;   ///< Its version, if there is to be one.
+  std::string ray_version;  ///< If empty, the image's version, or else the default.
+  std::string image;        ///< If empty, the official Ray image, with CUDA for nodes with GPUs.
+  std::string autoscaler;   ///< The autoscaler's version. Empty for no autoscaling.
   NodeSizing head;
   std::vector<GroupSizing> workers = {GroupSizing()};
-  Json every_template = JsonObject();  ///< A merge patch of each Pod template.
+  Json every_template = JsonObject();  ///< A merge patch for every Pod template.
   JsonArray volume_mounts;
   bool without_auth = false;
-  bool image_is_inherited = false;  ///< It is the head's, so a group with GPUs may take its CUDA variant.
+  bool image_is_inherited = false;  ///< `image` is the head's, so GPU groups may use its CUDA variant.
 
   [[nodiscard]] std::string version() const;
   [[nodiscard]] bool has_token() const { return !without_auth && ray_checks_tokens(version()); }
 };
 
-/// Throws an Error that starts with the field's name, after `prefix`: "--head-" gives "--head-gpu".
+/// Throws an Error that starts with `prefix` and the invalid field's name: "--head-" gives "--head-gpu".
 void check_sizing(const NodeSizing& node, std::string_view prefix);
 
-/// For memory or disk that is too little to be meant, such as "16": what to write instead. Else empty.
+/// Suggests a fix for a memory or disk amount so small that it must lack a unit, such as "16". Otherwise "".
 std::string fix_for_missing_unit(const std::string& amount);
 
-/// Throws Error unless they are in order.
+/// Throws Error unless min_replicas <= replicas <= max_replicas.
 void check_counts(int64_t min_replicas, int64_t replicas, int64_t max_replicas);
 
-/// For sizes that have been checked.
+/// The sizes must have passed `check_sizing`.
 Json worker_group_spec(const GroupSizing& group, const ClusterSizing& cluster);
 Json cluster_spec(const ClusterSizing& cluster);
 

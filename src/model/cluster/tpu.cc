@@ -9,7 +9,7 @@
 namespace helio::model {
 namespace {
 
-/// Far above any real size, and low enough for products to fit.
+/// Far above any real size, and small enough that multiplying dimensions cannot overflow.
 constexpr int64_t kMostOfAnything = 4096;
 
 bool runs_autoscaler_v1(const ClusterSpec& spec) {

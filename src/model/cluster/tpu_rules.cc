@@ -15,7 +15,7 @@ constexpr int64_t kChipsOfAHost = 4;
 struct Generation {
   std::string_view accelerator;
   std::string_view listed_shapes;
-  int64_t most_chips_in_cubes = 0;  ///< Beyond those, any three multiples of 4 up to this many chips.
+  int64_t most_chips_in_cubes = 0;  ///< Also valid: three multiples of 4, up to this many chips.
   bool has_hosts_of_eight = false;
 };
 
@@ -43,7 +43,7 @@ bool has_shape(const Generation& generation, const TpuRequest& request) {
           std::ranges::all_of(sides, [](int64_t side) { return side % 4 == 0; }));
 }
 
-/// A Pod must take all the chips of its node. Returns whether it does, or nothing is known of those.
+/// Checks that the topology exists and the Pod takes all chips of its node. True for unknown accelerators.
 bool check_hardware(const GroupSpec& group, const TpuRequest& request, Problems& problems) {
   const auto* generation = std::ranges::find(kGenerations, request.is_v7x() ? "tpu7x" : request.accelerator,
                                              &Generation::accelerator);
@@ -110,7 +110,7 @@ void check_topology(const GroupSpec& group, const TpuRequest& request, Severity 
 }
 
 void check_names(const ClusterSpec& spec, const GroupSpec& group, Problems& problems) {
-  // `maxReplicas` is often left at its default, which no group reaches.
+  // Cap `maxReplicas`, which is often left at its huge default.
   constexpr int64_t kMostSlices = 1000;
   const int64_t slices =
       std::max({group.desired_replicas(), spec.autoscaling ? std::min(group.max_replicas, kMostSlices) : 0,

@@ -53,7 +53,7 @@ JsonObject open_api_kubernetes(const std::string& name) {
   std::vector<Field> fields;
   for (const auto& field_name : commonly_edited_fields(name)) {
     fields.push_back(*kubernetes_type(name).find_field(field_name));
-    // A later Kubernetes may allow more values.
+    // Do not restrict the values, because a newer Kubernetes may allow more.
     fields.back().schema.allowed.clear();
   }
   JsonObject result = open_api_object(fields);
@@ -147,7 +147,7 @@ Json custom_resource_definition(const Kind& kind) {
                          {"categories", to_json(Strings{"all"})}};
   const std::string group = split(kind.api_version, '/').front();
   JsonArray versions(1, version(kind, split(kind.api_version, '/').back()));
-  // Both versions have the one schema, so that a write through the old one loses no field.
+  // Both versions share one schema, so that a write through the old version loses no field.
   if (kind.has_alpha_version) versions.emplace_back(version(kind, "v1alpha1"));
   const JsonObject spec{{"group", group}, {"scope", "Namespaced"}, {"names", names}, {"versions", versions}};
   return JsonObject{{"apiVersion", "apiextensions.k8s.io/v1"},

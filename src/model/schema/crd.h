@@ -4,8 +4,8 @@
 
 namespace helio::model {
 
-/// The CustomResourceDefinition of a kind. It is small enough for plain `kubectl apply`: of Kubernetes' own
-/// types it spells out the commonly edited fields, and preserves the rest.
+/// The CustomResourceDefinition of a kind. To stay small enough for client-side `kubectl apply`, it lists
+/// only the commonly edited fields of built-in Kubernetes types, and preserves unknown fields in them.
 Json custom_resource_definition(const Kind& kind);
 
 }  // namespace helio::model

@@ -9,7 +9,7 @@
 
 namespace helio::model {
 
-/// A template only so that a Schema can hold its fields before its own definition ends.
+/// This is a template only so that Schema can contain fields while it is still an incomplete type.
 template <class Shape>
 struct FieldOf {
   std::string name;
@@ -21,7 +21,7 @@ struct FieldOf {
 struct Schema;
 using Field = FieldOf<Schema>;
 
-/// The shape of a value. One tree of these gives the CRDs, the defaults, the checks and the reference.
+/// The schema of a value. The CRDs, defaults, validation and field reference are all generated from these.
 struct Schema {
   enum class Type : uint8_t {
     kAny,
@@ -36,7 +36,7 @@ struct Schema {
     kList,
     kMap,
     kObject,
-    kKubernetes,  ///< A type of Kubernetes' own, named by `kubernetes_name`.
+    kKubernetes,  ///< A built-in Kubernetes type, named by `kubernetes_name`.
   };
 
   /// A CEL expression that the API server enforces.
@@ -63,7 +63,7 @@ struct Schema {
   [[nodiscard]] const Field* find_field(std::string_view name) const;
 };
 
-/// The vocabulary of the field tables.
+/// Builders for writing schemas in the field tables.
 namespace shape {
 
 Schema text();

@@ -14,10 +14,10 @@ namespace {
 
 using Type = Schema::Type;
 
-/// Of wrong types, and of unknown fields. Advice is costly, and the operator checks at every pass.
+/// Limits reports of wrong types and of unknown fields. Suggesting fixes is slow, and every reconcile checks.
 constexpr size_t kMaxReported = 100;
 
-/// A message goes to statuses, events and logs, which more people can read than the spec.
+/// Such values are kept out of messages, because statuses, events and logs have more readers than the spec.
 bool may_hold_a_secret(const FieldPath& path) {
   return std::ranges::any_of(path.steps(), [](const FieldPath::Step& step) {
     const auto* key = std::get_if<std::string>(&step);
@@ -37,7 +37,7 @@ std::string describe(const Json& value, const FieldPath& path) {
   return (value.is_bool() ? "the boolean " : "the number ") + text;
 }
 
-/// What `type` wants, or null if `value` is that.
+/// Describes what `type` expects, such as "a list". Returns null if `value` has that type.
 const char* unmet_expectation(Type type, JsonView value) {
   const Json& json = value.json();
   switch (type) {
@@ -68,7 +68,7 @@ const char* unmet_expectation(Type type, JsonView value) {
   return nullptr;
 }
 
-/// "4GB" and "4 gi" are meant as 4Gi.
+/// Suggests a fix for an invalid quantity, such as 4Gi for "4GB" or "4 gi".
 std::string quantity_fix(std::string_view text) {
   const size_t unit_at = text.find_first_not_of("0123456789. ");
   if (contains(text, ",")) return "write decimals with a point, and no thousands separator";
@@ -95,7 +95,7 @@ Strings field_names(const Schema& schema) {
   return names;
 }
 
-/// The field of `schema` that has `name` directly inside it.
+/// Returns the field of `schema` that has a direct child called `name`, or null.
 const Field* field_holding(const Schema& schema, std::string_view name) {
   for (const Field& field : schema.fields) {
     const Schema* inner = field.schema.type == Type::kList ? field.schema.element.get() : &field.schema;
@@ -180,7 +180,7 @@ class Checker {
     }
   }
 
-  /// Returns the name that was probably meant.
+  /// Reports an unknown field, and returns the name that was probably meant.
   std::string report_unknown(const Schema& schema, std::string_view name, const FieldPath& path,
                              bool in_kubernetes_type) {
     const auto guess = closest_word(name, field_names(schema));

@@ -5,11 +5,11 @@
 
 namespace helio::model {
 
-/// Whether a template engine or the shell was meant to replace `text`.
+/// Whether `text` contains a template or shell placeholder that was never filled in.
 inline bool is_placeholder(std::string_view text) { return contains(text, "${") || contains(text, "{{"); }
 
-/// Reports wrong types, missing fields and unknown ones. An unknown field that is surely a mistake has the
-/// severity `misspelling`; one that may belong to a later Kubernetes only draws a warning.
+/// Reports wrong types, missing fields and unknown fields. An unknown field that is clearly a mistake gets
+/// the severity `misspelling`; one that a newer Kubernetes might know gets only a warning.
 void check_shape(const Schema& schema, JsonView value, const FieldPath& path, Severity misspelling,
                  Problems& problems);
 

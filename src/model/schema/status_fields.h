@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "base/time.h"
 
-/// A status lists its fields once, and hands each to one of these two. Empty values are left out of the JSON,
-/// as clients written for KubeRay expect.
+/// Each status type lists its fields once, and passes them to a StatusReader or a StatusWriter. Empty values
+/// are left out of the JSON, as clients written for KubeRay expect.
 namespace helio::model {
 
 class StatusReader {
