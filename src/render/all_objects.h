@@ -9,12 +9,12 @@
 
 namespace helio::render {
 
-/// What a cluster has besides Pods. `token` fills a generated Secret. `head_auth` is as for `Auth`.
+/// A cluster's objects other than Pods. `token` goes into a generated Secret. See `Auth` for `head_auth`.
 std::vector<Json> cluster_companions(const model::RayCluster& cluster, std::string_view token,
                                      const Settings& settings, JsonView head_auth = {});
 
-/// Everything that the operator creates for a new object. Where it would draw random characters these have
-/// fixed ones, and a Secret has no token.
+/// Everything that the operator would create for a new object. Random name suffixes are replaced by fixed
+/// ones, and Secrets have no token.
 std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& settings);
 /// `selected` is the cluster that `clusterSelector` names, if that is known.
 std::vector<Json> all_objects(model::RayJob job, const model::RayCluster* selected, const Settings& settings);

@@ -25,13 +25,13 @@ inline constexpr const char* kComponent = "app.kubernetes.io/component";
 inline constexpr const char* kPartOf = "app.kubernetes.io/part-of";
 inline constexpr const char* kCreatedBy = "app.kubernetes.io/created-by";
 
-/// Those by which the operator finds an object, and tells its place in its cluster.
+/// The labels by which the operator finds an object and tells its place in the cluster.
 inline constexpr std::array kPlacing = {kCluster, kNodeType, kGroup, kReplicaIndex, kReplicaName, kHostIndex};
-/// Those that its Services and watches select by, besides.
+/// The other labels that the operator's Services and watches select by.
 inline constexpr std::array kSelecting = {kIsRayNode,       kIdentifier, kServe,
                                           kHeadlessService, kOriginName, kOriginKind};
 
-/// Those in the head Service's selector that a head's template may override.
+/// The labels in the head Service's selector that the head's template may override.
 inline constexpr std::array kOverridable = {kAppName, kCreatedBy, kIdentifier};
 
 inline constexpr const char* kAppNameValue = "kuberay";

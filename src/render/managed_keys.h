@@ -6,11 +6,11 @@
 
 namespace helio::render {
 
-/// Lists the keys of an object that came from the user's spec, such as "annotations/team" or "spec/tls".
-/// Without it, one that the user has since removed could not be told from one that a controller added.
+/// An annotation that lists the keys which came from the user's spec, such as "annotations/team" or
+/// "spec/tls". It tells a key that the user has since removed from one that another controller added.
 inline constexpr const char* kManagedKeys = "heliostat.dev/managed-keys";
 
-/// Adds that annotation, if there are such keys.
+/// Sets `kManagedKeys` on `object`, if it has any such keys.
 void record_managed_keys(Json& object);
 
 }  // namespace helio::render

@@ -34,7 +34,7 @@ std::string identifier(std::string_view owner_name, std::string_view node_type) 
 std::string pod_name_prefix(const model::RayCluster& cluster, const model::GroupSpec& group) {
   const std::string stem = group.is_head ? cluster.meta.ref.name : cluster.meta.ref.name + "-" + group.name;
   std::string cut = to_lower(stem.substr(0, kMaxStemLength));
-  // A dot may not stand next to the dash that follows.
+  // A dot followed by a dash is not valid in a name.
   if (cut.ends_with('.')) cut.pop_back();
   return cut + (group.is_head ? "-head-" : "-worker-");
 }

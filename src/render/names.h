@@ -21,12 +21,12 @@ std::string pod_name_prefix(const model::RayCluster& cluster, const model::Group
 
 std::string head_service_name(const model::RayCluster& cluster);
 std::string head_service_host(const model::RayCluster& cluster, const Settings& settings);
-/// On a cluster: the Secret for its token, if the user has one of the cluster's name for something else.
+/// Annotation on a cluster: the name of its token Secret, if an unrelated Secret has the default name.
 inline constexpr const char* kTokenSecret = "heliostat.dev/token-secret";
 std::string auth_secret_name(const model::RayCluster& cluster);
 std::string autoscaler_account_name(const model::RayCluster& cluster);
 
-/// Five characters that look like those of `generateName`, the same for the same seed.
+/// Five characters like a `generateName` suffix, but derived deterministically from `seed`.
 std::string name_suffix(std::string_view seed);
 
 }  // namespace helio::render

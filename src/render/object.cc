@@ -44,7 +44,7 @@ StringMap origin_labels(const ObjectMeta& origin) {
 }
 
 bool is_made_for(std::string_view kind, const ObjectMeta& cluster) {
-  // A webhook may have taken the label away.
+  // Check the owner too, because a webhook may have removed the label.
   return lookup(cluster.labels, label::kOriginKind) == kind || cluster.controller.kind == kind;
 }
 

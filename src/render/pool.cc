@@ -21,7 +21,7 @@ std::vector<Json> one_pod_of_each_group(const model::RayJob& job, const Settings
   return pods;
 }
 
-/// Else the autoscaler would take an idle spare's workers away, and a job would start without them.
+/// Raises `minReplicas`, or the autoscaler would remove an idle spare's workers before a job claims it.
 Json spec_of_spare(const model::ClusterSpec& wanted) {
   Json spec = wanted.json;
   for (size_t i = 0; wanted.autoscaling && i < wanted.workers.size(); ++i)
@@ -30,7 +30,7 @@ Json spec_of_spare(const model::ClusterSpec& wanted) {
   return spec;
 }
 
-/// Without what the autoscaler edits.
+/// Hashes a spare's spec without the fields that the autoscaler edits.
 std::string hash_of_spare(Json spec) {
   if (!JsonView(spec)["enableInTreeAutoscaling"].is_true()) return spec_hash(spec);
   for (Json& group : array_at(spec, {"workerGroupSpecs"})) {
@@ -51,7 +51,7 @@ Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix) {
 }
 
 bool is_up_to_date(const model::RayCluster& spare, const model::RayClusterPool& pool) {
-  // A webhook or a CRD may have changed it as it was created, and would do so to every other.
+  // Generation 1 counts as unedited: if a webhook or CRD changed it on creation, it would change any spare.
   const bool is_unedited = spare.meta.generation == 1 ||
                            hash_of_spare(spare.spec.json) == hash_of_spare(spec_of_spare(pool.cluster));
   return is_unedited && lookup(spare.meta.annotations, kPoolTemplate) == spec_hash(pool.cluster.json);

@@ -6,23 +6,23 @@
 
 namespace helio::render {
 
-/// The label of a spare cluster, with its pool's name.
+/// Label on a spare cluster: the name of its RayClusterPool.
 inline constexpr const char* kPool = "heliostat.dev/pool";
-/// On a spare: the hash of the template that it was made from.
+/// Annotation on a spare cluster: the hash of the template that it was made from.
 inline constexpr const char* kPoolTemplate = "heliostat.dev/pool-template";
-/// In place of both, once a job has claimed it.
+/// Annotation that replaces both of the above once a job claims the cluster: the pool's name.
 inline constexpr const char* kClaimedFrom = "heliostat.dev/claimed-from";
 
-/// It inherits nothing of the pool's metadata, so that its Pods follow from the template alone.
+/// A spare cluster. It inherits none of the pool's metadata, so that its Pods depend only on the template.
 Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix);
 
 /// False once the pool's template, or the spare itself, has been edited.
 bool is_up_to_date(const model::RayCluster& spare, const model::RayClusterPool& pool);
 
-/// Whether the job would get just the Pods that the pool's spares have.
+/// Whether the job's own cluster would have exactly the same Pods as the pool's spare clusters.
 bool suits(const model::RayClusterPool& pool, const model::RayJob& job, const Settings& settings);
 
-/// The merge patch that makes a spare the job's own. It holds only for the version that was read.
+/// The merge patch that hands a spare cluster to the job. It fails if the spare changed since it was read.
 Json claim(const model::RayCluster& spare, const model::RayJob& job, const Settings& settings);
 
 }  // namespace helio::render

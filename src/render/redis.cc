@@ -23,7 +23,7 @@ void add_credential(JsonView credential, const std::string& variable, const std:
 }
 
 Json cleanup_container(Json ray, const Settings& settings) {
-  // A hook may wait for a Ray that never starts here.
+  // Ray never starts in this container, so remove the probes and hooks that would wait for it.
   for (const char* field : {"livenessProbe", "readinessProbe", "startupProbe", "lifecycle", "ports"}) {
     ray.as_object().erase(field);
   }
@@ -34,7 +34,7 @@ Json cleanup_container(Json ray, const Settings& settings) {
   return ray;
 }
 
-/// The same text for the ways in which one Service can be named. Empty if the spec does not tell.
+/// The Redis address, normalized so that all names of one Service are equal. "" if the spec does not tell.
 std::string redis_of(const model::RayCluster& cluster) {
   const JsonView variable = cluster.spec.head.ray_container()["env"].item_with("name", "RAY_REDIS_ADDRESS");
   std::string address =
@@ -66,7 +66,7 @@ bool share_storage(const model::RayCluster& one, const model::RayCluster& other)
                                    ? referenced_prefix(one).json() == referenced_prefix(other).json() &&
                                          one.meta.ref.ns == other.meta.ref.ns
                                    : storage_namespace(one) == storage_namespace(other);
-  // One Redis may have two addresses, and the clusters of one service are the likeliest to meet in it.
+  // One Redis may have two addresses, so assume that clusters with the same owner share one.
   const bool are_siblings = !one.meta.controller.uid.empty() && one.meta.controller == other.meta.controller;
   return has_same_prefix && (are_siblings || redis_of(one) == redis_of(other) || redis_of(one).empty() ||
                              redis_of(other).empty());
@@ -86,7 +86,7 @@ void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec
     add_credential(options["redisUsername"], "REDIS_USERNAME", "redis-username", container, flags);
     add_credential(options["redisPassword"], "REDIS_PASSWORD", "redis-password", container, flags);
   } else if (flags.contains("redis-password")) {
-    // For the cleanup Job, which has no flags.
+    // The cleanup Job does not run `ray start`, so it needs the password as a variable.
     add_variables(container, {{"REDIS_PASSWORD", flags.at("redis-password"), true}});
   }
 }

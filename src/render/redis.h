@@ -10,18 +10,18 @@ namespace helio::render {
 
 inline constexpr const char* kStorageVariable = "RAY_external_storage_namespace";
 
-/// The prefix of the cluster's keys.
+/// The prefix of the cluster's keys in Redis.
 std::string storage_namespace(const model::RayCluster& cluster);
 
-/// Whether two fault-tolerant clusters keep their state under the same keys, or cannot be told not to.
+/// Whether two fault-tolerant clusters may use the same keys in the same Redis. True when in doubt.
 bool share_storage(const model::RayCluster& one, const model::RayCluster& other);
 
-/// What the Ray container of a fault-tolerant cluster's `group` needs, and its `ray start`.
+/// Adds the variables and `ray start` flags that a group of a fault-tolerant cluster needs.
 void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,
                         layout::StartFlags& flags);
 
 std::string redis_cleanup_job_name(const model::RayCluster& cluster);
-/// Removes the cluster's keys. `head_pod` is what it is made from, for the image and the credentials.
+/// The Job that deletes the cluster's Redis keys. It takes its image and credentials from `head_pod`.
 Json redis_cleanup_job(const model::RayCluster& cluster, const Json& head_pod, const Settings& settings);
 
 }  // namespace helio::render

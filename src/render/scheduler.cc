@@ -25,8 +25,8 @@ int64_t fewest_pods(const model::GroupSpec& group) {
   return group.suspended ? 0 : group.min_replicas * group.hosts;
 }
 
-/// The autoscaler adds to a running cluster, so only its floor must fit at once. A submitter is no member,
-/// since it starts after the rest, but there must be room for it.
+/// With autoscaling, only `minReplicas` must fit at once. The submitter counts towards `minResources` but not
+/// `minMember`, because it starts after the other Pods.
 Json sized_pod_group(std::string_view api_version, const std::string& name, const Gang& gang) {
   int64_t members = 0;
   Amounts amounts;
@@ -177,7 +177,7 @@ class SchedulerPlugins final : public Scheduler {
   }
 
  private:
-  /// A job leaves it to its cluster.
+  /// Only a RayCluster gets a PodGroup. A RayJob relies on that of its cluster.
   static bool has_pod_group(const Gang& gang) {
     return asks_for_gang(gang) && gang.owner.ref.kind == model::kRayCluster;
   }

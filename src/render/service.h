@@ -8,30 +8,30 @@
 
 namespace helio::render {
 
-/// What a service's cluster remembers in its annotations. The first two go by `kHashVersion`.
+/// Annotations on a RayService's cluster. The first two are valid only if `kHashVersion` is ours.
 inline constexpr const char* kSpecHash = "ray.io/hash-without-replicas-and-workers-to-delete";
 inline constexpr const char* kGroupCount = "ray.io/num-worker-groups";
-/// Each group's counts as the service last gave them, to tell its edits from the autoscaler's.
+/// Each group's replica counts as the RayService last set them, to tell its edits from the autoscaler's.
 inline constexpr const char* kGivenCounts = "heliostat.dev/given-counts";
-/// The Serve configuration that it was made for or has last taken, which the spec no longer has once an
-/// upgrade begins.
+/// The Serve configuration that the cluster was created for or last accepted. It is kept here because the
+/// RayService's spec no longer has it once an upgrade begins.
 inline constexpr const char* kServeConfig = "heliostat.dev/serve-config";
-/// The applications that were still deploying when requests began to move off it, as a JSON array.
+/// A JSON array of the applications that were still deploying when traffic began to leave the cluster.
 inline constexpr const char* kUnfinishedApplications = "heliostat.dev/unfinished-applications";
-/// Present while the service's `rayClusterConfig.suspend` holds it down, as opposed to a user or a queue.
+/// Present while the cluster is suspended by `rayClusterConfig.suspend`, rather than by a user or a queue.
 inline constexpr const char* kSuspendedByService = "heliostat.dev/suspended-by-service";
-/// When it stopped being active or pending.
+/// When the cluster stopped being the active or pending one.
 inline constexpr const char* kRetiredAt = "heliostat.dev/retired-at";
 
 /// The annotations that say which spec a cluster was made from.
 StringMap spec_stamp(const model::ClusterSpec& spec);
-/// The hash in them, of `spec` with only its first `groups` worker groups.
+/// The `kSpecHash` value of `spec`, counting only its first `groups` worker groups.
 std::string stamped_hash(const model::ClusterSpec& spec, size_t groups);
 
 /// `starts_empty` leaves the number of workers to the autoscaler.
 Json service_cluster(const model::RayService& service, const std::string& name, bool starts_empty);
 
-/// The Services that lead to the head of whichever cluster is active.
+/// The Services that point to the head of the RayService's active cluster.
 std::vector<Json> stable_head_services(const model::RayService& service, const model::RayCluster& cluster,
                                        const Settings& settings);
 

@@ -16,7 +16,7 @@
 namespace helio::render {
 namespace {
 
-/// Without a limit, one typing mistake would fill the API server that everybody shares.
+/// Without a limit, one typo in `replicas` could flood the shared API server with Pods.
 constexpr int64_t kMaxWorkerPods = 20'000;
 
 void check_size(const model::ClusterSpec& spec, Problems& problems) {
@@ -58,7 +58,7 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
   }
 }
 
-/// A submitter reads such paths in its own container, which is what an absolute one or a mount may be for.
+/// Warns about local paths. The submitter reads them in its own container, so absolute or mounted ones pass.
 void check_code(const model::JobSpec& job, Problems& problems) {
   const bool has_own_submitter =
       job["submitterPodTemplate"]["spec"]["containers"][0]["volumeMounts"].exists() ||

@@ -6,8 +6,8 @@
 
 namespace helio::render {
 
-/// What keeps a valid object from running on Kubernetes, such as a feature that this version
-/// does not have. Those are refused by name, never ignored.
+/// Reports what would keep a valid object from running on Kubernetes, such as a feature that this version
+/// lacks. An unsupported field is always an error, and never silently ignored.
 Problems check_for_kubernetes(JsonView object, const Settings& settings);
 
 }  // namespace helio::render

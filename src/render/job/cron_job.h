@@ -7,7 +7,7 @@
 
 namespace helio::render {
 
-/// The RayJob for one tick. Its name has the tick's minute, so that it cannot be made twice.
+/// The RayJob for one tick. Its name includes the tick's minute, so that it cannot be created twice.
 Json scheduled_job(const model::RayCronJob& cron, Time tick);
 std::optional<Time> minute_of_scheduled_job(const std::string& name);
 

@@ -24,7 +24,7 @@ void make_submitter(Json& container, const model::RayJob& job, const std::string
                     const Settings& settings) {
   if (!job.spec.has_own_submitter_command()) {
     set_python_command(container, embedded::submit_py, settings);
-    // The request travels as one argument, so neither the shell nor the kubelet reads what is in it.
+    // Pass the request as one escaped argument, so that neither the shell nor the kubelet expands it.
     array_at(container, {"args"})
         .emplace_back(escape_expansion(to_json_text(model::submission(job.spec, job.status.job_id))));
   }
@@ -33,7 +33,7 @@ void make_submitter(Json& container, const model::RayJob& job, const std::string
                             {kSubmissionId, escape_expansion(job.status.job_id)}});
 }
 
-/// Unlike a variable, a file follows the Pod's annotation while the container runs.
+/// Exposes `kMaySubmit` as a downward API file, which unlike a variable is updated while the container runs.
 void make_wait_for_permission(Json& container, Json& pod_spec) {
   constexpr const char* kVolume = "may-submit";
   mount(container, kVolume, "/var/run/heliostat");
@@ -85,7 +85,7 @@ std::optional<Json> job_pod_group(const model::RayJob& job, const model::Cluster
 }
 
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings) {
-  // The name of a headless Service stands for the Pod itself.
+  // A headless Service's name resolves to the Pod itself, so use the container's port.
   const bool headless = JsonView(head_service(cluster, settings))["spec"]["clusterIP"].text() == "None";
   return fmt::format(
       "{}:{}", head_service_host(cluster, settings),
@@ -112,8 +112,7 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   Json submitter = owned_object("batch/v1", "Job", job.meta.ref.name, labels, job.meta);
   value_at(submitter, {"spec", "backoffLimit"}) =
       job.spec["submitterConfig"]["backoffLimit"].integer().value_or(kSubmitterRetries);
-  // An eviction is no fault of the submitter's. Kubernetes takes this policy only for Pods that never
-  // restart.
+  // Do not count evictions as submitter failures. A podFailurePolicy requires restartPolicy Never.
   if (JsonView(pod)["spec"]["restartPolicy"].text() == "Never") {
     Json rule = JsonObject{{"action", "Ignore"}};
     array_at(rule, {"onPodConditions"})
@@ -127,7 +126,7 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
 Json log_copier_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings,
                     JsonView head_auth) {
   Json copier = submitter_job(job, cluster, kNoSession, settings, head_auth);
-  // The cluster waits for this Pod, and the head's node has the image already.
+  // Prefer the head's node, which already has the image, because the cluster is waiting for this Pod.
   Json beside_head = JsonObject{{"weight", 100}};
   value_at(beside_head, {"podAffinityTerm", "topologyKey"}) = "kubernetes.io/hostname";
   value_at(beside_head, {"podAffinityTerm", "labelSelector", "matchLabels"}) =

@@ -8,19 +8,19 @@
 
 namespace helio::render {
 
-/// On a RayJob in HTTPMode or SidecarMode: the attempt, and the Ray session or the head Pod that it was, or
-/// was about to be, submitted to.
+/// Annotation on a RayJob in HTTPMode or SidecarMode. Records the attempt, and the Ray session or head Pod
+/// that the job was, or was about to be, submitted to.
 inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
-/// On a RayJob: the Pods that its attempt has lost, and how many attempts were not counted for that.
+/// Annotation on a RayJob: the Pods this attempt lost, and how many attempts did not count due to lost Pods.
 inline constexpr const char* kLosses = "heliostat.dev/losses";
-/// On a head Pod in SidecarMode, once it is recorded as the one. Its submitter waits for that.
+/// Annotation on a SidecarMode head Pod, set once `kSubmittedTo` names that Pod. The sidecar waits for it.
 inline constexpr const char* kMaySubmit = "heliostat.dev/may-submit";
 inline constexpr const char* kIntendedSession = "HELIO_RAY_SESSION";
-/// As that session, it keeps a submitter from submitting.
+/// A value for `kIntendedSession` that matches no session, so the submitter does not submit.
 inline constexpr const char* kNoSession = "none";
 inline constexpr const char* kSubmissionId = "RAY_JOB_SUBMISSION_ID";
 
-/// The RayCluster of a job that brings its own, named as in the job's status.
+/// The RayCluster for a job with a `rayClusterSpec`. Its name is taken from the job's status.
 Json job_cluster(const model::RayJob& job, const Settings& settings);
 
 /// The job's PodGroup, if the scheduler has one for it. `cluster` is null while the job needs none.
@@ -30,16 +30,16 @@ std::optional<Json> job_pod_group(const model::RayJob& job, const model::Cluster
 /// `host:port` of the cluster's dashboard, for clients inside Kubernetes.
 std::string dashboard_url(const model::RayCluster& cluster, const Settings& settings);
 
-/// The Kubernetes Job that submits the attempt in the job's status, and whose log is the job's output.
-/// Unless `session` is empty, the default command submits only to that session of Ray.
+/// The Kubernetes Job that submits the RayJob's current attempt, and whose log is the Ray job's output. If
+/// `session` is not empty, the default command submits only to that Ray session.
 Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, const std::string& session,
                    const Settings& settings, JsonView head_auth = {});
 
-/// A submitter for a job that has ended, which only prints its log.
+/// A submitter Job that submits nothing, and only prints the log of a Ray job that has ended.
 Json log_copier_job(const model::RayJob& job, const model::RayCluster& cluster, const Settings& settings,
                     JsonView head_auth);
 
-/// The container that submits in a stored Pod of that Job, where a webhook may have put another first.
+/// Finds the submitter container in a Pod of the submitter Job. A webhook may have put another one first.
 JsonView submitter_container_of(JsonView pod);
 
 }  // namespace helio::render

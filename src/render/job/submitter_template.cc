@@ -27,10 +27,10 @@ void inherit_pod_settings(JsonView head, Json& pod) {
        {"securityContext", "serviceAccountName", "automountServiceAccountToken", "runtimeClassName",
         "priorityClassName", "hostUsers", "dnsConfig"})
     inherit({"spec", field});
-  // A queue that has chosen nodes for the submitter may have chosen others for the head.
+  // Skip the head's affinity if there is a nodeSelector: a queue may have assigned the two different nodes.
   if (is_unset(JsonView(pod)["spec"]["nodeSelector"])) inherit({"spec", "affinity", "nodeAffinity"});
   inherit({"spec", "nodeSelector"});
-  // It must be inside the head's mesh to reach it. Other labels could get it selected in the head's place.
+  // Join the head's service mesh in order to reach it. With other labels, it could be selected as the head.
   for (const std::string_view part : {"labels", "annotations"}) {
     for (const std::string_view key :
          {"sidecar.istio.io/inject", "istio.io/rev", "istio.io/dataplane-mode", "linkerd.io/inject"})
@@ -47,7 +47,7 @@ void inherit_pod_settings(JsonView head, Json& pod) {
 }  // namespace
 
 Json default_submitter(const model::GroupSpec& head, Json& pod_spec) {
-  // Kueue counts on exactly these amounts.
+  // Kueue assumes exactly these resources for the default submitter.
   const JsonObject resources{{"requests", JsonObject{{"cpu", "500m"}, {"memory", "200Mi"}}},
                              {"limits", JsonObject{{"cpu", "1"}, {"memory", "1Gi"}}}};
   Json container = JsonObject{{"name", kSubmitterContainer},

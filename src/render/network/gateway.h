@@ -13,8 +13,8 @@ struct Backend {
   int64_t weight;
 };
 
-/// What splits the traffic of a service with incremental upgrades. Both spell out what an API server would
-/// fill in, so that they can be compared with what it holds.
+/// The Gateway and HTTPRoute that split a RayService's traffic during incremental upgrades. Both include the
+/// API server's defaults, so that they can be compared with the stored objects.
 Json gateway(const model::RayService& service);
 Json http_route(const model::RayService& service, const std::vector<Backend>& backends);
 

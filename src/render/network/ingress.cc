@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kIngressClass = "kubernetes.io/ingress.class";
 
-/// Ingress controllers are configured by annotations, so it gets the cluster's.
+/// Copies the cluster's annotations to the object, because ingress controllers are configured by annotations.
 Json routing_object(std::string_view api_version, std::string_view kind, const std::string& name,
                     const model::RayCluster& cluster) {
   Json object = owned_object(api_version, kind, name, cluster_labels(cluster.meta), cluster.meta);
@@ -63,7 +63,7 @@ std::string ingress_name(const model::RayCluster& cluster) {
 }
 
 std::string route_name(const model::RayCluster& cluster) {
-  // OpenShift makes one DNS label of the name and the namespace.
+  // OpenShift joins the name and the namespace into one DNS label, so both must fit in it.
   const auto room = static_cast<size_t>(std::max<ptrdiff_t>(1, 51 - std::ssize(cluster.meta.ref.ns)));
   const std::string cut = (cluster.meta.ref.name + "-head-route").substr(0, room);
   return tail50(cut.substr(0, cut.find_last_not_of('-') + 1));

@@ -49,7 +49,7 @@ Ports head_ports(const model::RayCluster& cluster) {
   return ports;
 }
 
-/// The head's ports that are named for Serve, and those that its configuration says it listens on.
+/// The head's ports named "serve" or "serve-*", plus those that the Serve configuration listens on.
 Ports serve_ports(const model::RayCluster& cluster) {
   const auto proxy = model::ServeProxy::in_annotations(cluster.meta.annotations);
   const int64_t http = layout::serve_port(cluster, cluster.spec.head);
@@ -63,7 +63,7 @@ Ports serve_ports(const model::RayCluster& cluster) {
 StringMap head_selector(const model::RayCluster& cluster) {
   StringMap selector = cluster_labels(cluster.meta);
   selector[label::kIdentifier] = identifier(cluster.meta.ref.name, "head");
-  // The head Pod may carry its own values for some of these, and must still be selected.
+  // The head's template may override some of these labels, and the selector must still match its Pod.
   const StringMap own = JsonView(cluster.spec.head.pod_template)["metadata"]["labels"].text_map();
   for (const StringMap* overrides : {&own, &cluster.spec.head.labels}) {
     for (const char* key : label::kOverridable) {
@@ -147,7 +147,7 @@ Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& clust
   set_annotations(service,
                   cluster.spec["headGroupSpec"]["headService"]["metadata"]["annotations"].text_map());
   Json spec = head_service_spec(cluster, settings);
-  // A node port or an address that the user chose is taken by the cluster's own Service.
+  // The cluster's own head Service already holds any node port or cluster IP that the user chose.
   for (Json& port : array_at(spec, {"ports"})) object_at(port, {}).erase("nodePort");
   if (JsonView(spec)["clusterIP"].text() != "None") {
     for (const char* field : {"clusterIP", "clusterIPs"}) spec.get_object().erase(field);
@@ -171,7 +171,7 @@ Json headless_worker_service(const model::RayCluster& cluster) {
 Json serve_service(const model::RayCluster& cluster) { return plain_serve_service(cluster.meta, cluster); }
 
 bool wants_serve_service(const model::RayCluster& cluster) {
-  // The name is for the RayService to use.
+  // A RayService's cluster does not get one here: the RayService needs that Service name for itself.
   return !is_made_for(model::kRayService, cluster.meta) &&
          to_lower(lookup(cluster.meta.annotations, "ray.io/enable-serve-service")) == "true";
 }
@@ -185,7 +185,7 @@ Json stable_serve_service(const model::RayService& service, const model::RayClus
     if (!own.exists()) continue;
     const Json listens_on = JsonView(port)["port"].json();
     port = own.json();
-    // Clients written in Go send 0 for no target.
+    // Clients written in Go send 0 for an unset targetPort.
     if (own["port"].json() != listens_on && (!own["targetPort"].exists() || own["targetPort"].integer() == 0))
       value_at(port, {"targetPort"}) = listens_on;
   }

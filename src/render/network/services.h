@@ -10,7 +10,7 @@ Json head_service(const model::RayCluster& cluster, const Settings& settings);
 /// The head Service's port that leads to the dashboard.
 int64_t dashboard_service_port(const model::RayCluster& cluster, const Settings& settings);
 
-/// The head Service again, under a name that stays the same whichever cluster `parent` is using.
+/// A copy of the head Service whose name stays the same, whichever cluster `parent` is using.
 Json head_service_alias(const ObjectMeta& parent, const model::RayCluster& cluster, const Settings& settings);
 
 /// Gives the hosts of multi-host replicas DNS names.
@@ -22,7 +22,7 @@ bool wants_serve_service(const model::RayCluster& cluster);
 
 /// The Service that takes a RayService's requests, and sends them to `cluster`.
 Json stable_serve_service(const model::RayService& service, const model::RayCluster& cluster);
-/// With incremental upgrades, each cluster has its own.
+/// A per-cluster Serve Service, used as an HTTPRoute backend during incremental upgrades.
 Json backend_serve_service(const model::RayCluster& cluster);
 
 }  // namespace helio::render

@@ -7,10 +7,10 @@
 
 namespace helio::render {
 
-/// By the name of the resource.
+/// Quantities by resource name, such as "cpu".
 using Amounts = std::map<std::string, Quantity>;
 
-/// Adds what `count` Pods of this template ask for: each container's requests or, without one, its limit.
+/// Adds the requests of `count` Pods of this template to `totals`. A missing request defaults to the limit.
 void add_requests(JsonView pod_template, int64_t count, Amounts& totals);
 JsonObject amounts_json(const Amounts& amounts);
 

@@ -37,7 +37,7 @@ JsonObject generated_token(const model::RayCluster& cluster) {
   return {{"name", kToken}, {"valueFrom", JsonObject{{"secretKeyRef", key}}}};
 }
 
-/// The file that the container's Ray reads its token from, as far as the spec tells.
+/// The path of the container's Ray token file, or "" if the spec does not show one.
 std::string token_file_of(JsonView container) {
   if (gives_token(container)) return variable_of(container, kTokenPath)["value"].text();
   for (const JsonView mount : container["volumeMounts"].items()) {
@@ -46,7 +46,7 @@ std::string token_file_of(JsonView container) {
   return "";
 }
 
-/// What the spec and the operator's settings give a new head, in order of precedence.
+/// Collects a new head's auth settings from the spec and the operator's settings, in order of precedence.
 Json settings_of_new_head(const model::RayCluster& cluster, const Settings& settings) {
   const model::ClusterSpec& spec = cluster.spec;
   Json head = auth_settings_of(spec.head.ray_container(), JsonView(spec.head.pod_template)["spec"]);
@@ -85,7 +85,7 @@ void mount_account_token(Json& container, Json& pod_spec) {
   add_volume(pod_spec, volume.get_object());
 }
 
-/// Empty unless the head's token file is a key of a Secret.
+/// The Secret key behind the head's token file. Its `secret` is empty if the file is not from a Secret.
 TokenSource source_of_token_file(JsonView head) {
   const JsonView secret = head["volume"]["secret"];
   const std::string file = variable_of(head, kTokenPath)["value"].text();
@@ -136,11 +136,12 @@ Auth::Auth(const model::RayCluster& cluster, const Settings& settings, JsonView 
   const bool lacks_token = is_new && !uses_kubernetes_tokens() && !gives_token(head_) &&
                            (by_default || variable_of(head_, kMode).exists());
   add_variable(kToken, lacks_token ? Json(generated_token(cluster)) : Json());
-  // Prometheus has no token.
+  // Exempt metrics from authentication, because Prometheus has no token.
   add_variable("RAY_AUTH_SKIP_METRICS", literal("RAY_AUTH_SKIP_METRICS", "1"));
 }
 
-/// Anything in `env` would override the user's `envFrom`, so each of its sources gets the last word.
+/// Adds the head's entries for `name`, or else `fallback`. Since `env` overrides `envFrom`, the fallback is
+/// followed by an optional reference to each `envFrom` source, so that a value there still wins.
 void Auth::add_variable(std::string_view name, const Json& fallback) {
   const JsonView head = head_;
   for (const JsonView entry : head["env"].items()) {

@@ -10,50 +10,50 @@ namespace helio::render {
 
 inline constexpr std::string_view kAuthTokenKey = "auth_token";
 
-/// One place where a cluster's token may be: a key of a Secret, or the text itself.
+/// One possible source of a cluster's token: a key of a Secret, or a literal value in `text`.
 struct TokenSource {
   std::string secret;
   std::string key;
   std::string text = {};
-  bool is_optional = false;  ///< It may well not be there.
+  bool is_optional = false;  ///< The Secret or its key may not exist.
 
   bool operator==(const TokenSource&) const = default;
 };
 
-/// The parts of a container, and of its Pod's spec, that bear on authentication.
+/// Extracts the variables, mount and volume that affect a container's Ray authentication.
 Json auth_settings_of(JsonView container, JsonView pod_spec);
 
-/// The mode that a container's `env` gives as text; disabled if it gives none. Nothing if only the kubelet
-/// knows.
+/// Whether a container's `env` sets RAY_AUTH_MODE to "token"; false if it is unset. Returns nullopt if the
+/// value comes from `valueFrom`, which only the kubelet resolves.
 std::optional<bool> is_told_to_use_tokens(JsonView container);
 
-/// How the containers of one cluster authenticate. They must all agree with the head.
+/// The authentication settings for a cluster's containers, which must all match those of the head.
 class Auth {
  public:
-  /// `running_head` is `auth_settings_of` the head's Ray container. Without it, this is for a new head.
+  /// `running_head` is `auth_settings_of` the running head's Ray container. Omit it for a new head.
   Auth(const model::RayCluster& cluster, const Settings& settings, JsonView running_head = {});
 
-  /// Nothing if the mode may come from a ConfigMap or a Secret.
+  /// Returns nullopt if the mode may come from a ConfigMap or a Secret, and so is unknown.
   [[nodiscard]] std::optional<bool> requires_token() const;
   [[nodiscard]] bool uses_kubernetes_tokens() const;
-  /// The first that has a value counts.
+  /// In order of precedence: the first source that has a value is used.
   [[nodiscard]] std::vector<TokenSource> token_sources() const;
 
-  /// Gives `container`, of a Pod with this spec, each variable that it does not set itself.
+  /// Adds the auth variables that `container` does not set itself, and any volume they need to `pod_spec`.
   void apply_to(Json& container, Json& pod_spec) const;
 
  private:
   void add_variable(std::string_view name, const Json& fallback);
 
   Json head_;
-  /// Of two with one name the kubelet takes the later, unless that is optional and its source lacks it.
+  /// May repeat a name. The kubelet uses the last entry, unless that is optional and its key is missing.
   JsonArray variables_;
 };
 
-/// Whether the manifest or the operator's settings name a mode, so that no default applies.
+/// Whether the manifest or the operator's settings set the auth mode explicitly, so that no default applies.
 bool chooses_auth_mode(const model::RayCluster& cluster, const Settings& settings);
 
-/// The Secret of a cluster that names none. An empty `token` leaves it without data.
+/// The generated token Secret, for a cluster that does not name its own. It has no data if `token` is empty.
 Json auth_secret(const model::RayCluster& cluster, std::string_view token);
 
 }  // namespace helio::render

@@ -49,8 +49,7 @@ Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settin
   run_like(ray, container, pod_spec);
   if (!JsonView(container)["imagePullPolicy"].exists())
     value_at(container, {"imagePullPolicy"}) = "IfNotPresent";
-  // Ray asks for ten Pods at a time and rounds those down to whole slices, so a larger slice would never
-  // come.
+  // Ray launches ten Pods at a time, rounded down to whole slices, so a larger slice would never start.
   if (std::ranges::any_of(cluster.spec.workers, model::has_tpu_slices))
     default_env(container, {{"name", kLaunchLimit}, {"value", "1000000"}});
   return container;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kHashBytes = 8;
 
-/// The booleans and numbers of Pods and Services for which Go cannot tell zero from absent.
+/// Whether Go clients omit this boolean or number field of a Pod or Service when it is zero.
 bool is_dropped_when_zero(std::string_view key) {
   static const std::set<std::string_view> keys = {"failureThreshold",
                                                   "healthCheckNodePort",
@@ -42,16 +42,16 @@ std::string canonical_scalar(const Json& value, std::string_view key, std::strin
     const std::optional<Quantity> amount = Quantity::from(value);
     if (amount) return amount->is_zero() && key == "divisor" ? "" : fmt::format("{}", amount->to_double());
   }
-  // In a map, such as a node selector, the key says something even if its value is empty.
+  // In a map such as a node selector, a key with an empty value is still meaningful.
   const bool in_map = parent_key == "labels" || parent_key == "annotations" || parent_key == "nodeSelector";
   const bool is_default = (value == "" && !in_map) || (key == "protocol" && value == "TCP") ||
                           ((value == false || value == 0) && is_dropped_when_zero(key));
   return value.is_null() || is_default ? "" : to_json_text(value);
 }
 
-/// One text for all the ways in which Go clients and either project's CRDs may store the same spec: they add
-/// and drop empty values, fill in the default protocol, and rewrite quantities. Empty if `value` says
-/// nothing.
+/// A canonical text for `value`, the same however a Go client or our or KubeRay's CRD stored it: those add
+/// and drop empty values, default the protocol, and rewrite quantities. Returns "" if `value` holds only
+/// empty or default values.
 std::string canonical(const Json& value, std::string_view key = "", std::string_view parent_key = "") {
   Strings parts;
   if (value.is_object()) {
@@ -97,7 +97,7 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
   if (spec.autoscaling) {
     value_at(inputs, {"autoscaling"}) = true;
     value_at(inputs, {"autoscalerOptions"}) = spec["autoscalerOptions"].members();
-    // The running autoscaler reads these from the RayCluster.
+    // These need no restart: the running autoscaler reads them from the RayCluster.
     erase(inputs, {"autoscalerOptions"}, {"idleTimeoutSeconds", "upscalingMode"});
   }
   return hash_of(inputs);
@@ -106,7 +106,7 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
 std::string recreate_hash(const model::ClusterSpec& spec) {
   Json inputs = spec.json;
   erase(inputs, {}, {"upgradeStrategy", "suspend"});
-  // Kueue edits these as it admits a cluster.
+  // Ignore the fields that Kueue edits when it admits a cluster.
   const auto erase_admission = [](Json& group) {
     erase(group, {"template", "spec"}, {"tolerations", "schedulingGates"});
   };

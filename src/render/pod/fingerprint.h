@@ -4,27 +4,27 @@
 
 #include "model/cluster/cluster.h"
 
-/// Hashes of what a Pod was made from. They cover the spec and never the operator's own output, so that a new
-/// operator finds every Pod up to date. For the same reason they must never change.
+/// Annotations with hashes of the spec that a Pod was made from. They never cover the operator's own output,
+/// so an operator upgrade finds every Pod up to date. For the same reason the hashing must never change.
 namespace helio::render {
 
 inline constexpr const char* kTemplateHash = "heliostat.dev/template-hash";
 inline constexpr const char* kRecreateHash = "ray.io/upgrade-strategy-recreate-hash";
-/// Names the function behind `kRecreateHash`. An operator that finds another's stamps both anew, and replaces
-/// nothing; KubeRay does so too.
+/// Names the algorithm behind `kRecreateHash`. An operator that finds a different one rewrites both
+/// annotations and replaces no Pods, as KubeRay does.
 inline constexpr const char* kHashVersion = "ray.io/kuberay-version";
 inline constexpr const char* kOwnHashVersion = "heliostat-1";
 
-/// Of all that shapes the Pods of one group.
+/// Hashes everything in the spec that affects the Pods of one group.
 std::string template_hash(const model::RayCluster& cluster, const model::GroupSpec& group);
 
-/// Of all that `Recreate` reacts to.
+/// Hashes the fields whose change makes the `Recreate` upgrade strategy replace the Pods.
 std::string recreate_hash(const model::ClusterSpec& spec);
 
-/// Of all that it says.
+/// Hashes a whole spec, ignoring differences that are only in how it is serialized.
 std::string spec_hash(JsonView spec);
 
-/// The annotations that record these on a Pod of `group`.
+/// The hash annotations for a Pod of `group`.
 StringMap fingerprints(const model::RayCluster& cluster, const model::GroupSpec& group);
 
 }  // namespace helio::render

@@ -24,7 +24,7 @@ namespace {
 
 using model::kOverwriteCommand;
 
-/// Bash opens the connection itself: starting Python at this container's 200m takes longer than a head does.
+/// Waits with bash's /dev/tcp: on this container's 200m CPU, Python takes longer to start than a head does.
 constexpr std::string_view kWaitForHead = R"sh(trap exit TERM
 until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
   [ $((tries++ % 20)) != 0 ] || echo "Waiting for the head at {0}:{1} (${{SECONDS}}s). ${{why%%$'\n'*}}"
@@ -32,8 +32,8 @@ until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
 done
 )sh";
 
-/// `ray start` exits with 1 when it is told to stop, which would make a failure of each worker that is
-/// removed. Bash has what it starts in the background ignore SIGINT, which `ray.cancel` needs.
+/// Exits with 0 on SIGTERM, because `ray start` exits with 1 and every removed worker would count as failed.
+/// The first trap restores SIGINT, which bash ignores in background jobs and `ray.cancel` needs.
 constexpr std::string_view kStartWorker = R"sh((trap - INT QUIT; exec {} ) &
 trap 'kill $!; wait $!; exit 0' TERM; wait $!)sh";
 
@@ -112,7 +112,7 @@ class PodBuilder {
     set_labels(pod_, group_.labels);
     set_labels(
         pod_, {{label::kCluster, cluster_name}, {label::kNodeType, node_type}, {label::kGroup, group_.name}});
-    // A worker's readiness covers its proxy. The head's cannot, so the operator watches that.
+    // A worker's readiness probe checks its Serve proxy. The head's cannot, so the operator labels the head.
     if (is_made_for(model::kRayService, cluster_.meta))
       set_labels(pod_, {{label::kServe, is_worker_with_proxy(cluster_, group_) ? "true" : "false"}});
     if (group_.is_head || !has_index_labels(group_, settings_) || (group_.hosts > 1 && replica_name.empty()))
@@ -136,7 +136,7 @@ class PodBuilder {
     if (is_fault_tolerant()) set_annotations(pod_, {{model::kStorageNamespace, storage_namespace(cluster_)}});
   }
 
-  /// Keeps a worker from starting, and so from failing, before its head answers.
+  /// An init container that waits until the head answers, so that the worker does not start early and fail.
   Json wait_for_head_container() {
     Json container = JsonObject{{"name", "wait-gcs-ready"}, {"resources", fixed_resources("200m", "256Mi")}};
     for (const std::string_view field :
@@ -164,7 +164,7 @@ class PodBuilder {
     const bool overwritten =
         to_lower(JsonView(pod_)["metadata"]["annotations"][kOverwriteCommand].text()) == "true";
     if (!overwritten && !contains(join(words, " "), "ray start")) {
-      // The semicolon lets Ray start where the hard limit is lower.
+      // Use `;` after ulimit, so that Ray still starts where the hard limit is lower.
       const std::string script =
           fmt::format("{}\nulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {}",
                       layout::setup_script(words), group_.is_head ? start : fmt::format(kStartWorker, start));
@@ -177,7 +177,7 @@ class PodBuilder {
                                                origin.empty() ? model::kRayCluster : origin));
   }
 
-  /// When told to stop, Ray drains its node for 30 seconds, and so would be killed before it had cleaned up.
+  /// Shortens Ray's 30-second drain on SIGTERM, so that it can clean up within the Pod's grace period.
   void shorten_drain_on_stop() {
     constexpr int64_t kRaysDrainSeconds = 30;
     constexpr int64_t kSecondsToCleanUp = 10;
@@ -189,7 +189,7 @@ class PodBuilder {
 
   void add_auth_to_other_containers() {
     for (const std::string_view list : {"initContainers", "containers"}) {
-      // By index, since a container may add volumes to the spec that holds it.
+      // Iterate by index, because `apply_to` may add volumes to `spec_` and so invalidate references.
       for (size_t i = list == "containers" ? 1 : 0; i < JsonView(spec_)[list].items().size(); ++i) {
         Json container = JsonView(spec_)[list][i].json();
         if (!may_run_ray(container, group_.ray_container())) continue;
@@ -218,14 +218,14 @@ class PodBuilder {
 
   void add_tpus(std::string_view replica_name) {
     const std::optional<model::TpuRequest> request = model::TpuRequest::of(group_);
-    // Among hosts that were made without any identity, there is no telling which one is missing.
+    // If the replica's other hosts were created without an identity, we cannot tell which host this one is.
     if (!request || (group_.hosts > 1 && replica_name.empty())) return;
     add_tpu_identity(pod_, {cluster_.meta.ref.name, group_.name, node_.replica, node_.host, group_.hosts},
                      *request);
   }
 
   void add_autoscaling() {
-    // Autoscaler v2 takes each Pod for one Ray node that never comes back.
+    // Autoscaler v2 assumes that each Pod is one Ray node that never restarts.
     if (cluster_.spec.autoscaler_version == "v2") value_at(spec_, {"restartPolicy"}) = "Never";
     if (!group_.is_head) return;
     value_at(spec_, {"serviceAccountName"}) = autoscaler_account_name(cluster_);
@@ -260,7 +260,7 @@ Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::st
 JsonView ray_container_of(JsonView pod) {
   const JsonView containers = pod["spec"]["containers"];
   if (containers.items().size() == 1) return containers[0];
-  // Both operators give this variable to that container alone.
+  // Both Heliostat and KubeRay set this variable only on the Ray container.
   const auto* found = std::ranges::find_if(containers.items(), [](JsonView container) {
     return container["env"].item_with("name", "KUBERAY_GEN_RAY_START_CMD").exists();
   });

@@ -7,18 +7,18 @@
 
 namespace helio::render {
 
-/// The Pod of a node. `replica_name` ties together the hosts of a multi-host replica.
-/// `head_auth` is as for `Auth`.
+/// The Pod for one Ray node. `replica_name` is shared by the hosts of a multi-host replica. See `Auth` for
+/// `head_auth`.
 Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::string_view replica_name,
              const Settings& settings, JsonView head_auth = {});
 
-/// The container that runs Ray in a stored Pod, where a webhook may have put another first.
+/// Finds the Ray container in an existing Pod. A webhook may have put another container first.
 JsonView ray_container_of(JsonView pod);
 
 /// A name for a new replica of `group` that fits in a label.
 std::string replica_name(const model::GroupSpec& group, std::string_view suffix);
 
-/// TPU workers have them whatever the settings say, since their identity is kept there.
+/// Whether a group's Pods get index labels. TPU workers always do, because their identity is stored there.
 bool has_index_labels(const model::GroupSpec& group, const Settings& settings);
 
 }  // namespace helio::render

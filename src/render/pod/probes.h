@@ -4,7 +4,7 @@
 
 namespace helio::render {
 
-/// Whether the Pods of this group are a service's workers, and run a Serve proxy to take its requests.
+/// Whether this group's Pods are workers of a RayService that run a Serve proxy, and so receive requests.
 bool is_worker_with_proxy(const model::RayCluster& cluster, const model::GroupSpec& group);
 
 /// Gives the Ray container whichever of the readiness and liveness probes it lacks, and a startup probe if

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
 
-/// Whether the user's value only stands in for the right one, as those that GKE gives every Pod do.
+/// Whether an existing value is only a placeholder to be overwritten, like those that GKE gives every Pod.
 bool is_placeholder(const std::string& name, JsonView entry, int64_t position) {
   const std::string value = entry["value"].text();
   if (value.empty()) return !entry["valueFrom"].exists();
@@ -40,7 +40,7 @@ Json pool_term(std::initializer_list<JsonObject> expressions, const Strings& but
   for (const JsonObject& one : expressions)
     array_at(term, {"labelSelector", "matchExpressions"}).emplace_back(one);
   if (!but_namespaces.empty()) {
-    // The scheduler also tries the selector on no labels at all, where NotIn alone would match any namespace.
+    // Add Exists: the scheduler also tests an empty label set, where NotIn alone would match any namespace.
     constexpr std::string_view kName = "kubernetes.io/metadata.name";
     array_at(term, {"namespaceSelector", "matchExpressions"}) = {expression(kName, "NotIn", but_namespaces),
                                                                  expression(kName, "Exists")};
@@ -48,7 +48,7 @@ Json pool_term(std::initializer_list<JsonObject> expressions, const Strings& but
   return term;
 }
 
-/// That slices of other namespaces keep away, even those of a cluster of the same name.
+/// An anti-affinity term against slices in other namespaces, even those of a cluster with the same name.
 Json foreign_slices_term(JsonView pod) {
   return pool_term({expression(kSliceLabel, "Exists")}, {"kube-system", pod["metadata"]["namespace"].text()});
 }
@@ -98,7 +98,7 @@ void add_tpu_identity(Json& pod, const layout::TpuHost& host, const model::TpuRe
     value_at(pod, {"spec", "hostname"}) = host.host_name();
     value_at(pod, {"spec", "subdomain"}) = host.domain();
   }
-  // Without a topology this is not GKE, and no node would have the pool's label.
+  // No topology means that this is not GKE, where no node would have the node pool label.
   if (host.hosts > 1 && !request.topology.empty()) add_affinity(pod, host);
 }
 

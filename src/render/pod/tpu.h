@@ -7,16 +7,16 @@
 
 namespace helio::render {
 
-/// On a Pod that has been given its identity.
+/// Annotation on a Pod that has been through `add_tpu_identity`.
 inline constexpr const char* kTpuIdentity = "heliostat.dev/tpu-identity";
-/// The label by which Ray's autoscaler v1 knows a slice.
+/// The label by which Ray's autoscaler v1 identifies a slice.
 inline constexpr const char* kSliceLabel = "replicaIndex";
 
-/// Gives a Pod that asks for TPUs its variables, its host name, and the affinity that keeps its slice alone
-/// on one node pool. The Pod must have its namespace and its labels.
+/// Gives a TPU Pod its variables, its host name, and the affinity that keeps its slice on a node pool of its
+/// own. The Pod must already have its namespace and labels.
 void add_tpu_identity(Json& pod, const layout::TpuHost& host, const model::TpuRequest& request);
 
-/// Whether something has since taken away part of that.
+/// Whether something has since removed the subdomain or anti-affinity that `add_tpu_identity` set.
 bool has_lost_tpu_identity(JsonView pod);
 
 struct TpuPlace {
@@ -26,7 +26,7 @@ struct TpuPlace {
   auto operator<=>(const TpuPlace&) const = default;
 };
 
-/// Where a Pod has been told that it is, by whomever. Its labels may say otherwise, or nothing.
+/// The slice and host that a Pod was configured with, by us or anyone else. Its index labels may disagree.
 std::optional<TpuPlace> told_tpu_place(JsonView pod, const model::TpuRequest& request);
 
 }  // namespace helio::render
