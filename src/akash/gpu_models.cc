@@ -24,7 +24,7 @@ Json model_named(std::string_view label) {
     }
   }
   value_at(model, {"model"}) = name;
-  // It is the one model that differs by its memory, which GKE names only for the larger.
+  // The A100 has two memory sizes, and GKE's name gives the size only for the larger one.
   if (label == "nvidia-tesla-a100") value_at(model, {"ram"}) = "40Gi";
   return model;
 }
@@ -54,7 +54,7 @@ JsonArray read_gpu_models(std::string_view text) {
 }
 
 void check_gpu_models_exist(JsonView models) {
-  // Those of akash-network/provider-configs, and NVIDIA's later ones. The likeliest come first.
+  // The models in akash-network/provider-configs, plus newer NVIDIA ones. The most likely come first.
   static const Strings known = split(
       "h100 h200 a100 b200 b300 gb200 gh200 h20 h100nvl h200nvl h800 a800 l4 l20 l40 l40s a2 a10 a10g a16 "
       "a30 a40 t4 v100 p4 p40 p100 "

@@ -4,18 +4,18 @@
 
 namespace helio::akash {
 
-/// On a Pod template: the models that will do on Akash, as `read_gpu_models` takes them.
+/// Annotation on a Pod template: the GPU models acceptable on Akash, in the format of `read_gpu_models`.
 inline constexpr const char* kGpuModelsAnnotation = "heliostat.dev/akash-gpu-models";
 
-/// From "a100:80Gi:sxm,h100" to the list under `vendor.nvidia`. Throws Error.
+/// Parses text such as "a100:80Gi:sxm,h100" into the SDL's `vendor.nvidia` list. Throws Error.
 JsonArray read_gpu_models(std::string_view text);
-/// Throws Error unless providers are known to offer each.
+/// Throws Error unless Akash providers are known to offer each model.
 void check_gpu_models_exist(JsonView models);
 std::string gpu_models_text(JsonView models);
 
-/// Whether a node label of this key holds a GPU's name.
+/// Whether a node label with this key holds a GPU model's name.
 bool is_gpu_label(std::string_view key);
-/// Those that a Pod's node selector or required affinity asks for.
+/// The GPU models that a Pod's node selector or required node affinity asks for.
 JsonArray selected_gpu_models(JsonView pod_spec);
 
 }  // namespace helio::akash

@@ -31,7 +31,7 @@ void add_volumes(const Service& service, Json& container, Json& pod) {
   int64_t disk = 0;
   Strings names;
   std::vector<Volume> volumes = service.volumes();
-  // In the order of their mounts.
+  // Sort the volumes in the order of their mounts.
   const std::vector<Place> mounts = service.definition["params"]["storage"].members();
   std::ranges::stable_sort(
       volumes, {}, [&](const Volume& volume) { return std::ranges::find(mounts, volume.name, &Place::key); });
@@ -57,13 +57,13 @@ void add_volumes(const Service& service, Json& container, Json& pod) {
     array_at(pod, {"volumes"}).push_back(std::move(entry));
   }
   if (disk > 0) value_at(container, {"resources", "limits", "ephemeral-storage"}) = size_text(disk);
-  // Rounded, it would grow with each way to Akash and back.
+  // Keep the exact size: if it were rounded up, it would grow with each export and import.
   const bool is_round = bytes_for_go(size_text(memory)) == memory;
   value_at(container, {"resources", "limits", "memory"}) =
       is_round ? size_text(memory) : std::to_string(memory);
 }
 
-/// Those that the operator would add by itself.
+/// Removes the `rayStartParams` that the operator would add by itself.
 void drop_usual_flags(Json& group_json, bool is_head, const layout::HeadAddress& head) {
   model::GroupSpec group;
   group.is_head = is_head;
@@ -76,7 +76,7 @@ void drop_usual_flags(Json& group_json, bool is_head, const layout::HeadAddress&
   flags = to_json(JsonView(group_json)["rayStartParams"].text_map());
 }
 
-/// A group has a field for them, and may not use the flag.
+/// Removes `--labels` from `flags` and returns its labels, which a group must set in its `labels` field.
 StringMap take_labels(layout::StartFlags& flags) {
   StringMap labels;
   for (const std::string& pair : split(RayStart{.flags = flags, .before = ""}.flag("labels"), ',')) {
@@ -95,7 +95,7 @@ class Importer {
         problems_(problems),
         address_{head.service.name, std::to_string(head.start.number("port", layout::kGcsPort))} {}
 
-  /// The cluster, and then its Secrets.
+  /// Returns the RayCluster, followed by its Secrets.
   std::vector<Json> build(const std::vector<RayNode>& workers) && {
     Json cluster = JsonObject{{"apiVersion", model::kRayApiVersion},
                               {"kind", model::kRayCluster},
@@ -110,7 +110,7 @@ class Importer {
           {"groupName", free_name(node.service.name, 63, names)}, {"replicas", count}, {"minReplicas", 0}};
       array_at(spec, {"workerGroupSpecs"}).push_back(group_of(node, counts));
     }
-    // Commands and variables may use its name.
+    // Keep the SDL's name for the head Service if it is unusual, or if commands or variables use it.
     if (address_.host != kUsualHeadName || contains(to_json_text(spec), address_.host + ":") ||
         contains(to_json_text(spec), "=" + address_.host))
       value_at(spec, {"headGroupSpec", "headService", "metadata", "name"}) = address_.host;
@@ -169,7 +169,7 @@ class Importer {
     return group;
   }
 
-  /// Returns the flags for `rayStartParams`.
+  /// Sets the container's command, and returns the flags for `rayStartParams`.
   layout::StartFlags add_command(const RayNode& node, Json& container) {
     Script script = Script::of(node.service.words());
     script.text = without_added_lines(script.text, address_);
@@ -180,7 +180,7 @@ class Importer {
       if (node.lacks_worker_ports())
         problems_.warn(kNotCarried, node.command().path, "has too few worker ports for its CPUs",
                        "remove --min-worker-port and --max-worker-port");
-      // They tell the operator where Ray listens.
+      // Keep only the port flags, which tell the operator where Ray listens.
       std::erase_if(start.flags, [](const auto& flag) { return !flag.first.ends_with("port"); });
       return start.flags;
     }
@@ -233,7 +233,7 @@ class Importer {
   bool has_token_ = false;
 };
 
-/// What only one judge minds can be read all the same, and is for `helio lint` to say.
+/// Reports only what the TypeScript parser and another validator both reject. `helio lint` reports the rest.
 void check_readable(const SdlFile& file, Problems& problems) {
   Problems all = judge(file.document.json);
   all.append(file.problems);
@@ -271,7 +271,7 @@ void check_nodes(const Place& sdl, const std::vector<RayNode>& nodes, Problems& 
   }
 }
 
-/// So that whatever is later said of a group points at its service.
+/// Maps each group to the position of its SDL service, so that later findings point into the SDL.
 SourceMap::Entry sources_of(const SourceMap::Entry& sdl, const RayNode& head,
                             const std::vector<RayNode>& workers) {
   const auto at = [&](const FieldPath& path, SourceMap inside) {

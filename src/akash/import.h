@@ -4,8 +4,8 @@
 
 namespace helio::akash {
 
-/// A RayCluster of this name, with Secrets for the token and the registry if the SDL has those. The findings
-/// say what is left behind; if one is an error, there may be no cluster.
+/// Converts an SDL to a RayCluster called `name`, plus Secrets for any auth token and registry credentials.
+/// The findings list what was not converted. If one is an error, the result may have no cluster.
 model::Manifest import_sdl(const SdlFile& file, const std::string& name);
 
 }  // namespace helio::akash

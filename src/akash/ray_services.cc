@@ -15,7 +15,7 @@ constexpr const char* kRule = "sdl-ray";
 
 int64_t gcs_port(const RayNode& head) { return head.start.number("port", layout::kGcsPort); }
 
-/// Through each of these, code can be run or the cluster be driven.
+/// The ports through which anyone could run code or control the cluster, with their names.
 std::map<int64_t, std::string> dangerous_ports(const RayNode& node) {
   const RayStart& start = node.start;
   std::map<int64_t, std::string> ports = {
@@ -168,7 +168,7 @@ int64_t RayNode::worker_ports() const {
 }
 
 bool RayNode::lacks_worker_ports() const {
-  // Blocked tasks, actors without CPUs and drivers come on top of one for each CPU.
+  // Besides one worker per CPU, blocked tasks, actors without CPUs and drivers each need a port.
   constexpr int64_t kSpare = 20;
   return worker_ports() < (2 * service.millicpus() / 1000) + kSpare;
 }

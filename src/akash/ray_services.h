@@ -21,7 +21,7 @@ struct RayNode {
 
 std::vector<RayNode> ray_nodes(const Place& sdl);
 
-/// Warnings and notes about the Ray in an SDL, if there is any.
+/// Adds warnings and notes about an SDL's Ray services, if it has any.
 void advise(const Place& sdl, Problems& problems);
 
 }  // namespace helio::akash

@@ -14,7 +14,7 @@ constexpr std::string_view kSeparators = ";&|\n()<>";
 
 struct Token {
   size_t start;
-  std::string_view text;  ///< With its quotes.
+  std::string_view text;  ///< Including any quotes.
 
   [[nodiscard]] bool is_separator() const { return contains(kSeparators, text.substr(0, 1)); }
 };
@@ -56,7 +56,7 @@ std::vector<Token> tokens_of(std::string_view script) {
   return tokens;
 }
 
-/// A word that is quoted as a whole, with nothing for the shell to expand.
+/// Removes the quotes from a word that is quoted as a whole and has nothing for the shell to expand.
 std::optional<std::string> unquoted(std::string_view word) {
   if (word.size() < 2 || word.front() != word.back()) return std::nullopt;
   const std::string_view inner = word.substr(1, word.size() - 2);
@@ -66,7 +66,7 @@ std::optional<std::string> unquoted(std::string_view word) {
   return std::nullopt;
 }
 
-/// Returns whether every word is understood.
+/// Parses `words` into `flags`. Returns whether every word was understood.
 bool read_flags(const Strings& words, layout::StartFlags& flags) {
   bool is_understood = true;
   for (size_t i = 0; i < words.size(); ++i) {
@@ -98,7 +98,7 @@ std::string without_last_separator(std::string_view text) {
   return std::string(trim(text));
 }
 
-/// Of `sh OPTION... SCRIPT`. Options such as -e become its first line.
+/// Converts `sh OPTION... SCRIPT` to a Script. Options such as -e become a `set` line at its start.
 std::optional<Script> script_for_shell(const Strings& options, const std::string& text) {
   Script script;
   std::string settings;
@@ -178,7 +178,7 @@ Script Script::of(const Strings& words) {
 }
 
 std::string wait_for(const layout::HeadAddress& head) {
-  // A provider ends the lease of a service that keeps exiting.
+  // Wait in a loop, because a provider ends the lease of a service that keeps exiting.
   return fmt::format(
       "until ray health-check --address={0} >/dev/null 2>&1; do echo Waiting for {0}; sleep 2; done\n",
       head.text());

@@ -6,25 +6,25 @@
 
 namespace helio::akash {
 
-/// A container's command that has `ray start` in it.
+/// A `ray start` invocation, parsed from a container's script.
 struct RayStart {
   bool is_head = false;
   layout::StartFlags flags;
-  std::string before;  ///< What the shell runs first.
-  /// Nothing follows it or depends on how it is run, so `before` and `flags` say all.
+  std::string before;  ///< The part of the script before `ray start`.
+  /// True if `ray start` is a simple last command, so that `before` and `flags` fully describe the script.
   bool is_plain = false;
-  size_t flags_at = 0;  ///< In the script.
+  size_t flags_at = 0;  ///< The offset in the script just after `ray start`.
 
   static std::optional<RayStart> in(std::string_view script);
 
-  /// Without its quotes.
+  /// The value of a flag, without its quotes.
   [[nodiscard]] std::string flag(std::string_view name) const;
   [[nodiscard]] int64_t number(std::string_view name, int64_t fallback) const;
-  /// `script` with this `ray start` joining `head`, unless the shell is to say whom it joins.
+  /// Returns `script` with its `--address` set to `head`, unless the address is a shell variable.
   [[nodiscard]] std::string joining(const layout::HeadAddress& head, const std::string& script) const;
 };
 
-/// What a container's command and arguments amount to, for a shell.
+/// A container's command and arguments as one shell script.
 struct Script {
   std::string text;
   bool needs_login = false;
@@ -32,17 +32,17 @@ struct Script {
   static Script of(const Strings& words);
 };
 
-// The lines that an export adds to a script.
+// The lines that an export adds to a script: `wait_for`, `kRaiseFileLimit` and `kRefuseOldRay`.
 std::string wait_for(const layout::HeadAddress& head);
 inline constexpr std::string_view kRaiseFileLimit =
     "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536} || true\n";
-/// For an image whose tag does not tell its Ray: an old one would ignore the token, and let everyone in.
+/// For images whose tag shows no Ray version: exits if Ray is so old that it would ignore the auth token.
 inline constexpr std::string_view kRefuseOldRay =
     "if ray --version | grep -Eq ' (1[.]|2[.]([1-4]?[0-9]|5[01])[.])'; then echo This Ray cannot check a "
     "token; exit 1; fi\n";
 std::string without_added_lines(std::string_view script, const layout::HeadAddress& head);
 
-/// As one command, to which an operator can append `ray start`.
+/// Wraps `script` in braces if needed, so that an operator can append `ray start` to it.
 std::string as_one_command(const std::string& script);
 std::string from_one_command(std::string_view command);
 

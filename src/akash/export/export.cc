@@ -17,17 +17,17 @@
 namespace helio::akash {
 namespace {
 
-/// A provider adds volumes' names and suffixes to it, within Kubernetes' 63.
+/// Providers append volume names and suffixes to a service's name, and the result must fit in 63 characters.
 constexpr size_t kLongestServiceName = 40;
 
-/// Generous, so that providers bid; they compete below it.
+/// The default maximum price. It is generous so that providers bid; they compete below it.
 int64_t usual_price(const Hardware& hardware) {
   constexpr int64_t kForCpu = 1000;
   constexpr int64_t kForGpu = 10'000;
   return (kForCpu * ((hardware.millicpus + 999) / 1000)) + (kForGpu * std::min<int64_t>(hardware.gpus, 100));
 }
 
-/// The TypeScript parser drops a port that has no `to`.
+/// A port that only other services can reach. It needs a `to`, or Akash's TypeScript parser drops it.
 Json private_port(int64_t port) {
   return JsonObject{{"port", port}, {"to", JsonArray(1, JsonObject{{"global", false}})}};
 }
@@ -74,7 +74,7 @@ class Exporter {
     }
   }
 
-  /// Whatever the manifest calls it must go on resolving.
+  /// The head service's name. Keeps the Kubernetes Service name if the manifest sets or refers to it.
   [[nodiscard]] std::string head_name() const {
     const std::string usual = identity_.ref.name + layout::kHeadServiceSuffix;
     const bool is_used = std::ranges::any_of(spec_.groups(), [&](const model::GroupSpec* group) {
@@ -97,7 +97,7 @@ class Exporter {
           "is overridden, as the dashboard will be public");
   }
 
-  /// An older Ray ignores the token, and lets everyone in.
+  /// Rejects Ray versions before 2.52, which ignore the token and let everyone in.
   void check_can_authenticate(const Source& source) {
     const Place image = source.container()["image"];
     std::string version = model::ray_version_of_image(image.text());
@@ -168,7 +168,7 @@ class Exporter {
     places_[name] = group.path;
   }
 
-  /// Under a service's name, only the ports that it lists can be reached.
+  /// Exposes every port used as `<head>:<port>`, because a service's name only reaches the ports it lists.
   void expose_named_ports() {
     const std::string text = to_json_text(JsonView(sdl_)["services"].json());
     const std::string prefix = head_.host + ":";
@@ -186,7 +186,7 @@ class Exporter {
     }
   }
 
-  /// What they refuse, such as too many GPUs, is put to the group that it came from.
+  /// Validates the SDL, and reports each problem, such as too many GPUs, at the group that caused it.
   void submit_to_judges() {
     Problems objections = judge(sdl_);
     advise({sdl_}, objections);
@@ -199,7 +199,7 @@ class Exporter {
       }
       problem.cause = fmt::format("in the SDL, {}: {}", problem.path.text(), problem.cause);
       problem.path = path;
-      // Whoever chose it may have another network in mind.
+      // Only a warning: the user may have chosen the denomination for another network.
       if (problem.rule == "sdl-denomination") problem.severity = Severity::kWarning;
       if (problem.rule == "version-mismatch") problem.severity = Severity::kError;
       problems_.add(std::move(problem));
@@ -213,7 +213,7 @@ class Exporter {
   layout::HeadAddress head_ = layout::HeadAddress::at("", spec_);
   std::string token_;
   Strings names_;
-  std::map<std::string, FieldPath> places_;  ///< By service.
+  std::map<std::string, FieldPath> places_;  ///< The manifest group of each SDL service.
   Json sdl_;
   Problems problems_;
 };

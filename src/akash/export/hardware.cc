@@ -18,12 +18,12 @@ constexpr int64_t kSmallestObjectStore = 80 * kMiB;
 constexpr size_t kMostVolumesForBids = 4;
 constexpr size_t kLongestVolumeName = 20;
 
-/// Absurd ones stay small enough to add up.
+/// Clamps absurd sizes, so that adding them up cannot overflow.
 int64_t exact_bytes_in(JsonView quantity) {
   return std::clamp<int64_t>(Quantity::from(quantity).value_or(Quantity()).rounded_up(), 0, kGiB << 20U);
 }
 
-/// As it will be written.
+/// The size in bytes after the rounding with which it is written to the SDL.
 int64_t bytes_in(JsonView quantity) { return bytes_for_go(size_text(exact_bytes_in(quantity))).value_or(0); }
 
 class Outfitter {
@@ -46,7 +46,7 @@ class Outfitter {
     value_at(hardware_.resources, {"cpu", "units"}) = hardware_.millicpus % 1000 == 0
                                                           ? Json(hardware_.millicpus / 1000)
                                                           : Json(cpu_text(hardware_.millicpus));
-    // Kubernetes counts memory volumes inside the limit, and Akash on top of it.
+    // Kubernetes counts memory volumes within the memory limit, but Akash adds them on top.
     value_at(hardware_.resources, {"memory", "size"}) = size_text(memory - ram_);
     add_gpus(gpu_models);
     list_volumes();
@@ -71,7 +71,7 @@ class Outfitter {
     return bytes;
   }
 
-  /// By the Ray containers of all the cluster's Pods.
+  /// Counts the mounts of a claim by the cluster's Ray containers, for at most two Pods per group.
   [[nodiscard]] int64_t times_mounted(const std::string& claim_name) const {
     int64_t count = 0;
     for (const model::GroupSpec* group : source_.spec.groups()) {
@@ -161,7 +161,7 @@ class Outfitter {
     add_volume(mount["name"].text(), bytes, mount, storage_class_);
   }
 
-  /// Ray gives its store 30% of the memory, and leaves 5% of the volume free.
+  /// Ray gives its object store 30% of the memory, and leaves 5% of the shared memory volume free.
   void add_object_store(int64_t memory) {
     const RayStart start{.flags = source_.group.ray_start_params, .before = ""};
     const int64_t usual = std::min(memory / 10 * 3, shared_memory_ > 0 ? shared_memory_ / 20 * 19 : memory);
@@ -194,8 +194,8 @@ class Outfitter {
         models.empty() ? Json() : Json(models);
   }
 
-  /// The Go parser sorts them by size and the other does not, and both must hash the manifest alike. Go's
-  /// order among equals is not to be relied on, so there are none.
+  /// Lists volumes by size: Akash's Go parser sorts them and the TypeScript one does not, and both must get
+  /// the same manifest hash. Go's order for equal sizes is unreliable, so sizes are made distinct.
   void list_volumes() {
     std::ranges::stable_sort(volumes_, {}, [](const auto& one) { return one.first; });
     int64_t last = 0;
@@ -216,7 +216,7 @@ class Outfitter {
   std::vector<std::pair<int64_t, Json>> volumes_;
   Strings names_ = {"shm", "default"};
   int64_t ram_ = 0;
-  int64_t shared_memory_ = 0;  ///< If the manifest sets it.
+  int64_t shared_memory_ = 0;  ///< 0 unless the manifest sets it.
 };
 
 }  // namespace

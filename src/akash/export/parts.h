@@ -4,8 +4,8 @@
 #include "layout/start_flags.h"
 #include "model/manifest.h"
 
-/// The parts of one group's service. Each adds to `problems` what it cannot carry: as an error if the
-/// workload would break without it.
+/// The functions that build the SDL service of one group. Each adds to `problems` whatever Akash cannot
+/// express: as an error if the workload would break without it.
 namespace helio::akash {
 
 inline constexpr const char* kNotCarried = "not-carried";
@@ -14,7 +14,7 @@ struct Source {
   const model::ClusterSpec& spec;
   const model::GroupSpec& group;
   const std::vector<Json>& objects;  ///< The manifest's Secrets, ConfigMaps and claims.
-  bool must_check_version = false;   ///< There is a token, and the image's tag does not tell its Ray.
+  bool must_check_version = false;   ///< A token is set, but the image's tag does not show the Ray version.
 
   [[nodiscard]] Place pod() const {
     return {JsonView(group.pod_template)["spec"], group.path / "template" / "spec"};
@@ -23,9 +23,9 @@ struct Source {
 };
 
 struct Hardware {
-  Json resources;  ///< A compute profile's.
+  Json resources;  ///< The `resources` of an SDL compute profile.
   JsonObject mounts;
-  Json limits;  ///< As Ray will find them in its container.
+  Json limits;  ///< The limits that Ray will see in its container.
   int64_t millicpus = 0;
   int64_t gpus = 0;
   int64_t object_store_bytes = 0;
@@ -42,28 +42,28 @@ struct Program {
   int64_t dashboard_port = 0;
 };
 
-/// `identity` has the annotations and the name of the object that the cluster is written in.
+/// `identity` is the metadata of the manifest object that contains the cluster's spec.
 Program program_of(const Source& source, const Hardware& hardware, const layout::HeadAddress& head,
                    const ObjectMeta& identity, Problems& problems);
 
-/// The same, without its environment.
+/// Like `program_of`, but leaves `environment` empty.
 Program start_of(const Source& source, const Hardware& hardware, const layout::HeadAddress& head,
                  const ObjectMeta& identity, Problems& problems);
 
-/// Null if the image needs none.
+/// The registry credentials for the group's image, or null if it needs none.
 Json credentials_of(const Source& source, Problems& problems);
-/// That of the head's environment or of the cluster's Secret, if the manifest has it.
+/// The auth token from the head's environment or the cluster's Secret, if the manifest contains it.
 std::string token_in(const Source& head, const std::string& cluster_name, Problems& problems);
 
 void list_dropped_fields(const Source& source, Problems& problems);
 void list_dropped_fields(const model::ClusterSpec& spec, Problems& problems);
-/// Of a job or a service, beside its cluster; and of an object of another kind.
+/// Reports the dropped fields of a job or service outside its cluster spec, or of any other object.
 void list_dropped_fields(const model::ManifestObject& object, Problems& problems);
 
-/// So that the kubelet's `$(NAME)` leaves `value` as it is.
+/// Escapes `value` so that the kubelet does not expand `$(NAME)` in it.
 std::string as_literal(const std::string& value);
-/// A DNS label of at most `longest` characters that starts with a letter, is like `wanted`, and is added to
-/// `taken`.
+/// Turns `wanted` into a DNS label that starts with a letter, has at most `longest` characters and is not in
+/// `taken`. Adds the result to `taken`.
 std::string free_name(std::string_view wanted, size_t longest, Strings& taken);
 
 }  // namespace helio::akash

@@ -50,7 +50,7 @@ class Composer {
 
  private:
   void set(const std::string& name, std::string value) {
-    // Each is set anew for Akash.
+    // Drop the auth and address variables: the export sets its own for Akash.
     if (name.starts_with("RAY_AUTH_") || name == "RAY_ENABLE_K8S_TOKEN_AUTH" || name == "RAY_ADDRESS") return;
     variables_.emplace_back(name, std::move(value));
   }
@@ -92,7 +92,7 @@ class Composer {
     }
   }
 
-  /// Only those that are used: some would make Ray think that it is on Kubernetes.
+  /// Adds the operator's variables only if they are used, because some would make Ray assume Kubernetes.
   void add_operators_variables(std::string used, const ObjectMeta& identity) {
     for (const auto& [name, value] : variables_) used += "\n" + value;
     const std::map<layout::NodeFact, std::string> facts = {
@@ -118,7 +118,7 @@ class Composer {
   const layout::HeadAddress& head_;
   Problems& problems_;
   std::vector<std::pair<std::string, std::string>> variables_;
-  std::vector<Place> unknown_;  ///< Variables about the Pod itself.
+  std::vector<Place> unknown_;  ///< Downward API variables that Akash cannot provide.
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace helio::akash {
 namespace {
 
-/// Of an image, or of a key in Docker's configuration, which may be a URL.
+/// The registry host of an image name, or of a key in Docker's config.json, which may be a URL.
 std::string registry_of(std::string_view name, bool is_image) {
   if (const size_t scheme = name.find("://"); scheme != std::string_view::npos)
     name.remove_prefix(scheme + 3);

@@ -12,8 +12,8 @@ namespace {
 
 constexpr const char* kEveryInterface = "0.0.0.0";
 
-/// A command that does more after starting Ray stays as it is, as far as it can. Any other is taken apart,
-/// and gets our flags.
+/// Builds a service's start script. A command that does more after `ray start` is kept as written, as far as
+/// possible. Any other command is parsed and rebuilt with our flags.
 class Starter {
  public:
   Starter(const Source& source, const Hardware& hardware, const layout::HeadAddress& head, Problems& problems)
@@ -50,7 +50,7 @@ class Starter {
     layout::StartFlags flags = layout::start_flags(fixed, group_, head_);
     flags.emplace("object-store-memory", std::to_string(hardware_.object_store_bytes));
     flags[group_.is_head ? "dashboard-host" : "address"] = group_.is_head ? kEveryInterface : head_.text();
-    // Ray finds it by itself.
+    // Ray detects the node's IP address by itself.
     flags.erase("node-ip-address");
     return layout::start_command(group_.is_head, flags);
   }
@@ -115,7 +115,7 @@ class Starter {
   const Hardware& hardware_;
   const layout::HeadAddress& head_;
   Problems& problems_;
-  model::GroupSpec group_;  ///< As it will be on Akash.
+  model::GroupSpec group_;  ///< A copy of the group, with the limits it will have on Akash.
   Script script_;
   bool is_verbatim_ = false;
 };

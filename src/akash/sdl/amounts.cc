@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-/// Far above every limit, and safe to add up.
+/// Multiplies `number` by `factor`, capped far above every Akash limit so that sums cannot overflow.
 std::optional<int64_t> scaled(std::string_view number, double factor) {
   constexpr double kLargest = 1e17;
   const double value = parse_real(number).value_or(-1);

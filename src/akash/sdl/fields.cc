@@ -20,7 +20,7 @@ void refuse_value(Judges judges, const Place& place, Verdict& verdict, std::stri
                  fmt::format("{:?} is not {}", abbreviate(place.as_written(), 60), wanted));
 }
 
-/// Returns whether it is there to be looked at.
+/// Rejects anything but a number or a string. Returns whether the value is one.
 bool expect_scalar(const Place& place, Verdict& verdict) {
   const bool is_scalar = place.value.json().is_string() || place.value.number();
   if (!is_scalar) refuse_type(place, verdict, "a number or text");
@@ -33,7 +33,7 @@ std::string unit_of(const std::string& text) {
 
 std::string number_of(const std::string& text) { return text.substr(0, text.size() - unit_of(text).size()); }
 
-/// To Go, an empty one is none.
+/// Like `one_of`, but the Go parser treats an empty string as unset.
 Shape choice(const Strings& allowed, Judges judges) {
   return [=](const Place& place, Verdict& verdict) {
     one_of(allowed, place.value.json() == "" ? judges & ~kGo : judges)(place, verdict);
@@ -188,7 +188,7 @@ void check_vendor(const Place& place, Verdict& verdict) {
 void check_gpus(const Place& place, Verdict& verdict) {
   const Place units = place["units"];
   const bool has_some = parse_real(units.as_written()).value_or(1) > 0 && units.exists();
-  // Even "0" in quotes counts as some there.
+  // The TypeScript parser treats even a quoted "0" as having GPUs.
   const bool has_any = units.exists() && units.value.number() != 0;
   if (has_any && !place["attributes"]["vendor"].exists())
     verdict.refuse(kTypeScript | only_if(has_some, kGo), place["attributes"]["vendor"], "missing-field",

@@ -24,11 +24,11 @@ Problems judge(JsonView sdl) {
   std::vector<Problem> merged;
   std::map<std::pair<std::string, std::string_view>, size_t> first_at;
   for (const Problem& problem : all.all()) {
-    // Services may share a profile.
+    // Services may share a profile, so the same problem can be found twice.
     if (!said.insert(problem.text()).second) continue;
     const auto [first, is_new] =
         first_at.emplace(std::pair(problem.path.text(), problem.rule), merged.size());
-    // Each parser has its own words for one bad value.
+    // Merge the errors that different validators give, in different words, for the same value.
     if (is_new || std::ranges::find_first_of(problem.refused_by, merged[first->second].refused_by) !=
                       problem.refused_by.end()) {
       merged.push_back(problem);

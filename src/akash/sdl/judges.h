@@ -2,8 +2,8 @@
 
 #include "akash/sdl/place.h"
 
-/// A file deploys everywhere only if three judges accept it: the parser of Akash's web console, that of its
-/// command line, and the network.
+/// A set of Akash's three validators, called judges here: the TypeScript parser (web console), the Go parser
+/// (command line) and the blockchain. An SDL deploys everywhere only if all three accept it.
 namespace helio::akash {
 
 using Judges = unsigned;
@@ -18,7 +18,7 @@ class Verdict {
  public:
   explicit Verdict(Problems& problems) : problems_(problems) {}
 
-  /// Does nothing without judges.
+  /// Records that `judges` reject the value at `place`. Does nothing if `judges` is empty.
   void refuse(Judges judges, const Place& place, std::string_view rule, std::string cause,
               std::string fix = {});
 
@@ -26,16 +26,16 @@ class Verdict {
   Problems& problems_;
 };
 
-/// Every objection of the three, each once.
+/// Returns every error that any of the three validators would report, without duplicates.
 Problems judge(JsonView sdl);
 
-/// Of each value by itself.
+/// Checks each value by itself: its type and range.
 void check_shape(const Place& sdl, Verdict& verdict);
-/// Of what refers to something else, and of what is deployed.
+/// These check references between sections, and the network's limits on what is deployed.
 void check_references(const Place& sdl, Verdict& verdict);
 void check_limits(const Place& sdl, Verdict& verdict);
 
-/// That of a placement's attribute, or of a GPU.
+/// Whether `text` is a valid key for a placement attribute or a GPU attribute.
 bool is_attribute_key(std::string_view text);
 
 }  // namespace helio::akash

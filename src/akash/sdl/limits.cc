@@ -34,7 +34,7 @@ constexpr Limit kMemory{"memory", kMiB, 2048 * kGiB, size_text};
 constexpr Limit kGpus{"GPUs", 0, 24, number_text};
 constexpr Limit kVolume{"volume", 5 * kMiB, kGiB * 1024 * 32, size_text};
 
-/// What cannot be read has been refused already.
+/// Checks a size against `limit`. If the Go parser cannot read it, `check_shape` has already reported that.
 void check_size(const Limit& limit, const Place& size, Verdict& verdict) {
   if (size.value.json().is_string() && !bytes_for_typescript(size.text()))
     verdict.refuse(kTypeScript, size, "wrong-value", "must be a number and a unit, such as 10Gi");

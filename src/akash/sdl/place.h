@@ -9,26 +9,26 @@
 
 namespace helio::akash {
 
-/// A value with the way to it, so that whatever is said of it can point there.
+/// A value together with its path in the document, so that problems can point to it.
 struct Place {
   JsonView value;
   FieldPath path = {};
 
   Place operator[](std::string_view key) const { return {value[key], path / key}; }
   [[nodiscard]] bool exists() const { return value.exists(); }
-  /// Even as null.
+  /// Whether the key is present, even with a null value.
   [[nodiscard]] bool has(std::string_view key) const { return value.members().contains(key); }
   [[nodiscard]] std::string text() const { return value.text(); }
-  /// Also of a number or a boolean, which Akash's Go parser takes for text.
+  /// Like `text`, but also converts numbers and booleans, as Akash's Go parser does.
   [[nodiscard]] std::string as_written() const {
     return value.number() || value.boolean() ? to_json_text(value.json()) : value.text();
   }
-  /// Go also takes the words that YAML 1.1 has for true.
+  /// Whether the value is true. The Go parser also accepts YAML 1.1's `y`, `yes` and `on`.
   [[nodiscard]] bool says_yes() const {
     const std::string word = to_lower(text());
     return value.is_true() || word == "y" || word == "yes" || word == "on";
   }
-  /// Of a member of a mapping.
+  /// The key of this value, which must be a member of a mapping.
   [[nodiscard]] const std::string& key() const { return std::get<std::string>(path.steps().back()); }
 
   [[nodiscard]] std::vector<Place> items() const {

@@ -44,7 +44,7 @@ void check_deployments(const Place& sdl, Verdict& verdict) {
 void check_mounts(const Service& service, const std::string& version, Verdict& verdict) {
   const std::vector<Volume> volumes = service.volumes();
   const Place mounts = service.definition["params"]["storage"];
-  // To Go a lone volume is "default" whatever it is called, and to TypeScript none is unless it says so.
+  // The Go parser always calls a single volume "default". The TypeScript parser uses only explicit names.
   const bool is_lone = service.resources["storage"].value.json().is_object();
   std::set<std::string> paths;
   for (const Place& mount : mounts.members()) {
@@ -77,7 +77,7 @@ void check_names(const Service& service, Verdict& verdict) {
     verdict.refuse(kGo, service.definition, "name",
                    "must be lower-case letters, digits and dashes, starting with a letter");
   for (const Place& entry : service.definition["env"].items()) {
-    // The rest may be a secret.
+    // Look only at the name: the value may be a secret.
     const std::string name = entry.as_written().substr(0, entry.as_written().find('='));
     if (entry.exists() && !entry.value.json().is_structured() && !is_variable_name(name))
       verdict.refuse(kGo, entry, "name", "does not start with a variable's name",

@@ -14,7 +14,7 @@ int64_t bytes_in(const Place& size) {
   return bytes_for_go(size.as_written()).value_or(bytes_for_typescript(size.text()).value_or(0));
 }
 
-/// Compose files have `version` and `services` too.
+/// Docker Compose files also have `version` and `services`, so require two of the SDL's sections.
 bool looks_like_sdl(const Place& root) {
   const int sections = static_cast<int>(root.has("services")) + static_cast<int>(root.has("profiles")) +
                        static_cast<int>(root.has("deployment"));

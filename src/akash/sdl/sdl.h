@@ -5,7 +5,7 @@
 #include "akash/sdl/place.h"
 #include "model/manifest.h"
 
-/// Akash's Stack Definition Language, as far as it can be read. `judge` says whether it is right.
+/// A lenient view of Akash's Stack Definition Language (SDL). It does no validation: `judge` does that.
 namespace helio::akash {
 
 struct Volume {
@@ -21,15 +21,15 @@ struct Port {
   int64_t number = 0;
   int64_t as = 0;
   bool is_public = false;
-  bool is_private = false;  ///< Under the service's name, by either parser. A port may be both.
+  bool is_private = false;  ///< Reachable by service name, with either parser. A port may be both.
 
-  /// Behind the provider's HTTP ingress, rather than at a random port.
+  /// Whether the port is served by the provider's HTTP ingress, rather than on a random port.
   [[nodiscard]] bool is_ingress() const {
     return is_public && as == 80 && to_lower(place["proto"].text()) != "udp";
   }
 };
 
-/// A service in one placement. It points into the document.
+/// A service in one placement. It points into the document, which must outlive it.
 struct Service {
   std::string name;
   std::string placement;
@@ -48,20 +48,20 @@ struct Service {
   /// The command and its arguments.
   [[nodiscard]] Strings words() const;
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> environment() const;
-  /// As the container will see it.
+  /// The value of an environment variable, with `$(NAME)` references expanded.
   [[nodiscard]] std::string variable(std::string_view wanted) const;
 };
 
 std::vector<Volume> volumes_in(const Place& resources);
-/// Those that are defined, deployed and given a profile that exists.
+/// The services that are defined, are listed under `deployment`, and have a compute profile that exists.
 std::vector<Service> deployed_services(const Place& sdl);
 
 struct SdlFile {
   model::ManifestObject document;
-  Problems problems;  ///< Of its YAML.
+  Problems problems;  ///< YAML problems, such as duplicate keys.
 };
 
-/// Nothing if `text` is not YAML, or does not look like SDL.
+/// Returns nullopt if `text` is not YAML, or does not look like an SDL.
 std::optional<SdlFile> read_sdl(std::string_view text, const std::string& file);
 
 }  // namespace helio::akash

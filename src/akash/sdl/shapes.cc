@@ -58,7 +58,7 @@ Shape whole(int64_t least, int64_t most, Judges judges) {
   return [=](const Place& place, Verdict& verdict) {
     const std::optional<int64_t> number = place.value.integer();
     if (!number) {
-      // Go cuts the fraction off.
+      // The Go parser truncates fractions.
       const double real = place.value.number().value_or(-1);
       refuse_type(place, verdict, "a whole number",
                   real < ((judges & kGo) != 0 ? static_cast<double>(least) : 0));
