@@ -4,7 +4,7 @@
 
 namespace helio::inspect {
 
-/// Warns of what is valid, but usually regretted.
+/// Warns about settings that are valid but often cause trouble.
 void advise(const model::ClusterSpec& spec, Problems& problems);
 void advise(const model::JobSpec& job, const StringMap& annotations, Problems& problems);
 

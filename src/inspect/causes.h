@@ -3,29 +3,29 @@
 #include "inspect/diagnosis.h"
 #include "model/job/job.h"
 
-/// The parts of `diagnose`.
+/// The steps of `diagnose`.
 namespace helio::inspect {
 
-/// Nothing if all of the cluster's Pods are there and ready.
+/// Returns nullopt if all of the cluster's Pods exist and are ready.
 std::optional<Diagnosis> diagnose_pods(const model::RayCluster& cluster, const Evidence& evidence);
-/// Nothing for a Pod that is ready, or only starting.
+/// Returns nullopt for a Pod that is ready, or is starting normally.
 std::optional<Diagnosis> diagnose_pod(JsonView pod, const Evidence& evidence);
-/// A container that ran out of memory a short while ago, though it may be up again.
+/// Finds a container that was recently OOM-killed, even if it is running again.
 std::optional<Diagnosis> recent_memory_kill(const Evidence& evidence);
 
 /// The resources that tasks, actors or placement groups are waiting for.
 Strings unmet_demands(const Evidence& evidence);
-/// The line of a message from Ray that says most. Those are mostly Python tracebacks.
+/// The most informative line of an error message from Ray, which is usually a Python traceback.
 std::string gist(const std::string& message);
-/// Its first line, without the heading of the log that may follow.
+/// The first line of `message`, without Ray's "last available logs" heading.
 std::string headline(const std::string& message);
 
-/// Of a RayJob that has failed, or whose job has. `message` is Ray's or the status's.
+/// Diagnoses a failed RayJob, or one whose Ray job has failed. `message` comes from Ray or from the status.
 Diagnosis diagnose_failure(const model::RayJob& job, const std::string& message, const Evidence& evidence);
 
 Time last_seen(JsonView event);
-/// The message of the newest event about the object of this name that has the reason or, without one, is a
-/// warning.
+/// The message of the newest event with this `reason` about the object called `name`. If `reason` is empty,
+/// that of the newest warning.
 std::string newest_event(const Evidence& evidence, const std::string& name, std::string_view reason = "");
 
 }  // namespace helio::inspect

@@ -16,9 +16,9 @@ namespace {
 using Outlook = Diagnosis::Outlook;
 using Finding = std::optional<Diagnosis>;
 
-/// A running operator has answered long before.
+/// A running operator reacts to an object well within this time.
 constexpr Duration kTimeToAnswer = 10s;
-/// Several times the life of a lease, for clocks that differ.
+/// Several times a Lease's duration, to allow for clock skew.
 constexpr Duration kTimeToRenew = 60s;
 
 class Doctor {
@@ -49,7 +49,7 @@ class Doctor {
     return last;
   }
 
-  /// An operator that has election off renews no Lease, so one that it has outlived says nothing.
+  /// Whether all operator Leases have lapsed. One that predates a write is ignored: election may be off.
   [[nodiscard]] bool leases_have_lapsed() const {
     const Time last_sign = last_sign_of_operator();
     return !evidence_.operator_leases.empty() &&
@@ -94,7 +94,7 @@ class Doctor {
                      "See what it waits for: kubectl describe workloads -n " + meta_.ref.ns};
   }
 
-  /// KubeRay leaves no status on a cluster that it refuses.
+  /// Reports an invalid spec. If there is no status, validates it here, because KubeRay then writes none.
   [[nodiscard]] Finding examine_spec(model::JobPhase phase) const {
     const JsonView status = object_["status"];
     std::string cause = status["conditions"].item_with("type", model::kSpecRefused)["message"].text();
@@ -122,7 +122,7 @@ class Doctor {
                      "Set its spec.suspend to false."};
   }
 
-  /// What can be wrong with a cluster whose Pods are all ready.
+  /// Looks for problems in a cluster whose Pods are all ready.
   [[nodiscard]] Finding examine_ray() const {
     if (Finding kill = recent_memory_kill(evidence_)) return kill;
     if (evidence_.ray && evidence_.ray->is_silent) {
@@ -140,7 +140,7 @@ class Doctor {
         "If no node offers that much, add a group that does, or raise a group's replicas or maxReplicas."};
   }
 
-  /// Unless the job's own code failed, its Pods may know more than its status.
+  /// Unless the job's own code failed, its Pods may show the cause better than its status does.
   [[nodiscard]] Diagnosis examine_failure(const model::RayJob& job) const {
     const model::JobStatus& status = job.status;
     Diagnosis recorded = diagnose_failure(job, status.message, evidence_);
@@ -155,7 +155,7 @@ class Doctor {
     return recorded;
   }
 
-  /// For a job that has succeeded in Ray, or was stopped there.
+  /// Diagnoses a job that Ray reports as succeeded or stopped.
   [[nodiscard]] Diagnosis examine_end(const model::RayJob& job, bool was_stopped) const {
     const std::string verdict = was_stopped ? "The job was stopped before its end" : "The job has succeeded";
     if (!has_ended(job.status.phase)) {
@@ -200,7 +200,7 @@ class Doctor {
       return {Outlook::kWaiting, "NotSubmitted", "Its cluster is ready, and the job has not been submitted",
               "Submit it, with helio job submit."};
     if (leases_have_lapsed()) return no_operator();
-    // Such as a submitter whose Pod is refused, of which only the operator has the cause.
+    // The message may have a cause that only the operator knows, such as a rejected submitter Pod.
     if (!job.status.message.empty())
       return {
           Outlook::kWaiting, "Submitting", job.status.message,

@@ -15,8 +15,8 @@ struct Diagnosis {
   std::string next_step = {};
 };
 
-/// The one thing that most needs saying. It rests on Pods and events rather than on conditions, so it holds
-/// under KubeRay too.
+/// Returns the most important thing to tell the user about the object. It relies on Pods and events rather
+/// than on conditions, so it also works under KubeRay.
 Diagnosis diagnose(const Evidence& evidence);
 
 }  // namespace helio::inspect

@@ -29,7 +29,7 @@ std::string gist(const std::string& message) {
     const auto found = std::find_if(lines.rbegin(), lines.rend(), test);
     return found == lines.rend() ? "" : *found;
   };
-  // pip's own complaint, and else the last exception.
+  // Prefer pip's own error line, and otherwise take the last exception.
   std::string line = last_with([](const std::string& one) { return one.starts_with("ERROR: "); });
   if (line.empty()) {
     line = last_with([](const std::string& one) {

@@ -9,25 +9,25 @@
 
 namespace helio::inspect {
 
-/// What a cluster's dashboard said.
+/// What a cluster's dashboard reported.
 struct RayEvidence {
-  std::string error;       ///< Why it said nothing.
-  bool is_silent = false;  ///< That is the head's fault, and not for want of a permission.
+  std::string error;       ///< Why the dashboard could not be queried.
+  bool is_silent = false;  ///< The head did not answer, as opposed to us lacking a permission.
   Json job;                ///< Ray's record of a RayJob's job.
   Json serve;
   std::string cluster_status;  ///< The text of `ray status`.
 };
 
-/// All that could be learnt about one RayCluster, RayJob or RayService.
+/// Everything that could be gathered about one RayCluster, RayJob or RayService, for diagnosing it.
 struct Evidence {
   Json object;
   Time now;
-  Json cluster = {};  ///< The object itself, a job's, or the one that a service is waiting for or else runs
-                      ///< on. May be null.
-  std::vector<Json> pods = {};  ///< That cluster's, and a job's submitters.
+  Json cluster = {};  ///< The RayCluster itself, a job's cluster, or a service's pending (or else active)
+                      ///< cluster. May be null.
+  std::vector<Json> pods = {};  ///< The cluster's Pods, and a job's submitter Pods.
   std::vector<Json> events = {};
   std::vector<Json> operator_leases = {};
-  std::optional<RayEvidence> ray = {};  ///< If it was asked.
+  std::optional<RayEvidence> ray = {};  ///< Set if the dashboard was queried.
   Strings gaps = {};                    ///< What could not be read.
 };
 

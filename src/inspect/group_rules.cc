@@ -23,7 +23,7 @@ bool is_map_of_numbers(const std::string& word) {
   }
 }
 
-/// The shell reads them before Ray does.
+/// Checks `rayStartParams`, allowing for the shell that unquotes and expands them before Ray sees them.
 void check_start_params(const model::ClusterSpec& spec, const model::GroupSpec& group, Problems& problems) {
   static const Strings numbers = {"num-cpus", "num-gpus",      "memory", "object-store-memory",
                                   "port",     "dashboard-port"};
@@ -67,7 +67,7 @@ Problems check_groups(const model::ClusterSpec& spec) {
     check_units(*group, problems);
     problems.file_under("wrong-value");
     Json pod_template = group->pod_template;
-    // A rule of its own says when that is missing.
+    // Fill in a missing image, because a separate rule reports that.
     Json& ray = array_at(pod_template, {"spec", "containers"}).at(0);
     if (JsonView(ray)["image"].text().empty()) value_at(ray, {"image"}) = "ray";
     check_pod_template(pod_template, group->path / "template", problems);

@@ -4,8 +4,8 @@
 
 namespace helio::inspect {
 
-/// What keeps a group's Pods from being created, or Ray from starting in them. The operator does not refuse
-/// a spec for these, since a webhook may put them right.
+/// Finds what would keep a group's Pods from being created, or Ray from starting in them. The operator does
+/// not reject a spec for these problems, because a mutating webhook may fix them.
 Problems check_groups(const model::ClusterSpec& spec);
 
 }  // namespace helio::inspect

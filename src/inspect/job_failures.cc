@@ -18,7 +18,7 @@ Diagnosis failed(std::string reason, std::string cause, std::string next_step) {
 
 bool is_head(JsonView pod) { return pod["metadata"]["labels"][render::label::kNodeType].text() == "head"; }
 
-/// Only a submitter's Pod has a copy of it.
+/// Whether the job's log was copied to a submitter Pod, the only place besides the head that has it.
 bool has_copy_of_log(const Evidence& evidence) {
   return std::ranges::any_of(evidence.pods, [](JsonView pod) {
     return pod["metadata"]["labels"]["job-name"].exists() &&
@@ -35,7 +35,7 @@ std::string way_to_the_log(const model::RayJob& job, const Evidence& evidence) {
                      job.meta.ref.ns, job.meta.ref.name);
 }
 
-/// Ray gives each job that it ends an end time, so one that lacks it has gone with its head.
+/// Detects a job that was lost with its head. Ray sets an end time on every job that it ends itself.
 std::optional<Diagnosis> lost_head(const model::RayJob& job, const Evidence& evidence) {
   const model::JobStatus& status = job.status;
   if (status.reason != "AppFailed" || status.ray_end_time || !status.ray_start_time) return std::nullopt;

@@ -30,10 +30,10 @@ void find_placeholders(JsonView value, const FieldPath& path, Problems& problems
   for (const auto& member : value.members()) {
     const std::string_view key = member.key();
     const std::string text = JsonView(member.value()).text();
-    // The keys of these are the user's own, and Ray's parameters go through a shell.
+    // Skip maps whose keys the user chooses, and `rayStartParams`, where a shell expands "${...}".
     if (key == "annotations" || key == "rayStartParams" || key == "volumeAttributes") continue;
     if (holds_a_name(key) && model::is_placeholder(text)) {
-      // Only Ray's own features depend on the version, so KubeRay runs such a manifest.
+      // A placeholder in `rayVersion` is only a warning: few features depend on it, and KubeRay runs it.
       problems.add({path / key, fmt::format("{:?} is a placeholder", abbreviate(text, 60)),
                     "fill it in first", key == "rayVersion" ? Severity::kWarning : Severity::kError,
                     "placeholder"});
@@ -47,7 +47,7 @@ Problems further_problems(const model::ManifestObject& object, bool is_valid) {
   find_placeholders(object.json, {}, problems);
   if (!is_valid) return problems;
   for (const Problems found = render::check_for_kubernetes(object.json, {}); Problem problem : found.all()) {
-    // The manifest may be meant for KubeRay.
+    // Only a warning, because the manifest may be meant for KubeRay.
     if (problem.rule == "unsupported") problem.severity = Severity::kWarning;
     problems.add(std::move(problem));
   }
@@ -77,7 +77,7 @@ Strings excused_rules(const model::ManifestObject& object, Problems& problems) {
   return rules;
 }
 
-/// A placeholder breaks other rules too, and one complaint is enough.
+/// Drops other findings about a field that has a placeholder, since the placeholder is their cause.
 void drop_echoes(Findings& findings) {
   std::set<std::pair<Position, std::string>> placeholders;
   for (const Finding& one : findings) {

@@ -6,7 +6,7 @@
 
 namespace helio::inspect {
 
-/// Lists, with commas, the rules that an object is excused from.
+/// Annotation with a comma-separated list of the lint rules to skip for this object.
 inline constexpr const char* kLintIgnore = "heliostat.dev/lint-ignore";
 
 struct LintRule {
@@ -15,11 +15,11 @@ struct LintRule {
 };
 
 std::span<const LintRule> lint_rules();
-/// Throws Error, with a guess at what was meant, unless there is such a rule.
+/// Throws Error, suggesting the closest rule, unless `id` names one.
 void check_rule_id(const std::string& id);
 
-/// All that the operator would say of a file, or Akash of an SDL, and warnings from experience, in the order
-/// of their places.
+/// Returns the findings for a file, in order of position: everything that the operator (or Akash, for an SDL)
+/// would report, plus warnings about common mistakes.
 model::Findings lint(std::string_view text, const std::string& file, const Strings& ignored_rules);
 
 }  // namespace helio::inspect

@@ -34,7 +34,7 @@ std::string first_line(const std::string& text) {
   return abbreviate(text.substr(0, text.find('\n')), kMaxCellBytes);
 }
 
-/// CPUS, GPUS, TPUS and MEMORY.
+/// Appends the CPUS, GPUS, TPUS and MEMORY cells.
 void add_amounts(render::Amounts amounts, Strings& cells) {
   Quantity gpus;
   for (const auto& [name, amount] : amounts) {
@@ -77,7 +77,7 @@ std::string cluster_state(const model::ClusterStatus& status) {
   const bool is_head_down = head != nullptr && !conditions.is_true(model::kHeadPodReady);
   if (cause == "PodsStarting")
     return status.state == model::kStateReady && !is_head_down ? status.state : cause;
-  // KubeRay has only this condition.
+  // KubeRay sets no Ready condition, so fall back on HeadPodReady.
   if (cause.empty() && is_head_down && status.state != model::kStateSuspended) return head->reason;
   return cause.empty() ? status.state : cause;
 }
@@ -249,7 +249,7 @@ Listing list_ray_jobs(JsonView jobs, Time now) {
   JsonArray by_age = jobs.items();
   std::ranges::stable_sort(by_age, {}, [](JsonView job) { return job["start_time"].integer(); });
   for (const JsonView job : by_age) {
-    // A driver that was not submitted has only Ray's own number.
+    // A driver that was not started through the Jobs API has no submission id, only a job id.
     const std::string id = job["submission_id"].text_or(job["job_id"].text());
     const int64_t start = job["start_time"].integer().value_or(0);
     listing.rows.push_back(

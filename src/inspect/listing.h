@@ -21,8 +21,8 @@ struct Listing {
 
   Strings headings;
   std::vector<Row> rows = {};
-  size_t wide_columns = 0;             ///< So many at the end are only for `-o wide`.
-  bool starts_with_namespace = false;  ///< That column is only for `--all-namespaces`.
+  size_t wide_columns = 0;             ///< How many of the last columns are only for `-o wide`.
+  bool starts_with_namespace = false;  ///< The first column is only for `--all-namespaces`.
 };
 
 Listing list_clusters(const std::vector<Json>& clusters, Time now);
@@ -32,14 +32,14 @@ Listing list_jobs(const std::vector<Json>& jobs, Time now);
 Listing list_services(const std::vector<Json>& services, Time now);
 Listing list_cron_jobs(const std::vector<Json>& cron_jobs, Time now);
 Listing list_pools(const std::vector<Json>& pools, Time now);
-/// From their ConfigMaps. Why the others cannot be read is added to `unreadable`.
+/// Lists compute templates from their ConfigMaps. Adds an error to `unreadable` for each malformed one.
 Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable);
 /// From Ray's answer to `GET /api/jobs/`.
 Listing list_ray_jobs(JsonView jobs, Time now);
 
-/// As it is now: the status's own `state` stays "ready" once it has been, and is empty before.
+/// The cluster's current state. `status.state` is not enough: it is empty at first, and then stays "ready".
 std::string cluster_state(const model::ClusterStatus& status);
-/// "Ready", or else the cause or the phase.
+/// "Ready", or else the reason why the Pod is not, or its phase.
 std::string pod_state(JsonView pod);
 
 }  // namespace helio::inspect

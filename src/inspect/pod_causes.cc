@@ -40,7 +40,7 @@ std::string step_for_lack(const std::string& message, const std::string& owner) 
       owner);
 }
 
-/// The scheduler counts the nodes that each cause rules out, and mending any one cause may do.
+/// The scheduler lists each cause that rules out some nodes. Fixing any one may be enough, so offer them all.
 std::string step_for_scheduling(const std::string& message, const std::string& owner) {
   Strings steps = {step_for_lack(message, owner)};
   const auto add_if = [&](std::initializer_list<const char*> signs, std::string step) {
@@ -140,7 +140,7 @@ std::optional<Diagnosis> refusal_of(const model::RayCluster& cluster) {
                        cluster.meta.ref.ns};
 }
 
-/// Pods that have failed and are gone, or will not be replaced. Only Heliostat's operator knows of these.
+/// The cause in the Ready condition, for failed Pods that are gone or not replaced. KubeRay does not set it.
 std::optional<Diagnosis> operators_cause(const model::RayCluster& cluster) {
   const model::Condition* ready = cluster.status.conditions.find(model::kReady);
   if (ready == nullptr || cluster.status.conditions.is_true(model::kReady) || ready->reason == "PodsStarting")
@@ -156,7 +156,7 @@ std::optional<Diagnosis> diagnose_pod(JsonView pod, const Evidence& evidence) {
   const std::string state = pod_state(pod);
   if (state == "Ready" || state == "Terminating" || state == "Succeeded") return std::nullopt;
   if (const plan::Trouble trouble = plan::trouble_of(pod)) return from_trouble(trouble, pod);
-  // What keeps containers from being made at all shows only in events.
+  // Failures before any container is created, such as a failed mount, show only in events.
   if (has_started(pod)) return std::nullopt;
   for (const char* reason : {"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"}) {
     const std::string message = newest_event(evidence, name_of(pod), reason);
@@ -171,7 +171,7 @@ std::optional<Diagnosis> diagnose_pods(const model::RayCluster& cluster, const E
   std::erase_if(pods, [](JsonView pod) {
     return !pod["metadata"]["labels"][label::kNodeType].exists() || pod_state(pod) == "Terminating";
   });
-  // Whatever ails the head ails its workers too.
+  // Check the head first, because its problems also affect the workers.
   std::ranges::stable_partition(pods, is_head);
   for (const JsonView pod : pods) {
     if (std::optional<Diagnosis> found = diagnose_pod(pod, evidence)) return found;

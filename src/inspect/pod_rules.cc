@@ -16,7 +16,7 @@ namespace {
 class PodChecker {
  public:
   PodChecker(JsonView spec, Problems& problems) : spec_(spec), problems_(problems) {
-    // The operator adds these.
+    // The volumes that the operator adds, which containers may mount.
     volumes_ = {"shared-mem", "ray-logs", "ray-token"};
     for (const JsonView volume : spec["volumes"].items()) volumes_.insert(volume["name"].text());
   }
@@ -63,7 +63,7 @@ class PodChecker {
               path / "dnsPolicy", "None needs dnsConfig.nameservers");
   }
 
-  /// Where exactly one of several fields is wanted.
+  /// Checks the places where exactly one of several fields must be set.
   void check_choices(JsonView object, std::string_view place, const FieldPath& path) {
     const auto require_one_of = [&](const Strings& fields) {
       const auto given =

@@ -5,7 +5,7 @@
 
 namespace helio::inspect {
 
-/// What an API server refuses in a Pod made from a template of sound shape.
+/// Reports what the API server would reject in a Pod made from this template, which must fit the schema.
 void check_pod_template(JsonView pod_template, const FieldPath& path, Problems& problems);
 
 }  // namespace helio::inspect

@@ -90,7 +90,7 @@ constexpr Form kPodField{is_pod_field, "a field such as metadata.name or status.
 constexpr Form kContainerResource{is_container_resource, "a resource such as limits.cpu"};
 
 struct Rule {
-  std::string_view places;  ///< Any of these endings of the object's place, with spaces between them.
+  std::string_view places;  ///< Space-separated suffixes of the paths that the rule applies to.
   std::string_view fields;
   Form form;
   bool is_required = false;

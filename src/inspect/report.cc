@@ -67,14 +67,14 @@ Section pod_section(const Evidence& evidence) {
   return cut("Pods", std::move(rows));
 }
 
-/// The newest of each reason.
+/// The newest warning event for each reason.
 Section warning_section(const Evidence& evidence) {
   std::vector<JsonView> events(evidence.events.begin(), evidence.events.end());
   std::ranges::stable_sort(events, std::greater(), last_seen);
   std::set<std::string> reasons;
   std::vector<Strings> rows;
   for (const JsonView event : events) {
-    // Every start has its probes fail for a while.
+    // Skip startup probe failures, which are normal while a Pod starts.
     if (event["type"].text() != "Warning" || event["message"].text().starts_with("Startup probe") ||
         !reasons.insert(event["reason"].text()).second)
       continue;

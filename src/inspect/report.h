@@ -12,7 +12,7 @@ struct Section {
   std::vector<Strings> rows;
 };
 
-/// What stands behind a diagnosis, cut to fit a screen. Sections with nothing to show are left out.
+/// Summarizes the evidence for a diagnosis, cut to fit a screen. Empty sections are left out.
 std::vector<Section> summarize(const Evidence& evidence);
 
 }  // namespace helio::inspect
