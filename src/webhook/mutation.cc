@@ -32,7 +32,7 @@ kube::Selection siblings_of(const std::string& ns, const layout::TpuHost& host) 
           fmt::format("{}={},{}={}", label::kCluster, host.cluster, label::kGroup, host.group)};
 }
 
-/// Slices that have been begun are filled before another is.
+/// Returns a free slice and host index. Partly filled slices are completed before a new one is started.
 TpuPlace free_place(const std::set<TpuPlace>& taken, int64_t hosts) {
   for (const TpuPlace& member : taken) {
     for (TpuPlace place{member.slice, 0}; place.host < hosts; ++place.host) {
@@ -47,7 +47,7 @@ TpuPlace free_place(const std::set<TpuPlace>& taken, int64_t hosts) {
 void name_after_place(Json& pod, const layout::TpuHost& host) {
   const JsonView metadata = JsonView(pod)["metadata"];
   if (!metadata["name"].text().empty()) return;
-  // The prefixes of two groups may have been cut to the same.
+  // Add a hash of the group, because two groups' name prefixes may be the same once truncated.
   const std::string tail =
       fmt::format("{}-{}-{}", render::name_suffix(host.cluster + "/" + host.group), host.slice, host.host);
   value_at(pod, {"metadata", "name"}) =
@@ -78,7 +78,7 @@ Task<Verdict> Mutator::mutate(Json request) {
   const JsonView pod = view["object"];
   const std::optional<model::TpuRequest> tpus = model::TpuRequest::of(pod["spec"]);
   Verdict verdict;
-  // Heliostat's operator has done it already, or this webhook is being asked a second time.
+  // The annotation means that Heliostat's operator, or an earlier call of this webhook, set the identity.
   if (!tpus || pod["metadata"]["annotations"][render::kTpuIdentity].exists()) co_return verdict;
   Json changed = pod.json();
   value_at(changed, {"metadata", "namespace"}) =
@@ -120,7 +120,7 @@ Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
   co_return pod;
 }
 
-/// KubeRay makes a slice again as soon as it has asked for the old one to be deleted.
+/// Rejects a host while its slice's old Pods still run: KubeRay recreates a slice without waiting for them.
 Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host) {
   const std::string replica = lookup(pod.labels, label::kReplicaName);
   kube::Selection others = siblings_of(pod.ref.ns, host);
@@ -130,7 +130,7 @@ Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost 
   try {
     listed = co_await list_pods_(others);
   } catch (const Error&) {
-    // The labels give a place all the same, and an overlap ends by itself.
+    // Admit the Pod anyway: its labels give its place, and any overlap with old Pods ends by itself.
     co_return;
   }
   for (const JsonView other : listed) {

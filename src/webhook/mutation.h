@@ -9,8 +9,9 @@
 
 namespace helio::webhook {
 
-/// Gives TPU Pods their identity. A host of a slice has its place in KubeRay's labels. Any other Pod gets a
-/// free one, and a name made from it, so that the API server refuses a second Pod for that place.
+/// The mutating webhook that gives TPU Pods their identity. A Pod's slice and host index come from KubeRay's
+/// labels. Without those, a free pair is chosen and made part of the Pod's name, so that the API server
+/// rejects a second Pod with the same pair.
 class Mutator {
  public:
   using ListPods = std::function<Task<std::vector<Json>>(kube::Selection)>;
@@ -20,7 +21,7 @@ class Mutator {
   Task<Verdict> mutate(Json request);
 
  private:
-  /// Throws Error, as do the others.
+  /// These three throw Error.
   Task<Json> with_identity(Json pod, model::TpuRequest request);
   Task<> refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host);
   Task<std::set<render::TpuPlace>> taken_places(std::string ns, layout::TpuHost host);

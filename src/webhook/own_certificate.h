@@ -7,8 +7,8 @@
 
 namespace helio::webhook {
 
-/// The certificate of the Service `name`, from the Secret of that name, which is made if need be and which
-/// all replicas share. The two webhook configurations of that name are made to trust it. Throws Error.
+/// Returns the certificate for the Service `name` from the Secret `name`, which all replicas share and which
+/// is created if missing. Makes both webhook configurations called `name` trust it. Throws Error.
 Task<net::Certificate> keep_own_certificate(kube::Api& api, std::string ns, std::string name);
 
 }  // namespace helio::webhook

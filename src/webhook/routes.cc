@@ -24,7 +24,7 @@ bool belongs_on(std::string_view path, const std::string& kind) {
          (path == "/validate" || path.substr(kKubeRayPrefix.size()) == to_lower(kind));
 }
 
-/// The review's request, whose object has its kind. Throws Error.
+/// Extracts the request from an AdmissionReview, and sets `kind` on its object. Throws Error.
 Json request_in(const std::string& body, std::string_view path) {
   const Json review = parse_untrusted_json(body);
   Json request = JsonView(review)["request"].json();
@@ -53,7 +53,7 @@ net::Response reply(JsonView request, const Verdict& verdict) {
 
 Task<net::Response> answer(net::Request request, Mutator& mutator) {
   const std::string path = request.target.substr(0, request.target.find('?'));
-  // Probes that were written for Google's webhook ask for any other path.
+  // Answer 200 on any other path, as probes that were written for Google's webhook expect.
   if (!is_review_path(path)) co_return net::Response{.status = 200, .body = "kuberay-tpu-webhook"};
   Json asked;
   try {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr Duration kFilePeriod = 1s;
 constexpr Duration kSecretPeriod = 10s;
-/// The API server goes on calling a Pod until it has heard that this is ending.
+/// How long to keep serving after SIGTERM, until the API server learns that this Pod is terminating.
 constexpr Duration kTimeToLeaveTheService = 3s;
 
 class Server {
@@ -58,7 +58,7 @@ class Server {
     log::info("Loaded the certificate");
   }
 
-  /// Replicas that start together race to make the Secret, and to have it trusted.
+  /// Retries on conflicts: replicas that start together race to create the Secret and update the CA bundles.
   Task<> load_first_certificate() {
     while (!certificate_) {
       try {
@@ -76,7 +76,7 @@ class Server {
         co_await load_certificate();
         last_error.clear();
       } catch (const Error& error) {
-        // The two files may be caught half-way through a renewal.
+        // The certificate and key files may not match in the middle of a renewal.
         if (std::exchange(last_error, error.what()) != error.what())
           log::warn("Keeping the last certificate", {{"error", last_error}});
       }

@@ -6,8 +6,8 @@ namespace helio::webhook {
 
 enum class Rules : uint8_t { kTpu, kTpuAndNames };
 
-/// For an object of one of Ray's kinds. An update is denied only for faults that it adds, so that an object
-/// which is there already can still be scaled and deleted.
+/// Validates an admission request for a Ray custom resource. An update is denied only for errors that it
+/// introduces, so that an existing invalid object can still be scaled and deleted.
 Verdict validate(JsonView request, Rules rules);
 
 }  // namespace helio::webhook
