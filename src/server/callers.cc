@@ -11,7 +11,7 @@ kube::Client client_with(kube::Access access) {
   return {std::make_shared<kube::Credentials>(std::move(access)), std::nullopt};
 }
 
-/// Only the way there. Kubernetes would go by a client certificate, whatever token came with it.
+/// Removes all credentials. Kubernetes would use a client certificate in preference to the caller's token.
 kube::Access without_identity(const kube::Access& access) {
   return {.server = access.server,
           .proxy = access.proxy,
@@ -39,7 +39,7 @@ Callers::Callers(const kube::Access& access, bool allow_anonymous)
   if (allow_anonymous) {
     own_ = client_with(access);
   } else if (access.server.scheme != "https") {
-    // Such an address is something like `kubectl proxy`, which lends its own rights to everyone.
+    // A plain HTTP address is something like `kubectl proxy`, which gives everyone its own permissions.
     throw Error(
         "Kubernetes is at http://{}, where callers' tokens would not be checked; give an https address, or "
         "--allow-anonymous",

@@ -11,21 +11,21 @@ namespace helio::server {
 /// The token in the value of an Authorization header, or an empty string.
 std::string bearer_token(std::string_view authorization);
 
-/// Throws if Kubernetes does not know the client's token. For before a body is read, which is the one cost
-/// that a stranger could cause.
+/// Throws if Kubernetes does not accept the client's token. Call it before reading a request body, which is
+/// the only real cost that an unauthenticated caller could cause.
 Task<> authenticate(kube::Client& client);
 
-/// Makes each caller's requests to Kubernetes with that caller's own token. Kubernetes thus judges every read
-/// and write, and the server needs no rights.
+/// Provides Kubernetes clients that use each caller's own token. Kubernetes therefore authorizes every read
+/// and write, and the server needs no RBAC permissions of its own.
 class Callers {
  public:
-  /// Throws Error if Kubernetes would not look at tokens.
+  /// Throws Error if callers' tokens would go unchecked (a plain HTTP address), unless `allow_anonymous`.
   Callers(const kube::Access& access, bool allow_anonymous);
 
   [[nodiscard]] bool allows_anonymous() const { return own_.has_value(); }
   /// Kubernetes' host and port.
   [[nodiscard]] const std::string& authority() const { return authority_; }
-  /// Without a token, the server's own client if that is allowed. Throws Failure.
+  /// If `token` is empty, returns the server's own client in anonymous mode, and otherwise throws Failure.
   [[nodiscard]] kube::Client client_for(const std::string& token) const;
 
  private:

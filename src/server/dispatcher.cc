@@ -57,7 +57,7 @@ Task<Outcome> Dispatcher::dispatch(const Method& method, const Arrival& arrival)
 }
 
 Task<> Dispatcher::perform(const Method& method, const Arrival& arrival, Outcome& outcome) {
-  // KubeRay's v1 ignores the header, so what stands in front of it may pass on tokens of its own.
+  // KubeRay's v1 API ignores this header, so a proxy in front may send tokens not meant for Kubernetes.
   const std::string token = callers_.allows_anonymous() ? "" : bearer_token(arrival.authorization);
   Call call{callers_.client_for(token), bearer_token(arrival.ray_authorization)};
   const std::unique_ptr<pb::Message> request = method.new_request();
@@ -81,7 +81,7 @@ void Dispatcher::record(const Method& method, const Outcome& outcome, double sec
   log::Fields fields = {{"method", labels["grpc_method"]},
                         {"code", labels["grpc_code"]},
                         {"seconds", fmt::format("{:.3f}", seconds)}};
-  // Other messages quote the request, which may hold secrets.
+  // Log the message only for server errors. Others quote the request, which may hold secrets.
   const bool is_ours = http_status(outcome.code) >= 500;
   if (is_ours) fields.emplace_back("error", outcome.message);
   log::write(is_ours ? log::Level::kWarning : log::Level::kDebug, "Answered a call", fields);

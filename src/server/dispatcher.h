@@ -7,7 +7,7 @@
 
 namespace helio::server {
 
-/// Counts one more for as long as it lives.
+/// Increments a counter for as long as it exists.
 class UnderWay {
  public:
   explicit UnderWay(size_t& count) : count_(count) { ++count_; }
@@ -19,13 +19,13 @@ class UnderWay {
   size_t& count_;
 };
 
-/// A call as its transport hands it over.
+/// An incoming call, as the gRPC or REST transport passes it to the Dispatcher.
 struct Arrival {
   std::string authorization;
   std::string ray_authorization;
-  /// Fills the request and adds to the warnings. It is not called for a caller who is turned away.
+  /// Reads the request into the message, and adds any warnings. Not called if authentication fails.
   std::function<Task<>(pb::Message&, Strings&)> read;
-  /// Throws once the caller has stopped waiting.
+  /// Waits until the caller disconnects or cancels, and then throws.
   std::function<Task<>()> notice_departure;
   Duration patience = Duration::max();
 };
@@ -34,10 +34,10 @@ struct Outcome {
   Code code = Code::kOk;
   std::string message;
   Method::Reply reply;  ///< If the code is kOk.
-  Strings warnings;     ///< Few, short and in ASCII, as they travel in headers.
+  Strings warnings;     ///< Few, short and ASCII, because they are sent in headers.
 };
 
-/// All that a v1 call goes through, whichever way it came: identity, limits, metrics and the log.
+/// Runs each v1 call, from gRPC or REST, with authentication, limits, metrics and logging.
 class Dispatcher {
  public:
   Dispatcher(const Callers& callers, Duration timeout, Exposition& metrics)

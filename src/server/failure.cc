@@ -78,7 +78,7 @@ int http_status(Code code) { return spelling_of(code).http_status; }
 std::string_view name_of(Code code) { return spelling_of(code).name; }
 
 Failure Failure::from(const std::exception& error) {
-  // gRPC carries it in a header, which clients cap at 8 KiB once it is escaped.
+  // gRPC sends the message in a header, which clients cap at 8 KiB after escaping.
   constexpr size_t kMaxMessageBytes = 2000;
   return {code_of(error), abbreviate(printable(error.what()), kMaxMessageBytes)};
 }

@@ -27,13 +27,13 @@ enum class Code : uint8_t {
 };
 
 int http_status(Code code);
-/// As metrics spell it: "NotFound".
+/// The name used in metrics, such as "NotFound".
 std::string_view name_of(Code code);
 
 class Failure : public Error {
  public:
   Failure(Code code, const std::string& message) : Error(message), code_(code) {}
-  /// What the caller is told of any exception.
+  /// Converts any exception to the status that the caller receives.
   static Failure from(const std::exception& error);
 
   [[nodiscard]] Code code() const { return code_; }

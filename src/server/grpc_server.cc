@@ -22,15 +22,15 @@ namespace helio::server {
 namespace {
 
 constexpr int kMaxIdleMilliseconds = 60'000;
-/// A stream of reflection needs no token, holds a thread, and keeps its connection from being idle. After
-/// this long a client is asked to connect anew, and after as long again it is cut off.
+/// The maximum age of a connection, because a reflection stream needs no token, holds a thread and is never
+/// idle. After this long the client is asked to reconnect, and after twice this it is disconnected.
 constexpr int kMaxAgeMilliseconds = 600'000;
 constexpr int kMaxThreads = 32;
 constexpr int kMaxCallsPerConnection = 100;
 constexpr int kMaxMetadataBytes = 64 << 10;
 constexpr size_t kMaxHeldBytes = size_t{64} << 20U;
 
-/// A call that ends when this is destroyed, however that comes about.
+/// One gRPC call. The destructor finishes it, so that it ends even if its task is cancelled.
 class Incoming {
  public:
   Incoming(const Method& method, grpc::CallbackServerContext& context, const grpc::ByteBuffer& request,
@@ -131,7 +131,7 @@ class Inbox {
   bool is_closed_ = false;
 };
 
-/// In place of generated stubs, which would list every method once more. Reflection finds it all the same.
+/// Replaces generated stubs, which would list every method a second time. Reflection still works.
 class Service final : public grpc::Service {
  public:
   void add(const Method& method, Inbox& inbox) {
@@ -171,7 +171,7 @@ void set_limits(grpc::ServerBuilder& builder) {
 class GrpcServer::Parts {
  public:
   explicit Parts(Dispatcher& dispatcher) : dispatcher_(dispatcher) {
-    // Or each request that is not UTF-8 would write a line.
+    // Silence protobuf, which would log a line for each request with invalid UTF-8.
     pb::SetLogHandler(nullptr);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
@@ -201,7 +201,7 @@ class GrpcServer::Parts {
   }
 
   void close(Duration patience) {
-    // It blocks until the calls have ended, which takes the event loop.
+    // Use a thread: Shutdown blocks until all calls have ended, and they need the event loop to do so.
     if (!closer_.joinable())
       closer_ =
           std::jthread([this, patience] { server_->Shutdown(std::chrono::system_clock::now() + patience); });

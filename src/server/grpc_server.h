@@ -6,8 +6,8 @@
 
 namespace helio::server {
 
-/// The v1 API over gRPC, with reflection. The library's threads only carry bytes: each
-/// call runs on the event loop.
+/// Serves the v1 API over gRPC, with reflection. The gRPC library's threads only do I/O: each call runs on
+/// the event loop.
 class GrpcServer {
  public:
   explicit GrpcServer(Dispatcher& dispatcher);
@@ -19,7 +19,7 @@ class GrpcServer {
   void adopt(int descriptor);
   /// Asks clients to go elsewhere. Each connection closes after its last call, or after `patience`.
   void close(Duration patience);
-  /// Until cancelled.
+  /// Serves until cancelled.
   Task<> run();
 
  private:

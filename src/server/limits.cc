@@ -21,7 +21,7 @@ void limit(size_t count) {
     throw Failure(Code::kInvalidArgument, fmt::format("the request has over {} values", kMaxRequestValues));
 }
 
-/// It stops at what is malformed, as the parser will.
+/// Counts fields recursively. Stops at malformed input, as protobuf's parser will.
 void count_fields(pb::io::CodedInputStream& input, const pb::Descriptor& type, size_t& count) {
   while (const uint32_t tag = input.ReadTag()) {
     limit(++count);

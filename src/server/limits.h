@@ -6,15 +6,15 @@
 
 #include "base/json.h"
 
-/// A few bytes can stand for a large message, or be copied into every group. These checks come before the
-/// memory is spent, and throw Failure.
+/// Limits on requests. A few bytes can expand to a large message, or be copied into every group, so these
+/// checks run before the memory is allocated. They throw Failure.
 namespace helio::server {
 
 inline constexpr size_t kMaxRequestBytes = size_t{3} << 20U;
 
-/// For JSON and YAML. It counts the marks that can start a value, in strings too, which may hold more YAML.
+/// Limits the values in JSON or YAML by counting punctuation, even in strings, which may hold more YAML.
 void limit_values(std::string_view text);
-/// For protobuf's wire format.
+/// Limits the number of fields in a message in protobuf's wire format.
 void limit_fields(std::string_view bytes, const google::protobuf::Descriptor& type);
 
 class SizeBudget {

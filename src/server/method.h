@@ -14,10 +14,10 @@ namespace helio::server {
 
 namespace pb = google::protobuf;
 
-/// What a method knows of its caller, and tells them beside its reply.
+/// The context of one call: the caller's credentials, and the warnings to return with the reply.
 struct Call {
   kube::Client client;
-  std::string ray_token = {};  ///< For a cluster's dashboard, if the caller brought one.
+  std::string ray_token = {};  ///< For a cluster's dashboard, if the caller sent one.
   Strings warnings = {};
 };
 
@@ -26,7 +26,7 @@ class Method {
  public:
   using Reply = std::unique_ptr<pb::Message>;
 
-  /// It is the method that takes `In`. In `path`, each {field} is one of the request's.
+  /// Implements the gRPC method whose request type is `In`. Each {field} in `path` names a request field.
   template <class In, class Out>
   Method(std::string verb, std::string path, Task<Out> (*function)(Call&, const In&))
       : Method(std::move(verb), std::move(path), In::default_instance(),

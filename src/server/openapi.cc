@@ -17,7 +17,7 @@ namespace {
 
 using Field = pb::FieldDescriptor;
 
-/// The descriptors that are compiled in have no comments.
+/// Parses a .proto source for its comments, which the compiled-in descriptors lack.
 void parse_into(pb::DescriptorPool& pool, const std::string& name, std::string_view source) {
   pb::io::ArrayInputStream input(source.data(), static_cast<int>(source.size()));
   pb::io::Tokenizer tokenizer(&input, nullptr);
@@ -124,7 +124,7 @@ class Document {
     set_if_any(schema, {"description"}, comment_on(type));
     for (int i = 0; i < type.field_count(); ++i) {
       Json property = field_schema(*type.field(i));
-      // Nothing may stand beside a reference.
+      // OpenAPI 3.0 ignores siblings of `$ref`, so wrap it in `allOf`.
       if (JsonView(property)["$ref"].exists()) property = JsonObject{{"allOf", JsonArray(1, property)}};
       set_if_any(property, {"description"}, comment_on(*type.field(i)));
       value_at(schema, {"properties", type.field(i)->json_name()}) = std::move(property);

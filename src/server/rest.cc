@@ -9,7 +9,7 @@ namespace {
 
 struct Route {
   const Method* method;
-  StringMap fields;  ///< Those in the path.
+  StringMap fields;  ///< The values of the {field} segments of the path.
 };
 
 std::optional<StringMap> match(const Method& method, const Strings& segments) {
@@ -17,7 +17,7 @@ std::optional<StringMap> match(const Method& method, const Strings& segments) {
   if (pattern.size() != segments.size()) return std::nullopt;
   StringMap fields;
   for (size_t i = 0; i < pattern.size(); ++i) {
-    // An empty name at the end is then refused as a name, which says more.
+    // Match an empty last segment too, so that the error is about the missing name and not the route.
     const bool is_field = pattern[i].starts_with('{') && (!segments[i].empty() || i + 1 == pattern.size());
     if (is_field) fields[pattern[i].substr(1, pattern[i].size() - 2)] = segments[i];
     if (!is_field && pattern[i] != segments[i]) return std::nullopt;
@@ -117,7 +117,7 @@ class RestCall {
   net::ServerRequest& incoming_;
   const net::Target& target_;
   Route route_;
-  int refusal_status_ = 0;  ///< HTTP's own, where it is more exact than the code's.
+  int refusal_status_ = 0;  ///< An HTTP status that is more exact than the gRPC code's.
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace helio::server {
 
 Task<> answer_rest(net::ServerRequest& incoming, const net::Target& target, Dispatcher& dispatcher);
 
-/// As v1 words an error.
+/// An error response in the v1 API's format.
 net::Response error_response(Code code, std::string_view message);
 
 }  // namespace helio::server

@@ -14,7 +14,7 @@ namespace helio::server {
 namespace {
 
 constexpr Duration kCertificatePeriod = 1s;
-/// A Service goes on sending callers to a Pod until it has heard that this is ending.
+/// How long to keep serving after SIGTERM, until the Service stops sending callers to this Pod.
 constexpr Duration kTimeToLeaveTheService = 3s;
 constexpr Duration kTimeToFinish = 20s;
 
@@ -66,7 +66,7 @@ class Server {
 
   Task<> until_stopped() {
     co_await signals_.wait();
-    // A second signal ends it at once.
+    // A second signal stops the server at once.
     co_await os::race(finish(), signals_.wait());
   }
 

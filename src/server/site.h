@@ -7,18 +7,18 @@
 
 namespace helio::server {
 
-/// All that the HTTP port serves.
+/// Routes every request on the HTTP port.
 class Site {
  public:
   Site(const Settings& settings, const Callers& callers, Dispatcher& dispatcher, Exposition& metrics)
       : settings_(settings), callers_(callers), dispatcher_(dispatcher), metrics_(metrics) {}
 
   Task<> answer(net::ServerRequest& incoming);
-  /// Without watches and WebSockets, which have no end to wait for.
+  /// Does not count watches and WebSockets, because shutdown cannot wait for them to end.
   [[nodiscard]] size_t requests_under_way() const { return requests_; }
 
  private:
-  /// Returns the whole reply if the request only asks what a browser may do.
+  /// Adds the CORS headers. Returns the complete reply if the request is a CORS preflight.
   std::optional<net::Response> allow_origin(net::ServerRequest& incoming) const;
   [[nodiscard]] std::optional<net::Response> public_page(const std::string& verb,
                                                          const Strings& segments) const;

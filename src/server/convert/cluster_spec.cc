@@ -20,7 +20,7 @@ using From = proto::EnvValueFrom;
 constexpr const char* kHeadContainer = "ray-head";
 constexpr const char* kWorkerContainer = "ray-worker";
 
-/// What KubeRay's server gives every container of this name.
+/// The variables that KubeRay's API server gives every container of this name.
 Variables built_in_variables(const std::string& container) {
   const Variable address{"MY_POD_IP", "status.podIP", From::FIELD};
   if (container == kHeadContainer) return {address};
@@ -53,7 +53,7 @@ void read_security_context(JsonView context, proto::SecurityContext& message) {
   if (context["privileged"].exists()) message.set_privileged(context["privileged"].is_true());
 }
 
-/// Kubernetes would take the RayCluster, and then refuse each of its Pods.
+/// Checks labels and annotations now, or Kubernetes would accept the RayCluster and reject all its Pods.
 void check_pod_metadata(const TextMap& labels, const TextMap& annotations, const FieldPath& path) {
   for (const auto& [key, value] : sorted(labels)) {
     if (!model::is_label_key(key)) refuse(path / "labels", fmt::format("{:?} cannot be a label's key", key));

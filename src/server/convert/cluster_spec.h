@@ -4,21 +4,21 @@
 
 #include "server/convert/variables.h"
 
-/// Between the message ClusterSpec and the spec of a RayCluster.
+/// Converts between the protobuf message ClusterSpec and the spec of a RayCluster.
 namespace helio::server {
 
-/// What a spec takes from the message around it.
+/// The values that a ClusterSpec inherits from its enclosing message.
 struct ClusterDefaults {
-  FieldPath path;  ///< Of that message.
+  FieldPath path;  ///< The path of the enclosing message.
   std::string version;
   Variables variables = {};
   bool serves = false;  ///< The head gets Serve's ports.
 };
 
-/// The groups are as yet without what their compute templates give. Throws Failure.
+/// Compute templates are not applied yet: call `apply_templates` next. Throws Failure.
 Json cluster_spec_of(const proto::ClusterSpec& message, const ClusterDefaults& defaults);
 
-/// The fields of a RayCluster's spec that the message stands for.
+/// The fields of a RayCluster's spec that a ClusterSpec message sets.
 const Strings& cluster_spec_fields();
 
 void read_cluster_spec(JsonView spec, proto::ClusterSpec& message);

@@ -1,6 +1,6 @@
 #pragma once
 
-/// KubeRay's, so that either server sees what the other made.
+/// The same labels as KubeRay's API server uses, so that each server sees the other's objects.
 namespace helio::server {
 
 inline constexpr const char* kApplicationLabel = "app.kubernetes.io/name";

@@ -35,7 +35,7 @@ std::string unknown_field_warning(const pb::Descriptor& type, const FieldPath& p
                      guess ? "; did you mean " + *guess + "?" : "");
 }
 
-/// Protobuf can skip them itself, but then it also takes a misspelt enum for the first of its values.
+/// Protobuf can ignore unknown keys itself, but then it also reads a misspelt enum as its first value.
 void drop_unknown_keys(Json& value, const pb::Descriptor& type, const FieldPath& path, Strings& warnings) {
   constexpr size_t kMaxWarnings = 10;
   if (!value.is_object()) return;
@@ -51,7 +51,7 @@ void drop_unknown_keys(Json& value, const pb::Descriptor& type, const FieldPath&
   value = std::move(known);
 }
 
-/// Protobuf writes "(a.b[0]) c: cause", "a.b: cause" or only the cause.
+/// Throws protobuf's error with its path appended to `path`. It reads "(a.b[0]) c: why", "a.b: why" or "why".
 [[noreturn]] void refuse_as_protobuf_says(const FieldPath& path, std::string_view message) {
   const size_t colon = message.find(':');
   const std::string inner =

@@ -27,7 +27,7 @@ Task<> apply_template(remote::TemplateShelf& shelf, std::string name, FieldPath 
   } catch (const remote::NotFound& error) {
     refuse(group_path / "compute_template", error.what());
   }
-  // To Kubernetes, no effect means every effect. Callers of v1 have always had the mildest.
+  // In Kubernetes an empty effect means every effect, but in the v1 API it has always meant the mildest.
   for (model::Toleration& toleration : found.tolerations) {
     if (toleration.effect.empty()) toleration.effect = "PreferNoSchedule";
   }
@@ -53,7 +53,7 @@ Json new_object(const ObjectRef& ref, const std::string& user, const FieldPath& 
 }
 
 std::string time_stamp() {
-  // As Go prints a time, for whoever parses KubeRay's.
+  // Go's default time format, for clients that parse the annotations of KubeRay's API server.
   return replace_all(replace_all(format_time(os::wall_now()), "T", " "), "Z", " +0000 UTC");
 }
 

@@ -10,13 +10,13 @@
 #include "server/convert/messages.h"
 #include "server/method.h"
 
-/// What v1 does alike for clusters, jobs and services. It sees only those that it made.
+/// Code shared by the v1 API's clusters, jobs and services. That API sees only the objects that it created.
 namespace helio::server {
 
-/// Throws Failure.
+/// A reference to the Ray object with this name. Throws Failure if the name or namespace is invalid.
 ObjectRef named_by(std::string_view kind, const std::string& ns, const std::string& name);
 
-/// With its name and labels. `path` is that of the message that they are from. Throws Failure.
+/// An object with only its name and labels. `path` is the source message's, for errors. Throws Failure.
 Json new_object(const ObjectRef& ref, const std::string& user, const FieldPath& path);
 
 template <class Message>
@@ -26,7 +26,7 @@ Json new_object(std::string_view kind, const std::string& ns, const Message& mes
                     message.user(), path);
 }
 
-/// The fields that the three messages share.
+/// Fills in the metadata fields that the cluster, job and service messages share.
 template <class Message>
 void read_metadata(JsonView object, Message& message) {
   const JsonView metadata = object["metadata"];
@@ -36,37 +36,37 @@ void read_metadata(JsonView object, Message& message) {
   message.set_allocated_created_at(new_timestamp(metadata["creationTimestamp"]));
 }
 
-/// Now, as the annotations of times have it.
+/// The current time, in the format of the creation and update annotations.
 std::string time_stamp();
 
-/// Gives each group of `spec`, which was made from `message` at `path`, what its compute template says.
+/// Applies each group's compute template to `spec`, which was converted from `message` at `path`.
 Task<> apply_templates(Call& call, std::string ns, const proto::ClusterSpec& message, FieldPath path,
                        Json& spec);
 
-/// Throws Failure for what the operator would refuse, and adds to the call's warnings.
+/// Throws Failure if the operator would reject `object`. Lesser problems are added to the call's warnings.
 void validate(Call& call, JsonView object);
 
-/// Any object. Throws Failure if its name is taken.
+/// Creates an object of any kind. Throws Failure if its name is taken.
 Task<Json> create_object(Call& call, Json object);
 Task<Json> fetch_object(Call& call, ObjectRef ref);
 Task<> remove_object(Call& call, ObjectRef ref);
-/// `edit` is called again if someone else wrote in between.
+/// Reads, edits and writes an object. `edit` is called again after a conflict.
 Task<Json> update_object(Call& call, ObjectRef ref, const std::function<void(Json&)>& edit);
 
-/// A request for a list.
+/// The parameters of a list request.
 struct Page {
   std::string_view kind;
-  std::optional<std::string> ns;  ///< Or all.
+  std::optional<std::string> ns;  ///< Unset for all namespaces.
   std::string token;
-  int64_t size = 0;  ///< Or all.
+  int64_t size = 0;  ///< 0 for no limit.
   const char* token_field = "continue";
   const char* size_field = "limit";
 
-  /// Throws Failure.
+  /// Throws Failure if the namespace or the size is invalid.
   void check() const;
 };
 
-/// Leaves the token of the next page in `next`.
+/// Passes one page of objects to `receiver`, and sets `next` to the token of the next page.
 Task<> list_objects(Call& call, const Page& page, const kube::ListReceiver& receiver, std::string& next);
 
 }  // namespace helio::server

@@ -11,14 +11,14 @@ namespace {
 
 using From = proto::EnvValueFrom;
 
-/// How Kubernetes spells a source.
+/// The Kubernetes field names for one kind of `valueFrom` source.
 struct Selector {
   const char* name;
   const char* holder_field;
   const char* key_field;
 };
 
-/// By the number of the source.
+/// Indexed by the value of the EnvValueFrom::Source enum.
 constexpr std::array kSelectors = {
     Selector{"configMapKeyRef", "name", "key"}, Selector{"secretKeyRef", "name", "key"},
     Selector{"resourceFieldRef", "containerName", "resource"}, Selector{"fieldRef", "", "fieldPath"}};
@@ -45,7 +45,7 @@ Json Variable::entry() const {
   Json& reference = value_at(json, {"valueFrom", selector.name});
   value_at(reference, {selector.key_field}) = text;
   if (source != From::FIELD) set_if_any(reference, {selector.holder_field}, Json(holder));
-  // KubeRay's server writes this. Without it, an update of one of its services would replace the cluster.
+  // KubeRay's API server writes this. Without it, updating a RayService made there would replace its cluster.
   if (source == From::RESOURCEFIELD) value_at(reference, {"divisor"}) = "0";
   return json;
 }

@@ -13,9 +13,9 @@ namespace helio::server {
 /// An entry of a container's `env`.
 struct Variable {
   std::string name;
-  std::string text;  ///< The value or, with a source, the key there.
+  std::string text;  ///< The value or, if `source` is set, the key within the source.
   std::optional<proto::EnvValueFrom::Source> source = {};
-  std::string holder = {};  ///< The ConfigMap, Secret or container.
+  std::string holder = {};  ///< The name of the source ConfigMap, Secret or container.
 
   static Variable from(JsonView entry);
   [[nodiscard]] Json entry() const;
@@ -26,10 +26,10 @@ struct Variable {
 
 using Variables = std::vector<Variable>;
 
-/// Always in the same order, with the values last so that they can refer to the others. Throws Failure.
+/// In a stable order, with literal values last so that they can refer to the others. Throws Failure.
 Variables variables_in(const proto::EnvironmentVariables& message, const FieldPath& path);
 
-/// Each of `later` takes the place of its namesake, or goes to the end.
+/// Merges two lists: each of `later` replaces the variable of the same name, or is appended.
 Variables overlaid(Variables earlier, const Variables& later);
 
 JsonArray env_of(const Variables& variables);

@@ -14,13 +14,13 @@ namespace {
 
 using proto::Volume;
 
-/// How Kubernetes spells a type of volume.
+/// The Kubernetes field names for one type of volume.
 struct Source {
   const char* name;
   std::string_view source_field;
 };
 
-// Each by the numbers of its enum.
+// Each of these tables is indexed by the values of its protobuf enum.
 constexpr std::array kSources = {Source{"persistentVolumeClaim", "claimName"},
                                  Source{"hostPath", "path"},
                                  Source{"ephemeral", ""},

@@ -13,7 +13,7 @@ JsonArray mounts_of(const Volumes& volumes, const FieldPath& path);
 JsonArray pod_volumes_of(const Volumes& volumes, const FieldPath& path);
 
 void read_mounts(JsonView mounts, Volumes& volumes);
-/// Leaves out those of a type that the message cannot say.
+/// Skips volumes of a type that the protobuf message cannot express.
 void read_volumes(JsonView mounts, JsonView pod_volumes, Volumes& volumes);
 
 }  // namespace helio::server

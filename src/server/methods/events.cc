@@ -15,7 +15,7 @@ JsonView first_of(std::initializer_list<JsonView> candidates) {
 }  // namespace
 
 Task<> Events::load(Call& call, ObjectRef about) {
-  // They are two views of the same events, and a role may grant either.
+  // Both APIs serve the same events, and a role may grant access to only one.
   bool is_allowed = co_await load_if_allowed(call, about, "v1", "involvedObject");
   if (!is_allowed) is_allowed = co_await load_if_allowed(call, about, "events.k8s.io/v1", "regarding");
   if (!is_allowed)

@@ -9,16 +9,16 @@
 
 namespace helio::server {
 
-/// The events about many objects, from one list.
+/// Kubernetes Events for many objects, loaded with one list request.
 class Events {
  public:
-  /// Those about the objects of a kind; an empty namespace or name stands for all. A caller who may not list
-  /// events gets none, and a warning.
+  /// Loads the events about objects of one kind. An empty namespace or name matches all. If the caller may
+  /// not list events, loads none and adds a warning.
   Task<> load(Call& call, ObjectRef about);
 
-  /// An event from either of Kubernetes' APIs for them.
+  /// Adds an event from either the core or the `events.k8s.io` API.
   void add(JsonView event);
-  /// Without those about an earlier object of the same name, if `ref` has a UID.
+  /// Removes and returns an object's events. If `ref` has a UID, skips those of earlier objects of that name.
   [[nodiscard]] std::vector<proto::ClusterEvent> take(const ObjectRef& ref);
 
  private:

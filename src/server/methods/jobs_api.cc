@@ -16,12 +16,12 @@ namespace {
 constexpr size_t kMaxReplyBytes = size_t{64} << 20U;
 constexpr int kRetriesWithoutEndpoints = 20;
 
-/// A cluster can be ready a moment before its Service is. Such a request has not reached Ray.
+/// A cluster can be ready just before its Service has endpoints. Such a request never reached Ray.
 bool lacks_endpoints(const net::Response& response) {
   return response.status == 503 && contains(response.body, "no endpoints available");
 }
 
-/// The client would repeat it on a Retry-After, which here may come from behind the proxy.
+/// Avoids `Client::send`, which would retry on a Retry-After that may come from Ray, not the API server.
 Task<net::Response> send_once(kube::Client& client, const net::Request& request) {
   net::ResponseStream reply = co_await client.pass_on(request, nullptr);
   co_return co_await reply.read_all();
@@ -36,7 +36,7 @@ Code code_of_rays(const net::Response& response) {
 }
 
 void expect_success(const net::Response& response) try {
-  // Kubernetes answers in JSON if it will not or cannot pass a request on, and Ray in text.
+  // A JSON error is from the API server, which did not forward the request. Ray's errors are plain text.
   if (!response.ok() && contains(net::header_value(response.headers, "Content-Type"), "json"))
     kube::successful_reply(response);
   ray::expect_success(response);
@@ -57,11 +57,11 @@ Task<std::string> token_for(Call& call, const model::RayCluster& cluster) {
   try {
     co_return co_await remote::stored_token(call.client, cluster.meta.ref.ns, auth);
   } catch (const remote::NotFound& error) {
-    // KubeRay makes no token unless it is asked to.
+    // KubeRay creates no token Secret unless the spec asks for token authentication.
     if (!cluster.spec.auth.token) co_return "";
     throw Failure(Code::kFailedPrecondition, error.what());
   } catch (const kube::ApiError& error) {
-    // The cluster may well be open. If it is not, Ray says so.
+    // The cluster may need no token, so try without one. If it does need one, Ray will say so.
     if (error.code() == 403 && !cluster.spec.auth.token) co_return "";
     throw;
   }
@@ -84,7 +84,7 @@ Task<JobsApi> JobsApi::of(Call& call, std::string ns, std::string cluster_name) 
 }
 
 Task<Json> JobsApi::send(std::string method, std::string tail, std::string body) {
-  // The call's own deadline is the one that counts.
+  // The timeout is effectively off: the Dispatcher enforces the call's own deadline.
   net::Request request{.method = std::move(method),
                        .target = prefix_ + tail,
                        .body = std::move(body),

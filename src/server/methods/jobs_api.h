@@ -6,8 +6,8 @@
 
 namespace helio::server {
 
-/// The Jobs API of a cluster, through Kubernetes' proxy to its head Service, so that the caller needs the
-/// right to use that proxy. Refusals are thrown as Failure or kube::ApiError.
+/// Calls a cluster's Jobs API through the API server's proxy to the head Service, so the caller needs the
+/// `services/proxy` permission. Errors are thrown as Failure or kube::ApiError.
 class JobsApi {
  public:
   static Task<JobsApi> of(Call& call, std::string ns, std::string cluster_name);

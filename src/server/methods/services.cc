@@ -46,10 +46,10 @@ proto::RayService message_of(JsonView object) {
   return service;
 }
 
-/// Those about services and about their clusters.
+/// The events about RayServices and about their clusters.
 class ServiceEvents {
  public:
-  /// An empty name stands for all.
+  /// An empty name matches all objects.
   Task<> load(Call& call, const std::string& ns, const std::string& service, const std::string& cluster) {
     Task<> own = of_services_.load(call, {"", std::string(kRayService), ns, service});
     if (!service.empty() && cluster.empty()) return own;
@@ -61,7 +61,7 @@ class ServiceEvents {
     proto::RayServiceStatus& status = *service.mutable_ray_service_status();
     for (const auto& events :
          {of_services_.take(ref), of_clusters_.take({"", "", ref.ns, status.ray_cluster_name()})}) {
-      // The two messages differ only in name.
+      // The two event message types have the same fields, so convert by serializing.
       for (const proto::ClusterEvent& event : events)
         status.add_ray_service_events()->ParseFromString(event.SerializeAsString());
     }

@@ -12,7 +12,7 @@
 namespace helio::server {
 namespace {
 
-/// As one segment of a path.
+/// Validates a submission id, and escapes it as one segment of a URL path.
 std::string escaped_id(const std::string& id, const FieldPath& field) {
   require(id, field);
   if (id == "." || id == ".." || contains(id, "/") || printable(id) != id)
@@ -122,7 +122,7 @@ Task<pb::Empty> stop(Call& call, const proto::StopRayJobSubmissionRequest& reque
   co_return pb::Empty();
 }
 
-/// Ray says nothing of a stop that is under way, and carries one out only once the job has started.
+/// Waits for a possible stop to take effect. Ray does not show a pending stop, and stops only started jobs.
 Task<> wait_a_little_for_end(JobsApi& api, const std::string& id) {
   constexpr Duration kToStart = 30s;
   constexpr Duration kToStop = 5s;
@@ -132,7 +132,7 @@ Task<> wait_a_little_for_end(JobsApi& api, const std::string& id) {
     const Json job = co_await api.get(id);
     const std::string status = JsonView(job)["status"].text();
     if (status != "PENDING" && status != "RUNNING") {
-      // Until Ray's monitor has seen the end, it would write a deleted record again, as that of a failed job.
+      // Wait for Ray's monitor to see the end, or it would recreate the deleted record as a failed job.
       const Time end{Duration(JsonView(job)["end_time"].integer().value_or(0))};
       co_await os::sleep_for(std::clamp<Duration>(end + kToBeSeen - os::wall_now(), 0s, kToBeSeen));
       co_return;

@@ -20,7 +20,7 @@ Json* member_of(Json* value, std::string_view key) {
   return value != nullptr && value->is_object() ? value->get_object().if_contains(key) : nullptr;
 }
 
-/// A RayCluster has its groups in `spec`; the other kinds have them one or two steps below.
+/// A RayCluster has its groups in `spec`. The other kinds have them one or two levels deeper.
 void find_groups(Json* spec, const FieldPath& path, std::vector<Group>& groups) {
   if (spec == nullptr) return;
   const auto add = [&](Json* group, const FieldPath& place) {

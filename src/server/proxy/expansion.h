@@ -6,8 +6,8 @@
 
 namespace helio::server {
 
-/// If groups in the body of `request` have the key `computeTemplate`, puts what those templates say in its
-/// place. Any other body stays as it is. Throws net::Unacceptable or Failure for the caller's mistakes.
+/// Replaces the `computeTemplate` key of each group in the request's body with that template's settings. A
+/// body without such keys is unchanged. Throws net::Unacceptable or Failure for invalid requests.
 Task<> expand_templates(kube::Client& client, std::string ns, net::Request& request);
 
 }  // namespace helio::server

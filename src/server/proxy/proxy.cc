@@ -61,7 +61,7 @@ class Passage {
 
   Task<> send(kube::Client& client, const net::Request& request) {
     const net::Upload* upload = upload_ ? &*upload_ : nullptr;
-    // Anything else may have been carried out, whatever the answer.
+    // Retry only plain GETs: any other request may have taken effect, whatever the reply.
     const bool may_repeat = request.method == "GET" && upload == nullptr;
     for (int retries = 0;; ++retries) {
       std::optional<Duration> delay = 0s;

@@ -6,8 +6,8 @@
 
 namespace helio::server {
 
-/// The v2 API: passes a request on to Kubernetes as its caller, and the reply back as it arrives. Refusals
-/// of its own are thrown as net::Unacceptable.
+/// The v2 API: forwards a request to Kubernetes with the caller's credentials, and streams the reply back.
+/// The proxy's own errors are thrown as net::Unacceptable.
 Task<> pass_on(net::ServerRequest& incoming, const ProxyRoute& route, const Callers& callers);
 
 }  // namespace helio::server

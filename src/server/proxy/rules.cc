@@ -28,7 +28,7 @@ ProxyRoute objects_route(const std::string& verb, net::Target target) {
 
 ProxyRoute events_route(const std::string& verb, net::Target target) {
   if (verb != "GET") throw net::Unacceptable(405, "events can only be read");
-  // Ours is first, where a backslash at the end of another cannot swallow it.
+  // Put our selector first, so that a trailing backslash in the caller's cannot escape the comma before it.
   std::string selector = "regarding.apiVersion=ray.io/v1";
   for (const auto& [name, value] : target.query) {
     if (name == "fieldSelector" && !value.empty()) selector += "," + value;
@@ -50,7 +50,7 @@ ProxyRoute service_route(net::Target target) {
   return {Kind::kService, std::move(target), ns, name};
 }
 
-/// Without those that are about one connection.
+/// Removes hop-by-hop headers.
 net::Headers end_to_end(net::Headers headers) {
   const Strings named = split(to_lower(net::header_value(headers, "Connection")), ',');
   std::erase_if(headers, [&](const auto& header) {
@@ -95,7 +95,7 @@ net::Headers headers_for_kubernetes(const net::Headers& callers, bool is_anonymo
     const std::string name = to_lower(header.first);
     if (is_anonymous && name.starts_with("impersonate-"))
       throw net::Unacceptable(403, "only a caller with a token may impersonate someone");
-    // Kubernetes believes X-Remote-User from some client certificates.
+    // Kubernetes trusts X-Remote-User when it comes with certain client certificates.
     return name.starts_with("x-remote-") ||
            is_among(name, {"host", "content-length", "expect", "authorization"});
   });
@@ -105,7 +105,7 @@ net::Headers headers_for_kubernetes(const net::Headers& callers, bool is_anonymo
 
 net::Response head_for_caller(const net::Response& head, const std::string& authority) {
   net::Response passed{head.status, end_to_end(head.headers)};
-  // Which origins may read it is for this server to say.
+  // Drop upstream CORS headers: this server decides which origins are allowed.
   std::erase_if(passed.headers,
                 [](const auto& header) { return to_lower(header.first).starts_with("access-control-"); });
   for (auto& [name, value] : passed.headers) {
@@ -122,7 +122,7 @@ std::optional<Duration> delay_before_retry(const net::Response& head, int retrie
   if (retries == kMaxRetries || std::ranges::count(kPassing, head.status) == 0) return std::nullopt;
   const std::string asked = net::header_value(head.headers, "Retry-After");
   if (asked.empty()) return 500ms * (1 << retries);
-  // Any longer, and the caller had better decide.
+  // If the wait would be any longer, return the reply and let the caller decide.
   const int64_t seconds = parse_integer(asked).value_or(-1);
   if (seconds < 0 || seconds > kLongestWaitSeconds) return std::nullopt;
   return std::chrono::seconds(seconds);

@@ -5,29 +5,29 @@
 #include "net/http.h"
 #include "net/target.h"
 
-/// What the v2 proxy lets through, and in which form. Refusals are thrown as net::Unacceptable.
+/// A request that the v2 proxy allows, and how it is forwarded. Rejections are thrown as net::Unacceptable.
 namespace helio::server {
 
 struct ProxyRoute {
   enum class Kind : uint8_t { kObjects, kEvents, kService };
 
   Kind kind;
-  net::Target target;  ///< As it is passed on.
+  net::Target target;  ///< The path and query to forward.
   std::string ns = {};
-  std::string service = {};         ///< Which must be Ray's.
-  bool may_name_templates = false;  ///< The body is a whole object that has groups.
+  std::string service = {};         ///< The Service to reach, which must be a Ray Service.
+  bool may_name_templates = false;  ///< The body is a whole object, which may use compute templates.
 
-  /// Nothing if the path is not the proxy's.
+  /// Returns nullopt if the proxy does not serve this path.
   static std::optional<ProxyRoute> of(const std::string& verb, net::Target target);
 };
 
-/// `is_anonymous` means that the request will carry the server's identity.
+/// The caller's headers to forward. `is_anonymous` means that the request will use the server's identity.
 net::Headers headers_for_kubernetes(const net::Headers& callers, bool is_anonymous);
 
-/// `authority` is Kubernetes' host and port.
+/// The status and headers to return to the caller. `authority` is the API server's host and port.
 net::Response head_for_caller(const net::Response& head, const std::string& authority);
 
-/// How long to wait before a read is tried again, if it is.
+/// How long to wait before retrying a GET, or nullopt for no retry.
 std::optional<Duration> delay_before_retry(const net::Response& head, int retries);
 
 }  // namespace helio::server
