@@ -6,7 +6,7 @@
 
 namespace helio::render {
 
-/// Adds that annotation, if there are such keys.
+/// Sets `annotation::kManagedKeys` on `object`, if it has any such keys.
 void record_managed_keys(Json& object);
 
 }  // namespace helio::render

@@ -24,7 +24,7 @@ std::string head_service_host(const model::RayCluster& cluster, const Settings& 
 std::string auth_secret_name(const model::RayCluster& cluster);
 std::string autoscaler_account_name(const model::RayCluster& cluster);
 
-/// Five characters that look like those of `generateName`, the same for the same seed.
+/// Five characters like a `generateName` suffix, but derived deterministically from `seed`.
 std::string name_suffix(std::string_view seed);
 
 }  // namespace helio::render
