@@ -21,9 +21,9 @@ constexpr Duration kTimeToAnswer = 10s;
 /// Several times a Lease's duration, to allow for clock skew.
 constexpr Duration kTimeToRenew = 60s;
 
-class Doctor {
+class Diagnoser {
  public:
-  explicit Doctor(const Evidence& evidence)
+  explicit Diagnoser(const Evidence& evidence)
       : evidence_(evidence), object_(evidence.object), meta_(ObjectMeta::of(object_)) {}
 
   [[nodiscard]] Diagnosis diagnose() const {
@@ -268,6 +268,6 @@ class Doctor {
 
 }  // namespace
 
-Diagnosis diagnose(const Evidence& evidence) { return Doctor(evidence).diagnose(); }
+Diagnosis diagnose(const Evidence& evidence) { return Diagnoser(evidence).diagnose(); }
 
 }  // namespace helio::inspect

@@ -40,7 +40,7 @@ Task<> run(const Method& method, Call& call, const pb::Message& request, Outcome
 
 }  // namespace
 
-Task<Outcome> Dispatcher::dispatch(const Method& method, const Arrival& arrival) {
+Task<Outcome> Dispatcher::dispatch(const Method& method, const IncomingCall& arrival) {
   const auto start = std::chrono::steady_clock::now();
   metrics_.add("grpc_server_started_total", labels_of(method), 1);
   Outcome outcome;
@@ -56,7 +56,7 @@ Task<Outcome> Dispatcher::dispatch(const Method& method, const Arrival& arrival)
   co_return outcome;
 }
 
-Task<> Dispatcher::perform(const Method& method, const Arrival& arrival, Outcome& outcome) {
+Task<> Dispatcher::perform(const Method& method, const IncomingCall& arrival, Outcome& outcome) {
   // KubeRay's v1 API ignores this header, so a proxy in front may send tokens not meant for Kubernetes.
   const std::string token = callers_.allows_anonymous() ? "" : bearer_token(arrival.authorization);
   Call call{callers_.client_for(token), bearer_token(arrival.ray_authorization)};
@@ -67,7 +67,7 @@ Task<> Dispatcher::perform(const Method& method, const Arrival& arrival, Outcome
   check_enums(*request, {});
   if (running_ == kMaxRunningCalls)
     throw Failure(Code::kResourceExhausted, fmt::format("{} calls are under way; try again", running_));
-  const UnderWay running(running_);
+  const InFlight running(running_);
   co_await os::race(run(method, call, *request, outcome), arrival.notice_departure());
   std::ranges::move(call.warnings, std::back_inserter(outcome.warnings));
 }

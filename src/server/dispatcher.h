@@ -8,19 +8,19 @@
 namespace helio::server {
 
 /// Increments a counter for as long as it exists.
-class UnderWay {
+class InFlight {
  public:
-  explicit UnderWay(size_t& count) : count_(count) { ++count_; }
-  UnderWay(const UnderWay&) = delete;
-  UnderWay& operator=(const UnderWay&) = delete;
-  ~UnderWay() { --count_; }
+  explicit InFlight(size_t& count) : count_(count) { ++count_; }
+  InFlight(const InFlight&) = delete;
+  InFlight& operator=(const InFlight&) = delete;
+  ~InFlight() { --count_; }
 
  private:
   size_t& count_;
 };
 
 /// An incoming call, as the gRPC or REST transport passes it to the Dispatcher.
-struct Arrival {
+struct IncomingCall {
   std::string authorization;
   std::string ray_authorization;
   /// Reads the request into the message, and adds any warnings. Not called if authentication fails.
@@ -43,10 +43,10 @@ class Dispatcher {
   Dispatcher(const Callers& callers, Duration timeout, Exposition& metrics)
       : callers_(callers), timeout_(timeout), metrics_(metrics) {}
 
-  Task<Outcome> dispatch(const Method& method, const Arrival& arrival);
+  Task<Outcome> dispatch(const Method& method, const IncomingCall& arrival);
 
  private:
-  Task<> perform(const Method& method, const Arrival& arrival, Outcome& outcome);
+  Task<> perform(const Method& method, const IncomingCall& arrival, Outcome& outcome);
   void record(const Method& method, const Outcome& outcome, double seconds);
 
   const Callers& callers_;

@@ -13,30 +13,30 @@
 namespace helio::server {
 namespace {
 
-struct Spelling {
+struct StatusName {
   Code code;
   int http_status;
   std::string_view name;
 };
 
 constexpr std::array kSpellings = {
-    Spelling{Code::kOk, 200, "OK"},
-    Spelling{Code::kCanceled, 499, "Canceled"},
-    Spelling{Code::kInvalidArgument, 400, "InvalidArgument"},
-    Spelling{Code::kDeadlineExceeded, 504, "DeadlineExceeded"},
-    Spelling{Code::kNotFound, 404, "NotFound"},
-    Spelling{Code::kAlreadyExists, 409, "AlreadyExists"},
-    Spelling{Code::kPermissionDenied, 403, "PermissionDenied"},
-    Spelling{Code::kResourceExhausted, 429, "ResourceExhausted"},
-    Spelling{Code::kFailedPrecondition, 400, "FailedPrecondition"},
-    Spelling{Code::kAborted, 409, "Aborted"},
-    Spelling{Code::kUnimplemented, 501, "Unimplemented"},
-    Spelling{Code::kInternal, 500, "Internal"},
-    Spelling{Code::kUnavailable, 503, "Unavailable"},
-    Spelling{Code::kUnauthenticated, 401, "Unauthenticated"},
+    StatusName{Code::kOk, 200, "OK"},
+    StatusName{Code::kCanceled, 499, "Canceled"},
+    StatusName{Code::kInvalidArgument, 400, "InvalidArgument"},
+    StatusName{Code::kDeadlineExceeded, 504, "DeadlineExceeded"},
+    StatusName{Code::kNotFound, 404, "NotFound"},
+    StatusName{Code::kAlreadyExists, 409, "AlreadyExists"},
+    StatusName{Code::kPermissionDenied, 403, "PermissionDenied"},
+    StatusName{Code::kResourceExhausted, 429, "ResourceExhausted"},
+    StatusName{Code::kFailedPrecondition, 400, "FailedPrecondition"},
+    StatusName{Code::kAborted, 409, "Aborted"},
+    StatusName{Code::kUnimplemented, 501, "Unimplemented"},
+    StatusName{Code::kInternal, 500, "Internal"},
+    StatusName{Code::kUnavailable, 503, "Unavailable"},
+    StatusName{Code::kUnauthenticated, 401, "Unauthenticated"},
 };
 
-const Spelling& spelling_of(Code code) { return *std::ranges::find(kSpellings, code, &Spelling::code); }
+const StatusName& spelling_of(Code code) { return *std::ranges::find(kSpellings, code, &StatusName::code); }
 
 Code code_of_refusal(int status) {
   switch (status) {

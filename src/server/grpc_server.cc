@@ -47,7 +47,7 @@ class Incoming {
   [[nodiscard]] grpc::ServerUnaryReactor* reactor() const { return reactor_; }
 
   static Task<> answer(std::unique_ptr<Incoming> call, Dispatcher& dispatcher) {
-    const Arrival arrival = call->arrival();
+    const IncomingCall arrival = call->arrival();
     const Outcome outcome = co_await dispatcher.dispatch(call->method_, arrival);
     call->tell(outcome);
   }
@@ -60,7 +60,7 @@ class Incoming {
                : std::string(found->second.data(), found->second.size());
   }
 
-  Arrival arrival() {
+  IncomingCall arrival() {
     return {metadata("authorization"), metadata("x-ray-authorization"),
             [this](pb::Message& request, Strings&) { return read(request); },
             [this] { return notice_departure(); },

@@ -60,10 +60,10 @@ class RestCall {
 
   Task<net::Response> perform(Dispatcher& dispatcher) {
     const net::Headers& headers = incoming_.request().headers;
-    const Arrival arrival{net::header_value(headers, "Authorization"),
-                          net::header_value(headers, "X-Ray-Authorization"),
-                          [this](pb::Message& request, Strings& warnings) { return read(request, warnings); },
-                          [this] { return notice_departure(); }};
+    const IncomingCall arrival{
+        net::header_value(headers, "Authorization"), net::header_value(headers, "X-Ray-Authorization"),
+        [this](pb::Message& request, Strings& warnings) { return read(request, warnings); },
+        [this] { return notice_departure(); }};
     const Outcome outcome = co_await dispatcher.dispatch(*route_.method, arrival);
     net::Response response = error_response(outcome.code, outcome.message);
     if (outcome.code == Code::kOk) response.body = message_json(*outcome.reply);

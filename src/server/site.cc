@@ -43,7 +43,7 @@ Task<> Site::answer(net::ServerRequest& incoming) {
   const net::Request& request = incoming.request();
   std::optional<net::Response> page = allow_origin(incoming);
   const net::Target target = target_of(request);
-  const UnderWay under_way(is_endless(request, target) ? streams_ : requests_);
+  const InFlight under_way(is_endless(request, target) ? streams_ : requests_);
   if (!page) page = public_page(request.method, target.segments);
   std::optional<ProxyRoute> route;
   if (!page && settings_.serves_v2) route = ProxyRoute::of(request.method, target);

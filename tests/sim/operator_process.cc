@@ -17,13 +17,15 @@ OperatorProcess::OperatorProcess(Stage& stage)
                    .monotonic_now = [&stage] { return stage.instant(); },
                    .wall_now = [&stage] { return stage.server.now; },
                    .entropy = [&stage] { return std::to_string(stage.dice.below(SIZE_MAX)); },
- .pause = [this](os::Notifier& changed, Instant) { return waiting_pollers_.emplace_back(changed).wait(); }},
+                   .pause = [this](os::Notifier& changed,
+                                   Instant) { return waiting_pollers_.emplace_back(changed).wait(); }},
                   [this] { has_new_work_ = true; }) {
   reconciler_.caches().add_resource_feeds(stage.settings.planning.render);
   delivered_.resize(reconciler_.caches().feeds().size());
   for (size_t feed = 0; feed < delivered_.size(); ++feed) relist(feed);
   tasks_.spawn(reconciler_.ray().run());
-  boost::asio::co_spawn(os::event_loop(), tasks_.run(live()), [this](const std::exception_ptr&) { has_ended_ = true; });
+  boost::asio::co_spawn(os::event_loop(), tasks_.run(live()),
+                        [this](const std::exception_ptr&) { has_ended_ = true; });
   run_ready_tasks();
 }
 
@@ -166,7 +168,7 @@ Task<Reply> OperatorProcess::write(std::string description, Task<Reply> request)
 /// At the worst moment: after the operator has decided, and before its request arrives.
 void OperatorProcess::maybe_recreate(const ObjectRef& ref) {
   if (fault(3) && stage_.world.give_name_to_foreign_object({ref.api_version, ref.kind, ref.ns, ref.name}))
-    stage_.trace.push_back("-- a stranger takes the name " + ref.name);
+    stage_.trace.push_back("-- a foreign object takes the name " + ref.name);
 }
 
 Task<std::optional<Json>> OperatorProcess::get(ObjectRef ref) {
@@ -192,7 +194,8 @@ Task<Json> OperatorProcess::create_unheard(Json pod) {
 
 Task<Json> OperatorProcess::create(Json object) {
   const ObjectRef ref = ObjectRef::of(object);
-  if (leads_ && !is_dead_ && stage_.is_blind_to_pods && ref.kind == "Pod" && fault(25)) return create_unheard(std::move(object));
+  if (leads_ && !is_dead_ && stage_.is_blind_to_pods && ref.kind == "Pod" && fault(25))
+    return create_unheard(std::move(object));
   return write(
       fmt::format("create {} {}{}", ref.kind, ref.name, JsonView(object)["metadata"]["generateName"].text()),
       stage_.server.create(object));
@@ -224,10 +227,14 @@ Task<std::optional<Json>> OperatorProcess::remove(ObjectRef ref, std::string res
 }
 
 template <class Answer>
-Task<std::invoke_result_t<Answer, net::Request>> OperatorProcess::call_head(std::string ip, net::Request request, Answer answer) {
+Task<std::invoke_result_t<Answer, net::Request>> OperatorProcess::call_head(std::string ip,
+                                                                            net::Request request,
+                                                                            Answer answer) {
   if (is_dead_) throw Crash();
   const bool writes = request.method != "GET";
-  if (writes) stage_.trace.push_back(fmt::format("{} {}{} {}", request.method, ip, request.target, printable(request.body, "")));
+  if (writes)
+    stage_.trace.push_back(
+        fmt::format("{} {}{} {}", request.method, ip, request.target, printable(request.body, "")));
   stage_.deposed_leader_wrote |= writes && !leads_;
   if (stage_.world.session_at(ip).empty() || fault(4)) {
     head_was_silent_ = true;
@@ -235,7 +242,8 @@ Task<std::invoke_result_t<Answer, net::Request>> OperatorProcess::call_head(std:
   }
   auto reply = answer(request);
   // The worst moment: a job has started, nothing says so yet, and its head may not survive.
-  for (int accidents = writes && request.target == "/api/jobs/" && fault(40) ? 3 : 0; accidents > 0; --accidents)
+  for (int accidents = writes && request.target == "/api/jobs/" && fault(40) ? 3 : 0; accidents > 0;
+       --accidents)
     stage_.trace.push_back(stage_.world.cause_accident());
   if (writes && fault(25)) crash();
   co_await maybe_hold_up(waiting_pollers_, 25);
@@ -247,20 +255,26 @@ OperatorProcess::Transport OperatorProcess::dashboard(const plan::Head& head) {
   return [this, ip = head.ip, session = std::make_shared<std::string>()](net::Request request) {
     // Ray takes seconds to start again, far longer than the gap between two requests.
     const std::string before = std::exchange(*session, stage_.world.session_at(ip));
-    if (!before.empty() && before != *session) throw net::NetworkError(net::NetworkError::Kind::kBroken, "connection reset");
-    return call_head(ip, std::move(request), [this, ip](const net::Request& sent) { return stage_.world.answer_dashboard(ip, sent); });
+    if (!before.empty() && before != *session)
+      throw net::NetworkError(net::NetworkError::Kind::kBroken, "connection reset");
+    return call_head(ip, std::move(request), [this, ip](const net::Request& sent) {
+      return stage_.world.answer_dashboard(ip, sent);
+    });
   };
 }
 
-OperatorProcess::Transport OperatorProcess::pod_port(const plan::Head& head, int64_t /*port*/, bool /*uses_tls*/) {
+OperatorProcess::Transport OperatorProcess::pod_port(const plan::Head& head, int64_t /*port*/,
+                                                     bool /*uses_tls*/) {
   return [this, ip = head.ip](net::Request request) {
-    return call_head(ip, std::move(request), [this, ip](const net::Request&) { return stage_.world.answer_proxy(ip); });
+    return call_head(ip, std::move(request),
+                     [this, ip](const net::Request&) { return stage_.world.answer_proxy(ip); });
   };
 }
 
 ray::GcsClient::Transport OperatorProcess::gcs(const plan::Head& head) {
   return [this, ip = head.ip](net::Request request) {
-    return call_head(ip, std::move(request), [this](const net::Request& sent) { return stage_.world.answer_gcs(sent); });
+    return call_head(ip, std::move(request),
+                     [this](const net::Request& sent) { return stage_.world.answer_gcs(sent); });
   };
 }
 

@@ -27,9 +27,9 @@ int64_t exact_bytes_in(JsonView quantity) {
 /// The size in bytes after the rounding with which it is written to the SDL.
 int64_t bytes_in(JsonView quantity) { return bytes_for_go(size_text(exact_bytes_in(quantity))).value_or(0); }
 
-class Outfitter {
+class HardwareExporter {
  public:
-  Outfitter(const Source& source, const std::string& storage_class, Problems& problems)
+  HardwareExporter(const Source& source, const std::string& storage_class, Problems& problems)
       : source_(source), storage_class_(storage_class), problems_(problems) {}
 
   Hardware build(const JsonArray& gpu_models) && {
@@ -224,7 +224,7 @@ class Outfitter {
 
 Hardware hardware_of(const Source& source, const JsonArray& gpu_models, const std::string& storage_class,
                      Problems& problems) {
-  return Outfitter(source, storage_class, problems).build(gpu_models);
+  return HardwareExporter(source, storage_class, problems).build(gpu_models);
 }
 
 }  // namespace helio::akash

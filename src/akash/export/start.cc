@@ -14,9 +14,10 @@ constexpr const char* kEveryInterface = "0.0.0.0";
 
 /// Builds a service's start script. A command that does more after `ray start` is kept as written, as far as
 /// possible. Any other command is parsed and rebuilt with our flags.
-class Starter {
+class StartCommandExporter {
  public:
-  Starter(const Source& source, const Hardware& hardware, const layout::HeadAddress& head, Problems& problems)
+  StartCommandExporter(const Source& source, const Hardware& hardware, const layout::HeadAddress& head,
+                       Problems& problems)
       : source_(source), hardware_(hardware), head_(head), problems_(problems), group_(source.group) {
     object_at(array_at(group_.pod_template, {"spec", "containers"}).at(0), {"resources"}) =
         JsonObject{{"limits", hardware.limits}};
@@ -124,7 +125,7 @@ class Starter {
 
 Program start_of(const Source& source, const Hardware& hardware, const layout::HeadAddress& head,
                  const ObjectMeta& identity, Problems& problems) {
-  return Starter(source, hardware, head, problems).build(identity);
+  return StartCommandExporter(source, hardware, head, problems).build(identity);
 }
 
 }  // namespace helio::akash

@@ -12,9 +12,9 @@ namespace {
 
 using namespace std::string_literals;
 
-class Tunneller {
+class ProxyHandshake {
  public:
-  Tunneller(Stream& stream, const Url& proxy, const Url& server, Instant deadline)
+  ProxyHandshake(Stream& stream, const Url& proxy, const Url& server, Instant deadline)
       : stream_(stream), proxy_(proxy), server_(server), deadline_(stream, deadline) {}
 
   Task<> http_connect() {
@@ -80,7 +80,7 @@ class Tunneller {
 }  // namespace
 
 Task<> open_tunnel(Stream& stream, const Url& proxy, const Url& server, Instant deadline) {
-  Tunneller tunneller(stream, proxy, server, deadline);
+  ProxyHandshake tunneller(stream, proxy, server, deadline);
   Task<> opening = proxy.scheme == "socks5" ? tunneller.socks5() : tunneller.http_connect();
   co_await std::move(opening);
 }

@@ -27,9 +27,9 @@ Task<> give_up_after(Duration limit) {
   throw net::Unacceptable(504, fmt::format("there was no reply within {} s", limit / 1s));
 }
 
-class Passage {
+class ProxiedRequest {
  public:
-  Passage(net::ServerRequest& incoming, const ProxyRoute& route, const Callers& callers)
+  ProxiedRequest(net::ServerRequest& incoming, const ProxyRoute& route, const Callers& callers)
       : incoming_(incoming), route_(route), callers_(callers) {}
 
   Task<> run() {
@@ -94,7 +94,7 @@ int status_of(const Error& error) {
 
 Task<> pass_on(net::ServerRequest& incoming, const ProxyRoute& route, const Callers& callers) {
   try {
-    Passage passage(incoming, route, callers);
+    ProxiedRequest passage(incoming, route, callers);
     co_await passage.run();
   } catch (const Error& error) {
     const int status = status_of(error);
