@@ -40,6 +40,9 @@ ONLY_ON_LINUX = re.compile(
 )
 AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
 CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
+NAMES_A_KIND = re.compile(
+    r'\bk?Ray(Cluster|Job|Service|CronJob|ClusterPool)\b|"(model|plan)/(cluster|job|service|cron_job|pool)/'
+)
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 
 
@@ -56,6 +59,8 @@ def fault_in(line: str, folder: str, name: str = "") -> str:
         return "GCC 12 miscompiles co_await in a condition; name its result first"
     if CHOICE_IN_AWAIT.search(line):
         return "inside co_await, GCC 12 makes the calls of both arms of ?:; name its result first"
+    if folder == "operator" and NAMES_A_KIND.search(line):
+        return "the operator names no kind; put this in the kind's Controller"
     included = INCLUDE.match(line)
     if not included:
         return ""

@@ -139,8 +139,8 @@ class Store final : public Cache {
     put(known->first, std::move(tombstone));
   }
 
-  /// Declares that every object with this index key at `resource_version` was passed to `assume`. Older watch
-  /// events for others are then ignored, so that a deleted object never appears beside its replacement.
+  /// Call after passing to `assume` a live list of all objects with this index key. An older watch event for
+  /// an object that the list lacked is then ignored, so a deleted Pod never appears beside its replacement.
   void assume_complete(const std::string& ns, const std::string& index_key,
                        const std::string& resource_version) {
     if (is_newer(resource_version, seen_version_)) complete_at_[{ns, index_key}] = resource_version;

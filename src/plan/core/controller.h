@@ -46,7 +46,7 @@ struct Controller {
   void (*on_object)(const Change<StoredObject>&, const Observed&, const Wake&) = nullptr;
   void (*on_pod)(const Change<PodView>&, const Observed&, const Wake&) = nullptr;
   void (*on_resource)(const ResourceView&, const Observed&, const Wake&) = nullptr;
-  /// Called when it becomes clear which Pods the object of that name has created.
+  /// Called when `has_pods_in_doubt` turns false for `owner`, of any kind. No watch event need mark that.
   void (*on_pods_settled)(const std::string& ns, const std::string& owner, const Observed&,
                           const Wake&) = nullptr;
   /// Whether `Observed::past_deaths` should remember the death of this Pod.

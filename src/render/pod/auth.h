@@ -28,6 +28,7 @@ Json auth_settings_of(JsonView container, JsonView pod_spec);
 std::optional<bool> is_told_to_use_tokens(JsonView container);
 
 /// The authentication settings for a cluster's containers, which must all match those of the head.
+/// docs/security.md lists what decides the mode, in order.
 class Auth {
  public:
   /// `running_head` is `auth_settings_of` the running head's Ray container. Omit it for a new head.
@@ -53,7 +54,7 @@ class Auth {
 /// Whether the manifest or the operator's settings set the auth mode explicitly, so that no default applies.
 bool chooses_auth_mode(const model::RayCluster& cluster, const Settings& settings);
 
-/// The generated token Secret, for a cluster that does not name its own. It has no data if `token` is empty.
+/// The generated token Secret, for a cluster that does not name its own. `helio render` passes no `token`.
 Json auth_secret(const model::RayCluster& cluster, std::string_view token);
 
 }  // namespace helio::render
