@@ -52,7 +52,7 @@ void AnnotationReader::warn_of_needless(const char* key, bool is_used, std::stri
 }
 
 void AnnotationReader::warn_of_misspellings() {
-  // Without the prefix, which would make any two of them look alike.
+  // Compare without the prefix, which would make any two keys look alike.
   Strings names;
   for (const std::string& key : known_) names.push_back(key.substr(key.find('/') + 1));
   for (const auto& [key, value] : annotations_) {

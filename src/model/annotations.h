@@ -33,7 +33,7 @@ inline constexpr const char* kLintIgnore = "heliostat.dev/lint-ignore";
 
 struct Option {
   std::string_view key;
-  std::string_view taken_by;  ///< A kind, or a description such as "Pod template".
+  std::string_view taken_by;  ///< The kind that takes it, or a description such as "Pod template".
   /// "time", "time above 0", "count", choices as in "Suspend|Delete", or a description for people.
   std::string_view type;
   std::string_view fallback;  ///< The value that applies when it is absent. Empty if none does.
@@ -44,8 +44,8 @@ struct Option {
 std::span<const Option> options();
 
 // Records, which the operator keeps. On any object that it creates:
-/// The keys that came from the user's spec, such as "annotations/team". They tell a key that the user has
-/// removed from one that a controller added.
+/// The keys that came from the user's spec, such as "annotations/team". This distinguishes a key that the
+/// user has removed from one that a controller added.
 inline constexpr const char* kManagedKeys = "heliostat.dev/managed-keys";
 
 // On a Pod:
@@ -67,11 +67,11 @@ inline constexpr const char* kRanEntrypoint = "heliostat.dev/entrypoint";
 inline constexpr const char* kRanWorkHash = "heliostat.dev/work-hash";
 /// The attempt, and the Ray session or head Pod that it is submitted to.
 inline constexpr const char* kSubmittedTo = "heliostat.dev/submitted-to";
-/// The Pods that the attempt has lost, and how many attempts were forgiven for such losses.
+/// The Pods that died in this attempt, and how many disrupted attempts did not count against `backoffLimit`.
 inline constexpr const char* kLosses = "heliostat.dev/losses";
 
 // On a RayCluster:
-/// The Secret for its token, if a Secret with the cluster's name exists for something else.
+/// The name of the token Secret, if an unrelated Secret already has the cluster's name.
 inline constexpr const char* kTokenSecret = "heliostat.dev/token-secret";
 /// The indices of each group's TPU slices, if they are not numbered from 0 without a gap.
 inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";

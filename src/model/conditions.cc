@@ -53,7 +53,7 @@ void Conditions::set(std::string_view type, std::optional<bool> holds, std::stri
   if (condition->status != status) condition->last_transition_time = format_time(now);
   condition->status = status;
   condition->observed_generation = generation;
-  // Some come from a kubelet, such as "OutOfnvidia.com/gpu", and an API server would refuse the whole status.
+  // Kubelet reasons such as "OutOfnvidia.com/gpu" would make the API server refuse the whole status.
   std::erase_if(reason, [](unsigned char c) { return std::isalnum(c) == 0; });
   const bool is_word = !reason.empty() && std::isalpha(static_cast<unsigned char>(reason.front())) != 0;
   condition->reason = is_word ? reason.substr(0, kMaxReasonBytes) : "Unknown";

@@ -20,7 +20,7 @@ struct Condition {
   bool operator==(const Condition&) const = default;
 };
 
-/// The conditions of a status. Types that others wrote are kept.
+/// The conditions of a status. Conditions that other controllers wrote are kept.
 class Conditions {
  public:
   static Conditions from(JsonView list);
@@ -30,7 +30,7 @@ class Conditions {
   [[nodiscard]] const std::vector<Condition>& all() const { return all_; }
   [[nodiscard]] bool is_true(std::string_view type) const;
 
-  /// `holds` is empty if that is unknown. The transition time moves only when it changes.
+  /// An empty `holds` means Unknown. The transition time moves only when the status changes.
   void set(std::string_view type, std::optional<bool> holds, std::string reason, std::string_view message,
            Time now, int64_t generation = 0);
   void remove(std::string_view type);

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/problem.h"
 
-/// Files that people take for manifests. Each gets one problem, which says what the file is and what to do.
+/// Recognizes files that people mistake for manifests. The problem says what the file is and what to do.
 namespace helio::model {
 
 /// For a document that has no `kind`.

@@ -19,7 +19,7 @@ inline constexpr std::string_view kRayCronJob = "RayCronJob";
 inline constexpr std::string_view kOwnApiVersion = "heliostat.dev/v1alpha1";
 inline constexpr std::string_view kRayClusterPool = "RayClusterPool";
 
-/// The value of `managedBy` that means this operator, whichever it is called.
+/// The value of `managedBy` that means this operator. It is the same as KubeRay's.
 inline constexpr std::string_view kManagedByOperator = "ray.io/kuberay-operator";
 
 /// A column of `kubectl get`.
@@ -40,7 +40,7 @@ struct Kind {
   Schema status;
   std::vector<Column> columns;
   size_t max_name_length;  ///< What is left of a Service's 63 characters after the suffixes that it is given.
-  /// Reports what is wrong with the meaning of an object whose shape is sound. See `validate`.
+  /// Checks the semantic rules of an object that already matches the schema. See `validate`.
   void (*check)(JsonView object, Severity mistake_severity, Problems& problems);
   /// The cluster that an object is or makes. Null if the kind never has one.
   std::optional<ClusterSpec> (*cluster_spec)(JsonView object) = nullptr;

@@ -93,7 +93,7 @@ Json ManifestObject::to_create() const {
 }
 
 void ManifestObject::locate(const Problems& problems, Findings& findings) const {
-  // What several parts share, such as a profile of an SDL, is checked for each of them.
+  // A shared part, such as an SDL profile, is checked once for each user, so drop duplicate problems.
   std::set<std::string> said;
   for (const Problem& problem : problems.all()) {
     if (said.insert(problem.text()).second)

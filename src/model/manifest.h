@@ -29,9 +29,9 @@ struct ManifestObject {
 
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   [[nodiscard]] bool is(std::string_view kind) const { return (*this)["kind"].text() == kind; }
-  /// Whether it comes from `kubectl get`.
+  /// Whether the object was saved from `kubectl get`.
   [[nodiscard]] bool was_saved() const { return (*this)["metadata"]["uid"].exists(); }
-  /// Without what an API server has added to it.
+  /// The object without the fields that an API server has added.
   [[nodiscard]] Json to_create() const;
   /// Adds each problem to `findings`, at the place where its field is written.
   void locate(const Problems& problems, Findings& findings) const;
@@ -39,7 +39,7 @@ struct ManifestObject {
 
 /// The objects of a file, with Lists unpacked.
 struct Manifest {
-  /// Those of the kinds that we know: at their latest version, defaulted and validated.
+  /// The objects of the kinds that we know: at their latest version, defaulted and validated.
   std::vector<ManifestObject> ray_objects;
   std::vector<ManifestObject> other_objects;
   Findings findings;

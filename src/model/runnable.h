@@ -6,17 +6,17 @@
 #include "model/job/job.h"
 #include "model/manifest.h"
 
-/// What `helio run` makes of a manifest, wherever it runs it.
+/// Chooses what `helio run` runs from a manifest, on any target.
 namespace helio::model {
 
-/// Anything rather than a cluster, since one beside a job is there for that job. `wanted` is a name, or
-/// empty. Throws Error if that leaves none, or several.
+/// The object to run. Other kinds win over a RayCluster, since a cluster beside a job is there for that job.
+/// `wanted` is a name, or empty. Throws Error unless exactly one object matches.
 const ManifestObject& object_to_run(const Manifest& manifest, const std::string& wanted);
 
 /// The object that holds the spec of the cluster that `chosen` runs on.
 const ManifestObject& cluster_holder(const Manifest& manifest, const ManifestObject& chosen);
 
-/// A cron job's is run once, now.
+/// The job spec of a RayJob, or the job template of a RayCronJob, which is run once and at once.
 std::optional<JobSpec> job_of(const ManifestObject& object);
 
 std::string name_of(const ManifestObject& object);

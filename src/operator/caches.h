@@ -33,17 +33,17 @@ class Caches final : public plan::Observed {
   [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
   static bool selects(const kube::Selection& selection, JsonView object);
 
-  /// Takes in what the API server has just replied. Returns false if no watch covers the object.
+  /// Stores an object from an API server reply, ahead of its watch. Returns false if no watch covers it.
   bool assume(JsonView object);
   void assume_gone(const ObjectRef& ref);
-  /// `pods` are all that the cluster has.
+  /// Stores the result of a live list. `pods` must be all the Pods of the cluster.
   void assume_pods(const std::string& ns, const std::string& cluster, const kube::VersionedList& pods);
 
-  /// An owner's Pods are in doubt from before it asks for new ones until it knows what came of each request.
+  /// Marks an owner's cached Pods as possibly incomplete, until the outcome of each creation is known.
   void doubt_pods(const kube::WorkKey& owner) { pods_in_doubt_.insert(owner); }
   void trust_pods(const kube::WorkKey& owner);
 
-  /// Shows planners a foreign object, which no watch covers. The caller must keep it fresh, and forget it.
+  /// Shows planners a foreign object, which no watch covers. The caller must refresh it and later forget it.
   void note_foreign(JsonView object);
   void forget_foreign(const ObjectRef& ref);
 

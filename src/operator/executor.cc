@@ -31,7 +31,7 @@ Description describe(const plan::Action& action) {
       action.request);
 }
 
-/// Each try has a new generated name. Without it the message, and so the status, stays the same.
+/// Masks the generated name, which differs on each try, so that the message and the status stay the same.
 std::string without_generated_name(std::string message, const plan::Action& action) {
   const auto* create = std::get_if<plan::Create>(&action.request);
   const std::string prefix =
@@ -50,7 +50,7 @@ bool creates_a_pod(const plan::Action& action) {
   return create != nullptr && !create->is_dry_run && JsonView(create->object)["kind"].text() == "Pod";
 }
 
-/// A write that the operator itself has decided against. Nothing has come of it.
+/// Thrown for a write that the operator itself has throttled or undone. The write has had no effect.
 class HeldBack : public kube::ApiError {
  public:
   explicit HeldBack(const std::string& message) : ApiError(429, message) {}
@@ -69,7 +69,7 @@ std::optional<RepeatLimiter::Write> write_of(const plan::Action& action) {
   return RepeatLimiter::Write{place + hash_of_fields(patch->changes), hash_of_content(patch->changes)};
 }
 
-/// Stands for all the creations of a sequence: a webhook that spoils one spoils the next.
+/// One limiter key for all creations in a sequence: a webhook that breaks one object breaks the next too.
 RepeatLimiter::Write creations_like(const plan::Action& action) {
   return {std::hash<std::string>()("any" + describe(action).target.kind + action.sequence)};
 }
@@ -97,7 +97,7 @@ Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<
     } catch (const Error& error) {
       failed_sequences.insert(action.sequence);
       note_failure(owner, action, error, outcome);
-      // What follows a deletion may be there to replace what it deletes.
+      // Later actions may create the replacement, so they must wait for a throttled deletion.
       const bool is_held_deletion =
           dynamic_cast<const HeldBack*>(&error) != nullptr && describe(action).verb == Verb::kDelete;
       if (action.is_prerequisite || is_held_deletion) break;
@@ -207,7 +207,7 @@ Task<> Executor::dry_run(const Json& object) {
   try {
     co_await ports_.api.try_create(object);
   } catch (const Error& error) {
-    // Only a refusal says anything, and there is nothing to be in doubt about.
+    // Only a clear refusal matters. A dry run stores nothing, so an unknown outcome is ignored.
     if (!kube::may_have_succeeded(error)) throw;
   }
 }
@@ -216,7 +216,7 @@ Task<> Executor::restore(const Owner& owner, const plan::Action& action, const J
   const ObjectRef ref = ObjectRef::of(stored);
   const Json changes = restoring_patch(sent, stored);
   try {
-    // The operator may not patch these, and finds them by name.
+    // The operator's RBAC does not allow patching Jobs or Secrets. It finds them by name.
     if (ref.kind != "Job" && ref.kind != "Secret") stored = co_await ports_.api.patch(ref, changes);
   } catch (const Error& error) {
     log::Fields fields = about(owner);
@@ -296,8 +296,7 @@ void Executor::forget(const kube::WorkKey& key) {
 }
 
 Task<bool> Executor::write_status(const Owner& owner, Json status, JsonView stored) {
-  // A CRD that prunes a field, or a webhook, can leave a status as it was. The next pass would write it
-  // again.
+  // CRD pruning or a webhook can leave the stored status unchanged, and each pass would write it again.
   const RepeatLimiter::Write write{.place = 0, .content = hash_of_content(status)};
   if (repeats_.hold_on(owner.key, write, ports_.monotonic_now())) co_return false;
   const Json written =
@@ -312,7 +311,7 @@ Task<bool> Executor::write_status(const Owner& owner, Json status, JsonView stor
 void Executor::announce(const Owner& owner, const plan::Event& event) const {
   log::Fields fields = about(owner);
   fields.emplace_back("reason", event.reason);
-  // What follows may be a job's own output, and the log is read outside of its namespace.
+  // Log only the first line: the rest may be a job's output, and the log is read outside the job's namespace.
   const std::string_view first_line = std::string_view(event.message).substr(0, event.message.find('\n'));
   log::write(event.is_warning ? log::Level::kWarning : log::Level::kInfo, first_line, fields);
   ports_.record({.regarding = owner.meta.ref,

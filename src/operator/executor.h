@@ -26,19 +26,19 @@ class Executor {
     bool failed = false;
     bool changed_owner = false;  ///< The planned status is then for an outdated version of the object.
     std::vector<plan::Refusal> refusals = {};  ///< The refusals that the status should report.
-    std::optional<Instant> retry_at = {};      ///< When the first write that was held back may be made.
+    std::optional<Instant> retry_at = {};      ///< When the first throttled write may be retried.
   };
 
   Executor(Ports& ports, Caches& caches, RayPoller& ray) : ports_(ports), caches_(caches), ray_(ray) {}
 
   Task<Outcome> perform(const Owner& owner, const std::vector<plan::Action>& actions);
-  /// Returns false, and writes nothing, while the same status keeps leaving `stored` as it is. Throws Error.
+  /// Returns false without writing while backing off from a status write that has no effect. Throws Error.
   Task<bool> write_status(const Owner& owner, Json status, JsonView stored);
   void announce(const Owner& owner, const plan::Event& event) const;
 
-  /// A write that got no clear answer may still land. Until a while has passed and the API server has been
-  /// asked what came of it, the owner must not be planned again. Returns when that while ends, or nothing
-  /// once no doubt is left. Throws Error.
+  /// A write with an unknown outcome may still be applied, so its owner is not planned again until a delay
+  /// has passed and the object has been read live. Returns when that delay ends, or nothing once every
+  /// outcome is known. Throws Error.
   Task<std::optional<Instant>> settle_doubts(kube::WorkKey key);
 
   /// Reads again the foreign objects that hold names which `key` needs. Throws Error.
@@ -56,9 +56,9 @@ class Executor {
   /// Returns the name of the object that it acted on.
   Task<std::string> carry_out(const Owner& owner, const plan::Action& action);
   Task<std::string> create(const Owner& owner, const plan::Action& action, const Json& object);
-  /// Undoes what a webhook did to an object that has just been created, or else deletes it and throws.
+  /// Reverts a webhook's changes to a new object. If a vital one cannot be, deletes the object and throws.
   Task<> restore(const Owner& owner, const plan::Action& action, const Json& sent, Json stored);
-  /// Deletes a Pod that no watch shows any more, or it would run on beside its replacement. Always throws.
+  /// Deletes a Pod that lost its ray.io/ labels, or it would run on beside its replacement. Always throws.
   Task<> discard_unplaced(const Owner& owner, ObjectRef pod);
   Task<> remove(ObjectRef ref, std::string resource_version);
   Task<> dry_run(const Json& object);

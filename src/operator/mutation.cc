@@ -23,7 +23,7 @@ bool has_lost_owner(JsonView sent, JsonView stored) {
   return !ControllerRef::of(sent).uid.empty() && ControllerRef::of(stored).uid.empty();
 }
 
-/// The same for any order of an object's keys.
+/// The hash does not depend on the order of an object's keys.
 size_t hash_of(const Json& value, bool with_values) {
   constexpr size_t kPrime = 1'000'003;
   size_t hash = 0;

@@ -4,17 +4,16 @@
 
 #include "base/json.h"
 
-/// What an admission webhook has done to an object on its way from the operator to the store.
+/// Detects what a mutating admission webhook has changed in an object that the operator wrote.
 namespace helio::op {
 
 /// The merge patch that puts back the labels, annotations and owner that the operator relies on. Null if
-/// `stored` has them all. Anything else is the webhook's to change.
+/// `stored` has them all. Webhooks are free to change anything else.
 Json restoring_patch(JsonView sent, JsonView stored);
 
-/// What `stored` lacks that the operator cannot do without, such as "its label ray.io/group". Empty if
-/// nothing.
+/// Names the vital metadata that `stored` has lost, such as "its label ray.io/group". Empty if none.
 std::string fatal_loss(JsonView sent, JsonView stored);
-/// Whether it is a Pod that lacks the labels by which its cluster finds it.
+/// Whether `stored` is a Pod that lacks the labels by which its cluster finds it.
 bool is_unplaced_pod(JsonView stored);
 
 /// A hash of the fields that a merge patch sets, without their values.

@@ -19,11 +19,11 @@
 namespace helio::op {
 namespace {
 
-/// A pass only waits for the network, so several cost nothing and a slow one blocks no other.
+/// A pass mostly waits for the network, so workers are cheap, and a slow pass then blocks no other.
 constexpr int64_t kFewestWorkers = 8;
 constexpr size_t kEntropyBytes = 32;
 constexpr Duration kCacheFillLimit = 2min;
-/// With the time for events and the lease, within a Pod's 30 seconds.
+/// Leaves time to flush events and release the lease within a Pod's 30-second grace period.
 constexpr Duration kTimeToFinishPasses = 20s;
 constexpr Duration kTimeToFlushEvents = 2s;
 
@@ -51,7 +51,7 @@ class Operator {
   }
 
   Task<> run() {
-    // Credentials that cannot even be read will not mend by retrying.
+    // Fail early if the credentials cannot be read, since retrying would not help.
     co_await client_.token();
     os::TaskGroup tasks;
     serve("health probes", settings_.probe_address, answer_probe, tasks);
@@ -117,13 +117,13 @@ class Operator {
     const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
     kube::LeaderElection& election =
         election_.emplace(lease_client_, kube::LeaseCandidate(ns, render::kLeaseName, identity_, {}));
-    // The proxy's client waits for its rate limit after the check in HeadAccess, so it checks again.
+    // A proxied write may wait for the rate limiter after HeadAccess checks the lease, so check it again.
     for (kube::Client* client : {&client_, &head_client_})
       client->fence_writes([&election] { return election.leads(); });
     log::info("Waiting to lead", {{"lease", ns + "/" + render::kLeaseName}, {"identity", identity_}});
     co_await os::race(election.acquire(), until_stopping());
     if (!stopping_) co_await os::race(election.keep(), lead());
-    // A write that was cut off may still land; then the next leader must wait out the lease.
+    // An interrupted write may still be applied, so keep the lease and let the next leader wait it out.
     if (passes_running_ == 0) co_await election.release();
   }
 
@@ -170,7 +170,7 @@ class Operator {
     co_await os::race(events_.drained(), os::sleep_for(kTimeToFlushEvents));
   }
 
-  /// A planner that saw only some of the objects would make the rest again.
+  /// Waits for the first list of each watch. With a partial cache, planners would create duplicates.
   Task<> fill_caches() {
     const Instant deadline = os::monotonic_now() + kCacheFillLimit;
     auto watcher = watchers_.begin();

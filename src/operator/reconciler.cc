@@ -13,7 +13,7 @@ log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string
   return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
 }
 
-/// A first status that says that nothing exists yet is not worth a write once all of it has been created.
+/// Whether to skip an object's first status write, because this pass's creations have already outdated it.
 bool is_overtaken(JsonView object, const plan::Plan& plan) {
   const auto creates = [](const plan::Action& action) {
     return std::holds_alternative<plan::Create>(action.request);
@@ -30,7 +30,7 @@ Reconciler::Reconciler(const Settings& settings, Ports ports, std::function<void
       on_work_(std::move(on_work)),
       caches_(split(settings.watch_namespaces, ','),
               [this](const kube::WorkKey& key, bool only_status) {
-                // A status that reports a failure must not cut short the wait after it.
+                // Writing a failure to the status must not cut short the back-off after that failure.
                 if (!only_status || !queue_.is_failing(key)) wake(key);
               }),
       ray_(ports_, [this](const kube::WorkKey& key) { wake(key); }),
@@ -48,7 +48,7 @@ Task<bool> Reconciler::reconcile(kube::WorkKey key) {
   } catch (const boost::system::system_error&) {
     throw;  // Cancelled.
   } catch (const std::exception& error) {
-    // Whatever is wrong with one object, the others go on.
+    // An error in one object must not stop the others.
     const auto* refusal = dynamic_cast<const kube::ApiError*>(&error);
     const bool routine = refusal != nullptr && (refusal->is_conflict() || refusal->is_not_found());
     log::write(routine ? log::Level::kDebug : log::Level::kError, "Pass failed",
@@ -116,7 +116,7 @@ plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
 }
 
 void Reconciler::schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan) {
-  // Up to a tenth later, by name, so that objects loaded together do not come due together.
+  // Add up to 10% of jitter, by name, so that objects loaded together do not resync together.
   constexpr size_t kSpread = 1000;
   const double jitter = static_cast<double>(std::hash<std::string>()(key.name) % kSpread) / kSpread / 10;
   Duration delay = scale(plan::find_controller(key.kind)->resync.value_or(settings_.resync), 1 + jitter);

@@ -19,7 +19,7 @@ class Reconciler {
   [[nodiscard]] kube::WorkQueue& queue() { return queue_; }
   void wake(const kube::WorkKey& key);
 
-  /// One pass over a key taken from the queue, which is told how it went. Returns whether it succeeded.
+  /// Runs one pass over a key taken from the queue, and reports the result to the queue. True on success.
   Task<bool> reconcile(kube::WorkKey key);
 
  private:

@@ -10,7 +10,7 @@ namespace {
 constexpr int kFreeRepeats = 4;
 constexpr Duration kFirstDelay = 2s;
 constexpr Duration kLongestDelay = 5min;
-/// One repeat is forgiven for each such time in which the write was allowed and not needed.
+/// The repeat count drops by one for each such period in which the write was allowed but not needed.
 constexpr Duration kTimeToForgive = 30s;
 /// Enough to reach the longest delay.
 constexpr int kMostRepeats = kFreeRepeats + 9;

@@ -15,17 +15,17 @@ class RepeatLimiter {
  public:
   struct Write {
     size_t place = 0;    ///< A hash of what is written to.
-    size_t content = 0;  ///< A hash of what is written. Another content in the same place is no repeat.
+    size_t content = 0;  ///< A hash of what is written. New content in the same place is not a repeat.
   };
 
   struct Hold {
     Instant until;
-    std::string cause;  ///< Empty unless it was given.
+    std::string cause;  ///< The cause given to `count_failure`, if any.
   };
 
-  /// Before each pass. An edit of the spec, which may well be the cure, gets a fresh start.
+  /// Call before each pass. A spec edit resets the owner's back-off, since the edit may fix the cause.
   void begin_pass(const kube::WorkKey& owner, const ObjectMeta& meta, Instant now);
-  /// For a change that the operator itself has made to the spec.
+  /// Notes a spec change made by the operator itself, so that it does not reset the back-off.
   void follow_generation(const kube::WorkKey& owner, int64_t generation) {
     owners_[owner].generation = generation;
   }
@@ -34,7 +34,7 @@ class RepeatLimiter {
   [[nodiscard]] std::optional<Hold> hold_on(const kube::WorkKey& owner, const Write& write,
                                             Instant now) const;
   void count(const kube::WorkKey& owner, const Write& write, Instant now);
-  /// For a write that is known to have been in vain: the next try waits at once.
+  /// Counts a write that is known to have been undone. The back-off starts at once, with no free repeats.
   void count_failure(const kube::WorkKey& owner, const Write& write, Instant now, std::string cause);
 
  private:

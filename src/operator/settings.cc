@@ -131,7 +131,7 @@ void apply_environment(const StringMap& environment, Settings& settings) {
 }
 
 void apply_feature_gates(std::string_view gates, Settings& settings) {
-  // An object that uses a feature which this version lacks is refused by name, whatever its gate says.
+  // Most gates have no effect: an object that uses an unsupported feature is refused whatever its gate says.
   static const Strings known = {"RayClusterStatusConditions",
                                 "RayJobDeletionPolicy",
                                 "RayMultiHostIndexing",

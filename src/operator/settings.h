@@ -31,7 +31,7 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// One setting, and each name under which it can be given. An empty name means that it cannot be given so.
+/// One setting, with its name in each source. An empty name means that the source cannot set it.
 struct Setting {
   std::variant<bool*, int64_t*, double*, std::string*, Duration*> value;
   std::string_view variable = {};    ///< In the environment.
@@ -48,7 +48,7 @@ std::vector<Setting> table_of(Settings& settings);
 void apply_environment(const StringMap& environment, Settings& settings);
 /// `gates` is like "A=true,B=false".
 void apply_feature_gates(std::string_view gates, Settings& settings);
-/// `enabled` is the older way to choose Volcano.
+/// `enabled` is --enable-batch-scheduler, the older way to choose Volcano.
 void apply_batch_scheduler(const std::string& name, bool enabled, Settings& settings);
 /// The settings in a `--config` file, which stands in for the flags.
 Settings read_config(std::string_view text, const std::string& file);

@@ -12,7 +12,7 @@
 namespace helio::render {
 namespace {
 
-/// Tools made for KubeRay find the operator by its component.
+/// Tools made for KubeRay find the operator by its component label.
 const StringMap& operator_labels() {
   static const StringMap labels = {{label::kAppName, "heliostat"},
                                    {"app.kubernetes.io/instance", "heliostat"},

@@ -7,13 +7,13 @@
 
 namespace helio::render {
 
-/// KubeRay's, so that the two operators never act together.
+/// The same name as KubeRay's Lease, so that the two operators never act together.
 inline constexpr const char* kLeaseName = "ray-operator-leader";
 
 struct Installation {
   std::string ns = "default";
   std::string image;
-  Strings watched_namespaces;  ///< None means all, and a ClusterRole.
+  Strings watched_namespaces;  ///< Empty means all namespaces, with a ClusterRole.
   StringMap environment;
   std::string feature_gates;
   bool use_kubernetes_proxy = false;

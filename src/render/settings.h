@@ -11,13 +11,13 @@ struct Settings {
   std::string cluster_domain = "cluster.local";
   bool inject_init_container = true;
   bool inject_probes = true;
-  bool default_token_auth = true;  ///< For a Ray that asks for tokens unless it is told not to.
+  bool default_token_auth = true;  ///< Applies to Ray versions that require tokens by default.
   bool login_shell = false;
   bool head_service_has_cluster_ip = false;
   bool fixed_head_pod_name = false;
   bool index_labels = true;
-  bool use_routes = false;           ///< OpenShift's, instead of Ingresses.
-  bool workload_scheduling = false;  ///< Asked for, to be refused.
+  bool use_routes = false;           ///< Create OpenShift Routes instead of Ingresses.
+  bool workload_scheduling = false;  ///< The KubernetesWAS gate, read only to refuse its use.
 
   std::string batch_scheduler;  ///< Empty for none.
   JsonArray head_sidecars;

@@ -11,7 +11,7 @@ namespace {
 
 namespace label = render::label;
 
-/// As Go reads them: one dash or two, and the value after `=` or as the next word.
+/// Parses flags as Go does: one dash or two, and the value after `=` or as the next word.
 StringMap flags_in(const Strings& arguments) {
   StringMap flags;
   std::string last;
@@ -27,7 +27,7 @@ StringMap flags_in(const Strings& arguments) {
   return flags;
 }
 
-/// Also true if the operator would refuse it.
+/// Whether `apply` changes the default settings. Also true if it throws.
 template <class Apply>
 bool changes_settings(const Apply& apply) {
   op::Settings changed;
@@ -66,7 +66,7 @@ void compare_flags(const StringMap& flags, const render::Installation& installat
 }  // namespace
 
 bool is_kuberay(JsonView deployment) {
-  // Its chart puts the component only on the Pod.
+  // KubeRay's chart puts the component label only on the Pod template.
   const JsonView labels = deployment["spec"]["template"]["metadata"]["labels"];
   return labels[label::kComponent].text() == label::kCreatedByValue &&
          labels[label::kPartOf].text() != "heliostat";

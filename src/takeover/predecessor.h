@@ -2,7 +2,7 @@
 
 #include "render/install.h"
 
-/// KubeRay's own Deployment.
+/// Whether this is the Deployment of KubeRay's operator.
 namespace helio::takeover {
 
 bool is_kuberay(JsonView deployment);

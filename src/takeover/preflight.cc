@@ -21,7 +21,7 @@ std::string name_of(JsonView object) {
   return fmt::format("{} {}/{}", ref.kind, ref.ns, ref.name);
 }
 
-/// Empty for bookkeeping, which changes nothing that runs.
+/// Describes an action for the user. Empty for bookkeeping, which changes nothing that runs.
 std::string describe(const plan::Action& action) {
   const std::string why = action.why.empty() ? "" : ", because " + action.why;
   if (const auto* create = std::get_if<plan::Create>(&action.request)) {
@@ -109,8 +109,8 @@ class Inspector {
     return plan::find_controller(JsonView(object)["kind"].text())->plan(object, inputs);
   }
 
-  /// The operator learns of an unlabelled object when creating it fails, and plans again after its own
-  /// bookkeeping. Both are done here to the caches alone. Returns whether they have changed.
+  /// Simulates, in the caches only, what precedes the operator's next pass: finding unlabelled objects when a
+  /// create conflicts, and its own bookkeeping patches. Returns whether the caches have changed.
   Task<bool> anticipate(plan::Plan plan) {
     bool changed = false;
     for (const plan::Action& action : plan.actions) {
@@ -142,7 +142,7 @@ class Inspector {
     const ObjectRef ref = ObjectRef::of(object);
     ++found_.counts[ref.kind];
     if (ref.kind == model::kRayCluster) found_.pods += std::ssize(caches_.pods(ref.ns, ref.name));
-    // Older KubeRays gave services no finalizer, and it would be all that the plan has.
+    // Older KubeRay versions add no finalizer to services, and the plan would then only add that.
     if (ref.kind == model::kRayService)
       array_at(object, {"metadata", "finalizers"}).emplace_back(plan::kServiceFinalizer);
     note_default_token(object);
@@ -152,7 +152,7 @@ class Inspector {
       if (!changed) break;
       plan = make_plan(object);
     }
-    // A job that has ended is not validated again, but its cleanup may be one that we lack.
+    // The planner does not validate a finished job, but its cleanup settings may be unsupported.
     if (const Problems problems = plan::review(object, settings_.planning); problems.has_errors()) {
       found_.obstacles.push_back(fmt::format("{} would be refused: {}", name_of(object), problems.summary()));
     }

@@ -11,10 +11,10 @@ struct Preflight {
   std::map<std::string, int64_t> counts;  ///< By kind.
   int64_t pods = 0;
   bool has_predecessor = false;
-  Strings changes;         ///< What it would do at once.
-  Strings getting_tokens;  ///< Objects whose next clusters would ask for a token, though they do not say so.
-  Strings afterwards;      ///< What to do once it has.
-  Strings obstacles;       ///< What it would not look after, or would get wrong as it is to be installed.
+  Strings changes;         ///< What the operator would do at once.
+  Strings getting_tokens;  ///< Objects whose next clusters would require a token by default.
+  Strings afterwards;      ///< What the user should do after the takeover.
+  Strings obstacles;       ///< What the operator would refuse, or get wrong with these install options.
 };
 
 /// Runs the real planners on what is stored, and writes nothing. Throws Error.

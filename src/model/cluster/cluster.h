@@ -39,7 +39,7 @@ struct GroupSpec {
   [[nodiscard]] bool sets_env(std::string_view variable) const;
   /// Whether its Pods hold GPUs, TPUs or the like.
   [[nodiscard]] bool has_accelerators() const;
-  /// `replicas` within its bounds; none while suspended.
+  /// `replicas` clamped to its bounds; 0 while suspended.
   [[nodiscard]] int64_t desired_replicas() const;
   [[nodiscard]] int64_t desired_pods() const { return desired_replicas() * hosts; }
 };
@@ -69,8 +69,8 @@ struct ClusterSpec {
   /// The head, then the workers.
   [[nodiscard]] std::vector<const GroupSpec*> groups() const;
   [[nodiscard]] int64_t desired_worker_pods() const;
-  /// Goes by the head's image if that is Ray's own, since `rayVersion` is often missing or stale. False if
-  /// the version is unknown.
+  /// Uses the head's image tag if the image is Ray's own, since `rayVersion` is often missing or stale. False
+  /// if the version is unknown.
   [[nodiscard]] bool runs_ray_at_least(int major, int minor) const;
   /// From 2.61, Ray asks for a token unless it is told not to.
   [[nodiscard]] bool has_ray_that_defaults_to_tokens() const { return runs_ray_at_least(2, 61); }
@@ -84,7 +84,7 @@ struct RayCluster {
   ClusterSpec spec;
   ClusterStatus status;
 
-  /// Reads whatever is there; `validate` says whether it makes sense.
+  /// Parses without validating; see `validate`.
   static RayCluster from(JsonView object);
 };
 

@@ -93,7 +93,7 @@ Schema history_server_options() {
   return object({{"collectorOptions", collector, "The sidecar that collects logs and events."}});
 }
 
-/// What the head and the worker groups have in common, after `own`.
+/// A group's schema: the fields in `own`, then those that the head and worker groups share.
 Schema group(std::vector<Field> own) {
   own.push_back(
       required("template", kubernetes("PodTemplateSpec"), "The Pod. Its first container runs Ray."));

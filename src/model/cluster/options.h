@@ -27,7 +27,7 @@ struct ClusterOptions {
   static ClusterOptions from(const StringMap& annotations, Problems& problems);
   static ClusterOptions from(const StringMap& annotations);
 
-  /// How many of a group's `replicas` a roll-out may have unavailable. None if there is to be no roll-out.
+  /// How many of a group's `replicas` a rolling update may have unavailable. 0 if rolling updates are off.
   [[nodiscard]] int64_t unavailable_of(int64_t replicas) const;
 };
 

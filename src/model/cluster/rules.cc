@@ -167,7 +167,7 @@ FieldPath head_service_name_path(const ClusterSpec& spec) {
 }
 
 void check_head_service_name(const ClusterSpec& spec, const std::string& name, Problems& problems) {
-  // Whether it may start with a digit depends on the version of Kubernetes.
+  // Only a DNS label is required: whether it may start with a digit depends on the Kubernetes version.
   if (name.empty() || is_dns_label(name)) return;
   problems.error(head_service_name_path(spec), fmt::format("{:?} is not a Service's name", name),
                  "use lower-case letters, digits and dashes");
@@ -205,7 +205,7 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
 }
 
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems) {
-  // Apart, so that what was found in the parent is not filed under a cluster's rules.
+  // Collected separately, so that the parent's problems are not filed under the cluster's lint rules.
   Problems own;
   check_cluster_spec(spec, own);
   problems.append(own);

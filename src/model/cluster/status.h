@@ -17,15 +17,15 @@ inline constexpr std::string_view kClusterSuspending = "RayClusterSuspending";
 inline constexpr std::string_view kClusterSuspended = "RayClusterSuspended";
 /// Present while the operator refuses the spec.
 inline constexpr std::string_view kSpecRefused = "SpecRefused";
-/// Unlike `state`, true only while it is so.
+/// Unlike `state`, which stays "ready" once reached, this is true only while the Pods are ready.
 inline constexpr std::string_view kReady = "Ready";
 inline constexpr std::string_view kUpToDate = "UpToDate";
 /// Present while Pods that fail are being replaced with growing delays.
 inline constexpr std::string_view kPodsFailing = "PodsFailing";
-/// Whether the head asks for a token. With the reason `kAuthByDefault`, the next head does as this one did.
+/// Whether the head requires a token. With the reason `kAuthByDefault`, the next head keeps the same mode.
 inline constexpr std::string_view kTokenRequired = "TokenRequired";
 inline constexpr const char* kAuthByDefault = "Default";
-/// In its place while the status is unknown: what the head does unless its `envFrom` says otherwise.
+/// Replace `kAuthByDefault` while the status is Unknown: the head's mode unless its `envFrom` overrides it.
 inline constexpr const char* kTokenByDefault = "DefaultToken";
 inline constexpr const char* kOpenByDefault = "DefaultOpen";
 /// Present if the cluster has an idle timeout.
@@ -35,9 +35,9 @@ inline constexpr std::string_view kWarmedUp = "WarmedUp";
 
 /// Present if TPU groups are autoscaled: whether Ray can do that, and how.
 inline constexpr std::string_view kSliceAutoscaling = "SliceAutoscaling";
-/// With a group's name after it: present from when a quota refuses a TPU slice until the group is whole.
+/// Prefix of a group's name. Present from when a quota refuses a TPU slice until the group is complete.
 inline constexpr std::string_view kSliceRefused = "SliceRefused-";
-/// Present while TPU Pods have lost what the operator gave them.
+/// Present while a webhook has overwritten the affinity or subdomain of TPU Pods.
 inline constexpr std::string_view kTpuPodsRewritten = "TpuPodsRewritten";
 
 struct ClusterStatus {

@@ -22,7 +22,7 @@ RayCronJob RayCronJob::from(JsonView object) {
   RayCronJob cron;
   cron.meta = ObjectMeta::of(object);
   cron.schedule = spec["schedule"].text();
-  // Go's name for the zone of the process.
+  // "Local" is Go's name for the zone of the process.
   if (spec["timeZone"].exists() && spec["timeZone"].text() != "Local")
     cron.time_zone = spec["timeZone"].text();
   cron.suspended = spec["suspend"].is_true();

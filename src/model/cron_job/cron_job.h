@@ -31,16 +31,16 @@ struct CronJobStatus {
 struct RayCronJob {
   ObjectMeta meta;
   std::string schedule;
-  std::optional<std::string> time_zone;  ///< Nothing for the operator's.
+  std::optional<std::string> time_zone;  ///< Unset means the operator's time zone.
   bool suspended = false;
   JobSpec job;
   CronOptions options;
   CronJobStatus status;
 
-  /// Reads whatever is there; `validate` says whether it makes sense.
+  /// Parses without validating; see `validate`.
   static RayCronJob from(JsonView object);
 
-  /// Those of its annotations that are options of its jobs, or of their clusters.
+  /// The annotations that are passed on to its jobs, as options for them or their clusters.
   [[nodiscard]] StringMap job_annotations() const;
 };
 

@@ -131,7 +131,7 @@ Strings local_paths_in(JsonView runtime_env) {
   paths.push_back(runtime_env["working_dir"].text());
   for (const char* key : {"pip", "uv"})
     paths.push_back(runtime_env[key].text_or(runtime_env[key]["packages"].text()));
-  // Any other text is the name of an environment.
+  // Any other value of `conda` is the name of an environment.
   if (const std::string conda = runtime_env["conda"].text();
       conda.ends_with(".yml") || conda.ends_with(".yaml"))
     paths.push_back(conda);

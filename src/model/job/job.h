@@ -20,7 +20,7 @@ enum class DeletionPolicy : uint8_t { kNone, kWorkers, kCluster, kSelf };
 struct DeletionRule {
   FieldPath path;
   DeletionPolicy policy = DeletionPolicy::kNone;
-  std::string ray_status;  ///< To match. Empty for any failure of the RayJob.
+  std::string ray_status;  ///< The jobStatus to match. Empty matches any failure of the RayJob.
   Duration delay{};
 };
 
@@ -37,7 +37,7 @@ struct JobOptions {
   static JobOptions from(const StringMap& annotations, Problems& problems);
 };
 
-/// The `reason` of a job that has failed for `annotation::kSubmitWithin`.
+/// The `reason` of a job that was not submitted within `annotation::kSubmitWithin`.
 inline constexpr const char* kAbandoned = "Abandoned";
 inline constexpr const char* kRunsOnce =
     "The spec was edited after the job was submitted. A RayJob runs only once: to run the new spec, delete "
@@ -65,7 +65,7 @@ struct JobSpec {
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   /// Whether the submitter Pod runs a command of the user's instead of the entrypoint.
   [[nodiscard]] bool has_own_submitter_command() const;
-  /// Whether the runtime environment names files, which only a submitter beside them can read.
+  /// Whether the runtime environment names local files, which only a submitter that has them can read.
   [[nodiscard]] bool names_local_files() const;
 };
 
@@ -75,13 +75,13 @@ struct RayJob {
   JobOptions options;
   JobStatus status;
 
-  /// Reads whatever is there; `validate` says whether it makes sense.
+  /// Parses without validating; see `validate`.
   static RayJob from(JsonView object);
 
   [[nodiscard]] std::string abbreviated_entrypoint() const;
   /// A hash of the fields that say what runs. Clean-up, deadlines and retries are not among them.
   [[nodiscard]] std::string work_hash() const;
-  /// Whether the status is that of another spec than the present one.
+  /// Whether the spec was edited after the job was submitted, so that the status describes an older spec.
   [[nodiscard]] bool was_edited_since_it_ran() const;
 };
 

@@ -44,7 +44,7 @@ void check_runtime_env(const JobSpec& spec, Problems& problems) {
   for (const auto& variable : JsonView(runtime_env)["env_vars"].members()) {
     ++entry;
     if (variable.value().is_null()) {
-      // Not by name: a secret may have slipped into it, as in NAME=VALUE.
+      // Report the position, not the key: a key written as NAME=VALUE may hold a secret.
       problems.error(path, fmt::format("entry {} of env_vars has no value", entry), "write NAME: \"VALUE\"");
     } else if (!variable.value().is_string()) {
       const std::string_view key = variable.key();

@@ -24,7 +24,7 @@ struct RayClusterPool {
   ClusterSpec cluster;
   PoolStatus status;
 
-  /// Reads whatever is there; `validate` says whether it makes sense.
+  /// Parses without validating; see `validate`.
   static RayClusterPool from(JsonView object);
 };
 

@@ -17,7 +17,7 @@ struct ServeProxy {
   std::optional<int64_t> port;
   std::optional<int64_t> grpc_port;  ///< If there is a gRPC proxy.
   bool uses_tls = false;
-  std::string options_hash;  ///< Of the other options, which may hold a password. Empty if there are none.
+  std::string options_hash;  ///< A hash of the other options, as they may hold a password. Empty if none.
 
   /// Text that is not a configuration gives the defaults.
   static ServeProxy in_config(const std::string& serve_config);

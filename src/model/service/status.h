@@ -35,14 +35,14 @@ struct Application {
 
 using Applications = std::map<std::string, Application>;
 
-/// Whether there are any, and Serve has all of them running.
+/// Whether there is at least one application, and all are RUNNING.
 bool all_run(const Applications& applications);
 /// "application a is DEPLOYING", and whatever Serve says about it.
 std::string describe(const std::string& name, const Application& application);
 
 /// From Serve's answer to `GET /api/serve/applications/`.
 Applications applications_in(JsonView details);
-/// The configuration that would have Serve run what that answer shows.
+/// Rebuilds the running Serve configuration from that same answer.
 Json config_in(JsonView details);
 
 /// The active or the pending cluster of a service.
@@ -50,7 +50,7 @@ struct ServingStatus {
   std::string cluster_name;
   ClusterStatus cluster_status;
   Applications applications;
-  std::optional<int64_t> capacity;  ///< In percent, like `traffic`; both only with incremental upgrades.
+  std::optional<int64_t> capacity;  ///< Percent, like `traffic`. Both are set only for incremental upgrades.
   std::optional<int64_t> traffic;
   std::optional<Time> traffic_moved_at;
 

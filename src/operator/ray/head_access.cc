@@ -5,7 +5,7 @@
 namespace helio::op {
 
 Task<std::string> HeadAccess::token(const plan::Head& head) {
-  // Whoever made the cluster chose its image, and the operator's token would give them all of its rights.
+  // The cluster's author chose its image, and would gain all the operator's rights from its token.
   if (head.wants_kubernetes_token)
     throw Error("the operator has no token for a cluster with enableK8sTokenAuth");
   for (const render::TokenSource& source : head.token_sources) {
@@ -35,7 +35,7 @@ Task<ray::DashboardClient> HeadAccess::dashboard(const plan::Head& head, Duratio
 
 Task<ray::GcsClient> HeadAccess::gcs(const plan::Head& head, Duration timeout) {
   ray::GcsClient::Transport transport = behind_lease(network_.gcs(head));
-  // Where the mode comes from a ConfigMap, only the dashboard's answer shows whether the token is wanted.
+  // If the auth mode comes from a ConfigMap, only the dashboard's answer shows whether a token is wanted.
   ray::DashboardClient client = co_await dashboard(head, timeout);
   if (head.may_refuse_token && !client.token().empty()) co_await client.head();
   co_return ray::GcsClient(std::move(transport), client.token(), timeout);

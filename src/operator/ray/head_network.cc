@@ -8,7 +8,7 @@ namespace {
 
 constexpr Duration kProxiedTimeout = 10s;
 
-/// The Pod's address, since the Service's name may not resolve for half a minute after the head starts.
+/// Uses the Pod IP, since the Service's name may not resolve for half a minute after the head starts.
 net::Url address(const plan::Head& head, int64_t port) {
   return {.scheme = "http", .host = head.ip, .port = static_cast<uint16_t>(port)};
 }

@@ -20,7 +20,7 @@ class HeadNetwork {
   virtual ray::GcsClient::Transport gcs(const plan::Head& head) = 0;
 };
 
-/// Straight to the Pod's address, or through the API server's proxy.
+/// Reaches a head directly at its Pod IP, or through the API server's proxy.
 class PodNetwork final : public HeadNetwork {
  public:
   PodNetwork(kube::Client& client, bool through_api_server)

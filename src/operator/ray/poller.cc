@@ -17,13 +17,13 @@ auto report_in(const Polls& polls, const kube::WorkKey& key) {
 
 template <class Probe>
 struct RayPoller::Poll {
-  Probe probe;  ///< Its query may be an earlier one, until that has been answered.
+  Probe probe;  ///< Keeps the previous query until the request in flight returns.
   std::optional<typename Probe::Query> query = probe.query;  ///< Empty once no plan asks it.
   std::optional<typename Probe::Report> report = {};
   std::optional<plan::RayWrite> unsent = {};
   plan::WriteOutcome outcome = {};
   bool is_writing = false;  ///< From `send` until the report that carries the outcome.
-  bool is_stale = false;    ///< What is on its way from the head is already out of date.
+  bool is_stale = false;    ///< The reply in flight is for a previous query.
   os::Notifier changed = {};
 
   void ask(const std::optional<typename Probe::Query>& other) {
@@ -38,7 +38,7 @@ struct RayPoller::Poll {
 
   void send(const typename Probe::Query& wanted, const plan::RayWrite& write) {
     if (query != wanted || is_writing) return;
-    // The report from before a first write would mislead. That from before a repeat still holds.
+    // A report from before the first write is outdated. On a retry, the last report is still valid.
     if (outcome.result == plan::WriteOutcome::Result::kNotTried) report.reset();
     unsent = write;
     is_writing = true;
@@ -52,7 +52,7 @@ void RayPoller::follow(Polls<Probe>& polls, const kube::WorkKey& key,
   if (const auto known = polls.find(key); known != polls.end()) {
     Poll<Probe>& poll = *known->second;
     if (poll.query == query) return;
-    // A head keeps its task, so that what is sent to it arrives in order.
+    // The same head keeps the same task, so that writes to it arrive in order.
     const bool is_same_head = !query || query->head == poll.probe.query.head;
     poll.ask(is_same_head ? query : std::nullopt);
     if (is_same_head) return;

@@ -10,8 +10,8 @@
 
 namespace helio::op {
 
-/// Keeps asking Ray's heads what the plans want to know, each question in a task of its own. Planners read
-/// the last answers like a cache, so a dead head delays nobody else.
+/// Polls Ray's heads for what the plans ask, each question in a task of its own. Planners read the last
+/// answers like a cache, so a dead head delays no other object.
 class RayPoller {
  public:
   using Wake = std::function<void(const kube::WorkKey&)>;
@@ -24,8 +24,8 @@ class RayPoller {
   /// Sets what to keep asking for `key`. A new answer wakes the key.
   void follow(const kube::WorkKey& key, const plan::Questions& questions);
   [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const;
-  /// Has the task that asks the write's query send it first. Does nothing while that task has another write
-  /// whose outcome it has not reported.
+  /// Queues `write` on the task that polls its query, to be sent before the next poll. Does nothing while
+  /// that task has another write whose outcome it has not reported.
   void send(const kube::WorkKey& key, const plan::RayWrite& write);
 
  private:

@@ -9,14 +9,14 @@ namespace helio::op {
 namespace {
 
 constexpr Duration kTimeout = 2s;
-/// Lists take Ray longer, and nobody waits for them.
+/// Ray is slower to answer lists, and no pass blocks on them.
 constexpr Duration kListTimeout = 20s;
 constexpr Duration kQuickPoll = 250ms;
 constexpr Duration kSlowPoll = 3s;
 constexpr Duration kPauseAfterError = 1s;
 constexpr int kErrorsToSitOut = 5;
 
-/// What has been steady for long is unlikely to change in the next instant.
+/// Polls less often the longer an answer has stayed the same.
 Duration adaptive_pause(Duration steady_for) { return std::clamp(steady_for / 20, kQuickPoll, kSlowPoll); }
 
 /// Drops the client, so that the token is read again, unless the head was not even reached.
@@ -25,7 +25,7 @@ void renew_after(const Error& error, std::optional<Client>& client) {
   if (dynamic_cast<const net::NetworkError*>(&error) == nullptr) client.reset();
 }
 
-/// Ray's own message has the last lines only if the entrypoint itself has failed.
+/// Fetches the end of the job's log. Ray's message includes it only if the entrypoint itself has failed.
 Task<std::string> last_log_lines(ray::DashboardClient& dashboard, const plan::JobQuery& query,
                                  const ray::JobInfo& job) {
   const bool lacks_log = job.status == "FAILED" && !contains(job.message, "last available logs");
@@ -101,7 +101,7 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
     errors_in_a_row = 0;
   } catch (const Error& error) {
     renew_after(error, gcs);
-    // One slow moment must not cut short a drain that is under way.
+    // Reuse the last answer for a few errors, so that a brief outage does not cut a drain short.
     const bool may_pass = last_answer && ++errors_in_a_row <= kErrorsToSitOut;
     report = may_pass ? *last_answer : Report{.query = query, .error = error.what()};
   }
@@ -145,12 +145,12 @@ Task<ServeProbe::Report> ServeProbe::ask(HeadAccess& access) {
 }
 
 Duration ServeProbe::pause(const Report& report, Duration steady_for) {
-  // The answer lists every replica, so it costs the head more than that about a job.
+  // The answer lists every replica, so it costs the head more than a job's status does.
   return std::max(adaptive_pause(steady_for), report.error.empty() ? 2 * kQuickPoll : kPauseAfterError);
 }
 
 Task<ProxyProbe::Report> ProxyProbe::ask(HeadAccess& access) {
-  // A busy proxy may be the only one, so a slow answer alone must not cut it off.
+  // A busy proxy may be the only one, so a single timeout must not take it out of the Service.
   constexpr int kErrorsToBelieve = 3;
   if (!proxy) proxy = access.network().pod_port(query.head, query.port, query.uses_tls);
   net::Request request{.target = "/-/healthz", .timeout = kTimeout, .max_reply_bytes = size_t{64} << 10U};

@@ -29,7 +29,7 @@ Task<> send(HeadAccess& access, const plan::FindOutputs& search) {
 
 Task<> send(HeadAccess& access, const plan::DrainNodes& drain) {
   const ray::GcsClient gcs = co_await access.gcs(drain.query.head, kTimeout);
-  // One node that cannot be drained must not keep the others from it.
+  // Keep draining the other nodes if one fails.
   std::string failure;
   for (const auto& node : drain.deadlines) {
     try {

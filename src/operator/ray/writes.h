@@ -4,7 +4,7 @@
 
 namespace helio::op {
 
-/// Sends one write to its head, and reports a failure instead of throwing it. The outcome has no time yet.
+/// Sends one write to its head, and reports a failure instead of throwing it. The caller sets `at`.
 Task<plan::WriteOutcome> send_to_ray(HeadAccess& access, plan::RayWrite write);
 
 }  // namespace helio::op

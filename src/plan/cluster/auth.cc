@@ -7,13 +7,13 @@ namespace helio::plan {
 
 void observe_auth(ClusterPass& pass) {
   model::Conditions& conditions = pass.status.conditions;
-  // Nothing runs on, so the next head may take today's default.
+  // No Pod will survive, so the next head may use the current default.
   if (pass.must_recreate() || conditions.is_true(model::kClusterSuspended)) {
     conditions.remove(model::kTokenRequired);
     return;
   }
   const JsonView head = pass.pods.head_auth();
-  // A head that was given no mode may be one that cannot start for that reason.
+  // An unready head without RAY_AUTH_MODE shows nothing: the missing mode may be why it cannot start.
   if (!head.exists() ||
       (!head["env"].item_with("name", model::kAuthModeVariable).exists() && !pass.head_is_ready()))
     return;
@@ -39,7 +39,7 @@ void replace_workers_of_another_auth_mode(ClusterPass& pass, const model::GroupS
                                           const Pods& workers) {
   if (!pass.head_is_ready() || group.sets_env(model::kAuthModeVariable)) return;
   const std::optional<bool> of_head = pass.pods.head()->uses_tokens;
-  // Only the variable can show that a head uses tokens, or for certain that it does not.
+  // Only RAY_AUTH_MODE shows for certain whether the head uses tokens.
   if (!of_head || !pass.pods.head_auth()["env"].item_with("name", model::kAuthModeVariable).exists()) return;
   for (const PodView* pod : workers) {
     if (!pod->ready && pod->uses_tokens == !*of_head && pass.reached(kept_until(pass, *pod)))

@@ -4,7 +4,7 @@
 
 namespace helio::plan {
 
-/// Sets the condition that says whether the head asks for a token. A head that replaces it follows that.
+/// Sets the TokenRequired condition from the running head. A replacement head keeps the mode recorded there.
 void observe_auth(ClusterPass& pass);
 
 /// Replaces the workers of a group that cannot join the head, since only one of the two uses tokens.

@@ -14,11 +14,11 @@
 namespace helio::plan {
 namespace {
 
-/// Running Pods are left as they are until the spec is corrected.
+/// Reports an invalid spec. Running Pods are left as they are until it is corrected.
 void refuse(ClusterPass& pass, const Event& event) {
   pass.set(model::kSpecRefused, true, event.reason, event.message);
   pass.set(model::kReady, false, "InvalidSpec", event.message);
-  // Use is not checked while the spec is refused, and a cluster whose use is unknown is not idle.
+  // Usage is not checked while the spec is refused, and a cluster with unknown usage is not idle.
   pass.status.conditions.remove(model::kIdle);
   if (pass.status_changed()) pass.plan.events.push_back(event);
   pass.plan.waiting_for = "a valid spec";

@@ -40,7 +40,7 @@ std::string index_key(JsonView cluster) {
 }
 
 void on_object(const Change<StoredObject>& change, const Observed& /*observed*/, const Wake& wake) {
-  // The cluster may have an idle timeout.
+  // A job that starts or ends on a cluster affects that cluster's idle timeout.
   wake(cluster_with_changed_use(change));
 }
 

@@ -30,7 +30,7 @@ Trouble describe(const Refusal& refusal) {
   return {is_quota ? "QuotaExceeded" : "Failed" + to_string(refusal.verb) + refusal.subject, refusal.message};
 }
 
-/// Only the Pod itself, or its node's removal, can show that a head has stopped.
+/// Why the head is missing or stuck. A terminating head may still run until its Pod or Node is gone.
 Trouble head_trouble(ClusterPass& pass) {
   const PodView* head = pass.pods.head();
   if (pass.pods.heads.size() > 1 || pass.pods.foreign_head != nullptr) {
@@ -51,7 +51,7 @@ Trouble head_trouble(ClusterPass& pass) {
           head->name)};
 }
 
-/// Why a group has too few Pods that serve. None if the rest are only starting.
+/// Why a group has too few ready Pods. Empty if the rest are only starting.
 Trouble group_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
   if (Trouble trouble = group.is_head ? head_trouble(pass) : slice_trouble(pass, group, pods)) return trouble;
   const auto refusal = std::ranges::find(pass.refusals, creation_sequence(group), &Refusal::sequence);
@@ -62,7 +62,7 @@ Trouble group_trouble(ClusterPass& pass, const model::GroupSpec& group, const Po
   return stuck == pods.end() ? Trouble() : describe(**stuck);
 }
 
-/// The condition outlives each failed Pod, since its age is what the delays grow from.
+/// Maintains PodsFailing. The condition outlives each failed Pod, because the back-off grows with its age.
 void track_failures(ClusterPass& pass) {
   Pods all = pass.pods.heads;
   all.insert(all.end(), pass.pods.workers.begin(), pass.pods.workers.end());
@@ -73,7 +73,7 @@ void track_failures(ClusterPass& pass) {
   }
   const model::Condition* failing = pass.status.conditions.find(model::kPodsFailing);
   if (failing == nullptr) return;
-  // A replacement has not succeeded until it is ready. Pods that were stuck already have other troubles.
+  // A replacement counts only once it is ready. Pods that predate the failures are unready for other reasons.
   const auto is_undecided = [since = failing->since()](const PodView* pod) {
     return pod->deleting || (!pod->ready && pod->created_at >= since);
   };
@@ -83,7 +83,7 @@ void track_failures(ClusterPass& pass) {
   }
 }
 
-/// The first reason, and each group's cause.
+/// Returns the first group's reason, with a message that lists every group's cause.
 Trouble find_causes(ClusterPass& pass, bool& all_serve) {
   std::map<std::string_view, Pods> workers = pass.pods.workers_by_group();
   Trouble found;
@@ -101,7 +101,7 @@ Trouble find_causes(ClusterPass& pass, bool& all_serve) {
   return found;
 }
 
-/// Returns whether something is stuck.
+/// Sets the Ready condition. Returns whether something is stuck.
 bool track_ready(ClusterPass& pass) {
   const model::Conditions& conditions = pass.status.conditions;
   if (conditions.is_true(model::kClusterSuspending) || conditions.is_true(model::kClusterSuspended)) {
@@ -159,7 +159,7 @@ void track_updates(ClusterPass& pass, bool is_stuck) {
 }  // namespace
 
 void observe_health(ClusterPass& pass) {
-  // A worker on a dead node comes to count as lost without any event.
+  // No event marks when a worker on a dead node becomes overdue, so schedule a pass for then.
   for (const PodView* pod : pass.pods.workers) {
     if (pod->deleting) pass.reached(overdue_at(*pod));
   }
@@ -168,9 +168,9 @@ void observe_health(ClusterPass& pass) {
 }
 
 Time kept_until(const ClusterPass& pass, const PodView& pod) {
-  // An edit may well be the cure.
+  // The template has been edited, which may fix the failure, so do not wait.
   if (pass.is_outdated(pod)) return {};
-  // Each Pod is given as long as the failures had lasted when it was made, so the delays double.
+  // Each Pod is kept for as long as the failures had lasted when it was created, so the delays double.
   const model::Condition* failing = pass.status.conditions.find(model::kPodsFailing);
   const Duration streak = failing != nullptr ? pod.created_at - failing->since() : 0s;
   return pod.created_at + std::clamp(streak, kShortestBackoff, kLongestBackoff);

@@ -4,10 +4,10 @@
 
 namespace helio::plan {
 
-/// Sets the conditions that say whether all is well, and why not: Ready, PodsFailing and UpToDate.
+/// Sets the health conditions: Ready, PodsFailing and UpToDate.
 void observe_health(ClusterPass& pass);
 
-/// Until when a Pod that has failed is kept. Replacing it waits, and its logs can be read meanwhile.
+/// When a failed Pod may be deleted and replaced. The delay is a back-off, and keeps its logs readable.
 Time kept_until(const ClusterPass& pass, const PodView& pod);
 
 }  // namespace helio::plan

@@ -15,8 +15,8 @@ std::optional<Time> idle_since(const model::ClusterStatus& status) {
   return status.conditions.find(model::kIdle)->since();
 }
 
-/// The time starts anew after a job that came and went between two looks, and with a new head, which has no
-/// record of what its predecessor ran.
+/// Sets Idle to true. The idle time restarts after a job that ran between two polls, and with a new head,
+/// which has no record of what its predecessor ran.
 void note_idle(ClusterPass& pass, const UsageReport& report) {
   const Time last_use =
       std::max(pass.pods.head()->created_at,
@@ -28,7 +28,7 @@ void note_idle(ClusterPass& pass, const UsageReport& report) {
                              since);
 }
 
-/// A service or a pool always needs its cluster, and a RayJob until it has ended.
+/// A RayService or a pool always needs its cluster. A RayJob needs it until the job has ended.
 bool is_needed_by_parent(const ClusterPass& pass) {
   if (!pass.cluster.meta.controller.kind.starts_with("Ray")) return false;
   const std::optional<model::JobStatus> job = status_of_job_with(pass.inputs.observed, pass.cluster.meta);
@@ -63,7 +63,7 @@ void watch_for_idleness(ClusterPass& pass) {
     return;
   }
 
-  // Ray does not know of it until it has been submitted.
+  // Ray does not know of a RayJob until it is submitted, so check the cache too.
   if (const std::string job = unfinished_job_on(pass.inputs.observed, cluster.meta.ref); !job.empty()) {
     pass.set(model::kIdle, false, "InUse", fmt::format("RayJob {} has not ended", job));
     return;

@@ -4,8 +4,7 @@
 
 namespace helio::plan {
 
-/// Keeps the Idle condition of a cluster that has an idle timeout, and suspends or deletes it when that is
-/// up.
+/// Maintains the Idle condition, and suspends or deletes the cluster when its idle timeout has passed.
 void watch_for_idleness(ClusterPass& pass);
 
 }  // namespace helio::plan

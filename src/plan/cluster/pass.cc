@@ -16,7 +16,7 @@ ClusterPass::ClusterPass(const model::RayCluster& stored, JsonView stored_json, 
       refusals(given.refusals),
       head_hash_(render::template_hash(stored, stored.spec.head)) {
   options.replace_head = options.replace_head && may_replace_head();
-  // The first goes into ReplicaFailure, from which the next pass learns that Pods cannot be created.
+  // The first refusal goes into ReplicaFailure, from which the next pass learns that Pods cannot be created.
   std::ranges::stable_partition(
       refusals, [](const Refusal& one) { return one.verb == Verb::kCreate && one.subject.ends_with("Pod"); });
   for (const model::GroupSpec& group : stored.spec.workers)

@@ -14,7 +14,7 @@ struct ClusterPass : Pass<model::RayCluster> {
   const model::RayCluster& cluster = object;
   model::ClusterOptions options;
   ClusterPods pods;
-  /// What keeps Pods from being created comes first, and then the API server's other refusals.
+  /// The refused writes, with Pod creations first.
   std::vector<Refusal> refusals;
 
   void stamp_status() { status.last_update_time = inputs.now; }
@@ -28,16 +28,16 @@ struct ClusterPass : Pass<model::RayCluster> {
   void remove(const PodView& pod, const std::string& why);
   /// Repeats Pod deletions that were interrupted, so that replacements need not wait for garbage collection.
   void finish_deletions();
-  /// With a `why`, the annotations start a drain.
+  /// Annotates the Pod. A non-empty `why` means that this starts a drain, and records an event.
   void annotate(const PodView& pod, const StringMap& annotations, const std::string& why = "");
 
-  /// Whether the Pod was made from another template than its group has now.
+  /// Whether the group's template has changed since the Pod was created.
   [[nodiscard]] bool is_outdated(const PodView& pod) const;
   /// Whether the upgrade strategy is Recreate, and the spec has changed since the Pods were made.
   [[nodiscard]] bool must_recreate() const;
-  /// False where a new head would run its job again, or would only sit there empty.
+  /// False if a new head would run its RayJob again or have nothing to run, or if an annotation forbids one.
   [[nodiscard]] bool may_replace_head() const;
-  /// Whether the cluster was made for a job that has run on its head, and that no other head could know.
+  /// Whether the cluster's own RayJob has reached Ray or ended, so that a new head would not know the job.
   [[nodiscard]] bool has_head_of_a_job() const;
   [[nodiscard]] bool head_is_ready() const;
 
@@ -48,7 +48,7 @@ struct ClusterPass : Pass<model::RayCluster> {
   StringMap worker_hashes_;
 };
 
-/// The sequence in which a group's Pods are created.
+/// The `Action::sequence` in which a group's Pods are created.
 std::string creation_sequence(const model::GroupSpec& group);
 
 }  // namespace helio::plan

@@ -8,7 +8,7 @@ namespace helio::plan {
 
 namespace {
 
-/// Two Pods must never run as the same host of a TPU slice, so time alone does not free its place.
+/// Whether a worker still counts in its group. An overdue TPU host does, as two Pods must never be one host.
 bool holds_its_place(const PodView& worker, Time now) {
   return !worker.deleting || now < overdue_at(worker) ||
          (worker.is_tpu_slice_host && worker.phase != PodView::Phase::kEnded);
@@ -52,7 +52,7 @@ std::map<std::string_view, Pods> ClusterPods::workers_by_group() const {
 std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPods& pods,
                                const Settings& settings) {
   const PodView* head = pods.head();
-  // The address of a Pod that has ended may already be another's.
+  // The IP of a Pod that has ended may already belong to another Pod.
   if (head == nullptr || head->ip.empty() || head->phase == PodView::Phase::kEnded) return std::nullopt;
   const render::Auth auth(cluster, settings.render, head->as_head->auth);
   return Head{.ns = cluster.meta.ref.ns,

@@ -16,22 +16,22 @@ Time overdue_at(const PodView& pod);
 /// The Pods of one incarnation of a cluster.
 struct ClusterPods {
   Pods heads;
-  Pods workers;  ///< Without those that are overdue and no longer hold a place in their group.
+  Pods workers;  ///< Excludes overdue terminating Pods that may already be replaced.
   /// The head of another cluster of the same name, which the head Service would select too.
   const PodView* foreign_head = nullptr;
-  /// By group, one of its TPU hosts that may still run under a name that we would give out.
+  /// By group, a TPU host of another cluster of this name that may still use a host name that we need.
   std::map<std::string_view, const PodView*> foreign_slice_hosts;
 
   static ClusterPods of(const ObjectMeta& cluster, const Inputs& inputs);
   [[nodiscard]] bool empty() const { return heads.empty() && workers.empty(); }
   /// Null unless there is exactly one.
   [[nodiscard]] const PodView* head() const { return heads.size() == 1 ? heads.front() : nullptr; }
-  /// How the head authenticates, for `render::Auth`. Empty unless there is one that is to stay.
+  /// The head's auth settings, for `render::Auth`. Empty unless there is one head, not ended or terminating.
   [[nodiscard]] JsonView head_auth() const;
   [[nodiscard]] std::map<std::string_view, Pods> workers_by_group() const;
 };
 
-/// Nothing unless the cluster has one head, with an address that is still its own.
+/// How to reach the head. Nothing unless there is exactly one, and it has an IP and has not ended.
 std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPods& pods,
                                const Settings& settings);
 

@@ -20,7 +20,7 @@ bool needs_cleanup(const ClusterPass& pass) {
          cluster.spec["gcsFaultToleranceOptions"]["backend"].text_or("redis") == "redis";
 }
 
-/// `failure` is empty if nothing is left behind.
+/// Removes the finalizer. A non-empty `failure` says why keys are left in Redis, and gives a warning event.
 void release(ClusterPass& pass, const std::string& failure = "") {
   Action action = set_finalizer(pass.cluster.meta, kRedisFinalizer, false);
   if (!failure.empty()) {
@@ -35,7 +35,7 @@ void release(ClusterPass& pass, const std::string& failure = "") {
 
 constexpr const char* kNamespaceTerminating = "NamespaceTerminating";
 
-/// Whether an earlier pass has recorded that the API server refuses the cleanup Job for this reason.
+/// Whether an earlier pass recorded that the cleanup Job was refused because the namespace is terminating.
 bool namespace_is_going(const model::RayCluster& cluster) {
   const model::Condition* ready = cluster.status.conditions.find(model::kReady);
   return ready != nullptr && ready->reason == kNamespaceTerminating;
@@ -46,7 +46,7 @@ std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
   const bool is_set_by_variable = cluster.spec.head.sets_env(render::kStorageVariable) &&
                                   render::storage_namespace(cluster) == cluster.meta.ref.uid;
-  // Searching the text first spares parsing every cluster.
+  // Search the text first, to avoid parsing every cluster.
   const std::string clue =
       to_json_text(Json(is_set_by_variable ? render::kStorageVariable : render::storage_namespace(cluster)));
   StoredObjects candidates = pass.inputs.observed.all(model::kRayCluster);
@@ -65,7 +65,7 @@ const ResourceView* cleanup_job_of(const model::RayCluster& cluster, const Input
       {"batch/v1", "Job", cluster.meta.ref.ns, render::redis_cleanup_job_name(cluster)});
 }
 
-/// Returns whether it did. The last of them to go removes the keys.
+/// Skips the cleanup, and returns true, if a live cluster shares the keys. The last cluster removes them.
 bool leave_keys_to_a_sharer(ClusterPass& pass) {
   const std::vector<model::RayCluster> others = sharers_of(pass);
   const auto user =
@@ -79,7 +79,7 @@ bool leave_keys_to_a_sharer(ClusterPass& pass) {
   return true;
 }
 
-/// An injected proxy may keep the Job from ever being complete.
+/// Checks the Job's Pod, because an injected proxy sidecar may keep the Job from ever completing.
 bool has_cleanup_succeeded(const ClusterPass& pass, const ResourceView& job) {
   const ObjectRef& ref = pass.cluster.meta.ref;
   return std::ranges::any_of(pass.inputs.observed.pods(ref.ns, ref.name), [&](const PodView* pod) {
@@ -89,7 +89,7 @@ bool has_cleanup_succeeded(const ClusterPass& pass, const ResourceView& job) {
 
 void start_job(ClusterPass& pass) {
   const render::Settings& settings = pass.inputs.settings.render;
-  // It talks to Redis alone, and the token's Secret may be gone already.
+  // The Job only talks to Redis, and the token's Secret may be gone already, so turn auth off.
   Json no_auth;
   array_at(no_auth, {"env"})
       .emplace_back(JsonObject{{"name", model::kAuthModeVariable}, {"value", "disabled"}});

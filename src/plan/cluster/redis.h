@@ -6,15 +6,13 @@ namespace helio::plan {
 
 inline constexpr std::string_view kRedisFinalizer = "ray.io/gcs-ft-redis-cleanup-finalizer";
 
-/// Makes sure, before any Pod starts, that a fault-tolerant cluster cannot go without its keys in Redis.
+/// Adds the finalizer before any Pod starts, so that deleting a fault-tolerant cluster cleans up Redis.
 void keep_redis_finalizer(ClusterPass& pass);
 
-/// Whether a cluster that is being deleted may yet remove the very keys that a new head of this one would
-/// write.
+/// Whether a cluster that is being deleted may still remove the Redis keys that a new head would write.
 bool awaits_cleanup_of_its_keys(ClusterPass& pass);
 
-/// For a cluster that is being deleted: removes those keys unless another cluster uses them, or gives up in
-/// time and says so.
+/// Removes a deleted cluster's Redis keys, unless another cluster uses them. Warns and gives up on a timeout.
 void clean_up_redis(ClusterPass& pass);
 
 }  // namespace helio::plan

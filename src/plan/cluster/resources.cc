@@ -53,14 +53,14 @@ void discard(ClusterPass& pass, const ResourceView& object, const std::string& w
     pass.plan.actions.push_back({Delete{object.ref}, object.ref.kind, sequence_of(object.ref), why});
 }
 
-/// Workers are connected through a head Service's address, so only the spec itself can take that away.
+/// Keeps a head Service's cluster IP unless the spec sets one, since workers are connected through it.
 void keep_address(const model::RayCluster& cluster, const ResourceView& service, Json& wanted) {
   if (!service.leads_to_head || service.cluster_ip == "None") return;
   if (!cluster.spec["headGroupSpec"]["headService"]["spec"]["clusterIP"].exists())
     object_at(wanted, {"spec"}).erase("clusterIP");
 }
 
-/// An edit of the head's template does not replace the head, so it must not cut it off either.
+/// Keeps the selector and RoleBinding valid for the running head, which a template edit does not replace.
 void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted) {
   if (is_head_service) select_running_head(head, wanted);
   const JsonView subjects = JsonView(wanted)["subjects"];
@@ -73,14 +73,14 @@ void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted
 }
 
 void converge(ClusterPass& pass, const ResourceView& existing, Json wanted) {
-  // A token is never replaced, and what has no owner is not ours to change.
+  // A token Secret is never replaced, and a resource without an owner is not ours to change.
   if (existing.content.empty() || existing.controller.uid.empty() || existing.deleting) return;
   keep_address(pass.cluster, existing, wanted);
   repair_object(existing, wanted, pass.plan);
 }
 
-/// Whether an object that the spec does not ask for is one that we would have made, and no Pod still needs.
-/// Others may make objects with the cluster as their owner too.
+/// Whether a resource that the spec does not ask for can be deleted: the operator would have created it, and
+/// no Pod still needs it. The owner alone does not show this, since others may set it too.
 bool is_left_over(const ClusterPass& pass, const ResourceView& object) {
   const model::RayCluster& cluster = pass.cluster;
   const std::string& name = cluster.meta.ref.name;
@@ -96,14 +96,14 @@ bool is_left_over(const ClusterPass& pass, const ResourceView& object) {
                                [](const PodView* head) { return head->as_head->autoscaler_account.empty(); });
   }
   if (ref.kind != "Service") return false;
-  // A RayService makes this one for its clusters.
+  // A RayService creates the serve Service for its clusters.
   if (ref.name == name + layout::kServeServiceSuffix)
     return !render::is_made_for(model::kRayService, cluster.meta);
   if (ref.name == name + layout::kHeadlessServiceSuffix)
     return std::ranges::all_of(pass.pods.workers,
                                [](const PodView* pod) { return !pod->host_index && !pod->has_host_name; });
 
-  // A head Service under an earlier name is needed by the workers that were told that name.
+  // A renamed head Service stays until no worker uses its old name.
   const ResourceView* successor =
       pass.inputs.observed.resource({"v1", "Service", ref.ns, render::head_service_name(cluster)});
   const std::string identifier =
@@ -138,7 +138,7 @@ bool keep_resources(ClusterPass& pass) {
                          Json(ref.name + "-ray-token"))});
       may_start_pods = false;
     } else if (is_head_service || existing->lacks_token || is_predecessors(*existing, cluster)) {
-      // Any other object that exists already will do as it is.
+      // Only these conflicts block Pods. Any other existing resource is used as it is.
       report_taken(pass, *existing);
       may_start_pods = false;
     }

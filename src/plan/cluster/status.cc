@@ -81,8 +81,8 @@ void enter(std::string_view state, Time now, ClusterStatus& status) {
   status.state_transition_times[status.state] = format_time(now);
 }
 
-/// Once begun, suspending runs to its end even if the spec is changed back: whoever asked for it, such as a
-/// queue, counts on every Pod going.
+/// Once begun, a suspension completes even if the spec is changed back, because the requester, such as a
+/// queue, relies on every Pod being deleted.
 void track_suspension(bool wanted, const ClusterPods& pods, Time now, ClusterStatus& status) {
   model::Conditions& conditions = status.conditions;
   const bool under_way = wanted || conditions.is_true(model::kClusterSuspending);

@@ -6,7 +6,7 @@ namespace helio::plan {
 
 inline constexpr const char* kWarmUpJob = "heliostat-warm-up";
 
-/// Has a pool's spare run one empty job, which makes Ray's job agent connect and load what it needs.
+/// Runs one empty job on a pool's spare cluster, so that Ray's job agent connects and loads what it needs.
 void warm_up(ClusterPass& pass);
 
 }  // namespace helio::plan

@@ -10,7 +10,7 @@ namespace helio::plan {
 /// server has accepted it.
 Problems review(JsonView object, const Settings& settings);
 
-/// The event that says why an object is refused. `problems` must have an error.
+/// The warning event for an object that fails validation. `problems` must have an error.
 Event refusal_event(std::string_view kind, const Problems& problems);
 
 }  // namespace helio::plan

@@ -9,7 +9,7 @@
 
 namespace helio::plan {
 
-/// Resources of one kind that have a label. Nothing else is watched, so the rest of a cluster costs nothing.
+/// A watch on the resources of one kind that have a label. Unlabelled resources are never cached.
 struct Watch {
   std::string_view api_version;
   std::string_view kind;
@@ -33,20 +33,20 @@ struct Change {
 /// Asks for a pass over the object of the controller's own kind with this name, in the change's namespace.
 using Wake = std::function<void(const std::string& name)>;
 
-/// All that the operator knows of a kind. Only `kind` and `plan` are required.
+/// Describes one kind to the operator: how to plan it and what to watch. Only `kind` and `plan` are required.
 struct Controller {
   const model::Kind& kind;
   Plan (*plan)(JsonView object, const Inputs& inputs);
-  /// The other resources that it creates or reads.
+  /// The other resources that the controller creates or reads.
   std::vector<Watch> (*watches)(const render::Settings& settings) = nullptr;
   /// The key under which `Observed::indexed` finds an object.
   std::string (*index_key)(JsonView object) = nullptr;
 
-  // An object gets a pass whenever it, or a resource that it controls, changes. These add further reasons.
+  // An object gets a pass whenever it, or a resource that it controls, changes. These hooks wake it for more.
   void (*on_object)(const Change<StoredObject>&, const Observed&, const Wake&) = nullptr;
   void (*on_pod)(const Change<PodView>&, const Observed&, const Wake&) = nullptr;
   void (*on_resource)(const ResourceView&, const Observed&, const Wake&) = nullptr;
-  /// Called when it becomes clear which Pods the object of that name has created.
+  /// Called once the outcome of every Pod creation by the object `owner` is known.
   void (*on_pods_settled)(const std::string& ns, const std::string& owner, const Observed&,
                           const Wake&) = nullptr;
   /// Whether `Observed::past_deaths` should remember the death of this Pod.
@@ -54,9 +54,9 @@ struct Controller {
 
   /// Adds the metrics that describe one object.
   void (*add_metrics)(JsonView object, Exposition& metrics) = nullptr;
-  /// The label by which counters name an object of this kind, so that they are dropped with it.
+  /// The counter label that holds an object's name. Counters with it are dropped when the object is deleted.
   std::string_view counter_label = {};
-  /// The time between passes when nothing changes, if not the operator's setting.
+  /// The time between passes when nothing changes. Overrides the operator's setting.
   std::optional<Duration> resync = {};
   bool is_required = false;  ///< The operator does not start without its CRD.
   bool needs_owner = false;  ///< A new object is deleted if a webhook takes its owner reference away.

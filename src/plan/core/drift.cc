@@ -10,7 +10,7 @@
 namespace helio::plan {
 namespace {
 
-/// Whether `live` is `wanted` but for fields that were filled in.
+/// Whether `live` equals `wanted`, ignoring fields that only `live` has.
 bool is_within(const Json& wanted, const Json& live) {
   if (!wanted.is_object()) return wanted == live;
   return std::ranges::all_of(wanted.get_object(), [&](const auto& member) {

@@ -4,12 +4,11 @@
 
 namespace helio::plan {
 
-/// The merge patch that makes `live`, a ResourceView's content, say what `wanted` does; empty if it does
-/// already. It leaves what the API server and other controllers have added. Nothing if only a new object will
-/// do.
+/// The merge patch that makes `live`, a ResourceView's content, match `wanted`; empty if it already does.
+/// Fields added by others are kept. Returns nothing if an immutable field differs.
 std::optional<JsonObject> repair(JsonView wanted, JsonView live);
 
-/// The fields that such a patch changes, for people: "annotations, ports".
+/// Lists the fields that a patch from `repair` changes, for messages: "annotations, ports".
 std::string fields_of(const JsonObject& patch);
 
 }  // namespace helio::plan

@@ -28,7 +28,7 @@ std::optional<int32_t> index_in(JsonView text) {
   return static_cast<int32_t>(index);
 }
 
-/// `ending` is that of the Ray container.
+/// `ending` is the `terminated` state of the Ray container.
 PodView::Phase phase_of(JsonView pod, JsonView ending) {
   const std::string phase = pod["status"]["phase"].text();
   if (phase == "Failed" || phase == "Succeeded") return PodView::Phase::kEnded;
@@ -58,7 +58,7 @@ void read_annotations(JsonView annotations, PodView& view) {
   view.drain_until = parse_time(annotations[annotation::kDrainUntil].text());
 }
 
-/// Once it has ended, Kubernetes never calls the Pod ready again, though Ray is.
+/// Once the submitter sidecar ends, Kubernetes never marks the Pod ready, so only the other containers count.
 void read_submitter(JsonView pod, PodView& view) {
   const JsonView containers = pod["status"]["containerStatuses"];
   const JsonView ending = containers.item_with("name", render::kSubmitterContainer)["state"]["terminated"];
@@ -88,8 +88,8 @@ void read_head(JsonView pod, PodView& view) {
   head.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
 }
 
-/// Where a Pod has no host index, Google's webhook has numbered it by itself, and those numbers are the ones
-/// that a new Pod must not repeat.
+/// A Pod without a host index label was numbered by Google's TPU webhook. Its numbers are read from the Pod,
+/// so that a new Pod does not repeat them.
 void read_tpu(JsonView pod, const model::TpuRequest& request, PodView& view) {
   const std::optional<render::TpuPlace> place =
       view.host_index ? std::nullopt : render::told_tpu_place(pod, request);
@@ -145,7 +145,7 @@ void read_submitter_pod(JsonView pod, ResourceView& view) {
   const JsonView ending = ending_of(render::submitter_container_of(pod), pod);
   const std::string phase = pod["status"]["phase"].text_or("Pending");
   const std::optional<int64_t> code = ending["exitCode"].integer();
-  // Its Job makes another try only once the whole Pod has failed.
+  // The Job retries only once the whole Pod has failed, which a running sidecar prevents.
   const bool is_last_try = phase == "Running" && pod["spec"]["containers"].items().size() > 1 &&
                            pod["spec"]["restartPolicy"].text() == "Never" &&
                            !pod["metadata"]["deletionTimestamp"].exists() &&

@@ -12,7 +12,7 @@
 
 namespace helio::plan {
 
-/// Of a Job, or of a container.
+/// How a Job or a container ended.
 struct Ending {
   Time at;
   std::string failure = {};  ///< Empty if it succeeded.
@@ -20,21 +20,21 @@ struct Ending {
   bool operator==(const Ending&) const = default;
 };
 
-/// What planners read of a head alone.
+/// The part of a PodView that only a head Pod has.
 struct HeadView {
-  std::string recreate_hash;       ///< Empty if it is another operator's.
-  Trouble readiness;               ///< While it is not ready, in the kubelet's words.
-  StringMap selected_by;           ///< The labels in its Service's selector that a template may change.
-  std::string autoscaler_account;  ///< If it runs the autoscaler.
+  std::string recreate_hash;       ///< Empty if another operator created the Pod.
+  Trouble readiness;               ///< Why the Pod is not ready, as the kubelet reports it.
+  StringMap selected_by;           ///< The Pod's values of the selector labels that a template may override.
+  std::string autoscaler_account;  ///< The Pod's ServiceAccount, if it runs the autoscaler.
   std::string serve_config_hash;
   Json auth;                        ///< See `render::auth_settings_of`.
-  std::optional<Ending> submitter;  ///< Once its submitting sidecar has ended.
+  std::optional<Ending> submitter;  ///< Set once the submitter sidecar has ended.
   bool limits_launches = false;     ///< Its autoscaler asks for only ten Pods at a time.
 
   bool operator==(const HeadView&) const = default;
 };
 
-/// As much of a Pod as planners read. There may be 100,000, so it is kept small.
+/// The fields of a Pod that planners read. There may be 100,000 Pods, so it is kept small.
 struct PodView {
   enum class Phase : uint8_t { kPending, kRunning, kEnded };
 
@@ -55,18 +55,18 @@ struct PodView {
   std::optional<int32_t> replica_index;
   std::optional<int32_t> host_index;
   Phase phase = Phase::kPending;    ///< Ended also when Ray has stopped for good while sidecars run on.
-  std::optional<bool> uses_tokens;  ///< If its spec tells.
-  bool has_succeeded = false;       ///< Its main container has, whatever its sidecars do.
+  std::optional<bool> uses_tokens;  ///< Empty if the Pod's spec does not show it.
+  bool has_succeeded = false;       ///< The main container exited with 0; sidecars may still run.
   bool is_head = false;
   bool is_worker = false;
   bool ready = false;
-  bool takes_requests = false;  ///< By its label.
+  bool takes_requests = false;  ///< The Pod has the label that the serve Service selects.
   bool may_submit = false;
-  bool has_host_name = false;      ///< In the cluster's headless Service.
-  bool is_tpu_slice_host = false;  ///< One of several.
-  bool was_rewritten = false;      ///< Of a TPU host that has lost part of its identity to a webhook.
+  bool has_host_name = false;      ///< The Pod has a DNS name in the cluster's headless Service.
+  bool is_tpu_slice_host = false;  ///< The Pod is a host of a multi-host TPU slice.
+  bool was_rewritten = false;      ///< A webhook overwrote part of the Pod's TPU identity.
   bool deleting = false;
-  /// Deleting a Pod that has no node takes the API server two steps, and it stops if its client goes away.
+  /// The API server deletes an unscheduled Pod in two steps, and stops midway if its client disconnects.
   bool is_half_deleted = false;
 
   static PodView of(JsonView pod);
@@ -75,39 +75,37 @@ struct PodView {
   bool operator==(const PodView&) const = default;
 };
 
-/// As much as planners read of a Service, a Job, or any other object that is made for those of Ray.
+/// The fields that planners read of a Service, a Job, or any other resource made for a Ray object.
 struct ResourceView {
   ObjectRef ref;
   ControllerRef controller;
   bool deleting = false;
-  bool is_foreign = false;  ///< It has the name of one of ours, but not Ray's labels.
+  bool is_foreign = false;  ///< It has a name that we need, but not Ray's labels.
 
   Time created_at;
-  /// As JSON, the parts that are kept as the spec says. Empty for a Secret, a Job or its Pod.
+  /// As JSON, the fields that are kept in sync with the spec. Empty for a Secret, a Job or a Job's Pod.
   std::string content;
 
-  bool leads_to_head = false;    ///< Of a Service.
-  std::string cluster_ip;        ///< Of a Service.
-  std::string selected_cluster;  ///< Of a Service.
-  StringMap endpoints;           ///< Of a Service: the node port or else the target port, by name.
+  bool leads_to_head = false;    ///< Service: it selects a head Pod.
+  std::string cluster_ip;        ///< Service only.
+  std::string selected_cluster;  ///< Service: the cluster that it selects.
+  StringMap endpoints;           ///< Service: the node port or else the target port, by port name.
 
-  std::optional<Ending> ending;  ///< Of a Job, or of a Pod of one whose submitter has ended for good.
-  bool has_started =
-      false;  ///< Of a Job: it has a Pod that has not failed. Of its Pod: that is no longer pending.
-  bool has_failed = false;       ///< Of such a Pod.
-  Sparse<Trouble> trouble;       ///< Of such a Pod: why it does not start.
-  bool lacks_token = false;      ///< Of a Secret.
-  std::string intended_session;  ///< Of a submitting Job: the one run of Ray that it may submit to.
-  bool is_in_effect = false;  ///< Of a Gateway or an HTTPRoute: its controller has accepted it as it is now.
+  std::optional<Ending> ending;  ///< Job, or Job's Pod: set once the submitter has ended for good.
+  bool has_started = false;      ///< Job: has a Pod that has not failed. Pod: is past Pending.
+  bool has_failed = false;       ///< Job's Pod: its phase is Failed.
+  Sparse<Trouble> trouble;       ///< Job's Pod: why it does not start.
+  bool lacks_token = false;      ///< Secret: it has no auth token.
+  std::string intended_session;  ///< Submitter Job: the only Ray session that it may submit to.
+  bool is_in_effect = false;     ///< Gateway or HTTPRoute: its controller has accepted this generation.
 
   static ResourceView of(JsonView object);
-  /// False for a stranger, and for one that some other object controls.
+  /// False for a foreign object, and for one that some other object controls.
   [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
   bool operator==(const ResourceView&) const = default;
 };
 
-/// An object of one of our kinds. It is kept as text, which is far smaller than a tree, and parsed when
-/// needed.
+/// An object of one of our kinds. It is kept as text, which is far smaller than a tree, and parsed on use.
 struct StoredObject {
   std::string kind;
   std::string name;
@@ -137,8 +135,7 @@ std::vector<Object> parse_all(const StoredObjects& stored) {
   return all;
 }
 
-/// The objects around the one being planned. They may lag behind the API server, but never behind the
-/// operator's own writes.
+/// Read access to the caches. They may lag behind the API server, but never behind the operator's own writes.
 class Observed {
  public:
   virtual ~Observed() = default;
@@ -157,10 +154,10 @@ class Observed {
   /// The Pods labelled with this cluster's name.
   [[nodiscard]] virtual std::vector<const PodView*> pods(const std::string& ns,
                                                          const std::string& cluster) const = 0;
-  /// Whether `pods` may lack one that this object is creating, or got no clear answer about.
+  /// Whether `pods` may lack a Pod whose creation by this object is in flight or had an unknown outcome.
   [[nodiscard]] virtual bool has_pods_in_doubt(std::string_view kind, const std::string& ns,
                                                const std::string& name) const = 0;
-  /// The last few deaths that the owner's Pods showed and show no more. A restart forgets them.
+  /// The last few deaths of the owner's Pods that have since gone or recovered. Lost on an operator restart.
   [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& owner) const = 0;
 
   [[nodiscard]] virtual const ResourceView* resource(const ObjectRef& ref) const = 0;

@@ -2,7 +2,7 @@
 
 #include "plan/core/plan.h"
 
-/// Edits to the object being planned. Each holds only for the version that was read.
+/// A patch of one field that applies only to the resourceVersion that was read.
 namespace helio::plan {
 
 Patch guarded_patch(const ObjectMeta& meta, JsonPath path, Json value);

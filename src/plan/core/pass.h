@@ -4,7 +4,7 @@
 
 namespace helio::plan {
 
-/// One pass over an object: what is known, and the status and plan that are being made from it.
+/// One reconcile pass over an object: its inputs, and the status and plan being built from them.
 template <class Object>
 struct Pass {
   using Stored = Object;
@@ -38,7 +38,7 @@ struct Pass {
                                  : std::nullopt;
   }
 
-  /// Sends `write`, unless `report` shows that it was tried less than `pause` ago.
+  /// Sends `write` to Ray, unless `report` shows that the last try was less than `pause` ago.
   template <class Report>
   void send(RayWrite write, const Report* report, Duration pause) {
     if (report == nullptr || report->write.result == WriteOutcome::Result::kNotTried ||
@@ -50,8 +50,8 @@ struct Pass {
   void stamp_status() {}
 };
 
-/// Plans an object of any kind: parses it, lets `decide` work on it, and keeps the status if that has
-/// changed. For an object that is being deleted, `finalize` runs instead, if the kind has one.
+/// Plans an object of any kind: parses it, calls `decide`, and puts the status in the plan if it has changed.
+/// For an object that is being deleted, `finalize` runs instead, if the kind has one.
 template <class KindPass>
 Plan run_pass(JsonView json, const Inputs& inputs, void (*decide)(KindPass&),
               void (*finalize)(KindPass&) = nullptr) {

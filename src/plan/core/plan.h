@@ -12,11 +12,10 @@
 
 namespace helio::plan {
 
-/// How often to check on something that sends us no event, such as a foreign object that holds a name we
-/// need.
+/// How often to poll what no watch covers, such as a foreign object that holds a name we need.
 inline constexpr Duration kLookAgainAfter = 2s;
 
-/// A pass is short, so that a large cluster cannot starve a small one. Its own writes start the next.
+/// Keeps a pass short, so that a large cluster cannot starve a small one. Its writes trigger the next pass.
 inline constexpr size_t kMaxActionsPerPass = 64;
 inline constexpr size_t kMaxAdditionsPerGroup = 16;
 
@@ -27,8 +26,8 @@ struct Settings {
   bool clean_up_redis = true;
   bool upgrade_services = true;        ///< For services that name no strategy.
   std::string time_zone = "UTC";       ///< For schedules that name none.
-  Duration submitter_grace = 300s;     ///< For the submitter to end after Ray's job has.
-  Duration status_check_limit = 300s;  ///< For a dashboard to stay silent.
+  Duration submitter_grace = 300s;     ///< How long a submitter may run on after Ray's job has ended.
+  Duration status_check_limit = 300s;  ///< How long a dashboard may fail to answer.
 
   bool operator==(const Settings&) const = default;
 };
@@ -38,7 +37,7 @@ struct Create {
   bool is_dry_run = false;  ///< Only to learn whether the API server would refuse it.
 };
 
-/// `ref` always has a UID, so a newer object of the same name is safe.
+/// `ref` always has a UID, so a newer object of the same name is never deleted.
 struct Delete {
   ObjectRef ref;
   std::string resource_version = {};  ///< Set if the object's contents are the reason to delete it.
@@ -68,11 +67,11 @@ struct Action {
   std::string subject = {};
   /// A failure skips the later actions that name the same sequence, and no others.
   std::string sequence = {};
-  /// For people, such as "its group was removed".
+  /// The reason for the action, for messages, such as "its group was removed".
   std::string why = {};
   /// A failure skips all later actions.
   bool is_prerequisite = false;
-  /// Released on success, instead of the event that `subject` would give.
+  /// Recorded on success, instead of the event that `subject` would give.
   std::optional<Event> event = {};
   /// Identifies repeats of this write where the object gets a new name each time, as a Pod does.
   std::string slot = {};
@@ -103,14 +102,14 @@ struct Inputs {
   Time now;
   std::string entropy;  ///< Random bytes, new for each pass.
   Answers answers = {};
-  /// Set when a pass is planned a second time, so that the status can report what failed in the first.
+  /// The writes that failed. Set when a pass is planned again so that the status can report them.
   std::vector<Refusal> refusals = {};
 };
 
 /// What to do now. `status` describes what was observed; it never presumes that `actions` succeed.
 struct Plan {
   std::vector<Action> actions;
-  std::optional<Json> status;         ///< Absent if the stored one is right.
+  std::optional<Json> status;         ///< Absent if the stored status is unchanged.
   std::vector<Event> events;          ///< Recorded once the status is stored.
   std::vector<Increment> increments;  ///< Counted once the status is stored.
   std::optional<Time> wake_at;

@@ -33,7 +33,7 @@ struct Head {
   bool operator==(const Head&) const = default;
 };
 
-/// What came of a write to Ray. Each later report for the same query carries it.
+/// The result of a write to Ray. Each later report for the same query carries it.
 struct WriteOutcome {
   enum class Result : uint8_t {
     kNotTried,
@@ -71,13 +71,13 @@ struct JobReport {
   Answer answer = Answer::kError;
   std::string status = {};
   std::string message = {};  ///< Ray's message about the job, or the error.
-  std::string session = {};  ///< For an unknown job: which run of the head was asked.
+  std::string session = {};  ///< For an unknown job: the Ray session that answered.
   std::optional<Time> start_time = {};
   std::optional<Time> end_time = {};
   std::optional<int64_t> exit_code = {};
   std::string last_log = {};  ///< Set if it was asked for, or if a failed job's `message` lacks it.
   bool ran_on_worker = false;
-  Outputs outputs = Outputs::kNone;  ///< Set if they were asked about.
+  Outputs outputs = Outputs::kNone;  ///< Set only for `Purpose::kOutputs`.
   WriteOutcome write = {};
 
   bool operator==(const JobReport&) const = default;
@@ -114,7 +114,7 @@ struct NodesReport {
 struct UsageQuery {
   Head head;
   Duration period;
-  /// Set once the idle time is up, so that only an answer given after that can end the cluster.
+  /// Set once the idle timeout has passed, so that only a fresh answer can suspend or delete the cluster.
   bool is_last = false;
 
   bool operator==(const UsageQuery&) const = default;
@@ -132,7 +132,7 @@ struct UsageReport {
 /// Asks how Serve's applications are doing.
 struct ServeQuery {
   Head head;
-  std::string config_hash = {};  ///< Of the configuration that Serve should run. Empty if that is not known.
+  std::string config_hash = {};  ///< The hash of the configuration that Serve should run, if known.
 
   bool operator==(const ServeQuery&) const = default;
 };
@@ -166,7 +166,7 @@ struct ProxyReport {
 struct SubmitJob {
   JobQuery query;
   Json request;
-  /// If set, the job goes only to this run of the head, which may have restarted since it was last asked.
+  /// If set, the job is sent only to this Ray session: the head may have restarted since it last answered.
   std::string session = {};
 };
 
@@ -177,7 +177,7 @@ struct StopJob {
 /// Starts a short job that looks for another job's output files.
 struct FindOutputs {
   JobQuery query;
-  bool holds_node = false;  ///< If it finds any, it keeps the autoscaler from removing their node.
+  bool holds_node = false;  ///< If the search finds files, it keeps the autoscaler from removing their node.
 };
 
 struct DrainNodes {
@@ -194,7 +194,7 @@ struct DeployServe {
 /// report tells the outcome. Each kind is safe to repeat.
 using RayWrite = std::variant<SubmitJob, StopJob, FindOutputs, DrainNodes, DeployServe>;
 
-/// A service asks its active cluster and its pending one.
+/// One entry for a RayService's active cluster, and one for its pending cluster.
 template <class T>
 using PerCluster = std::array<T, 2>;
 

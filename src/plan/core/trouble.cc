@@ -42,7 +42,7 @@ Trouble container_trouble(JsonView pod, JsonView container, bool is_init) {
   }
   if (reason.ends_with("Error")) return {reason, fmt::format("{}: {}", name, waiting["message"].text())};
 
-  // The last ending stands until the container is ready again, so that the cause does not flicker.
+  // The last termination is reported until the container is ready again, so that the cause does not flicker.
   const JsonView ending =
       container[container["state"]["terminated"].exists() ? "state" : "lastState"]["terminated"];
   if (container["ready"].is_true() || !ending.exists() || (is_init && ending["exitCode"].integer() == 0))
@@ -50,7 +50,7 @@ Trouble container_trouble(JsonView pod, JsonView container, bool is_init) {
   return ending_trouble(name, ending, pod["spec"]["restartPolicy"].text() != "Never", spec["resources"]);
 }
 
-/// Only the node controller marks a Pod as not ready while its containers last said that they were.
+/// Detects a lost node: only the node controller marks a Pod unready while ContainersReady is still true.
 Trouble node_trouble(JsonView pod) {
   const JsonView conditions = pod["status"]["conditions"];
   if (conditions.item_with("type", "Ready")["status"].text() == "True" ||
@@ -85,7 +85,7 @@ std::optional<Death> find_death(JsonView pod, bool is_head) {
   }
   const Time unready_since = time_in(status["conditions"].item_with("type", "Ready")["lastTransitionTime"]);
   if (const Trouble trouble = node_trouble(pod)) return Death{name, trouble.message, true, unready_since};
-  // Without DisruptionTarget, an eviction is for the Pod's own excess.
+  // An eviction without DisruptionTarget means that the Pod exceeded its own limits.
   if (status["reason"].exists())
     return Death{name, fmt::format("{}: {}", status["reason"].text(), status["message"].text()), false,
                  unready_since, contains(status["message"].text(), "memory")};

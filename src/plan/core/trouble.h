@@ -21,7 +21,7 @@ struct Trouble {
   bool operator==(const Trouble&) const = default;
 };
 
-/// The root cause that a Pod's status shows. None for one that is only starting.
+/// The root cause that a Pod's status shows. Empty for a Pod that is only starting.
 Trouble trouble_of(JsonView pod);
 
 /// The Pod's own Ready condition, with a stuck container's reason in place of "ContainersNotReady".
@@ -30,11 +30,11 @@ Trouble readiness_of(JsonView pod);
 /// What a cluster's own status says that it is waiting for. Empty if it is ready.
 std::string why_not_ready(const model::ClusterStatus& cluster);
 
-/// How a Pod, or a container of it, came to an end that nobody asked for.
+/// An unplanned end of a Pod or of one of its containers.
 struct Death {
   std::string pod;
   std::string cause;
-  bool is_disruption = false;  ///< Kubernetes took it away: by preemption, by eviction, or with its node.
+  bool is_disruption = false;  ///< Caused by preemption, eviction or the loss of the node.
   Time at = {};
   bool is_out_of_memory = false;
 

@@ -37,7 +37,7 @@ std::vector<ScheduledJob> jobs_of(const ObjectRef& cron, const Observed& observe
   return jobs;
 }
 
-/// A job that is refused never ran, and must not hold up the rest for ever.
+/// A job that failed validation never ran, and must not block later jobs for ever.
 bool is_over(const ScheduledJob& job) {
   return has_ended(job.phase) || job.phase == JobPhase::kValidationFailed;
 }
@@ -78,27 +78,26 @@ class CronPass : public Pass<model::RayCronJob> {
     }
   }
 
-  /// For a job whose tick is not the one that is due now, as after a crash or a suspension.
+  /// Advances lastScheduleTime to the newest job, which a crash or a suspension may have left unrecorded.
   void record_newest_job() {
     const std::optional<Time> newest =
         jobs_.empty() ? std::nullopt : render::minute_of_scheduled_job(jobs_.back().ref.name);
     if (!status_changed() && newest > served_) status.last_schedule_time = newest;
   }
 
-  /// Successes and failures are counted apart, so that a failure is not pushed out before anybody has seen
-  /// it.
+  /// Successes and failures have separate limits, so that successes do not push out an unseen failure.
   void trim_history() {
     if (!object.options.history_limit) return;
     std::map<bool, int64_t> kept;
     for (const ScheduledJob& job : std::views::reverse(jobs_)) {
-      // Until its tick is recorded, the job is all that keeps that from being served again.
+      // Until lastScheduleTime covers a job, deleting the job would make its tick run again.
       if (!is_over(job) || job.deleting || render::minute_of_scheduled_job(job.ref.name) > served_) continue;
       if (++kept[job.phase == JobPhase::kComplete] > *object.options.history_limit)
         remove(job, "it is beyond the history limit");
     }
   }
 
-  /// Returns whether the tick has its job, or is skipped.
+  /// Creates the job for a scheduled time. Returns true once the job exists or the tick is skipped.
   bool serve(Time tick) {
     Json job = render::scheduled_job(object, tick);
     const std::string name = ObjectRef::of(job).name;
@@ -113,7 +112,7 @@ class CronPass : public Pass<model::RayCronJob> {
     return false;
   }
 
-  /// Returns whether a job may start.
+  /// Applies the concurrency policy. Returns whether a job may start.
   bool make_way() {
     if (object.options.concurrency == Concurrency::kAllow) return true;
     for (const ScheduledJob& job : jobs_) {

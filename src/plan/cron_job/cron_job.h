@@ -4,7 +4,7 @@
 
 namespace helio::plan {
 
-/// The next step for a stored RayCronJob. Of the ticks that have passed since the last, it serves the newest.
+/// The next step for a stored RayCronJob. If several scheduled times have passed, only the newest gets a job.
 Plan plan_cron_job(JsonView object, const Inputs& inputs);
 
 }  // namespace helio::plan

@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kClaimInDoubt = "ClaimInDoubt";
 
-/// A queue admits a job by what its Pods will need, and a scheduler places them as a gang.
+/// Jobs under Kueue or a batch scheduler cannot claim: their Pods must be admitted or placed as a whole.
 bool may_claim(const JobPass& pass) {
   const auto is_kueues = [](const auto& label) { return label.first.starts_with("kueue.x-k8s.io/"); };
   return !pass.job.spec.selects_cluster && pass.inputs.settings.render.batch_scheduler.empty() &&
@@ -42,8 +42,7 @@ std::string claimed_cluster(JobPass& pass) {
 
 bool is_claiming(JobPass& pass) {
   const Inputs& inputs = pass.inputs;
-  // A claim that is refused must not keep the job waiting, but one that may have landed must not be left
-  // behind.
+  // A refused claim must not delay the job, but a claim with an unknown outcome must not leak the cluster.
   if (std::ranges::any_of(inputs.refusals, &Refusal::may_have_succeeded)) {
     pass.status.reason = kClaimInDoubt;
     pass.status.message = "Waiting to see whether a claim on a pool has landed";
@@ -59,7 +58,7 @@ bool is_claiming(JobPass& pass) {
     std::erase_if(spares, [&](const model::RayCluster& spare) { return !is_claimable(spare, pool, inputs); });
     empty_pool = pool.meta.ref.name;
     if (spares.empty() || has_tried) continue;
-    // At random, so that jobs which come together seldom try for the same one.
+    // Pick at random, so that concurrent jobs rarely compete for the same spare.
     const model::RayCluster& spare = spares[std::hash<std::string>()(inputs.entropy) % spares.size()];
     pass.plan.actions.push_back(
         {.request = Patch{spare.meta.ref, render::claim(spare, pass.job, inputs.settings.render)},

@@ -23,13 +23,13 @@ using model::JobPhase;
 constexpr Duration kLongestRetryDelay = 5min;
 constexpr Duration kTimeToStop = 1min;
 
-/// Null unless the job made it.
+/// The job's cluster. Null unless the job owns it.
 const model::RayCluster* own_cluster(const JobPass& pass) {
   return pass.cluster && pass.cluster->meta.controller.uid == pass.job.meta.ref.uid ? &*pass.cluster
                                                                                     : nullptr;
 }
 
-/// Returns whether it is gone.
+/// Returns true once the cluster is gone.
 bool delete_cluster(JobPass& pass) {
   const model::RayCluster* cluster = own_cluster(pass);
   if (cluster != nullptr && !cluster->meta.deleting)
@@ -43,7 +43,7 @@ bool may_have_workers(const model::RayCluster& cluster) {
   });
 }
 
-/// An autoscaled group cannot be suspended, and loses only the Pods that are named.
+/// An autoscaled group cannot be suspended, so it is scaled to 0 with every Pod in workersToDelete.
 void empty_autoscaled_group(const ClusterPods& pods, Json& group) {
   merge_patch(group, JsonObject{{"replicas", 0}, {"minReplicas", 0}, {"maxReplicas", 0}});
   const std::string name = JsonView(group)["groupName"].text();
@@ -67,7 +67,7 @@ void delete_workers(JobPass& pass) {
                                "RayCluster", "cluster", "the job has ended, so its workers go"});
 }
 
-/// They may be set after the cluster was made.
+/// Copies the job's idle annotations to its cluster, since they may be set after the cluster was created.
 void pass_on_idle_options(JobPass& pass) {
   const model::RayCluster* cluster = own_cluster(pass);
   if (cluster == nullptr || cluster->meta.deleting) return;
@@ -82,8 +82,7 @@ void pass_on_idle_options(JobPass& pass) {
         {.request = Patch{cluster->meta.ref, std::move(changes)}, .sequence = "idle"});
 }
 
-/// Pods outlive their cluster by their grace period, and the job may run on in them. Returns whether none
-/// can.
+/// Returns true once no Pod of the attempt can still run the job. Pods outlive a cluster by a grace period.
 bool await_pods(JobPass& pass) {
   if (!pass.cluster && pass.inputs.observed.has_pods_in_doubt(model::kRayCluster, pass.job.meta.ref.ns,
                                                               pass.status.cluster_name)) {
@@ -92,7 +91,7 @@ bool await_pods(JobPass& pass) {
   }
   for (const PodView* pod : pass.inputs.observed.pods(pass.job.meta.ref.ns, pass.status.cluster_name)) {
     if (pod->phase == PodView::Phase::kEnded || pod->cluster_uid.empty()) continue;
-    // A cluster of that name that is there still is not the job's own.
+    // A cluster that still exists under this name is not the job's own, so its Pods do not count.
     if (pass.cluster && pod->belongs_to(pass.cluster->meta)) continue;
     pass.plan.waiting_for = "the attempt's Pods to go";
     if (pod->deleting && pass.reached(overdue_at(*pod))) {
@@ -105,7 +104,7 @@ bool await_pods(JobPass& pass) {
   return true;
 }
 
-/// The count is kept apart from the status, so it names the attempt that it last counted.
+/// Counts a disrupted attempt, once: the annotation names the last attempt counted. True if it counts now.
 bool count_if_forgiven(JobPass& pass) {
   if (pass.status.reason != kDisrupted || pass.losses.last_forgiven == pass.status.cluster_name) return false;
   ++pass.losses.forgiven;
@@ -114,7 +113,7 @@ bool count_if_forgiven(JobPass& pass) {
   return true;
 }
 
-/// A queue that suspends the job meanwhile is not kept waiting.
+/// Whether the retry delay has passed. A suspended job skips it, so that its queue is not kept waiting.
 bool may_retry(JobPass& pass) {
   const Duration first = pass.job.options.first_retry_delay;
   const auto earlier =
@@ -153,7 +152,7 @@ DeletionPolicy due_policy(JobPass& pass) {
   const model::JobSpec& spec = pass.job.spec;
   const Time end = pass.status.end_time.value_or(Time());
   if (spec.selects_cluster) return DeletionPolicy::kNone;
-  // No submitter holds the cluster while whoever submitted the job copies the rest of its log.
+  // InteractiveMode has no submitter to hold the cluster, so give the client time to copy the log.
   constexpr Duration kTimeToCopyTheLog = 5s;
   if (spec.mode == model::SubmissionMode::kInteractive && is_final(pass.status.ray_status) &&
       !pass.reached(end + kTimeToCopyTheLog))
@@ -163,8 +162,8 @@ DeletionPolicy due_policy(JobPass& pass) {
   return is_done ? DeletionPolicy::kNone : due;
 }
 
-/// A RayJob that has failed for its deadline, or for its head's silence, must not run on in Ray. Returns
-/// whether nothing is left to stop.
+/// Stops a job that Ray may still run after its RayJob failed, as on a deadline or an unreachable head.
+/// Returns true once nothing is left to stop.
 bool stop_in_ray(JobPass& pass) {
   model::JobStatus& status = pass.status;
   const bool could_be_submitted =
@@ -172,7 +171,7 @@ bool stop_in_ray(JobPass& pass) {
   if (is_final(status.ray_status) || !could_be_submitted || !pass.cluster || pass.cluster->meta.deleting)
     return true;
   const bool was_seen = !status.ray_status.empty();
-  // A request may have been on its way. Later, a job of that id is likelier to be somebody else's.
+  // A submission may still be in flight. After this time, a job with that id is probably somebody else's.
   constexpr Duration kTimeForALateRequest = 15s;
   if (!was_seen && (!status.reason.ends_with("Exceeded") ||
                     pass.reached(status.end_time.value_or(Time()) + kTimeForALateRequest)))
@@ -185,7 +184,7 @@ bool stop_in_ray(JobPass& pass) {
   return false;
 }
 
-/// Returns whether it has to. Another RayJob may have selected the cluster.
+/// Returns true while another unfinished RayJob uses the cluster through clusterSelector.
 bool wait_for_other_jobs(JobPass& pass) {
   const std::string other =
       pass.cluster ? unfinished_job_on(pass.inputs.observed, pass.cluster->meta.ref) : "";
@@ -221,7 +220,7 @@ void clean_up(JobPass& pass) {
   remove_useless_submitter(pass);
   DeletionPolicy due = due_policy(pass);
   if (due != DeletionPolicy::kNone && wait_for_other_jobs(pass)) due = DeletionPolicy::kNone;
-  // Ray is asked one thing at a time, and a job that is being stopped may still write its files.
+  // A job has one Ray query at a time, and may write files until it stops, so look for outputs only then.
   if (is_stopped) {
     due = spare_results(pass, due);
   } else if (pass.job.options.keep_outputs &&
@@ -242,7 +241,7 @@ void clean_up(JobPass& pass) {
     case DeletionPolicy::kNone:
       break;
   }
-  // It is there only to stop the job, and would hold up a deletion once the operator is gone.
+  // The finalizer only serves to stop the job, and would block deletion if the operator were uninstalled.
   if (is_stopped && due != DeletionPolicy::kSelf && pass.job.meta.has_finalizer(kJobFinalizer))
     pass.plan.actions.push_back(set_finalizer(pass.job.meta, kJobFinalizer, false));
 }

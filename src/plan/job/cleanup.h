@@ -4,7 +4,7 @@
 
 namespace helio::plan {
 
-/// Suspending and Retrying: removes the attempt, and forgets it once nothing of it is left.
+/// Suspending and Retrying: deletes the attempt's cluster and submitter, then resets the status.
 void tear_down(JobPass& pass);
 
 /// Complete and Failed: stops the job if Ray still runs it, and deletes what the spec says, when it says.

@@ -35,13 +35,13 @@ void on_pod(const Change<PodView>& change, const Observed& observed, const Wake&
 }
 
 void on_resource(const ResourceView& resource, const Observed& /*observed*/, const Wake& wake) {
-  // A submitter has its job's name, with or without an owner.
+  // A submitter Job has the name of its RayJob, whether or not it has an owner reference.
   if (resource.ref.kind == "Job") wake(resource.ref.name);
   if (resource.controller.kind == "Job" && (resource.ending || resource.trouble))
     wake(resource.controller.name);
 }
 
-/// A Pod can die and go between two passes of its job.
+/// A Pod can die and be deleted between two passes of its job, so the death must be remembered.
 bool needs_death_of(const std::string& ns, const PodView& pod, const Observed& observed) {
   const StoredObject* cluster = observed.find(model::kRayCluster, ns, pod.cluster);
   return cluster != nullptr && cluster->uid == pod.cluster_uid &&

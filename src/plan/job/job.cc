@@ -26,7 +26,7 @@ void finalize(JobPass& pass) {
   if (pass.query() && !pass.status.dashboard_url.empty() && !is_final(pass.status.ray_status)) {
     const JobReport* report = pass.stop();
     if (report == nullptr) return;
-    // Stopping is a courtesy: the RayJob goes even if its head is dead.
+    // Stopping is best effort: the RayJob is deleted even if its head is dead.
     const std::string& error =
         report->answer == JobReport::Answer::kError ? report->message : report->write.message;
     if (report->answer == JobReport::Answer::kError || report->write.has_failed())
@@ -35,8 +35,8 @@ void finalize(JobPass& pass) {
   pass.plan.actions.push_back(std::move(release));
 }
 
-/// Adds the finalizer, which an uninstall may also take away, and records what is to run until Ray has it.
-/// Returns whether both are as they should be.
+/// Adds the finalizer, which an uninstall may have removed, and records the entrypoint and work hash until
+/// Ray has the job. Returns true if both are already up to date.
 bool mark_as_ours(JobPass& pass) {
   const model::RayJob& job = pass.job;
   const bool may_change = pass.status.ray_status.empty();
@@ -58,7 +58,7 @@ void warn_of_late_edit(JobPass& pass) {
   if (status.observed_generation == 0 || status.observed_generation == pass.job.meta.generation) return;
   const bool is_edited = pass.job.was_edited_since_it_ran();
   if (is_edited && !pass.job.meta.annotations.contains(annotation::kRanWorkHash)) {
-    // Only the generations show this edit, and the next status makes them equal.
+    // Only the generations show this edit, and the next status write makes them equal, so record it first.
     pass.plan.actions.push_back(
         {guarded_patch(pass.job.meta, {"metadata", "annotations", annotation::kRanWorkHash}, "unknown")});
     return;
@@ -73,7 +73,7 @@ void warn_of_late_edit(JobPass& pass) {
 void begin_attempt(JobPass& pass) {
   const model::RayJob& job = pass.job;
   if (!mark_as_ours(pass)) return;
-  // What has been claimed is given up the usual way, should the job be suspended by now.
+  // A suspended job that has claimed a cluster still starts the attempt, so that Suspending deletes it.
   const std::string claimed = claimed_cluster(pass);
   pass.status.reason.clear();
   if (claimed.empty() && job.spec.suspended) {
@@ -103,12 +103,12 @@ void await_job_id(JobPass& pass) {
   pass.status.phase = JobPhase::kRunning;
 }
 
-/// Says what the job was doing or waiting for, which may be gone by the time that anybody looks.
+/// Fails the job at a deadline, adding what it was waiting for or its last log lines, which may soon be gone.
 void fail_for_time(JobPass& pass, Time deadline, std::string reason, std::string message) {
   if (pass.status.ray_status.empty()) {
     message += "\n" + pass.status.message;
   } else if (const JobReport* report = pass.ask_for(JobQuery::Purpose::kLog)) {
-    // It may have ended in time while nobody was looking.
+    // The job may have ended before the deadline, while the operator was not polling.
     if (is_final(report->status) && report->end_time <= deadline) {
       mirror(pass, *report);
       return;
@@ -120,11 +120,11 @@ void fail_for_time(JobPass& pass, Time deadline, std::string reason, std::string
   pass.fail(std::move(reason), message);
 }
 
-/// Ends the attempt if it is suspended or out of time. Returns whether it is.
+/// Ends the attempt if the job is suspended or past a deadline. Returns true in those cases.
 bool interrupt(JobPass& pass) {
   const model::JobSpec& spec = pass.job.spec;
   const Time start = pass.status.start_time.value_or(pass.inputs.now);
-  // A verdict that Ray has given stands.
+  // A final status from Ray takes precedence.
   if (is_final(pass.status.ray_status)) return false;
   if (spec.suspended) {
     pass.status.phase = JobPhase::kSuspending;
@@ -143,7 +143,7 @@ bool interrupt(JobPass& pass) {
   return true;
 }
 
-/// A corrected job goes on from where it was, so that it is not run again.
+/// Resumes a job whose spec was corrected in the phase that it had reached, so that it is not run again.
 void revive(model::JobStatus& status) {
   status.reason.clear();
   status.message.clear();
@@ -186,7 +186,7 @@ void advance_attempt(JobPass& pass) {
   if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
   if (!mark_as_ours(pass)) return;
   pass.note_deaths();
-  // Once it is Running, only Ray can tell whether it has been submitted.
+  // In the Running phase, only Ray can tell whether the job has been submitted.
   const bool is_abandoned = pass.status.phase != JobPhase::kRunning && pass.fail_if_abandoned();
   if (!is_abandoned && !interrupt(pass)) take_step(pass);
   if (pass.status.phase != JobPhase::kInitializing && pass.status.phase != JobPhase::kRunning) {

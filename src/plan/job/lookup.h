@@ -16,7 +16,7 @@ std::string unfinished_job_on(const Observed& observed, const ObjectRef& cluster
 /// The status of the RayJob that controls this cluster, if there is one.
 std::optional<model::JobStatus> status_of_job_with(const Observed& observed, const ObjectMeta& cluster);
 
-/// If the change may mean that a job has begun or ceased to use a cluster: that cluster's name. Else empty.
+/// The name of the cluster that a job may have begun or ceased to use with this change. Empty if none.
 std::string cluster_with_changed_use(const Change<StoredObject>& change);
 
 }  // namespace helio::plan

@@ -27,7 +27,7 @@ Losses Losses::stored_in(const model::RayJob& job) {
   const Json json = parse_or_null(lookup(job.meta.annotations, annotation::kLosses));
   const JsonView stored = json;
   Losses losses;
-  // A copy of the job has the annotation too.
+  // A copy of the RayJob inherits the annotation, so check the UID.
   if (stored["uid"].text() != job.meta.ref.uid) return losses;
   losses.forgiven = stored["forgiven"].integer().value_or(0);
   losses.last_forgiven = stored["lastForgiven"].text();

@@ -10,14 +10,14 @@ namespace helio::plan {
 
 /// What a RayJob remembers of Pods that died, after they are gone.
 struct Losses {
-  std::vector<Death> deaths;  ///< The first few of this attempt.
-  int64_t forgiven = 0;       ///< Attempts that were lost to a disruption, and not counted.
-  std::string last_forgiven;  ///< The cluster of the last of those.
+  std::vector<Death> deaths;  ///< The first few deaths in this attempt.
+  int64_t forgiven = 0;       ///< Disrupted attempts that did not count against `backoffLimit`.
+  std::string last_forgiven;  ///< The cluster name of the last such attempt.
 
   static Losses stored_in(const model::RayJob& job);
   [[nodiscard]] std::string to_annotation(const model::RayJob& job) const;
 
-  /// Returns whether it is news, and worth keeping.
+  /// Returns true if the death is new and was recorded.
   bool add(const Death& death);
   [[nodiscard]] bool has_disruption() const;
   /// A line for each death.

@@ -87,12 +87,12 @@ std::optional<Ending> JobPass::submitter_ending() const {
   if (job.spec.mode == model::SubmissionMode::kSidecar)
     return pods.head() != nullptr ? pods.head()->as_head->submitter : std::nullopt;
   if (!has_submitter_job()) return std::nullopt;
-  // Whoever looks into a failure asks the Job whether submitting was at fault, so it must have its verdict.
-  // One whose Pod has an injected proxy never gets that.
+  // For a failed job, wait for the Job's own condition, which people check to see if submitting was at fault.
+  // The wait is bounded, since a Job whose Pod has an injected proxy never gets that condition.
   constexpr Duration kTimeForTheVerdict = 10s;
   for (const ResourceView* pod : inputs.observed.resources_of(submitter->ref)) {
     if (!pod->ending || submitter->ending) continue;
-    // Otherwise there is no waiting for the Job, which says so only once the Pod has been taken down.
+    // Otherwise use the Pod's result, since the Job reports its own only once the Pod has been torn down.
     if (status.ray_status != "FAILED" || inputs.now >= pod->ending->at + kTimeForTheVerdict)
       return pod->ending;
   }
@@ -156,7 +156,7 @@ void JobPass::fail(std::string reason, std::string_view message) {
 }
 
 void JobPass::fail_as_dead(std::string_view message) {
-  // Deletion rules and queues go by it, and it would say RUNNING for ever.
+  // Deletion rules and queues read jobStatus, which would otherwise stay RUNNING for ever.
   if (!status.ray_status.empty()) status.ray_status = "FAILED";
   fail("AppFailed", message);
 }

@@ -21,7 +21,7 @@ struct JobPass : Pass<model::RayJob> {
   /// The cluster of the current attempt, if it exists.
   std::optional<model::RayCluster> cluster;
   ClusterPods pods;
-  /// The Job of this name, which may be left from an earlier RayJob.
+  /// The Kubernetes Job with the RayJob's name. It may be left over from an earlier RayJob.
   const ResourceView* submitter;
   Losses losses;
 
@@ -30,20 +30,20 @@ struct JobPass : Pass<model::RayJob> {
 
   /// How to ask Ray about the attempt, if its head has an address.
   [[nodiscard]] std::optional<JobQuery> query() const;
-  /// Has Ray asked about the attempt. Returns its answer, or null while there is none. Fails the attempt if
-  /// the dashboard stays silent.
+  /// Polls Ray for the attempt's status. Returns the answer, or null while there is none. Fails the attempt
+  /// if the dashboard stays unreachable.
   const JobReport* ask_ray();
   /// Like `ask_ray`, but returns a silent dashboard or a missing head as an error report.
   const JobReport* ask_for(JobQuery::Purpose purpose);
-  /// Tells Ray to stop the job, again and again until it has. Returns like `ask_for`.
+  /// Asks Ray to stop the job, repeatedly until it has stopped. Returns the same as `ask_for`.
   const JobReport* stop();
-  /// Fails the attempt once errors like this one have lasted too long.
+  /// Notes a dashboard error, and fails the attempt once errors have lasted `status_check_limit`.
   void note_silence(const std::string& error);
-  /// Whether `submitter` is this job's.
+  /// Whether `submitter` belongs to this RayJob.
   [[nodiscard]] bool has_submitter_job() const;
-  /// Of this job's submitter, be that a Job or a container.
+  /// How the submitter, a Job or a sidecar, ended. Nothing while it runs.
   [[nodiscard]] std::optional<Ending> submitter_ending() const;
-  /// Records that the attempt goes to `target`, unless it has gone somewhere already. Returns where.
+  /// Records `target` as the attempt's Ray session or head Pod, unless one is stored. Returns the stored one.
   std::optional<std::string> bind_to(const std::string& target);
   [[nodiscard]] std::optional<std::string> bound_to() const;
 
@@ -53,10 +53,9 @@ struct JobPass : Pass<model::RayJob> {
 
   /// Ends the attempt, and the job too unless it may be retried.
   void fail(std::string reason, std::string_view message);
-  /// The same for a job that has died without Ray being able to say so.
+  /// Like `fail`, for a job that died without Ray being able to report it.
   void fail_as_dead(std::string_view message);
-  /// Fails a job that Ray does not have if its client has let `submit-within` run out. Returns whether it
-  /// has.
+  /// Fails an InteractiveMode job that was not submitted within `submit-within`. Returns true if it does.
   bool fail_if_abandoned();
   void complete();
 

@@ -9,7 +9,7 @@ namespace {
 
 using model::DeletionPolicy;
 
-/// A command that has shown the log may delete the RayJob before then.
+/// A CLI command that has already shown the log may delete the RayJob within this time, saving the copy.
 constexpr Duration kDelayOfTheCopy = 30s;
 /// The copying Pod may have to pull the head's image first.
 constexpr Duration kTimeToCopy = 10min;
@@ -32,7 +32,7 @@ bool is_copying_log(JobPass& pass, const model::RayCluster& cluster, bool is_urg
   return pass.inputs.refusals.empty();
 }
 
-/// Lets what is due go ahead, though nobody has fetched the files.
+/// Lets the deletion go ahead, and warns if the output files are lost with the cluster.
 DeletionPolicy give_up_outputs(JobPass& pass, DeletionPolicy due) {
   if (due > DeletionPolicy::kWorkers) {
     pass.plan.events.push_back(

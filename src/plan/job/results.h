@@ -2,7 +2,7 @@
 
 #include "plan/job/pass.h"
 
-/// What a job that has ended must not lose with its cluster.
+/// Delays a finished job's cleanup until its log and output files are safe.
 namespace helio::plan {
 
 /// How much of what is `due` may be deleted now, without losing the job's log or its output files.

@@ -9,7 +9,7 @@ namespace helio::plan {
 namespace {
 
 constexpr const char* kGracePeriodExceeded = "JobDeploymentStatusTransitionGracePeriodExceeded";
-/// For a submitter that is stuck to come free, while the cluster of a job that has ended waits for it.
+/// How long a finished job's cluster waits for a stuck submitter to recover.
 constexpr Duration kGraceForStuckSubmitter = 10s;
 /// Ray's message ends with the job's log, which can be long.
 constexpr size_t kMaxMessageBytes = 25'000;
@@ -23,7 +23,7 @@ bool has_submitter(const JobPass& pass) {
   return pass.job.spec.mode == model::SubmissionMode::kKubernetesJob && pass.submitter != nullptr;
 }
 
-/// Returns whether that is done. Nothing else will have any of the log once the cluster is gone.
+/// Copies the end of the log into the status, as it would be lost with the cluster. Returns true once done.
 bool keep_end_of_log(JobPass& pass, const std::string& why) {
   const JobReport* report =
       pass.status.ray_status == "FAILED" ? nullptr : pass.ask_for(JobQuery::Purpose::kLog);
@@ -33,7 +33,7 @@ bool keep_end_of_log(JobPass& pass, const std::string& why) {
   return true;
 }
 
-/// Ray has given its verdict. The submitter still gets time to copy the rest of the log.
+/// Ends the attempt once Ray reports a final status. The submitter first gets time to copy the log.
 void conclude(JobPass& pass) {
   model::JobStatus& status = pass.status;
   const std::optional<Ending> ending = pass.submitter_ending();
@@ -43,7 +43,7 @@ void conclude(JobPass& pass) {
   if (is_unfinished && !pass.reached(status.ray_end_time.value_or(Time()) +
                                      (trouble.empty() ? grace : std::min(grace, kGraceForStuckSubmitter)))) {
     pass.plan.waiting_for = "the submitter to end";
-    // No event says that its Job has stayed without a verdict.
+    // No event marks the end of the wait for the Job's condition; see `submitter_ending`.
     if (status.ray_status == "FAILED") pass.look_again_soon();
     return;
   }
@@ -68,8 +68,8 @@ void submit(JobPass& pass, const JobReport& report) {
             &report, 1s);
 }
 
-/// Ray refuses an id that it knows, so asking one session twice is harmless. Asking another could run the
-/// job again, so the session is recorded first, and a job that was sent to another one counts as lost.
+/// Ray refuses a duplicate id, so resubmitting to one session is harmless. Another session could run the job
+/// again, so the session is recorded first, and the job counts as lost if the session changes.
 void submit_once(JobPass& pass, const JobReport& report) {
   const std::optional<std::string> bound = pass.bind_to(report.session);
   if (!bound) return;
@@ -101,7 +101,7 @@ void fail_with_submitter(JobPass& pass, const Ending& ending) {
             fmt::format("The submitter failed: {}. See kubectl logs {}", ending.failure, source));
 }
 
-/// The phase is Running by now, but the job is not.
+/// Enforces preRunningDeadlineSeconds while the phase is Running but Ray does not have the job yet.
 bool fail_if_late(JobPass& pass) {
   const std::optional<Duration> deadline = pass.job.spec.pre_running_deadline;
   if (!deadline || !pass.reached(pass.status.start_time.value_or(pass.inputs.now) + *deadline)) return false;
@@ -140,14 +140,14 @@ void handle_unknown_job(JobPass& pass, const JobReport& report) {
   }
 }
 
-/// The job runs on without it.
+/// Adds a submitter's failure to the status message. The job runs on without its submitter.
 void report_submitter(JobPass& pass) {
   const std::optional<Ending> ending = pass.submitter_ending();
   const std::string trouble = ending ? ending->failure : why_submitter_is_stuck(pass);
   if (!trouble.empty()) pass.status.message += "\nThe submitter is not copying the log: " + trouble;
 }
 
-/// Without fault tolerance no later head can know the job, and one may be long in coming.
+/// Without GCS fault tolerance a new head cannot know the job, so there is no point in waiting for one.
 bool is_lost_with_its_head(const JobPass& pass, const model::RayCluster& cluster) {
   return !pass.status.ray_status.empty() && !pass.query() && pass.pods.heads.size() <= 1 &&
          !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations);
@@ -155,7 +155,7 @@ bool is_lost_with_its_head(const JobPass& pass, const model::RayCluster& cluster
 
 void take_in(JobPass& pass, const JobReport& report) {
   const bool found = report.answer == JobReport::Answer::kFound;
-  // In HTTPMode the errors may be those of submitting, between which Ray answers that it has no such job.
+  // In HTTPMode, failed submissions alternate with "no such job" answers, which must not reset the timer.
   if (found || pass.job.spec.mode != model::SubmissionMode::kHttp) pass.status.check_failing_since.reset();
   if (found) {
     mirror(pass, report);

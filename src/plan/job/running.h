@@ -13,7 +13,7 @@ bool is_final(std::string_view ray_status);
 /// The end of the job's log, to follow a message. Empty if the report has none.
 std::string log_section(const JobReport& report);
 
-/// Copies Ray's view of a job that it has found into the status.
+/// Copies Ray's report of the job into the status. Ray must have found the job.
 void mirror(JobPass& pass, const JobReport& report);
 
 }  // namespace helio::plan

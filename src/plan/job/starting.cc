@@ -13,7 +13,7 @@ namespace {
 using model::JobPhase;
 using model::SubmissionMode;
 
-/// Returns whether the alias selects this attempt's cluster.
+/// Points the head Service named after the RayJob at this attempt's cluster. Returns true once it does.
 bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
   Json alias = render::head_service_alias(pass.job.meta, cluster, pass.inputs.settings.render);
   if (const PodView* head = pass.pods.head()) select_running_head(*head, alias);
@@ -22,7 +22,7 @@ bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
     pass.plan.actions.push_back({Create{std::move(alias)}, "Service", "alias"});
     return false;
   }
-  // The name may be taken, by a RayCluster called like this job for one. The job does not need it.
+  // The name may be taken, such as by a RayCluster named like this job. The job can run without the alias.
   if (!existing->belongs_to(pass.job.meta)) return true;
   const Json live = existing->content.empty() ? Json() : parse_json(existing->content);
   const JsonView selector = JsonView(live)["spec"]["selector"];
@@ -38,8 +38,8 @@ bool point_alias_at(const model::RayCluster& cluster, JobPass& pass) {
   return is_pointed;
 }
 
-/// Kubernetes starts a lost submitter again, perhaps beside a new head. It is told which session to submit
-/// to, so that it cannot run the job a second time.
+/// Kubernetes restarts a lost submitter, perhaps after the head was replaced. The submitter is told which Ray
+/// session to submit to, so that it cannot run the job a second time.
 void create_submitter(const model::RayCluster& cluster, JobPass& pass) {
   const JobReport* report = pass.ask_ray();
   if (report == nullptr) return;
@@ -85,7 +85,7 @@ void initialize(JobPass& pass) {
   const model::RayCluster& cluster = *pass.cluster;
   pass.status.message.clear();
   if (!spec.selects_cluster && !point_alias_at(cluster, pass)) return;
-  // A sidecar does not wait for the workers, so its job may end before they have come.
+  // A sidecar does not wait for the workers, so its job may end before they are ready.
   const bool has_run = spec.mode == SubmissionMode::kSidecar && pass.submitter_ending();
   if (!has_run && (cluster.status.state != model::kStateReady || cluster.meta.deleting)) {
     pass.wait_for(fmt::format("RayCluster {}: {}", cluster.meta.ref.name,

@@ -10,7 +10,7 @@ void initialize(JobPass& pass);
 /// In SidecarMode, lets the first head that is ready submit, and fails the attempt if that one is lost.
 void supervise_sidecar(JobPass& pass);
 
-/// Keeps the batch scheduler's PodGroup at what the job needs now. Returns whether Pods may be made.
+/// Sizes the batch scheduler's PodGroup to what the job needs now. Returns whether Pods may be created.
 bool keep_pod_group(JobPass& pass);
 
 }  // namespace helio::plan

@@ -16,7 +16,7 @@ bool has_unfinished_submitter(const JobPass& pass) {
   return pass.has_submitter_job() && !pass.submitter->deleting && !pass.submitter_ending();
 }
 
-/// Kubernetes says why it refuses a Job's Pod only in an event. A dry run has the API server say it to us.
+/// Kubernetes reports why it refuses a Job's Pod only in an event. A dry run gets us the same error directly.
 void ask_why_there_is_no_pod(JobPass& pass, const model::RayCluster& cluster) {
   const Json job =
       render::submitter_job(pass.job, cluster, "", pass.inputs.settings.render, pass.pods.head_auth());

@@ -4,7 +4,7 @@
 
 #include "plan/job/pass.h"
 
-/// The Kubernetes Job of K8sJobMode. It copies the log, and may submit, but the outcome is Ray's alone.
+/// The submitter Job of K8sJobMode. It copies the log and may submit, but only Ray decides the outcome.
 namespace helio::plan {
 
 /// Why the submitter does not start. Empty if it has started, or is only starting.

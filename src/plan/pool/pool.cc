@@ -45,8 +45,7 @@ class PoolPass : public Pass<model::RayClusterPool> {
     return is_claimable(spare, object, inputs);
   }
 
-  /// Empty if it is not. One that is still starting stays however long that takes: another would fare no
-  /// better.
+  /// Why a spare must be replaced; empty if it may stay. A slow starter stays, as a new one would be as slow.
   [[nodiscard]] std::string why_unfit(const model::RayCluster& spare) const {
     const model::Condition* warmed_up = spare.status.conditions.find(model::kWarmedUp);
     if (!render::is_up_to_date(spare, object)) return "it differs from the template";
@@ -54,7 +53,7 @@ class PoolPass : public Pass<model::RayClusterPool> {
     return warmed_up->status == "True" ? "it is no longer healthy" : warmed_up->message;
   }
 
-  /// By its version, so that one which a job has just claimed is left alone.
+  /// Deletes by resourceVersion, so that a spare which a job has just claimed is left alone.
   void remove(const model::RayCluster& spare, const std::string& why) {
     if (plan.actions.size() >= kMaxActionsPerPass) return;
     plan.actions.push_back({.request = Delete{spare.meta.ref, spare.meta.resource_version},
@@ -64,7 +63,7 @@ class PoolPass : public Pass<model::RayClusterPool> {
                             .slot = fmt::format("{}/{}/{}", status.size, status.ready, plan.actions.size())});
   }
 
-  /// A spare must be unused. One that a job has selected is marked as out of date, and goes after that job.
+  /// A spare must be unused, so one that a job has selected is marked outdated and deleted after that job.
   bool set_aside_if_selected(const model::RayCluster& spare) {
     if (unfinished_job_on(inputs.observed, spare.meta.ref).empty()) return false;
     if (render::is_up_to_date(spare, object)) {
@@ -90,7 +89,7 @@ class PoolPass : public Pass<model::RayClusterPool> {
       remove(spares_.back(), "the pool has more than it is to keep");
   }
 
-  /// A cluster that starts beside a job that starts takes its CPUs and its image pulls.
+  /// Replaces claimed spares after a delay, so that they do not compete with the job for CPU and image pulls.
   void refill() {
     const int64_t missing = object.size - std::ssize(spares_);
     if (!status.refill_time && status.size < object.status.size)
@@ -125,7 +124,7 @@ class PoolPass : public Pass<model::RayClusterPool> {
   std::vector<model::RayCluster> spares_ = clusters_controlled_by(inputs.observed, object.meta.ref);
 };
 
-/// A claim shows as a cluster that the pool controlled before. A job that selects a spare matters too.
+/// Wakes the pool when one of its spares changes or is claimed, or when a job selects one.
 void on_object(const Change<StoredObject>& change, const Observed& observed, const Wake& wake) {
   const StoredObject* selected =
       observed.find(model::kRayCluster, change.ns, cluster_with_changed_use(change));

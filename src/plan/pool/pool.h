@@ -7,7 +7,7 @@ namespace helio::plan {
 
 Plan plan_pool(JsonView object, const Inputs& inputs);
 
-/// Whether a job may take this cluster of the pool's now.
+/// Whether a job may claim this spare cluster now.
 bool is_claimable(const model::RayCluster& spare, const model::RayClusterPool& pool, const Inputs& inputs);
 
 }  // namespace helio::plan

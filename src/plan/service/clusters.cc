@@ -20,11 +20,11 @@
 namespace helio::plan {
 namespace {
 
-/// For each node to hear that a Service leads elsewhere, however short the delay is.
+/// Added to the deletion delay, so that every node learns of a Service's new endpoints first.
 constexpr Duration kTimeForEndpointsToSpread = 2s;
 
-/// If the last operator has seen this spec and is not acting on it, the cluster is as that operator wants it,
-/// whatever webhooks and queues have since done to it.
+/// Whether the previous operator had seen this spec and started no upgrade from this cluster. The cluster
+/// then counts as current, whatever webhooks and queues have since changed in it.
 bool was_found_current(const ServicePass& pass, const Member& member) {
   const model::ServiceStatus& stored = pass.service.status;
   const Member& newest = stored.pending.cluster_name.empty() ? pass.active : pass.pending;
@@ -40,7 +40,7 @@ Json given_counts(const StringMap& annotations) {
   }
 }
 
-/// Only what the service has changed, so that the autoscaler's `replicas` and edits by hand stay.
+/// Copies only the counts edited in the RayService, so the autoscaler's `replicas` and manual edits stay.
 void pass_on_counts(JsonView wanted, JsonView given, bool is_autoscaled, Json& group) {
   const auto is_edited = [&](std::string_view field) { return wanted[field].json() != given[field].json(); };
   const auto pass_on = [&](std::string_view field) {
@@ -82,13 +82,13 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
       {std::move(patch), "RayCluster", cluster.meta.ref.name, "the service's worker groups have changed"});
 }
 
-/// Serve ignores a change to its proxies' options, so only a new cluster can follow one.
+/// Whether the cluster has the spec's proxy options. Serve ignores changes, so they need a new cluster.
 bool has_wanted_proxies(ServicePass& pass, const Member& member) {
   const model::RayCluster& cluster = *member.cluster;
   const model::ServeProxy wanted = pass.service.spec.proxy();
   if (cluster.meta.annotations.contains(annotation::kServeProxy))
     return wanted.behaves_like(model::ServeProxy::in_annotations(cluster.meta.annotations));
-  // One that has no record is taken to match, unless it serves on another port than the spec now names.
+  // A cluster without the annotation is assumed to match, unless the spec now names another port.
   const int64_t in_use = layout::serve_port(cluster, cluster.spec.head);
   if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use) {
     pass.plan.actions.push_back(
@@ -146,7 +146,7 @@ void compare_with_spec(ServicePass& pass, Member& member) {
   if (!member.is_current) return;
   const size_t earlier_actions = pass.plan.actions.size();
   member.is_current = has_wanted_proxies(pass, member);
-  // One write would outdate the version that the other is for.
+  // One patch for each pass: the first would outdate the resourceVersion that the second requires.
   if (member.is_current && pass.plan.actions.size() == earlier_actions)
     update_in_place(pass, *member.cluster);
 }

@@ -4,17 +4,16 @@
 
 namespace helio::plan {
 
-/// Says on the clusters that another operator made which spec they come from. Returns whether any needed
-/// that.
+/// Annotates clusters that another operator created with their spec's hash. Returns whether any needed it.
 bool adopt_clusters(ServicePass& pass);
 
-/// Finds out whether the member is current, and passes on the edits that need no new cluster.
+/// Sets `member.is_current`, and applies the spec edits that need no new cluster.
 void compare_with_spec(ServicePass& pass, Member& member);
 
-/// Names, makes or gives up the pending cluster.
+/// Names, creates or abandons the pending cluster.
 void choose_pending_cluster(ServicePass& pass);
 
-/// Deletes, after the delay, the clusters to which nothing leads.
+/// Deletes the clusters that are not active, pending or receiving requests, after the deletion delay.
 void retire_clusters(ServicePass& pass);
 
 }  // namespace helio::plan

@@ -14,17 +14,17 @@ namespace helio::plan {
 
 /// The active or the pending cluster of a service, as one pass finds it.
 struct Member {
-  size_t slot;  ///< Among the questions.
+  size_t slot;  ///< The index in `Questions::serve` and `Questions::proxy`.
   model::ServingStatus& status;
-  const model::RayCluster* cluster = nullptr;  ///< Null too if it is being deleted.
+  const model::RayCluster* cluster = nullptr;  ///< Null if it is missing or being deleted.
   ClusterPods pods = {};
   int64_t endpoints = 0;
-  bool is_current = false;  ///< Made from the spec as it is now, but for what can be changed in place.
-  bool has_config = false;  ///< Its head has taken the Serve configuration that it is to run.
+  bool is_current = false;  ///< It matches the spec, apart from fields that can be changed in place.
+  bool has_config = false;  ///< Its head has accepted the Serve configuration that it should run.
   std::string serve_trouble = {};
   std::set<std::string> excused = {};  ///< Applications that need not run for it to take requests.
 
-  /// Whether it has that configuration, and Serve runs some of it and all that is not excused.
+  /// Whether it has its configuration, and the applications that are not excused (at least one) all run.
   [[nodiscard]] bool is_settled() const;
   [[nodiscard]] bool can_serve() const { return is_settled() && endpoints > 0; }
   [[nodiscard]] std::string why_it_cannot_serve() const;
@@ -49,14 +49,14 @@ struct ServicePass : Pass<model::RayService> {
   }
 
   [[nodiscard]] const model::RayCluster* find_cluster(const std::string& name) const;
-  /// The ready Pods of a cluster that take requests.
+  /// The number of a cluster's ready Pods that take requests.
   [[nodiscard]] int64_t endpoints_of(const std::string& cluster) const;
   /// Whether an edit of the cluster's spec leads to a new cluster.
   [[nodiscard]] bool upgrades() const;
   [[nodiscard]] bool has_given_up() const { return status.conditions.is_true(model::kUpgradeFailed); }
   [[nodiscard]] bool wants_pending() const { return pending.is_current && !has_given_up(); }
 
-  /// Each ends the use of `active` and `pending` in this pass.
+  /// After either call, `active` and `pending` must not be used in this pass.
   void promote_pending();
   void drop_pending();
 };

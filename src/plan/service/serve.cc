@@ -18,10 +18,10 @@ namespace {
 /// Long enough that Ready usually means all applications, but one that hangs must not hold up the rest.
 constexpr Duration kTimeForAllToDeploy = 5min;
 
-/// All of an object's annotations must fit in twice this.
+/// Half of Kubernetes' limit for all the annotations of an object.
 constexpr size_t kMaxRecordBytes = size_t{128} << 10U;
 
-/// The body of the request. Empty if there is nothing to send.
+/// The JSON body of the deploy request. Empty if there is nothing to send.
 std::string request_for(const std::string& text, std::optional<int64_t> capacity) {
   Json config;
   try {
@@ -55,7 +55,7 @@ class Serving {
       member_.status.applications.clear();
       member_.serve_trouble = "Its head is not ready";
     }
-    // Else an edit that cannot be deployed would hold the rollback up even after the spec has moved on.
+    // In a rollback, record only a configuration that runs. A broken one would block it even once reverted.
     const bool is_taking_back = &member_ == &pass_.active && member_.status.traffic.value_or(100) < 100;
     if (follows_spec && (!is_taking_back || member_.is_settled())) record_spec();
     if (head && !pod->deleting) label_head(*head, *pod);
@@ -72,7 +72,7 @@ class Serving {
                                   .sequence = cluster_.meta.ref.name});
   }
 
-  /// Only what Ray has taken, since the record is what the cluster falls back on.
+  /// Records the configuration only after Ray has accepted it, since the cluster falls back on the record.
   void record_spec() {
     const std::optional<std::string> wanted = config_record(pass_);
     if (wanted.value_or("") != recorded() && (!wanted || member_.has_config))
@@ -88,7 +88,7 @@ class Serving {
   void ask(const Head& head, const PodView& pod, std::string config) {
     const std::string hash = config.empty() ? "" : to_hex(Sha1().add(config).digest());
     const bool is_new = !config.empty() && pod.as_head->serve_config_hash != hash;
-    // The old hash goes first. Were it still there after a crash, undoing the edit would send nothing.
+    // Remove the old hash first. If it survived a crash, reverting the edit would send nothing.
     if (is_new && !pod.as_head->serve_config_hash.empty()) {
       pass_.plan.actions.push_back(edit(pod, "annotations", annotation::kServeConfigHash, nullptr));
       return;
@@ -121,8 +121,8 @@ class Serving {
     }
   }
 
-  /// Capacity can only be sent with the whole configuration, and there is no record of it if another operator
-  /// began this upgrade or if it is too large.
+  /// Records the running configuration, since capacity can only be sent with the whole of it. The record is
+  /// missing if another operator began this upgrade, or if the configuration is too large.
   void do_without_record(const std::string& running_config) {
     if (running_config.size() > kMaxRecordBytes) {
       member_.serve_trouble =
@@ -152,7 +152,7 @@ class Serving {
     pass_.plan.actions.push_back(std::move(action));
   }
 
-  /// The proxy is healthy once it has any route, and would answer 404 for the rest.
+  /// Whether routes are still being built. The proxy is healthy with one route, and gives 404 for the rest.
   [[nodiscard]] bool lacks_routes() const {
     bool is_building = false;
     bool has_routes = false;
@@ -169,7 +169,7 @@ class Serving {
     std::optional<bool> wanted = false;
     const auto proxy = model::ServeProxy::in_annotations(cluster_.meta.annotations);
     if (proxy.location == model::ServeProxy::Location::kDisabled) {
-      // Callers use handles, and the label only shows that there is something to call.
+      // Without a proxy, callers use Serve handles, and the label only shows that there is something to call.
       wanted = !member_.status.applications.empty();
     } else if (pass_.service.spec.head_serves) {
       const ProxyQuery& query =

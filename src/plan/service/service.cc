@@ -11,7 +11,7 @@
 namespace helio::plan {
 namespace {
 
-/// The clusters go first, since one may need the operator for its own cleanup.
+/// Deletes the clusters before the finalizer is removed, since their own cleanup may need the operator.
 void finalize(ServicePass& pass) {
   const ObjectMeta& meta = pass.service.meta;
   if (!meta.has_finalizer(kServiceFinalizer)) return;
@@ -19,7 +19,7 @@ void finalize(ServicePass& pass) {
   for (const model::RayCluster& cluster : pass.clusters) {
     if (cluster.meta.controller.uid.empty() || meta.has_finalizer("orphan")) continue;
     has_clusters = true;
-    // The version, lest the garbage collector has just orphaned it.
+    // The resourceVersion protects a cluster that the garbage collector has just orphaned.
     if (!cluster.meta.deleting)
       pass.plan.actions.push_back(
           {Delete{cluster.meta.ref, cluster.meta.resource_version}, "RayCluster", cluster.meta.ref.name});
@@ -27,7 +27,7 @@ void finalize(ServicePass& pass) {
   if (!has_clusters) pass.plan.actions.push_back(set_finalizer(meta, kServiceFinalizer, false));
 }
 
-/// What runs goes on as it is until the spec is corrected.
+/// Reports an invalid spec. The clusters keep serving as they are until it is corrected.
 void refuse(ServicePass& pass, const Event& event) {
   if (pass.service.status.observed_generation != pass.service.meta.generation)
     pass.plan.events.push_back(event);
@@ -36,7 +36,7 @@ void refuse(ServicePass& pass, const Event& event) {
   pass.plan.waiting_for = "a valid spec";
 }
 
-/// These are about one generation of the spec, and the next gets a try of its own.
+/// Clears the failure conditions of an earlier generation, so that an edited spec gets a new try.
 void forget_old_verdicts(ServicePass& pass) {
   model::Conditions& conditions = pass.status.conditions;
   for (const std::string_view type : {model::kUpgradeFailed, model::kServeConfigRefused}) {
@@ -82,7 +82,7 @@ void decide(ServicePass& pass) {
                    pass.validate(service.status.observed_generation != service.meta.generation)) {
       refuse(pass, *refusal);
     } else if (adopt_clusters(pass)) {
-      // Adoption goes by the generation that the last operator saw, so that must stay until it is done.
+      // Adoption reads the previous operator's observedGeneration, so leave that until it is done.
       return;
     } else {
       converge(pass);

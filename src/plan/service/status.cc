@@ -71,7 +71,7 @@ void track_readiness(ServicePass& pass) {
 void track_upgrade(ServicePass& pass) {
   const model::ServiceStatus& status = pass.status;
   if (pass.service.spec.cluster.suspended) {
-    // Their deadlines count from when they began, and so start anew afterwards.
+    // Deadlines count from these conditions' transition times, so they restart when the service resumes.
     pass.set(model::kUpgradeInProgress, false, "Suspended", "");
     pass.status.conditions.remove(model::kRollbackInProgress);
   } else if (status.active.cluster_name.empty()) {

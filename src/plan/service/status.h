@@ -10,7 +10,7 @@ inline constexpr const char* kInitializing = "Initializing";
 /// Counts the endpoints, and sets Ready and UpgradeInProgress.
 void observe_service(ServicePass& pass);
 
-/// Whether it has failed for good to become ready within its initializing timeout.
+/// Whether the service missed its initializing timeout, which is permanent.
 bool has_timed_out(const model::ServiceStatus& status);
 
 }  // namespace helio::plan

@@ -33,7 +33,7 @@ bool delete_everything(ServicePass& pass) {
   return pass.clusters.empty() && owned.empty();
 }
 
-/// A queue edits them as it admits a service: where the Pods may go, and what they tolerate.
+/// Whether the Pod templates match. A queue edits their placement and tolerations when it admits a service.
 bool has_templates_of(const model::ClusterSpec& wanted, const model::ClusterSpec& spec) {
   const auto hash = [](const model::GroupSpec* group) { return render::spec_hash(group->pod_template); };
   return std::ranges::equal(wanted.groups(), spec.groups(), {}, hash, hash);
@@ -62,7 +62,7 @@ bool pass_on_cluster_suspension(ServicePass& pass) {
         {std::move(patch), changes_spec ? "RayCluster" : "", ref.name,
          changes_spec ? fmt::format("rayClusterConfig.suspend is {}", wanted.suspended) : ""});
   }
-  // After a refusal the rest of the pass goes on, so that the status tells of it.
+  // After a refused write the pass continues, so that the status reports the refusal.
   return !pass.plan.actions.empty() && pass.inputs.refusals.empty();
 }
 

@@ -4,7 +4,7 @@
 
 namespace helio::plan {
 
-/// Returns whether the service is suspended, or on its way there or back. Once begun, that runs to its end.
+/// Handles `spec.suspend`; a suspension that has begun always completes. True if the pass must stop here.
 bool follow_suspension(ServicePass& pass);
 
 /// Suspends and resumes the clusters as `rayClusterConfig.suspend` says, which is how Kueue preempts a

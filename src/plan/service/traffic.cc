@@ -14,7 +14,7 @@
 namespace helio::plan {
 namespace {
 
-/// Of the objects that the service is to have, by kind and name.
+/// The kinds and names of the resources that the service should have.
 using Names = std::set<std::pair<std::string, std::string>>;
 
 const ResourceView* serve_service_of(const ServicePass& pass) {
@@ -39,7 +39,7 @@ SyncState keep_serve_service(ServicePass& pass, const model::RayCluster& cluster
   if (const ResourceView* existing = serve_service_of(pass)) {
     const Json content = parse_json(existing->content);
     const JsonView live = JsonView(content)["spec"];
-    // Another address would take a new Service, and requests would be lost in between.
+    // Changing the cluster IP would need a new Service, and requests would be lost in between.
     for (const char* field : {"clusterIP", "clusterIPs"}) {
       if (JsonView(wanted)["spec"][field].exists() || existing->cluster_ip == "None")
         value_at(wanted, {"spec", field}) = live[field].json();
@@ -78,7 +78,7 @@ int64_t weight_in(const ResourceView& route, const std::string& cluster) {
   return backend["weight"].integer().value_or(0);
 }
 
-/// Null unless it is the service's.
+/// The cached copy of `wanted`. Null unless the RayService owns it.
 const ResourceView* live_copy(const ServicePass& pass, JsonView wanted) {
   const ResourceView* found = pass.inputs.observed.resource(ObjectRef::of(wanted));
   return found != nullptr && found->belongs_to(pass.service.meta) ? found : nullptr;

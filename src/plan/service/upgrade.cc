@@ -14,11 +14,11 @@ namespace helio::plan {
 namespace {
 
 constexpr int64_t kAll = 100;
-/// For a Gateway's proxies to follow its controller, before the replicas that they used are stopped.
+/// Time for a Gateway's proxies to apply a route, before the replicas that they used are stopped.
 constexpr Duration kTimeForRouteToSpread = 5s;
 /// How late a step of a rollback may be while the old cluster answers nothing.
 constexpr Duration kTimeForOldClusterToReturn = 5min;
-/// And for any other reason. As long as a Deployment waits for progress.
+/// How late a rollback step may be otherwise. The same as a Deployment's default progress deadline.
 constexpr Duration kTimeForRollbackStep = 10min;
 
 void give_up_at_deadline(ServicePass& pass) {
@@ -28,7 +28,7 @@ void give_up_at_deadline(ServicePass& pass) {
   if (!deadline || pass.active.cluster == nullptr || pass.has_given_up() ||
       !conditions.is_true(model::kUpgradeInProgress))
     return;
-  // One that the spec has left behind goes anyway, and its successor gets the whole time.
+  // An outdated pending cluster is replaced anyway, and its successor gets the full deadline.
   if ((pass.pending.cluster != nullptr && !pass.pending.is_current) ||
       !pass.reached(upgrade->since() + *deadline))
     return;
@@ -40,8 +40,7 @@ void give_up_at_deadline(ServicePass& pass) {
   pass.warn("UpgradeDeadlineExceeded", message);
 }
 
-/// The serve Service is the record of the switch: once it has moved, so does the status, whatever the spec
-/// says.
+/// The serve Service's selector records the switch: once it moves, the status follows, whatever the spec is.
 void switch_at_once(ServicePass& pass) {
   const model::RayCluster* pending = pass.pending.cluster;
   if (pending != nullptr && selected_cluster(pass) == pending->meta.ref.name) {
@@ -62,8 +61,8 @@ void move_traffic(Member& from, Member& to, int64_t share) {
   to.status.traffic_moved_at = from.status.traffic_moved_at = std::nullopt;
 }
 
-/// Whether the old cluster lists what a rollback is not to wait for. If not, it is made to. It may be being
-/// replaced just because an application cannot be deployed on it.
+/// Records on the old cluster which applications are still deploying, so a rollback does not wait for them:
+/// they may be the very reason for the upgrade. Returns true once that is stored.
 bool prepare_for_rollback(ServicePass& pass) {
   JsonArray unfinished;
   for (const auto& [name, application] : pass.active.status.applications) {
@@ -79,8 +78,8 @@ bool prepare_for_rollback(ServicePass& pass) {
   return false;
 }
 
-/// Why the old cluster cannot take more requests back, if it cannot. It need be no better than it was, unless
-/// it is what the spec now asks for.
+/// Why the old cluster cannot take more requests back, if it cannot. Applications that were deploying before
+/// the upgrade are ignored, unless the spec now matches the old cluster.
 std::optional<std::string> rollback_obstacle(const Member& old) {
   if (!old.has_config || old.endpoints == 0) return old.why_it_cannot_serve();
   const std::string excused =
@@ -97,14 +96,14 @@ bool can_take_more(const ServicePass& pass, const Member& member) {
   return &member == &pass.pending ? member.can_serve() : !rollback_obstacle(member);
 }
 
-/// One step of an upgrade or, the other way round, of a rollback: add capacity, move the traffic that it can
-/// take, remove the capacity that this has freed. The status says each step before anything else follows it.
+/// One step of an upgrade or, in reverse, of a rollback: add capacity, move the traffic that it can take,
+/// then remove the freed capacity. Each step is stored in the status before it is carried out.
 void take_step(ServicePass& pass, Member& from, Member& to) {
   const model::UpgradeSteps& steps = pass.service.spec.steps;
   const int64_t capacity = to.status.capacity.value_or(0);
   const int64_t traffic = to.status.traffic.value_or(0);
   if (traffic > 0 && !to.status.traffic_moved_at) {
-    // Only now that the route is in effect, however long after the status said so.
+    // Start the interval only now that the route is in effect, which may be long after the status write.
     to.status.traffic_moved_at = from.status.traffic_moved_at = pass.inputs.now;
     return;
   }
@@ -138,8 +137,8 @@ void return_all_requests(ServicePass& pass) {
   move_traffic(pass.pending, pass.active, kAll);
 }
 
-/// All requests go to one cluster, and the other's going makes room for it. If that is the new one, it is
-/// replaced in its turn by what the spec asks for.
+/// Ends an overdue rollback by sending all requests to one cluster; deleting the other frees capacity for it.
+/// If the new cluster is the one kept, a later upgrade replaces it to match the spec.
 void end_rollback(ServicePass& pass, const std::string& why) {
   if (pass.active.endpoints > 0 && !pass.pending.can_serve()) {
     pass.warn("RollbackForced", "A step is overdue, so all requests go back at once. " + why);
@@ -168,8 +167,7 @@ void roll_back(ServicePass& pass, const Split& split) {
   };
   report();
   const std::optional<int64_t> traffic = pass.active.status.traffic;
-  // While the Gateway does not follow its route, whichever cluster goes takes its share of the requests
-  // along.
+  // While the Gateway ignores its route, deleting either cluster drops its share of requests, so wait longer.
   constexpr Duration kTimeForTheGateway = 1h;
   if ((split.is_in_effect || pass.active.endpoints == 0) && is_rollback_overdue(pass)) {
     end_rollback(pass, message);
@@ -179,7 +177,7 @@ void roll_back(ServicePass& pass, const Split& split) {
     return_all_requests(pass);
     choose_pending_cluster(pass);
   } else if (pass.pending.endpoints == 0 && pass.active.endpoints > 0 && traffic != kAll) {
-    // Each step would only lose more of them.
+    // The new cluster has no endpoints, so moving back in steps would only lose more requests.
     return_all_requests(pass);
   } else if (split.is_in_effect) {
     take_step(pass, pass.pending, pass.active);

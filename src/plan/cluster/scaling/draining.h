@@ -10,10 +10,10 @@ class Draining {
  public:
   explicit Draining(ClusterPass& pass);
 
-  /// Nothing until Ray has been asked.
+  /// Whether Ray has work on the Pod. Nothing until Ray has answered.
   std::optional<bool> is_busy(const PodView& pod);
-  /// Takes the Pod one step further. Its deadline is stored first, so a restart neither forgets nor extends
-  /// it.
+  /// Starts or continues the Pod's drain, then deletes it. The deadline is stored first, to survive a
+  /// restart.
   void retire(const PodView& pod, const std::string& why);
 
  private:

@@ -19,8 +19,8 @@
 namespace helio::plan {
 namespace {
 
-/// Without index labels the indices start from 0 in each pass, so only the group's progress tells a new Pod
-/// from another try at the last one.
+/// The `Action::slot` of a new Pod. Without index labels the indices restart from 0 in each pass, so the
+/// count of up-to-date Pods is added to tell a new Pod from a retry of the last one.
 std::string slot_of(const ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
   const model::GroupSpec& group = *node.group;
   const std::string place = fmt::format("{}/{}/{}", group.name, node.replica, node.host);
@@ -42,7 +42,7 @@ void create(ClusterPass& pass, const layout::Node& node, std::string_view replic
        .slot = slot_of(pass, node, replica_name)});
 }
 
-/// The head's hash is the record that the workers must go, so it goes last. Returns whether any Pod must.
+/// Deletes all Pods for a Recreate upgrade, and returns true. The head goes last, as its hash shows the edit.
 bool recreate_if_edited(ClusterPass& pass) {
   if (!pass.must_recreate()) return false;
   const std::string why = "the spec has changed, and the upgrade strategy is Recreate";
@@ -67,8 +67,8 @@ void keep_head(ClusterPass& pass) {
   }
 }
 
-/// Applying a manifest resets the `replicas` that the autoscaler had raised, and the autoscaler itself lowers
-/// them when it sees a drained node. Either would leave retired replicas without successors.
+/// Raises `replicas` during a roll-out, so that drained replicas are replaced. Applying a manifest resets
+/// what the autoscaler had raised, and the autoscaler itself lowers `replicas` when it sees a drained node.
 void keep_autoscaled_sizes(ClusterPass& pass, const std::vector<Scaling>& scalings) {
   Json groups;
   Strings raised;
@@ -136,7 +136,7 @@ void keep_workers(ClusterPass& pass) {
         draining.retire(*pod, fmt::format("its group, {}, is not in the spec", removed_group));
     }
   }
-  // In turns, so that groups whose Pods are refused cannot fill every pass.
+  // Round-robin, so that groups whose Pods are refused cannot fill every pass.
   for (size_t turn = 0; turn < kMaxAdditionsPerGroup; ++turn) {
     for (const Scaling& scaling : scalings) {
       if (turn < scaling.add.size()) create(pass, scaling.add[turn].node, scaling.add[turn].replica_name);
@@ -144,7 +144,7 @@ void keep_workers(ClusterPass& pass) {
   }
 }
 
-/// A Pod that another operator made is taken to match the spec as it is now, and is marked so.
+/// Annotates Pods that another operator created with the current spec's hashes, so they count as up to date.
 void adopt(ClusterPass& pass) {
   std::map<std::string_view, Pods> by_group = pass.pods.workers_by_group();
   for (const model::GroupSpec* group : pass.cluster.spec.groups()) {

@@ -31,7 +31,7 @@ std::vector<Pods> split_into_replicas(const Pods& pods, bool each_alone) {
   return replicas;
 }
 
-/// Nothing says which hosts belong together if they were, or will be, made without index labels.
+/// Whether a multi-host group lacks index labels, so that its Pods cannot be grouped into replicas.
 bool has_loose_hosts(const model::GroupSpec& group, const Pods& pods, const ScalingPolicy& policy) {
   return group.hosts > 1 && (!policy.index_labels || std::ranges::any_of(pods, [](const PodView* pod) {
            return !pod->replica_index;
@@ -78,7 +78,7 @@ class GroupScaler {
   }
 
  private:
-  /// So that a replica which is lost comes back under its own index, and not in a gap that scaling has left.
+  /// Reserves indices, so a lost replica returns under its own index and not in a gap left by scaling.
   void hold_places() {
     std::set<int64_t>& places = scaling_.places;
     for (const int64_t index : policy_.places) {
@@ -92,7 +92,7 @@ class GroupScaler {
     for (int64_t index = 0; std::ssize(places) < most; ++index) places.insert(index);
   }
 
-  /// Empty if it is not.
+  /// Why the replica must be deleted. Empty if it may stay.
   [[nodiscard]] std::string why_doomed(const Pods& replica, bool has_surplus) const {
     for (const PodView* pod : replica) {
       const std::string which = replica.size() == 1 ? "it" : pod->name + ", of its replica,";
@@ -101,19 +101,19 @@ class GroupScaler {
       if (pod->phase == PodView::Phase::kEnded)
         return which + " has ended" + (pod->trouble ? ": " + pod->trouble->message : "");
     }
-    // After an edit of numOfHosts, a roll-out replaces it in its turn.
+    // After an edit of numOfHosts, the rolling update replaces the replica when its turn comes.
     if (std::ssize(replica) == hosts_ || (policy_.max_unavailable > 0 && is_outdated(&replica))) return "";
     if (std::ssize(replica) > hosts_ || replica.front()->replica_name.empty())
       return "numOfHosts has changed";
     if (policy_.is_over_quota) return "a quota refuses the rest of its replica";
-    // The others may have been deleted for workersToDelete, which no longer names any that are left.
+    // The missing hosts may have been deleted through workersToDelete, which names none of those left.
     if (has_surplus && !policy_.remove_any_surplus) return "its replica lacks a host, and is not wanted";
     if (policy_.is_atomic) return is_slice_in_the_making(replica) ? "" : "its slice lacks a host";
     const bool unfinished = policy_.creation_is_failing || std::ranges::none_of(replica, is_running);
     return unfinished ? "" : "its replica lacks a host";
   }
 
-  /// Hosts are made and removed from the first to the last, so a gap means that the slice was whole once.
+  /// Whether the slice is still being created. Hosts come and go in index order, so a gap means it was whole.
   [[nodiscard]] bool is_slice_in_the_making(const Pods& replica) const {
     const auto is_beyond_gap = [&](const PodView* pod) { return pod->host_index >= std::ssize(replica); };
     const auto is_recent = [&](const PodView* pod) { return pod->created_at >= policy_.recently; };
@@ -187,7 +187,7 @@ class GroupScaler {
     kept.erase(kept.begin(), kept.begin() + surplus);
   }
 
-  /// One that does not serve anyway goes at once, so that reverting a bad template never waits for it.
+  /// Rolls outdated replicas. Unavailable ones go at once, so that reverting a bad template never waits.
   void roll(Replicas& kept, int64_t size) {
     const int64_t available = std::ranges::count_if(kept, std::bind_front(&GroupScaler::is_available, this));
     Replicas serving;

@@ -12,7 +12,7 @@ namespace helio::plan {
 
 struct NewWorker {
   layout::Node node;
-  std::string replica_name;  ///< Empty for a host that is tied to no others.
+  std::string replica_name;  ///< Empty for a host that is not grouped into a replica.
 };
 
 struct Removal {
@@ -24,38 +24,38 @@ struct Scaling {
   std::vector<Removal> remove;
   std::vector<Removal> retire;  ///< To be drained first.
   std::vector<NewWorker> add;
-  /// While there are replicas to retire: how many the group has, those included.
+  /// While replicas are being drained: the group's size, including them.
   int64_t size_to_keep = 0;
-  /// The indices that the group has or is about to have. Empty if they are simply the lowest.
+  /// The replica indices that the group has or is about to have. Empty if they run from 0 without a gap.
   std::set<int64_t> places;
 };
 
 struct ScalingPolicy {
-  /// False while the autoscaler chooses who goes, by name.
+  /// False while the autoscaler chooses which Pods to delete, through workersToDelete.
   bool remove_any_surplus = true;
   /// Creating Pods has been failing, so a replica that lacks hosts is more likely unfinished than broken.
   bool creation_is_failing = false;
-  /// A replica that lacks hosts is removed, and none is added.
+  /// A quota refuses Pods, so incomplete replicas are removed and none is added.
   bool is_over_quota = false;
-  /// The highest indices go first, whatever work they have.
+  /// Scale down from the highest index, even if that replica is busy.
   bool keeps_lowest_indices = false;
   /// What an earlier pass gave as `Scaling::places`.
   std::set<int64_t> places;
-  /// A TPU slice, whose hosts are of no use without each other.
+  /// Each replica is a TPU slice, which is useless unless it has all its hosts.
   bool is_atomic = false;
-  /// A slice with a Pod made since then may still be getting the rest.
+  /// An incomplete slice with a Pod created after this time may still be getting its other hosts.
   Time recently = Time::max();
   bool index_labels = true;
-  /// Without a head no worker is ready, and that says nothing about it.
+  /// Without a ready head no worker is ready, so a worker's readiness then means nothing.
   bool head_is_ready = true;
-  int64_t max_unavailable = 0;  ///< None means no roll-out.
+  int64_t max_unavailable = 0;  ///< 0 turns the rolling update off.
   size_t max_additions = 0;
   std::string entropy;
 
   std::function<bool(const PodView&)> is_outdated;
   /// Whether a Pod that has failed must stay a while longer.
   std::function<bool(const PodView&)> is_backing_off;
-  /// Whether Ray has work on a Pod; nothing until it has been asked. Called only if that decides something.
+  /// Whether Ray has work on a Pod; nothing until Ray has answered. Called only when the answer matters.
   std::function<std::optional<bool>(const PodView&)> is_busy;
 };
 

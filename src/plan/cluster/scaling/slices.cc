@@ -12,7 +12,7 @@
 namespace helio::plan {
 namespace {
 
-/// Longer than it takes to make the next few hosts of a slice, even behind other clusters.
+/// Longer than it takes to create the next few hosts of a slice, even when other clusters are queued first.
 constexpr Duration kTimeBetweenHosts = 10s;
 constexpr Duration kPauseAfterQuota = 30s;
 
@@ -84,8 +84,8 @@ std::set<int64_t> recorded_indices(const model::RayCluster& cluster, const model
   return indices;
 }
 
-/// Ray subtracts the Pods that it lists and rounds down, but each of them costs its whole slice. With Pods of
-/// several slices listed, `replicas` would have some of those made again.
+/// The autoscaler subtracts the Pods in workersToDelete and rounds down, but each Pod takes its whole slice
+/// with it. If they span several slices, `replicas` stays too high and some slices would be recreated.
 std::optional<int64_t> corrected_replicas(const model::GroupSpec& group, const Pods& pods) {
   std::set<std::string_view> all;
   std::set<std::string_view> listed;
@@ -98,7 +98,7 @@ std::optional<int64_t> corrected_replicas(const model::GroupSpec& group, const P
                                                                                        : std::nullopt;
 }
 
-/// Returns whether it had to.
+/// Lowers a `replicas` that the autoscaler left too high. Returns whether it planned that patch.
 bool correct_autoscaler(ClusterPass& pass) {
   const model::ClusterSpec& spec = pass.cluster.spec;
   std::map<std::string_view, Pods> by_group = pass.pods.workers_by_group();
@@ -161,7 +161,7 @@ void adapt_to_slices(ClusterPass& pass, const model::GroupSpec& group, ScalingPo
   if (!policy.keeps_lowest_indices) policy.places = recorded_indices(pass.cluster, group);
   if (pass.pods.foreign_slice_hosts.contains(group.name)) policy.max_additions = 0;
   policy.recently = pass.inputs.now - kTimeBetweenHosts;
-  // Groups try again one after the other, or each could take the part of the quota that the other needs.
+  // Groups retry one after another, or each could take the part of the quota that the other needs.
   const auto turn = &group - pass.cluster.spec.workers.data();
   const model::Condition* refused = pass.status.conditions.find(refusal_condition(group));
   policy.is_over_quota =
