@@ -8,6 +8,7 @@
 #include "model/manifest.h"
 #include "model/schema/shape_check.h"
 #include "render/scheduler.h"
+#include "render/install.h"
 
 namespace helio::op {
 namespace {
@@ -132,17 +133,7 @@ void apply_environment(const StringMap& environment, Settings& settings) {
 
 void apply_feature_gates(std::string_view gates, Settings& settings) {
   // Most gates have no effect: an object that uses an unsupported feature is refused whatever its gate says.
-  static const Strings known = {"RayClusterStatusConditions",
-                                "RayJobDeletionPolicy",
-                                "RayMultiHostIndexing",
-                                "RayServiceIncrementalUpgrade",
-                                "RayCronJob",
-                                "SidecarSubmitterRestart",
-                                "RayClusterNetworkPolicy",
-                                "GCSFaultToleranceEmbeddedStorage",
-                                "RayClusterMTLS",
-                                "RayClusterHistoryServer",
-                                "KubernetesWAS"};
+  const Strings known = split(render::kFeatureGates, ' ');
   for (const auto& gate : split(gates, ',')) {
     const Strings parts = split(gate, '=');
     const std::string value = parts.size() == 2 ? to_lower(parts[1]) : "";

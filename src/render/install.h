@@ -10,6 +10,12 @@ namespace helio::render {
 /// The same name as KubeRay's Lease, so that the two operators never act together.
 inline constexpr const char* kLeaseName = "ray-operator-leader";
 
+/// The names of KubeRay's feature gates.
+inline constexpr std::string_view kFeatureGates =
+    "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing RayServiceIncrementalUpgrade RayCronJob "
+    "SidecarSubmitterRestart RayClusterNetworkPolicy GCSFaultToleranceEmbeddedStorage RayClusterMTLS "
+    "RayClusterHistoryServer KubernetesWAS";
+
 struct Installation {
   std::string ns = "default";
   std::string image;

@@ -38,8 +38,8 @@ struct RayPoller::Poll {
 
   void send(const typename Probe::Query& wanted, const plan::RayWrite& write) {
     if (query != wanted || is_writing) return;
-    // A report from before the first write is outdated. On a retry, the last report is still valid.
-    if (outcome.result == plan::WriteOutcome::Result::kNotTried) report.reset();
+    // An earlier report would mislead after a first write or a submission. After other repeats it still holds.
+    if (outcome.result == plan::WriteOutcome::Result::kNotTried || std::holds_alternative<plan::SubmitJob>(write)) report.reset();
     unsent = write;
     is_writing = true;
     changed.notify();

@@ -104,6 +104,7 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
     // Reuse the last answer for a few errors, so that a brief outage does not cut a drain short.
     const bool may_pass = last_answer && ++errors_in_a_row <= kErrorsToSitOut;
     report = may_pass ? *last_answer : Report{.query = query, .error = error.what()};
+    report.is_stale = may_pass;
   }
   co_return report;
 }

@@ -43,7 +43,7 @@ struct Pass {
   void send(RayWrite write, const Report* report, Duration pause) {
     if (report == nullptr || report->write.result == WriteOutcome::Result::kNotTried ||
         reached(report->write.at + pause))
-      plan.actions.push_back({std::move(write)});
+      plan.actions.push_back({.request = std::move(write), .sequence = "Ray"});
   }
 
   /// Completes a status that is about to be written. A kind's pass may hide this with its own.

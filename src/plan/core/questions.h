@@ -105,6 +105,7 @@ struct NodesReport {
   std::string error = {};
   /// The live nodes, each under its Pod's name or, if Ray does not know that, under its address.
   std::map<std::string, Node> nodes = {};
+  bool is_stale = false;  ///< Ray has missed the last few questions, so this repeats its answer from before.
   WriteOutcome write = {};
 
   bool operator==(const NodesReport&) const = default;

@@ -22,9 +22,11 @@ std::string cluster_with_changed_use(const Change<StoredObject>& change) {
   const StoredObject& job = change.latest();
   if (job.kind != model::kRayJob) return "";
   const model::JobStatus status = status_of_job(job);
-  const bool has_just_ended =
-      change.is_edit() && has_ended(status.phase) && !has_ended(status_of_job(*change.before).phase);
-  return has_just_ended || contains(job.without_status, "clusterSelector") ? status.cluster_name : "";
+  const bool selects = contains(job.without_status, "clusterSelector");
+  if (!change.is_edit()) return selects ? status.cluster_name : "";
+  const model::JobStatus before = status_of_job(*change.before);
+  if (before.phase == status.phase || !(selects || has_ended(status.phase))) return "";
+  return status.cluster_name.empty() ? before.cluster_name : status.cluster_name;
 }
 
 }  // namespace helio::plan

@@ -60,7 +60,7 @@ const JobReport* JobPass::stop() {
   const bool may_run =
       report == nullptr || (report->answer == JobReport::Answer::kFound && !is_final(report->status));
   // Ray ignores a stop that comes before the job's supervisor exists, so one is not enough.
-  if (may_run && plan.questions.job) send(StopJob{*plan.questions.job}, report, 1s);
+  if (may_run && plan.questions.job) send(StopJob{*plan.questions.job}, report, 3s);
   return report;
 }
 

@@ -97,7 +97,7 @@ class Serving {
     const ServeReport* report = answer_to(query, pass_.inputs.answers.serve.at(member_.slot));
     const bool is_accepted = report != nullptr && report->write.result == WriteOutcome::Result::kAccepted;
     const bool must_send = is_new ? !is_accepted : report != nullptr && has_lost_config(*report, config);
-    if (must_send) {
+    if (must_send && (report == nullptr || report->error.empty())) {
       const Duration pause = report != nullptr && report->write.is_refused() ? 10s : 1s;
       pass_.send(DeployServe{query, std::move(config)}, report, pause);
     }

@@ -49,7 +49,11 @@ TEST_F(Rollout, WaitsForADrainNeitherPastItsDeadlineNorForASilentRay) {
   workers[0]->drain_until = scene.now + 5min;
   EXPECT_THAT(ray_says({}, "timed out"), ElementsAre("delete w0-uid"));
   ray_says({{"w0", true}});
-  scene.nodes->write = {plan::WriteOutcome::Result::kFailed, "rejected", scene.now};  // NOLINT(bugprone-unchecked-optional-access)
+  plan::NodesReport& report = scene.nodes.emplace(must(scene.nodes));
+  report.write = {plan::WriteOutcome::Result::kFailed, "rejected", scene.now};
+  report.is_stale = true;
+  EXPECT_THAT(pass(), IsEmpty());
+  report.is_stale = false;
   EXPECT_THAT(pass(), ElementsAre("delete w0-uid"));
   draining.insert("w0");
   EXPECT_THAT(ray_says({{"w0", true}}), IsEmpty());

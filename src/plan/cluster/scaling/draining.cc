@@ -30,7 +30,7 @@ const NodesReport* Draining::ask() {
   if (!pass_.plan.questions.nodes) {
     pass_.plan.questions.nodes = query_;
     answer_ = answer_to(*query_, pass_.inputs.answers.nodes);
-    if (answer_ != nullptr) drain_marked_nodes(*answer_);
+    if (answer_ != nullptr && !answer_->is_stale) drain_marked_nodes(*answer_);
   }
   return answer_;
 }
@@ -59,7 +59,7 @@ void Draining::retire(const PodView& pod, const std::string& why) {
     pass_.annotate(pod, {{annotation::kDrainUntil, format_time(pass_.inputs.now + timeout)}}, why);
   } else if (pass_.reached(*pod.drain_until)) {
     pass_.remove(pod, why + ", and did not drain in time");
-  } else if (const NodesReport* report = ask()) {
+  } else if (const NodesReport* report = ask(); report != nullptr && !report->is_stale) {
     const NodesReport::Node* node = node_in(*report, pod);
     const std::string& error = node != nullptr && !node->is_draining ? report->write.message : report->error;
     if (!error.empty()) {
