@@ -20,16 +20,15 @@ helio_library(kube helio_net)
 helio_library(ray helio_net helio::zip)
 helio_library(operator helio_plan helio_kube helio_ray)
 helio_library(takeover helio_operator)
-helio_library(work helio_layout helio_ray)
-helio_library(local helio_work)
 helio_library(webhook helio_render helio_kube)
-helio_library(remote helio_inspect helio_kube helio_work)
-helio_library(cli helio_takeover helio_remote helio_webhook helio_local CLI11::CLI11)
+helio_library(remote helio_inspect helio_kube helio_ray)
+helio_library(run helio_remote)
+helio_library(cli helio_takeover helio_run helio_webhook CLI11::CLI11)
 
 helio_precompile(TARGETS helio_base helio_model helio_layout helio_render helio_plan HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_akash helio_inspect HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
-helio_precompile(TARGETS helio_os helio_net helio_ray helio_work helio_local helio_webhook helio_remote helio_takeover helio_cli
+helio_precompile(TARGETS helio_os helio_net helio_ray helio_run helio_webhook helio_remote helio_takeover helio_cli
                  HEADERS ${HELIO_IO_HEADERS})
 
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
@@ -43,7 +42,7 @@ if(HELIO_STATIC)
   # What is never run, or run once, is kept off the pages of the rest.
   target_link_options(helio PRIVATE -static-pie "LINKER:-z,keep-text-section-prefix,-z,pack-relative-relocs")
   # Half of the operator's memory is its code, and these spend their time waiting.
-  foreach(folder akash inspect os net ray work local webhook remote takeover cli)
+  foreach(folder akash inspect os net ray run webhook remote takeover cli)
     target_compile_options(helio_${folder} PRIVATE -Os)
   endforeach()
   set_source_files_properties(os/linux.cc PROPERTIES COMPILE_DEFINITIONS HELIO_STATIC)
@@ -61,8 +60,8 @@ helio_embed(helio_render render/install.yaml)
 helio_embed(helio_render render/job/submit.py)
 helio_embed(helio_ray ray/cancel_job.py)
 helio_embed(helio_ray ray/find_outputs.py)
-helio_embed(helio_local local/confine.py)
-helio_embed(helio_local local/default_worker.py)
+helio_embed(helio_run run/local/confine.py)
+helio_embed(helio_run run/local/default_worker.py)
 
 set_source_files_properties(net/http_client.cc net/websocket.cc cli/commands/install.cc cli/command_line.cc cli/commands/version.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")

@@ -21,12 +21,11 @@ MAY_USE = {
     "ray": ["net"],
     "operator": ["plan", "kube", "ray"],
     "takeover": ["operator"],
-    "work": ["layout", "ray"],
-    "local": ["work"],
     "webhook": ["render", "kube"],
-    "remote": ["inspect", "kube", "work"],
+    "remote": ["inspect", "kube", "ray"],
+    "run": ["remote"],
     "server": ["remote"],
-    "cli": ["takeover", "local", "server", "webhook"],
+    "cli": ["takeover", "run", "server", "webhook"],
 }
 MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
@@ -40,6 +39,7 @@ ONLY_ON_LINUX = re.compile(
 )
 AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
 CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
+TARGET_HEADER = re.compile(r'#include "(run/\w+|remote|kube)/')
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 
 
@@ -82,6 +82,8 @@ def faults(source: Path) -> Iterator[str]:
         for number, line in enumerate(file.read_text().splitlines(), start=1):
             if fault := fault_in(line, folder, file.name):
                 yield f"{file}:{number}: {fault}"
+            if file.parent == source / "run" and TARGET_HEADER.match(line):
+                yield f"{file}:{number}: the run loop may know a target only through run/target.h"
 
 
 if __name__ == "__main__":

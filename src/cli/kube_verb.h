@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/flags/kube_flags.h"
+#include "cli/terminal.h"
 #include "cli/verb.h"
 #include "kube/client.h"
 
@@ -31,6 +32,8 @@ class KubeVerb : public Verb {
   Strings names_of(std::string_view kind);
   Strings template_names() { return names_of("ConfigMap"); }
   Strings group_names(const std::string& cluster_name);
+
+  const os::Console console = terminal_console();
 
  private:
   virtual void declare_own(Flags& flags) = 0;

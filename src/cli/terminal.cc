@@ -68,16 +68,14 @@ void print_line(std::string_view text) {
 }
 
 void print_note(std::string_view text) {
-  print_line(fmt::format("{}: {}", program_name(), as_invoked(text)));
-}
-
-void note_if_any(std::string_view text) {
-  if (!text.empty()) print_note(text);
+  if (!text.empty()) print_line(fmt::format("{}: {}", program_name(), as_invoked(text)));
 }
 
 void print_error(std::string_view text) { print_line("Error: " + as_invoked(text)); }
 
-work::Console terminal_console() { return {.note = print_note, .output = STDOUT_FILENO}; }
+os::Console terminal_console() {
+  return {.note = print_note, .output = STDOUT_FILENO, .result = print_result_line, .error = print_error};
+}
 
 std::string paint(std::string_view text, Color color, const StringMap& environment) {
   const bool is_plain = ::isatty(STDOUT_FILENO) == 0 || !lookup(environment, "NO_COLOR").empty() ||

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "work/console.h"
+#include "os/console.h"
 
 /// Results go to standard output; everything else goes to standard error. Text may come from a file or a
 /// server, so all but `print_result` make its control characters harmless.
@@ -25,12 +25,11 @@ void print_object(const Json& value, std::string_view format);
 void print_objects(const std::vector<Json>& objects, std::string_view format);
 
 void print_line(std::string_view text);
-void print_note(std::string_view text);
 /// Prints nothing for empty text.
-void note_if_any(std::string_view text);
+void print_note(std::string_view text);
 void print_error(std::string_view text);
 
-work::Console terminal_console();
+os::Console terminal_console();
 
 enum class Color : uint8_t { kBold = 1, kRed = 31, kGreen = 32, kYellow = 33 };
 /// For standard output. Plain unless that is a terminal and the user has nothing against colour.

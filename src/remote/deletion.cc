@@ -57,7 +57,7 @@ Task<bool> has_cluster_in_deletion(kube::Client& client, JsonView service) {
 }
 
 Task<> stand_in_for_operator(kube::Client& client, JsonView object, const StringMap& environment,
-                             const work::Console& console) {
+                             const os::Console& console) {
   const ObjectRef ref = ObjectRef::of(object);
   if (ref.kind == model::kRayService) {
     const bool is_under_way = co_await has_cluster_in_deletion(client, object);
@@ -95,7 +95,7 @@ Task<bool> release_from_operator(kube::Client& client, ObjectRef ref) {
 }
 
 Task<std::string> remove_and_wait(kube::Client& client, ObjectRef ref, const StringMap& environment,
-                                  const work::Console& console) {
+                                  const os::Console& console) {
   std::optional<Json> left = co_await client.remove(ref, "");
   if (left) left = co_await await_removal(client, ref, kTimeForOperator);
   if (left && ref.kind != model::kRayCluster && ObjectMeta::of(*left).has_finalizer(finalizer_of(ref.kind))) {

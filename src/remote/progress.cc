@@ -18,7 +18,7 @@ constexpr int kLooksPerDiagnosis = 5;
 
 class Narrator {
  public:
-  explicit Narrator(const work::Console& console) : console_(console) {}
+  explicit Narrator(const os::Console& console) : console_(console) {}
 
   [[nodiscard]] Duration elapsed() const { return os::monotonic_now() - start_; }
 
@@ -34,7 +34,7 @@ class Narrator {
   }
 
  private:
-  const work::Console& console_;
+  const os::Console& console_;
   Instant start_ = os::monotonic_now();
   std::string last_reason_;
   std::set<std::string> told_;
@@ -59,7 +59,7 @@ Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, Narrator& na
 }  // namespace
 
 Task<Json> wait_until(kube::Client& client, ObjectRef ref, std::function<bool(JsonView)> is_reached,
-                      const work::Console& console) {
+                      const os::Console& console) {
   Narrator narrator(console);
   for (int looks = 1;; ++looks) {
     std::optional<Json> object = co_await look(client, ref, narrator);

@@ -3,15 +3,15 @@
 #include <list>
 
 #include "net/relay.h"
+#include "os/console.h"
 #include "remote/head.h"
-#include "work/console.h"
 
 namespace helio::remote {
 
 /// Local ports that lead to a head.
 class Session {
  public:
-  Session(Head& head, const work::Console& console) : head_(head), console_(console) {}
+  Session(Head& head, const os::Console& console) : head_(head), console_(console) {}
 
   /// Returns the local port: Ray's usual one, or another if that is taken.
   uint16_t forward(Head::Port port);
@@ -24,7 +24,7 @@ class Session {
   void tell(const std::string& news);
 
   Head& head_;
-  const work::Console& console_;
+  const os::Console& console_;
   std::list<net::Relay> relays_;
   std::string last_news_;
 };

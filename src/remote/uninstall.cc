@@ -67,7 +67,7 @@ Task<bool> is_bound_to_another(kube::Client& client, ObjectRef ref, std::string 
   co_return binding&& JsonView(*binding)["subjects"][0]["namespace"].text() != ns;
 }
 
-Task<> remove_own(kube::Client& client, ObjectRef ref, const std::string& ns, const work::Console& console) {
+Task<> remove_own(kube::Client& client, ObjectRef ref, const std::string& ns, const os::Console& console) {
   const std::optional<Json> live = co_await client.get(ref);
   if (!live || JsonView(*live)["metadata"]["labels"][render::label::kPartOf].text() != "heliostat") co_return;
   const bool is_anothers = co_await is_bound_to_another(client, ref, ns);
@@ -88,7 +88,7 @@ Task<> await_operators_end(kube::Client& client, std::string ns) {
   }
 }
 
-Task<> release_all(kube::Client& client, kube::Selection selection, const work::Console& console) {
+Task<> release_all(kube::Client& client, kube::Selection selection, const os::Console& console) {
   std::vector<Json> objects;
   try {
     objects = co_await client.list(selection);
@@ -109,7 +109,7 @@ Task<> release_all(kube::Client& client, kube::Selection selection, const work::
 
 }  // namespace
 
-Task<> uninstall(kube::Client& client, render::Installation installation, const work::Console& console) {
+Task<> uninstall(kube::Client& client, render::Installation installation, const os::Console& console) {
   co_await inspect_operators(client, installation);
   std::vector<Json> objects = render::operator_objects(installation);
   // The operator goes first, while it still has the right to give up its Lease.

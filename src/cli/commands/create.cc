@@ -5,8 +5,8 @@
 #include "model/cluster/config.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
+#include "remote/pod_security.h"
 #include "remote/progress.h"
-#include "remote/run/pod_security.h"
 
 namespace helio::cli {
 namespace {
@@ -69,7 +69,6 @@ class CreateCluster final : public KubeVerb {
   }
 
   Task<> await_ready(ObjectRef cluster) {
-    const work::Console console = terminal_console();
     co_await remote::wait_until(client(), cluster, remote::is_provisioned, console);
     print_result_line(fmt::format("Ray cluster {} is provisioned", cluster.name));
   }

@@ -5,8 +5,8 @@
 #include "model/kinds.h"
 #include "remote/deletion.h"
 #include "remote/objects.h"
-#include "remote/run/job_lifetime.h"
 #include "remote/templates.h"
+#include "run/kubernetes/job_lifetime.h"
 
 namespace helio::cli {
 namespace {
@@ -42,10 +42,10 @@ class Delete final : public KubeVerb {
     if (ref.kind != model::kRayJob) co_return;
     const std::optional<Json> job = co_await client().get(ref);
     if (!job) co_return;
-    const std::string reminder = co_await remote::reminder_of_outputs(client(), *job);
-    note_if_any(is_sure_ && !reminder.empty()
-                    ? "Deleting any output files that were not fetched from RayJob " + ref.name
-                    : reminder);
+    const std::string reminder = co_await run::kubernetes::reminder_of_outputs(client(), *job);
+    print_note(is_sure_ && !reminder.empty()
+                   ? "Deleting any output files that were not fetched from RayJob " + ref.name
+                   : reminder);
   }
 
   Task<int> perform() override {
@@ -81,7 +81,6 @@ class Delete final : public KubeVerb {
         print_result_line(fmt::format("Deleted {} {}", noun_of(ref), ref.name));
       }
     }
-    const work::Console console = terminal_console();
     for (const ObjectRef& ref : lingering) {
       const std::string holdup = co_await remote::remove_and_wait(client(), ref, environment(), console);
       print_result_line(holdup.empty() ? fmt::format("Deleted {} {}", noun_of(ref), ref.name)

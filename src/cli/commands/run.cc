@@ -2,10 +2,11 @@
 #include "cli/kube_verb.h"
 #include "cli/manifest_file.h"
 #include "cli/terminal.h"
-#include "local/prepare.h"
 #include "model/runnable.h"
-#include "remote/run/job_lifetime.h"
-#include "remote/run/prepare.h"
+#include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/target.h"
+#include "run/local/target.h"
+#include "run/loop.h"
 
 namespace helio::cli {
 namespace {
@@ -50,37 +51,34 @@ class Run final : public KubeVerb {
     return in_folder ? std::filesystem::absolute(file_).parent_path() : std::filesystem::current_path();
   }
 
-  template <class Prepared>
-  void finish(Prepared& run) const {
-    run.outputs = outputs_.choices();
-    if (run.job) work::describe_uploads(run.job->packages, console_);
-    if (run.service) work::describe_uploads(run.service->packages, console_);
+  Task<int> execute(run::Run& planned, std::unique_ptr<run::Target> target) {
+    planned.outputs = outputs_.choices();
+    if (planned.job) run::describe_uploads(planned.job->packages, console);
+    if (planned.service) run::describe_uploads(planned.service->packages, console);
+    co_return co_await run::execute(planned, *target);
   }
 
   Task<int> run_here(const model::Manifest& manifest) {
-    local::Preparation prepared = local::prepare(manifest, {name_, max_workers_, manifest_folder()},
-                                                 os::inspect_machine(), environment());
+    auto prepared = run::local::prepare(manifest, {name_, max_workers_, manifest_folder()},
+                                        os::inspect_machine(), environment());
     if (!report(prepared.findings)) co_return 1;
-    if (!prepared.meaningless_fields.empty()) {
+    if (!prepared.meaningless_fields.empty())
       print_note("These mean nothing on this machine, and are ignored: " +
                  join(prepared.meaningless_fields, ", "));
-    }
-    prepared.run.ray_program = ray_;
-    finish(prepared.run);
-    co_return co_await local::run_locally(prepared.run, environment(), console_);
+    const run::Context context{environment(), console};
+    co_return co_await execute(prepared.run, run::local::new_cluster(prepared, ray_, context));
   }
 
   Task<int> run_there(const model::Manifest& manifest) {
     const std::string where = ns_for(model::object_to_run(manifest, name_)["metadata"]["namespace"].text());
-    remote::Preparation prepared =
-        remote::prepare(manifest, {name_, where, manifest_folder()}, environment());
+    auto prepared = run::kubernetes::prepare(manifest, {name_, where, manifest_folder()}, environment());
     if (!report(prepared.findings)) co_return 1;
     if (!prepared.left_out.empty())
       print_note("These are not created; apply them first if they are needed: " +
                  join(prepared.left_out, ", "));
-    finish(prepared.run);
-    if (!prepared.run.outputs.are_wanted) remote::forgo_outputs(prepared.run.object);
-    co_return co_await remote::run_on_kubernetes(client(), prepared.run, environment(), console_);
+    if (!outputs_.choices().are_wanted) run::kubernetes::forgo_outputs(prepared.object);
+    const run::Context context{environment(), console};
+    co_return co_await execute(prepared.run, run::kubernetes::new_cluster(client(), prepared, context));
   }
 
   std::string file_;
@@ -89,7 +87,6 @@ class Run final : public KubeVerb {
   std::string ray_;
   std::optional<int64_t> max_workers_;
   OutputFlags outputs_;
-  work::Console console_ = terminal_console();
 };
 
 }  // namespace

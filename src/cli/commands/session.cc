@@ -29,7 +29,6 @@ class Session final : public KubeVerb {
     const ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
     remote::Head head(client(), ref);
     const model::RayCluster cluster = co_await head.cluster();
-    const work::Console console = terminal_console();
     remote::Session session(head, console);
     const auto forward = [&](const char* what, Port port) {
       print_result_line(fmt::format("{}: {}://localhost:{}", what, port == Port::kClient ? "ray" : "http",

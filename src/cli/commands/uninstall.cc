@@ -28,9 +28,8 @@ class Uninstall final : public KubeVerb {
     render::Installation installation;
     installation.ns = ns();
     installation.watched_namespaces = split(watched_, ',');
-    const work::Console console{.note = [](std::string_view line) { print_result_line(std::string(line)); },
-                                .output = -1};
-    co_await remote::uninstall(client(), installation, console);
+    const os::Console as_results{.note = print_result_line, .output = -1};
+    co_await remote::uninstall(client(), installation, as_results);
     print_result_line(
         "The operator is gone. Clusters, jobs and services run on, with nothing to look after them");
     co_return 0;

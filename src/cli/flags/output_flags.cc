@@ -14,7 +14,7 @@ void OutputFlags::declare_optional(Flags& flags) {
   flags.toggle("--no-outputs", is_declined_, "Let those files go with the cluster");
 }
 
-work::OutputChoices OutputFlags::choices() const {
+run::OutputChoices OutputFlags::choices() const {
   if (is_declined_ && !folder_.empty()) throw UsageError("give --outputs or --no-outputs, not both");
   const std::optional<Quantity> size = Quantity::parse(max_size_);
   if (!size || size->is_negative() || (!size->is_zero() && parse_real(max_size_)))

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/flags/flags.h"
-#include "work/output_folder.h"
+#include "run/output_folder.h"
 
 namespace helio::cli {
 
@@ -12,7 +12,7 @@ class OutputFlags {
   /// Also --no-outputs, for a verb that runs the job.
   void declare_optional(Flags& flags);
   /// Throws UsageError, so call it before anything starts.
-  [[nodiscard]] work::OutputChoices choices() const;
+  [[nodiscard]] run::OutputChoices choices() const;
 
  private:
   std::string folder_;

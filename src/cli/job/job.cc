@@ -1,18 +1,23 @@
 #include "model/job/job.h"
 
+#include <csignal>
+
 #include "base/encoding.h"
 #include "cli/flags/output_flags.h"
 #include "cli/job/verb.h"
 #include "cli/listing_printer.h"
-#include "cli/terminal.h"
 #include "model/kinds.h"
+#include "os/process.h"
+#include "os/signals.h"
 #include "ray/helper_jobs.h"
+#include "remote/head.h"
 #include "remote/live_view.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
-#include "remote/run/job_lifetime.h"
-#include "remote/run/ray_job.h"
-#include "work/job.h"
+#include "run/follower.h"
+#include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/ray_job.h"
+#include "run/loop.h"
 
 namespace helio::cli {
 namespace {
@@ -48,8 +53,9 @@ class JobList final : public JobVerb {
   }
 
   Task<int> list_in_ray() {
-    const ray::Dashboard way = co_await dashboard(std::nullopt);
-    ray::DashboardClient api = way.client();
+    const std::unique_ptr<run::Target> target = target_of(nullptr);
+    const ray::Dashboard dashboard = co_await target->dashboard();
+    ray::DashboardClient api = dashboard.client();
     while (true) {
       JsonArray jobs;
       const std::function<void(JsonView)> keep = [&](JsonView job) {
@@ -96,7 +102,12 @@ class OneJobVerb : public JobVerb {
                 has_ended(status.phase) ? "" : " yet", remote::reference_to(*ray_job), place(ray_job->ns));
   }
 
-  Task<ray::JobInfo> require_known(ray::DashboardClient& api) {
+  run::Target& target() { return target_ ? *target_ : *(target_ = target_of(stored)); }
+
+  /// Sets `dashboard`, and returns Ray's record of the job.
+  Task<ray::JobInfo> ask_ray() {
+    dashboard = co_await target().dashboard();
+    ray::DashboardClient api = dashboard.client();
     const std::optional<ray::JobInfo> info = co_await api.job(id);
     if (!info) throw Error("Ray knows no job {}", id);
     co_return *info;
@@ -112,14 +123,15 @@ class OneJobVerb : public JobVerb {
 
   Task<> remind_of_outputs() {
     if (!ray_job) co_return;
-    const std::string reminder = co_await remote::reminder_of_outputs(client(), stored);
-    note_if_any(reminder);
+    const std::string reminder = co_await run::kubernetes::reminder_of_outputs(client(), stored);
+    print_note(reminder);
   }
 
   Json stored;
   std::optional<ObjectRef> ray_job;
   model::JobStatus status;
   std::string id;
+  ray::Dashboard dashboard;
 
  private:
   std::optional<Strings> suggest(const std::string& flag, const std::string& /*typed*/) override {
@@ -128,6 +140,7 @@ class OneJobVerb : public JobVerb {
   }
 
   std::string name_;
+  std::unique_ptr<run::Target> target_;
 };
 
 class JobLogs final : public OneJobVerb {
@@ -145,17 +158,23 @@ class JobLogs final : public OneJobVerb {
 
   Task<int> perform() override {
     co_await find();
-    if (!follows_) co_return co_await copy();
-    const std::function<void()> on_detach = [this] { say_how_to_come_back(handle(ray_job, id)); };
-    co_return co_await until_detached(copy(), on_detach);
+    if (!follows_) {
+      co_await copy();
+      co_return 0;
+    }
+    os::Signals signals{SIGINT, SIGTERM};
+    co_await os::race(copy(), signals.wait());
+    if (signals.last() == 0) co_return end_ ? run::report_failure(id, *end_, console) : 0;
+    run::say_how_to_come_back(target().handle(id), console);
+    co_return os::kKilledBySignal + signals.last();
   }
 
-  Task<int> copy() {
+  Task<> copy() {
     const std::function<bool(JsonView)> has_begun = [](JsonView job) {
       return !job["status"]["jobStatus"].text().empty() || remote::job_has_ended(job);
     };
     const ObjectRef ref = ray_job.value_or(ObjectRef());
-    if (ray_job && follows_) take(co_await remote::wait_until(client(), ref, has_begun, console_));
+    if (ray_job && follows_) take(co_await remote::wait_until(client(), ref, has_begun, console));
     require_submitted();
     const bool is_gone = co_await has_outlived_its_head();
     if (is_gone) co_return co_await copy_what_was_kept(ref, "its head is gone");
@@ -170,33 +189,30 @@ class JobLogs final : public OneJobVerb {
     }
     if (!failure.empty()) co_return co_await copy_what_was_kept(ref, failure);
     if (end_ || has_ended(status.phase)) co_await remind_of_outputs();
-    co_return end_ ? report_end(id, *end_) : 0;
   }
 
   Task<> copy_from_ray() {
-    const ray::Dashboard way = co_await dashboard(ray_job);
     if (follows_) {
-      work::Follower follower(way, id, console_, outcome_lookup(ray_job));
+      dashboard = co_await target().dashboard();
+      run::Follower follower(target(), dashboard, id);
       end_ = co_await follower.follow();
     } else {
-      ray::DashboardClient api = way.client();
-      co_await require_known(api);
-      ray::JobLog log(id, console_.output);
-      co_await log.catch_up(way);
+      co_await ask_ray();
+      ray::JobLog log(id, console.output);
+      co_await log.catch_up(dashboard);
     }
   }
 
-  Task<int> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
-    const bool has_submitter = co_await remote::copy_submitter_log(client(), ref, console_.output);
+  Task<> copy_what_was_kept(ObjectRef ref, std::string why_not_ray) {
+    const bool has_submitter = co_await run::kubernetes::copy_submitter_log(client(), ref, console.output);
     if (!has_submitter)
       throw Error("the log cannot be read, as {}; what was kept of the job is in helio job status {}",
-                  why_not_ray, handle(ref, id));
+                  why_not_ray, target().handle(id).text());
     print_note("That was the copy in the submitter's Pod, as " + why_not_ray);
-    co_return follows_ ? report_end(id, remote::recorded_end(status)) : 0;
+    end_ = run::kubernetes::recorded_end(status);
   }
 
   bool follows_ = false;
-  work::Console console_ = terminal_console();
   std::optional<ray::JobInfo> end_;
 };
 
@@ -214,24 +230,23 @@ class JobOutputs final : public OneJobVerb {
   }
 
   Task<int> perform() override {
-    const work::OutputChoices choices = outputs_.choices();
+    const run::OutputChoices choices = outputs_.choices();
     co_await find();
     require_submitted();
     const bool is_gone = co_await has_outlived_its_head();
     if (is_gone) throw Error("the job's head is gone, and any output files with it");
-    const ray::Dashboard way = co_await dashboard(ray_job);
-    ray::DashboardClient api = way.client();
-    const ray::JobInfo info = co_await require_known(api);
-    if (!info.has_ended()) print_note("The job has not ended, so its files may be incomplete");
-    work::OutputFolder folder(choices, ray_job ? ray_job->name : id);
-    work::Retrieval result;
-    // A job that goes on may write more, so its cluster must not be let go.
-    const std::optional<ObjectRef> to_release = info.has_ended() ? ray_job : std::nullopt;
-    co_await bring_outputs(to_release, way, id, folder, result);
-    const bool is_complete = result.outcome == work::Retrieval::Outcome::kComplete;
-    if (is_complete && folder.summary().empty()) print_note("The job has written no files");
-    const std::string way_on = remote::way_to_outputs(stored, result.command_to_go_on(handle(ray_job, id)));
-    work::report_outputs(result, folder, way_on, terminal_console());
+    const ray::JobInfo info = co_await ask_ray();
+    run::Outputs outputs{{choices, ray_job ? ray_job->name : id}, run::Outputs::State::kIncomplete};
+    if (info.has_ended()) {
+      co_await target().fetch_outputs(dashboard, id, outputs);
+    } else {
+      // The target would release the cluster afterwards, but a running job may write more.
+      print_note("The job has not ended, so its files may be incomplete");
+      co_await run::download_outputs(dashboard, id, outputs, console);
+    }
+    const bool is_complete = outputs.state == run::Outputs::State::kComplete;
+    if (is_complete && outputs.folder.is_empty()) print_note("The job has written no files");
+    run::report_outputs(outputs, target(), id);
     co_return is_complete ? 0 : 1;
   }
 
@@ -252,9 +267,8 @@ class JobStatus final : public OneJobVerb {
     co_await find();
     Json record = status.to_json();
     if (!ray_job) {
-      const ray::Dashboard way = co_await dashboard(ray_job);
-      ray::DashboardClient api = way.client();
-      co_await require_known(api);
+      co_await ask_ray();
+      ray::DashboardClient api = dashboard.client();
       record = co_await api.get("/api/jobs/" + url_escape(id));
     }
     if (format_.empty()) {
@@ -319,10 +333,9 @@ class JobStop final : public OneJobVerb {
   }
 
   Task<std::string> stop() {
-    const ray::Dashboard way = co_await dashboard(ray_job);
-    ray::DashboardClient api = way.client();
-    co_await require_known(api);
-    co_return co_await work::stop(id, api, !returns_early_);
+    co_await ask_ray();
+    ray::DashboardClient api = dashboard.client();
+    co_return co_await run::stop(id, api, !returns_early_);
   }
 
   bool returns_early_ = false;

@@ -3,20 +3,16 @@
 #include "cli/job/request.h"
 #include "cli/job/verb.h"
 #include "cli/manifest_file.h"
-#include "cli/terminal.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
-#include "os/hangup.h"
 #include "os/system.h"
 #include "ray/code/runtime_env.h"
 #include "remote/objects.h"
-#include "remote/progress.h"
-#include "remote/run/job_lifetime.h"
-#include "remote/run/pod_security.h"
-#include "remote/run/ray_job.h"
 #include "render/labels.h"
 #include "render/names.h"
-#include "work/job.h"
+#include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/target.h"
+#include "run/loop.h"
 
 namespace helio::cli {
 namespace {
@@ -95,8 +91,8 @@ class JobSubmit final : public JobVerb {
         ns_for(JsonView(ray_job_)["metadata"]["namespace"].text());
     value_at(ray_job_, {"spec", "jobId"}) = id();
     value_at(ray_job_, {"spec", "entrypoint"}) = JsonView(request_)["entrypoint"].text();
-    remote::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = parse_duration(keep_)});
-    if (!output_flags_.choices().are_wanted) remote::forgo_outputs(ray_job_);
+    run::kubernetes::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = parse_duration(keep_)});
+    if (!output_flags_.choices().are_wanted) run::kubernetes::forgo_outputs(ray_job_);
     if (file_.empty() || ttl_ || !name_.empty()) check_generated(ray_job_);
   }
 
@@ -128,23 +124,18 @@ class JobSubmit final : public JobVerb {
     if (file_.empty() && !name_.empty()) generate_ray_job(sizing);
     request_ = request_flags_.applied_to(std::move(request_));
     id_is_made_up_ = id().empty();
-    if (id_is_made_up_) value_at(request_, {"submission_id"}) = work::new_submission_id();
+    if (id_is_made_up_) value_at(request_, {"submission_id"}) = run::new_submission_id();
     if (!ray_job_.is_null()) finish_ray_job();
-    const JsonView runtime_env = JsonView(request_)["runtime_env"];
-    if (!runtime_env["working_dir"].exists() && !has_dashboard() && !dry_run_)
+    if (!JsonView(request_)["runtime_env"]["working_dir"].exists() && !has_dashboard() && !dry_run_)
       throw UsageError("--working-dir is required, unless the runtime environment has a working_dir");
-    if (dry_run_ || !ray::surely_fits(runtime_env.json(), std::filesystem::current_path(), environment()))
-      pack();
-    outputs_.emplace(output_flags_.choices(), JsonView(ray_job_)["metadata"]["name"].text_or(id()));
     return true;
   }
 
-  const work::PreparedJob& pack() {
-    if (job_) return *job_;
-    const work::PreparedJob& job =
-        job_.emplace(work::PreparedJob::pack(request_, std::filesystem::current_path(), environment()));
-    work::describe_uploads(job.packages, console_);
-    return job;
+  /// Packs the code, unless that has been done.
+  void pack(run::PreparedJob& job) {
+    if (std::exchange(is_packed_, true)) return;
+    job = run::PreparedJob::pack(job.request, std::filesystem::current_path(), environment());
+    run::describe_uploads(job.packages, console);
   }
 
   [[nodiscard]] std::string id() const { return JsonView(request_)["submission_id"].text(); }
@@ -162,122 +153,27 @@ class JobSubmit final : public JobVerb {
     if (!pool_.empty()) co_await fetch_pool();
     if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     if (!prepare()) co_return 1;
+    run::Run planned{.name = JsonView(ray_job_)["metadata"]["name"].text_or(id()),
+                     .detaches = true,
+                     .follows = !returns_early_};
+    run::PreparedJob& job = planned.job.emplace(run::PreparedJob{request_});
+    planned.pack = [this, &job] { pack(job); };
+    // Code that may be too large is packed now, so that no cluster is made for a job that cannot be sent.
+    const Json runtime_env = JsonView(request_)["runtime_env"].json();
+    if (dry_run_ || !ray::surely_fits(runtime_env, std::filesystem::current_path(), environment())) pack(job);
+    planned.outputs = output_flags_.choices();
     if (dry_run_) {
-      print_object(ray_job_.is_null() ? pack().request : ray_job_, format_);
+      print_object(ray_job_.is_null() ? job.request : ray_job_, format_);
       co_return 0;
     }
-    const std::function<void()> on_detach = [this] { explain_detachment(); };
-    os::HangupGuard hangup([this] { return outputs().create_log(); });
-    int exit_code = 0;
-    try {
-      co_await os::race(store(until_detached(submit_and_follow(), on_detach), exit_code), hangup.watch());
-    } catch (const Error&) {
-      if (ref_ && stage_ < Stage::kSubmitted) mention_idle_ray_job();
-      throw;
-    }
-    co_return exit_code;
+    const run::kubernetes::Submission submission{ray_job_, job, id_is_made_up_,
+                                                 file_.empty() && pool_.empty() && cluster_name().empty()};
+    const std::unique_ptr<run::Target> target =
+        ray_job_.is_null() ? target_of(ray_job_)
+                           : run::kubernetes::new_ray_job(client(), submission, address_of(ray_job_),
+                                                          {environment(), console});
+    co_return co_await run::execute(planned, *target);
   }
-
-  static Task<> store(Task<int> work, int& exit_code) { exit_code = co_await std::move(work); }
-
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set by `prepare`
-  work::OutputFolder& outputs() { return outputs_.value(); }
-
-  Task<ObjectRef> create_ray_job() {
-    if (file_.empty() && pool_.empty() && cluster_name().empty()) {
-      Json& spec = value_at(ray_job_, {"spec", "rayClusterSpec"});
-      co_await remote::fit_to_pod_security(client(), ObjectRef::of(ray_job_).ns, spec);
-    }
-    stage_ = Stage::kCreating;
-    ray_job_ = co_await remote::create_or_resume(client(), ray_job_, id_is_made_up_, console_);
-    const ObjectRef& ref = ref_.emplace(ObjectRef::of(ray_job_));
-    value_at(request_, {"submission_id"}) = JsonView(ray_job_)["spec"]["jobId"].text();
-    if (job_) value_at(job_->request, {"submission_id"}) = id();
-    print_result_line("Generated submission ID for Ray job: " + id());
-    print_result_line(fmt::format("Submitted RayJob {}.", ref.name));
-    co_return ref;
-  }
-
-  Task<> wait_for_named_cluster() {
-    const ObjectRef ref = remote::ray_ref(model::kRayCluster, ns(), cluster_name());
-    const Json cluster = co_await remote::fetch(client(), ref);
-    // With no RayJob to show for it, the pool would hand the used cluster on.
-    if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayClusterPool)
-      throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
-    co_await remote::wait_until(client(), ref, remote::is_provisioned, console_);
-  }
-
-  Task<> submit() {
-    pack();
-    if (ref_) {
-      ray_job_ = co_await remote::wait_for_cluster(client(), *ref_, console_);
-    } else if (!cluster_name().empty()) {
-      co_await wait_for_named_cluster();
-    }
-    way_ = co_await dashboard(ref_);
-    if (!ref_) co_await require_answer(way_);
-    ray::DashboardClient api = way_.client();
-    co_await work::submit(pack(), api, console_, may_be_submitted_);
-    stage_ = Stage::kSubmitted;
-  }
-
-  Task<int> submit_and_follow() {
-    if (ray_job_.is_null()) {
-      print_result_line("Generated submission ID for Ray job: " + id());
-      co_await submit();
-    } else {
-      const ObjectRef ref = co_await create_ray_job();
-      co_await os::race(submit(), remote::keep_waiting(client(), ref));
-    }
-    if (returns_early_) {
-      explain_detachment();
-      co_return 0;
-    }
-    print_note("Submitted; its output follows");
-    work::Follower follower(way_, id(), console_, outcome_lookup(ref_));
-    const ray::JobInfo end = co_await follower.follow();
-    stage_ = Stage::kEnded;
-    co_await bring_outputs(ref_, way_, id(), outputs(), retrieval_);
-    const ObjectRef ref = ref_.value_or(ObjectRef());
-    if (ref_) co_await remote::let_status_catch_up(client(), ref);
-    print_result_line(fmt::format("Job {} finished with status {}.", id(), end.status));
-    if (retrieval_.outcome != work::Retrieval::Outcome::kIncomplete)
-      note_if_any(remote::describe_cleanup(ray_job_));
-    const int exit_code = report_end(id(), end);
-    report_outputs();
-    co_return exit_code;
-  }
-
-  void report_outputs() {
-    const std::string command = retrieval_.command_to_go_on(handle(ref_, id()));
-    work::report_outputs(retrieval_, outputs(), remote::way_to_outputs(ray_job_, command), console_);
-  }
-
-  void mention_idle_ray_job() const {
-    const ObjectRef ref = ref_.value_or(ObjectRef::of(ray_job_));
-    const bool waits_long = model::RayJob::from(ray_job_).options.submit_within >= 1h;
-    print_note(
-        fmt::format("RayJob {} {} and ends in {} unless its job is submitted. Run this command "
-                    "again to go on, or: helio delete {}{}",
-                    ref.name, ref_ ? "stays," : "may exist,", waits_long ? "a day" : "a few minutes",
-                    remote::reference_to(ref), place(ref.ns)));
-  }
-
-  void explain_detachment() {
-    if (stage_ == Stage::kEnded) {
-      report_outputs();
-    } else if (stage_ == Stage::kSubmitted) {
-      say_how_to_come_back(handle(ref_, id()));
-      note_if_any(remote::describe_wait_for_outputs(ray_job_));
-    } else {
-      print_note(may_be_submitted_
-                     ? "The job may have been submitted; see helio job status " + handle(ref_, id())
-                     : "The job is not submitted");
-      if (stage_ == Stage::kCreating) mention_idle_ray_job();
-    }
-  }
-
-  enum class Stage : uint8_t { kChecked, kCreating, kSubmitted, kEnded };
 
   JobRequestFlags request_flags_;
   OutputFlags output_flags_;
@@ -292,17 +188,10 @@ class JobSubmit final : public JobVerb {
   bool returns_early_ = false;
   bool dry_run_ = false;
 
-  work::Console console_ = terminal_console();
   Json request_;
-  Json ray_job_;  ///< As stored, once it is. Null if the job goes straight to a dashboard.
-  std::optional<ObjectRef> ref_;
-  std::optional<work::PreparedJob> job_;
-  ray::Dashboard way_;
-  std::optional<work::OutputFolder> outputs_;
-  work::Retrieval retrieval_;
+  Json ray_job_;  ///< Null if the job goes straight to a dashboard.
   bool id_is_made_up_ = false;
-  bool may_be_submitted_ = false;
-  Stage stage_ = Stage::kChecked;
+  bool is_packed_ = false;
 };
 
 }  // namespace

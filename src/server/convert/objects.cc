@@ -4,7 +4,7 @@
 #include "model/validate.h"
 #include "os/event_loop.h"
 #include "remote/objects.h"
-#include "remote/run/pod_security.h"
+#include "remote/pod_security.h"
 #include "remote/templates.h"
 #include "server/limits.h"
 

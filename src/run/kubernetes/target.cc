@@ -1,0 +1,244 @@
+#include "run/kubernetes/target.h"
+
+#include "model/kinds.h"
+#include "os/output.h"
+#include "remote/deletion.h"
+#include "remote/objects.h"
+#include "remote/pod_security.h"
+#include "remote/progress.h"
+#include "remote/session.h"
+#include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/ray_job.h"
+
+namespace helio::run::kubernetes {
+namespace {
+
+using Port = remote::Head::Port;
+
+class Existing : public AddressTarget {
+ public:
+  Existing(kube::Client& api, ObjectRef object, Json stored, Address where, Context context)
+      : AddressTarget(std::move(where), context),
+        client(api),
+        ref(std::move(object)),
+        ray_job(std::move(stored)) {}
+
+  Task<> hold() override { return is_job() ? keep_waiting(client, ref) : os::forever(); }
+
+  Task<bool> wait_until_ready() override {
+    if (is_job()) {
+      ray_job = co_await remote::wait_until(client, ref, remote::job_can_be_submitted, console);
+      if (remote::job_has_ended(ray_job)) report_early_end(JsonView(ray_job)["status"]["message"].text());
+      co_return !remote::job_has_ended(ray_job);
+    }
+    const Json cluster = co_await remote::fetch(client, ref);
+    // Without a RayJob to claim it, the pool would hand the used cluster to the next job.
+    if (const Controller owner = Controller::of(cluster); owner.kind == model::kRayClusterPool)
+      throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
+    co_await remote::wait_until(client, ref, remote::is_provisioned, console);
+    if (!address.url.empty()) co_await AddressTarget::wait_until_ready();
+    co_return true;
+  }
+
+  Task<ray::Dashboard> dashboard() override {
+    ray::Dashboard reached;
+    if (address.url.empty()) {
+      reached = co_await head().dashboard(environment);
+    } else {
+      reached = ray::Dashboard::at(address.url, address.verify, environment);
+      // ~/.ray/auth_token is more likely left from a local cluster than meant for this one.
+      if (environment.contains("RAY_AUTH_TOKEN") || environment.contains("RAY_AUTH_TOKEN_PATH"))
+        *reached.token = ray::users_token(environment);
+      if (reached.token->empty()) *reached.token = co_await head().token(environment);
+    }
+    reached.headers = address.headers;
+    co_return reached;
+  }
+
+  Task<std::optional<ray::JobInfo>> recorded_end() override {
+    if (!is_job()) co_return std::nullopt;
+    const model::JobStatus status = co_await job_status();
+    if (!has_ended(status.phase)) co_return std::nullopt;
+    co_return kubernetes::recorded_end(status);
+  }
+
+  Task<> fetch_outputs(ray::Dashboard reached, std::string job_id, Outputs& outputs) override {
+    if (is_job()) return bring_outputs(client, ref, std::move(reached), outputs, console);
+    return download_outputs(std::move(reached), std::move(job_id), outputs, console);
+  }
+
+  [[nodiscard]] JobHandle handle(const std::string& job_id) const override {
+    return {is_job() ? ref.name : shell_word(job_id), address.flags};
+  }
+
+  [[nodiscard]] std::string describe(Topic topic) const override {
+    if (topic == Topic::kOutputs) return describe_wait_for_outputs(ray_job);
+    return topic == Topic::kCleanup ? describe_cleanup(ray_job) : "";
+  }
+
+ protected:
+  [[nodiscard]] bool is_job() const { return ref.kind == model::kRayJob; }
+  remote::Head& head() { return known_head ? *known_head : known_head.emplace(client, ref); }
+
+  Task<model::JobStatus> job_status() {
+    const Json object = co_await remote::fetch(client, ref);
+    co_return model::JobStatus::from(JsonView(object)["status"]);
+  }
+
+  virtual void report_early_end(const std::string& message) const {
+    throw Error("RayJob {} ended before its job was submitted: {}", ref.name, message);
+  }
+
+  kube::Client& client;
+  ObjectRef ref;
+  Json ray_job;  ///< As last read. Null for a RayCluster.
+  std::optional<remote::Head> known_head;
+};
+
+class NewRayJob final : public Existing {
+ public:
+  NewRayJob(kube::Client& api, Submission submission, Address where, Context context)
+      : Existing(api, ObjectRef::of(submission.ray_job), submission.ray_job, std::move(where), context),
+        submission_(std::move(submission)) {}
+
+  Task<> create() override {
+    if (submission_.is_from_flags) {
+      Json& spec = value_at(ray_job, {"spec", "rayClusterSpec"});
+      co_await remote::fit_to_pod_security(client, ref.ns, spec);
+    }
+    is_requested_ = true;
+    ray_job = co_await create_or_resume(client, ray_job, submission_.any_id_will_do, console);
+    ref = ObjectRef::of(ray_job);
+    is_stored_ = true;
+    value_at(submission_.job.request, {"submission_id"}) = JsonView(ray_job)["spec"]["jobId"].text();
+  }
+
+  Task<> end(Outputs& /*outputs*/) override { return let_status_catch_up(client, ref); }
+
+  [[nodiscard]] std::string describe(Topic topic) const override {
+    if (topic == Topic::kCreated) return fmt::format("Submitted RayJob {}.", ref.name);
+    if (topic != Topic::kUnsubmitted || !is_requested_) return Existing::describe(topic);
+    const bool waits_long = model::RayJob::from(ray_job).options.submit_within >= 1h;
+    return fmt::format(
+        "RayJob {} {} and ends in {} unless its job is submitted. Run this command "
+        "again to go on, or: helio delete {}{}",
+        ref.name, is_stored_ ? "stays," : "may exist,", waits_long ? "a day" : "a few minutes",
+        remote::reference_to(ref), address.flags);
+  }
+
+ private:
+  Submission submission_;
+  bool is_requested_ = false;
+  bool is_stored_ = false;
+};
+
+class NewCluster final : public Existing {
+ public:
+  NewCluster(kube::Client& api, const Preparation& prepared, Context context)
+      : Existing(api, {}, nullptr, {}, context), prepared_(prepared) {}
+
+  /// Waits until the previous attempt's RayJob is gone, since the next has the same name.
+  Task<> prepare() override {
+    while (!ref.uid.empty()) {
+      const std::optional<Json> object = co_await client.get(ref);
+      if (!object || ObjectRef::of(*object).uid != ref.uid) co_return;
+      co_await os::sleep_for(500ms);
+    }
+  }
+
+  Task<> create() override {
+    Json object = prepared_.object;
+    if (prepared_.run.job) co_await limit_the_wait(client, object);
+    const Json stored = co_await client.create(std::move(object));
+    ref = created_.emplace_back(ObjectRef::of(stored));
+    known_head.reset();
+    console.note(fmt::format("Created {} {} in namespace {}", ref.kind, ref.name, ref.ns));
+    for (const Json& resource : prepared_.resources) co_await create_owned(resource);
+  }
+
+  Task<> keep_up() override {
+    remote::Session session(head(), console);
+    const uint16_t dashboard_port = session.forward(Port::kDashboard);
+    console.note(fmt::format("Ready; the dashboard is at http://127.0.0.1:{}", dashboard_port));
+    if (const std::optional<PreparedService>& service = prepared_.run.service) {
+      head().set_serve_port(service->port());
+      const uint16_t serve_port = session.forward(Port::kServe);
+      const ray::Dashboard reached = co_await dashboard();
+      ray::DashboardClient api = reached.client();
+      co_await os::race(session.run(), serve(*service, api, serve_port, console));
+    }
+    std::string exports =
+        fmt::format("export RAY_ADDRESS=ray://127.0.0.1:{} RAY_API_SERVER_ADDRESS=http://127.0.0.1:{}\n",
+                    session.forward(Port::kClient), dashboard_port);
+    const model::RayCluster cluster = co_await head().cluster();
+    const render::Auth auth = co_await head().auth();
+    console.note(remote::advice_for_clients(auth, cluster));
+    console.note("To use it from another shell, run the line below. Ctrl-C deletes it.");
+    co_await os::drain_to(console.output, exports);
+    co_await session.run();
+  }
+
+  Task<bool> has_passed_deadline() override {
+    const model::JobStatus status = co_await job_status();
+    co_return status.reason == "DeadlineExceeded";
+  }
+
+  Task<> end(Outputs& /*outputs*/) override {
+    const std::vector<ObjectRef> created = std::exchange(created_, {});
+    for (const ObjectRef& one : created) {
+      try {
+        const std::string holdup = co_await remote::remove_and_wait(client, one, environment, console);
+        if (one == ref)
+          console.note(holdup.empty() ? fmt::format("Deleted {} {}", one.kind, one.name)
+                                      : fmt::format("{} {} {}", one.kind, one.name, holdup));
+      } catch (const Error& error) {
+        console.note(
+            fmt::format("{} {} is left in namespace {}: {}", one.kind, one.name, one.ns, error.what()));
+      }
+    }
+  }
+
+  [[nodiscard]] JobHandle handle(const std::string& /*job_id*/) const override {
+    return {fmt::format("-n {} {}", ref.ns, ref.name)};
+  }
+
+ private:
+  void report_early_end(const std::string& message) const override {
+    console.note("The job failed: " + message);
+  }
+
+  Task<> create_owned(Json object) {
+    array_at(object, {"metadata", "ownerReferences"})
+        .emplace_back(JsonObject{
+            {"apiVersion", ref.api_version}, {"kind", ref.kind}, {"name", ref.name}, {"uid", ref.uid}});
+    try {
+      const Json stored = co_await client.create(object);
+      created_.push_back(ObjectRef::of(stored));
+    } catch (const kube::ApiError& error) {
+      if (!error.is_conflict()) throw;
+      const ObjectRef taken = ObjectRef::of(object);
+      console.note(fmt::format("{} {} exists already, and is used as it is there", taken.kind, taken.name));
+    }
+  }
+
+  const Preparation& prepared_;
+  std::vector<ObjectRef> created_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> existing(kube::Client& client, ObjectRef ref, Json ray_job, Address address,
+                                 Context context) {
+  return std::make_unique<Existing>(client, std::move(ref), std::move(ray_job), std::move(address), context);
+}
+
+std::unique_ptr<Target> new_ray_job(kube::Client& client, Submission submission, Address address,
+                                    Context context) {
+  return std::make_unique<NewRayJob>(client, std::move(submission), std::move(address), context);
+}
+
+std::unique_ptr<Target> new_cluster(kube::Client& client, const Preparation& prepared, Context context) {
+  return std::make_unique<NewCluster>(client, prepared, context);
+}
+
+}  // namespace helio::run::kubernetes

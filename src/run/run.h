@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/manifest.h"
+#include "run/job.h"
+#include "run/output_folder.h"
+#include "run/service.h"
+
+namespace helio::run {
+
+/// What to run, whatever the target. With neither a job nor a service, the cluster is only kept up.
+struct Run {
+  std::string name;  ///< Names the folder for the output files.
+  std::optional<PreparedJob> job = {};
+  std::optional<PreparedService> service = {};
+  int64_t retries = 0;
+  std::optional<Duration> deadline = {};  ///< For each attempt. Unset if the target enforces it.
+  OutputChoices outputs = {};
+  /// As in `job submit`: Ctrl-C leaves the job running, the cluster is not ours to end, and the messages and
+  /// exit codes are those of KubeRay's plugin.
+  bool detaches = false;
+  bool follows = true;  ///< False returns as soon as the job is submitted.
+  std::function<void()> pack = [] {
+  };  ///< Packs the job's code, if that was put off until the cluster starts.
+
+  /// Takes the job or service from a manifest's object and packs its code. Relative paths start at `folder`.
+  static Run from(const model::ManifestObject& object, const std::string& default_job_id,
+                  const os::Path& folder, const StringMap& environment, Problems& problems);
+};
+
+}  // namespace helio::run

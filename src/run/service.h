@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "model/service/service.h"
+#include "os/console.h"
+#include "ray/dashboard_client.h"
+
+namespace helio::run {
+
+/// A Serve configuration that is ready to be sent: it names no local file.
+struct PreparedService {
+  Json config;
+  std::vector<ray::Package> packages = {};
+
+  [[nodiscard]] uint16_t port() const;
+};
+
+class DeployFailed : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Deploys the applications, gives their addresses at `local_port` once all run, and reports on them until
+/// cancelled. Throws DeployFailed, or Error.
+Task<> serve(const PreparedService& service, ray::DashboardClient& dashboard, uint16_t local_port,
+             const os::Console& console);
+
+}  // namespace helio::run

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "os/event_loop.h"
+#include "run/outputs.h"
+
+namespace helio::run {
+
+/// How later commands name a job, as in `helio job status {job}{flags}`.
+struct JobHandle {
+  std::string job;
+  std::string flags = {};  ///< Each with a space before it.
+
+  [[nodiscard]] std::string text() const { return job + flags; }
+};
+
+/// What a target takes from the command that uses it.
+struct Context {
+  const StringMap& environment;
+  const os::Console& console;
+};
+
+/// A place to run: it starts a cluster, reaches its head and ends it. For each attempt, the run loop calls
+/// these in the order in which they are declared. The defaults suit a cluster that somebody else runs.
+class Target {
+ public:
+  /// What the loop may have to tell the user about the cluster.
+  enum class Topic : uint8_t {
+    kCreated,      ///< What `create` made.
+    kUnsubmitted,  ///< What happens to it if the job is never submitted.
+    kOutputs,      ///< How long it keeps output files that nobody has fetched.
+    kCleanup,      ///< When it goes after the job's end.
+  };
+
+  explicit Target(Context context) : environment(context.environment), console(context.console) {}
+  virtual ~Target() = default;
+
+  /// Whatever must come before `create` and is safe to interrupt.
+  virtual Task<> prepare() { co_return; }
+  /// Asks for the cluster. Ctrl-C waits for this unless the run detaches, so `end` knows what to delete.
+  virtual Task<> create() { co_return; }
+  /// Runs for as long as the cluster is in use. Throws Error if the cluster dies.
+  virtual Task<> supervise() { return os::forever(); }
+  /// Runs until the job is submitted, to tell the cluster that this command is still waiting.
+  virtual Task<> hold() { return os::forever(); }
+  /// Says meanwhile what it waits for. Returns false, having said why, if the attempt has failed already.
+  virtual Task<bool> wait_until_ready() = 0;
+  virtual Task<ray::Dashboard> dashboard() = 0;
+  /// For a run without a job: serves its service, or prints how to connect. Runs until cancelled.
+  virtual Task<> keep_up() { return os::forever(); }
+  /// The job's log, if it is a file on this machine. Otherwise the log is read through the dashboard.
+  [[nodiscard]] virtual os::Path log_file(const std::string& /*job_id*/) const { return {}; }
+  /// How the job ended, if the target has recorded that. It may know when Ray no longer answers.
+  virtual Task<std::optional<ray::JobInfo>> recorded_end() { co_return std::nullopt; }
+  virtual Task<bool> has_passed_deadline() { co_return false; }
+  virtual Task<> fetch_outputs(ray::Dashboard dashboard, std::string job_id, Outputs& outputs) {
+    return download_outputs(std::move(dashboard), std::move(job_id), outputs, console);
+  }
+  /// Removes the cluster, if it is this run's to remove. Also called after a failure at any earlier step.
+  virtual Task<> end(Outputs& /*outputs*/) { co_return; }
+
+  /// Whether the cluster can go on without this command.
+  [[nodiscard]] virtual bool outlives_command() const { return true; }
+  [[nodiscard]] virtual JobHandle handle(const std::string& job_id) const { return {job_id}; }
+  /// A sentence, or "" if there is nothing to say.
+  [[nodiscard]] virtual std::string describe(Topic /*topic*/) const { return ""; }
+  /// Keeps Ray's own logs past `end`, if it can. Returns a newline and a sentence on where they are, or "".
+  virtual std::string keep_logs() { return ""; }
+
+  const StringMap& environment;
+  const os::Console& console;
+};
+
+}  // namespace helio::run
