@@ -1,33 +1,35 @@
 #include "net/proxy_rules.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
-#include <array>
+
+#include <boost/asio/ip/address.hpp>
+#include <boost/asio/ip/network_v4.hpp>
+#include <boost/asio/ip/network_v6.hpp>
 
 namespace helio::net {
 namespace {
 
-/// An IP address as a string of '0' and '1', so that a CIDR range is a prefix.
-std::optional<std::string> address_bits(const std::string& text) {
-  std::array<unsigned char, sizeof(in6_addr)> bytes{};
-  const bool is_v6 = contains(text, ":");
-  if (::inet_pton(is_v6 ? AF_INET6 : AF_INET, text.c_str(), bytes.data()) != 1) return std::nullopt;
-  std::string bits;
-  for (size_t bit = 0; bit < 8 * (is_v6 ? sizeof(in6_addr) : sizeof(in_addr)); ++bit) {
-    bits += (bytes.at(bit / 8) & (0x80U >> (bit % 8))) != 0 ? '1' : '0';
-  }
-  return bits;
+namespace ip = boost::asio::ip;
+
+std::optional<ip::address> address_in(const std::string& text) {
+  boost::system::error_code error;
+  const ip::address address = ip::make_address(text, error);
+  return error ? std::nullopt : std::optional(address);
 }
 
+/// `cidr` may also be a single address.
 bool in_range(const std::string& host, const std::string& cidr) {
   const size_t slash = cidr.find('/');
-  const auto address = address_bits(host);
-  const auto network = address_bits(cidr.substr(0, slash));
-  if (!address || !network || address->size() != network->size()) return false;
-  const auto length =
-      slash == std::string::npos ? std::ssize(*network) : parse_integer(cidr.substr(slash + 1));
-  return length && *length >= 0 && address->starts_with(network->substr(0, static_cast<size_t>(*length)));
+  const auto address = address_in(host);
+  const auto network = address_in(cidr.substr(0, slash));
+  const int64_t length =
+      slash == std::string::npos ? 128 : parse_integer(cidr.substr(slash + 1)).value_or(-1);
+  if (!address || !network || address->is_v4() != network->is_v4() || length < 0) return false;
+  const auto bits = static_cast<uint16_t>(std::min<int64_t>(length, address->is_v4() ? 32 : 128));
+  if (address->is_v4())
+    return ip::network_v4(address->to_v4(), bits).network() ==
+           ip::network_v4(network->to_v4(), bits).network();
+  return ip::network_v6(address->to_v6(), bits).network() == ip::network_v6(network->to_v6(), bits).network();
 }
 
 bool exempts(std::string entry, const Url& server) {
@@ -38,7 +40,7 @@ bool exempts(std::string entry, const Url& server) {
   if (entry.starts_with('[')) return in_range(host, entry.substr(1, entry.size() - 2));
   if (entry.starts_with("*.")) entry.erase(0, 1);
   if (entry.starts_with('.')) return host.ends_with(entry);
-  return host == entry || (!address_bits(host) && host.ends_with("." + entry));
+  return host == entry || (!address_in(host) && host.ends_with("." + entry));
 }
 
 std::string either_case(const StringMap& environment, std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 
@@ -142,16 +143,16 @@ bool ServerRequest::stays_open() const {
          wire_->parser.get().version() > 10;
 }
 
-std::string ServerRequest::head_text(const Response& head, std::string_view framing) {
+std::string ServerRequest::head_text(const Response& head, const Headers& framing) {
   status_ = head.status;
   is_last_ = !stays_open();
-  const auto reason = http::obsolete_reason(http::int_to_status(static_cast<unsigned>(status_)));
-  std::string text = fmt::format("HTTP/1.1 {} {}\r\n{}", status_, std::string(reason), framing);
-  if (is_last_ && status_ != 101) text += "Connection: close\r\n";
-  for (const Headers* headers : {&head.headers, &std::as_const(added_headers_)}) {
-    for (const auto& [name, value] : *headers) text += fmt::format("{}: {}\r\n", name, printable(value));
+  http::fields fields;
+  if (is_last_ && status_ != 101) fields.set(http::field::connection, "close");
+  for (const Headers* headers : {&framing, &head.headers, &std::as_const(added_headers_)}) {
+    for (const auto& [name, value] : *headers) fields.insert(name, printable(value));
   }
-  return text + "\r\n";
+  const http::fields::writer serializer(fields, /*version=*/11, static_cast<unsigned>(status_));
+  return boost::beast::buffers_to_string(serializer.get());
 }
 
 Task<> ServerRequest::write(std::string_view bytes) {
@@ -163,8 +164,8 @@ Task<> ServerRequest::write(std::string_view bytes) {
 }
 
 Task<> ServerRequest::reply(const Response& response) {
-  const std::string length = fmt::format("Content-Length: {}\r\n", response.body.size());
-  std::string head = head_text(response, response.status == 204 ? "" : length);
+  const Headers length = {{"Content-Length", std::to_string(response.body.size())}};
+  std::string head = head_text(response, response.status == 204 ? Headers() : length);
   std::string_view body = response.body;
   if (request_.method == "HEAD") body = {};
   if (body.size() <= kReadBytes) head += std::exchange(body, {});
@@ -175,7 +176,7 @@ Task<> ServerRequest::reply(const Response& response) {
 Task<> ServerRequest::relay(const Response& head, ResponseStream& source) {
   if (head.status == 101) {
     is_last_ = true;
-    std::string text = head_text(head, "");
+    std::string text = head_text(head, {});
     Stream& other = source.switched_stream(text);
     co_await write(text);
     std::string early;
@@ -187,7 +188,7 @@ Task<> ServerRequest::relay(const Response& head, ResponseStream& source) {
   const bool is_delimited = request_.method == "HEAD" || head.status == 204 || head.status == 304 ||
                             !header_value(head.headers, "Content-Length").empty();
   const bool in_chunks = !is_delimited && wire_->parser.get().version() > 10;
-  const std::string text = head_text(head, in_chunks ? "Transfer-Encoding: chunked\r\n" : "");
+  const std::string text = head_text(head, in_chunks ? Headers{{"Transfer-Encoding", "chunked"}} : Headers());
   co_await write(text);
   co_await os::race(copy_body(source, in_chunks), notice_hang_up());
 }

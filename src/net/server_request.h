@@ -62,7 +62,7 @@ class ServerRequest {
   Task<> read_head();
   Task<bool> read_some(std::string& body, Instant limit);
   [[nodiscard]] bool stays_open() const;
-  std::string head_text(const Response& head, std::string_view framing);
+  std::string head_text(const Response& head, const Headers& framing);
   Task<> write(std::string_view bytes);
   Task<> copy_body(ResponseStream& source, bool in_chunks);
   Task<> linger();

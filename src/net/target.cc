@@ -1,7 +1,10 @@
 #include "net/target.h"
 
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
-#include <charconv>
+
+#include <boost/url/pct_string_view.hpp>
 
 #include "base/encoding.h"
 #include "base/error.h"
@@ -9,26 +12,16 @@
 namespace helio::net {
 namespace {
 
-std::vector<std::string_view> pieces_of(std::string_view text, char separator) {
-  std::vector<std::string_view> pieces;
-  for (size_t start = 0; start <= text.size(); start += pieces.back().size() + 1)
-    pieces.push_back(text.substr(start, text.find(separator, start) - start));
-  return pieces;
+/// Only the escapes are left to Boost.URL. Its parser refuses "{", "|" and others that browsers send as they
+/// are.
+std::string unescaped(std::string_view text) {
+  const auto escaped = boost::urls::make_pct_string_view(text);
+  if (!escaped) throw Error("the URL has a % that two hexadecimal digits do not follow");
+  return escaped->decode();
 }
 
-std::string unescaped(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == '%') {
-      const std::string_view digits = text.substr(i + 1, 2);
-      if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2)
-        throw Error("the URL has a % that two hexadecimal digits do not follow");
-      i += 2;
-    }
-    plain += static_cast<char>(byte);
-  }
-  return plain;
+std::pair<std::string, std::string> cut_at(char separator, std::string_view text) {
+  return absl::StrSplit(std::string(text), absl::MaxSplits(separator, 1));
 }
 
 bool is_ambiguous(std::string_view segment) {
@@ -40,18 +33,16 @@ bool is_ambiguous(std::string_view segment) {
 
 Target Target::parse(std::string_view text) {
   if (!text.starts_with('/')) throw Error("the URL's path does not start with a slash");
-  const size_t mark = std::min(text.find('?'), text.size());
+  const auto [path, query] = cut_at('?', text.substr(1));
   Target target;
-  for (const std::string_view piece : pieces_of(text.substr(1, mark - 1), '/')) {
+  for (const std::string& piece : Strings(absl::StrSplit(path, '/'))) {
     if (is_ambiguous(target.segments.emplace_back(unescaped(piece))))
       throw Error("the URL's path may not have {:?} in it", abbreviate(piece, 100));
   }
-  const std::string query = replace_all(text.substr(std::min(mark + 1, text.size())), "+", " ");
-  for (const std::string_view pair : pieces_of(query, '&')) {
-    const size_t equals = std::min(pair.find('='), pair.size());
-    if (!pair.empty())
-      target.query.emplace_back(unescaped(pair.substr(0, equals)),
-                                unescaped(pair.substr(std::min(equals + 1, pair.size()))));
+  for (const std::string& pair :
+       Strings(absl::StrSplit(replace_all(query, "+", " "), '&', absl::SkipEmpty()))) {
+    const auto [name, value] = cut_at('=', pair);
+    target.query.emplace_back(unescaped(name), unescaped(value));
   }
   return target;
 }

@@ -3,6 +3,8 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/http/chunk_encode.hpp>
 
 namespace helio::net {
 namespace {
@@ -43,6 +45,10 @@ Task<> copy_bytes(Stream& from, Stream& to) {
         co_await from.async_read_some(asio::buffer(piece), asio::redirect_error(asio::use_awaitable, error));
     if (size > 0) error = co_await write_all(to, std::string_view(piece).substr(0, size));
   }
+}
+
+std::string as_chunk(std::string_view piece) {
+  return boost::beast::buffers_to_string(boost::beast::http::make_chunk(asio::buffer(piece)));
 }
 
 Deadline::Deadline(Stream& stream, Instant at) : timer_(os::event_loop(), at) {

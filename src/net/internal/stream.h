@@ -72,9 +72,7 @@ Task<ErrorCode> write_all(Stream& stream, std::string_view bytes);
 Task<> copy_bytes(Stream& from, Stream& to);
 
 /// In HTTP's chunked encoding, where an empty piece is the last.
-inline std::string as_chunk(std::string_view piece) {
-  return fmt::format("{:x}\r\n{}\r\n", piece.size(), piece);
-}
+std::string as_chunk(std::string_view piece);
 
 /// Closes a stream's socket at a given time, unless destroyed first. HTTP/1.1 has no other way to notice a
 /// peer that has gone silent.

@@ -56,7 +56,9 @@ TEST(Times, AreReadWithAnyOffsetAndWrittenInUtc) {
   const Time time = must(parse_time("2024-02-29T23:30:00.5-01:00"));
   EXPECT_EQ(format_time(time), "2024-03-01T00:30:00Z");
   EXPECT_EQ(format_micro_time(time), "2024-03-01T00:30:00.500000Z");
-  for (const char* text : {"", "2023-02-29T00:00:00Z", "2024-01-01T00:00:00", "2024-01-01 00:00:00Z"}) {
+  for (const char* text :
+       {"", "2023-02-29T00:00:00Z", "2024-01-01T00:00:00", "2024-01-01 00:00:00Z", "infinite-future",
+        " 2024-01-01T00:00:00Z", "2024-01-01T00:00:00Z ", "2024-01-01T00:00:00+01", "2024-1-1T0:0:0Z"}) {
     EXPECT_FALSE(parse_time(text).has_value()) << text;
   }
 }

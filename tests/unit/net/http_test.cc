@@ -40,6 +40,10 @@ TEST(ProxyRules, HonourNoProxyInEveryForm) {
   }
   EXPECT_FALSE(proxied("10.0.200.1", "10.0.0.0/16"));
   EXPECT_FALSE(proxied("[fd00::1]", "fd00::/8"));
+  EXPECT_FALSE(proxied("10.0.0.1", "10.0.0.1"));
+  EXPECT_FALSE(proxied("10.0.0.1", "0.0.0.0/0"));
+  EXPECT_TRUE(proxied("10.0.0.129", "10.0.0.1/25,10.0.0.1,10.0.0.0/x,::/0"));
+  EXPECT_TRUE(proxied("[fd80::1]", "fd00::/9"));
   EXPECT_FALSE(proxied("127.0.0.1", ""));
   EXPECT_FALSE(proxied("http://api.example.org", ""));
 }

@@ -18,6 +18,13 @@ TEST(Target, UndoesEscapesOnce) {
   EXPECT_EQ(target.text(), "/a%20b/%2541/c%2Bd/?x=1%202&y=%3D%26&z=");
 }
 
+TEST(Target, TakesWhatBrowsersLeaveUnescaped) {
+  const Target target = Target::parse("//a|b?x={\"y\":[1]}&&z=a=b?");
+  EXPECT_THAT(target.segments, ElementsAre("", "a|b"));
+  EXPECT_THAT(target.query, ElementsAre(std::pair("x", "{\"y\":[1]}"), std::pair("z", "a=b?")));
+  EXPECT_THAT(Target::parse("/").segments, ElementsAre(""));
+}
+
 TEST(Target, RefusesWhatAnotherServerMightReadDifferently) {
   for (const char* text : {"", "a", "http://a/b", "/..", "/a/./b", "/%2e%2E", "/a%2fb", "/a\\b", "/%00", "/%",
                            "/%4", "/%-1", "/?%g0"})
