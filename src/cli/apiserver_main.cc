@@ -17,7 +17,8 @@ class ApiServer {
     Flags flags(
         program_name(),
         "Serve Ray's clusters, jobs and services over gRPC and REST, in place of KubeRay's API server",
-        "Each request needs a Kubernetes bearer token, and can do what that identity may do.");
+        "Each request needs a Kubernetes bearer token, and can do what that identity may do.\n\nExamples:\n"
+        "  helio-apiserver --tls-cert-file tls.crt --tls-private-key-file tls.key");
     declare(flags);
     if (const std::optional<std::string> help = flags.parse(std::move(words))) {
       print_result(*help);
@@ -34,23 +35,24 @@ class ApiServer {
  private:
   void declare(Flags& flags) {
     flags.option("--httpPortFlag", settings_.http_address, "ADDR",
-                 "Serves REST, the v2 proxy, health and metrics");
-    flags.option("--rpcPortFlag", settings_.grpc_address, "ADDR", "Serves gRPC");
+                 "The address for REST, the v2 proxy, health checks and metrics");
+    flags.option("--rpcPortFlag", settings_.grpc_address, "ADDR", "The address for gRPC");
     flags.option("--tls-cert-file", settings_.certificate_file, "FILE",
-                 "For both ports; read again whenever it changes");
-    flags.option("--tls-private-key-file", settings_.key_file, "FILE", "Its key");
+                 "The TLS certificate for both ports; it is read again whenever it changes");
+    flags.option("--tls-private-key-file", settings_.key_file, "FILE", "The private key for --tls-cert-file");
     flags.toggle("--allow-anonymous", settings_.allows_anonymous,
-                 "Lend the server's own rights to anyone who can connect");
+                 "Serve requests that have no token, with the server's own permissions");
     flags.option("--kubeconfig", kubeconfig_, "FILE",
-                 "Else KUBECONFIG, the Pod's service account, or ~/.kube/config");
-    flags.option("--grpc_timeout", timeout_, "DURATION", "For each v1 call");
-    flags.toggle("--enable-api-server-v2", settings_.serves_v2, "Serve the proxy, unless =false");
+                 "The kubeconfig; by default KUBECONFIG, the Pod's service account, or ~/.kube/config");
+    flags.option("--grpc_timeout", timeout_, "DURATION", "The time limit for each v1 call");
+    flags.toggle("--enable-api-server-v2", settings_.serves_v2,
+                 "Serve the v2 proxy; give =false to turn it off");
     flags.option("--cors-allow-origin", settings_.allowed_origin, "ORIGIN",
-                 "Whose pages may call it from a browser");
+                 "Let web pages from this origin call the server");
     flags.option("--localSwaggerPath", settings_.swagger_folder, "FOLDER",
-                 "Served as /swagger/, in place of the server's own description");
-    flags.option("--logFilePath", log_file_, "FILE", "Also log to this");
-    flags.option("-v,--v", verbosity_, "Above 0, log every call");
+                 "Serve this folder as /swagger/, in place of the built-in description");
+    flags.option("--logFilePath", log_file_, "FILE", "Also write the log to this file");
+    flags.option("-v,--v", verbosity_, "Verbosity; above 0, every call is logged");
     flags.toggle("--openapi", prints_openapi_, "Print the OpenAPI document");
     flags.toggle("--version", prints_version_, "Print the version");
     flags.ignored_toggle("--collectMetricsFlag");

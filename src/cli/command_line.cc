@@ -27,7 +27,9 @@ int answer_without_verb(const Menu& menu, const Menu::Choice& choice) {
 int run_verb(Verb& verb, Strings words, const StringMap& environment) {
   const Verb::Help help = verb.help();
   const std::string command = program_name() + " " + help.name;
-  Flags flags(command, help.summary, as_invoked(help.footer));
+  Flags flags(command, help.summary,
+              as_invoked(help.footer) + (help.footer.empty() || help.examples.empty() ? "" : "\n\n") +
+                  examples_section(help.examples));
   verb.declare(flags);
   try {
     const std::optional<std::string> help_text = flags.parse(std::move(words));

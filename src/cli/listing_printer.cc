@@ -7,8 +7,8 @@ namespace helio::cli {
 using inspect::Listing;
 
 void ListingPrinter::declare(Flags& flags) {
-  flags.choice("-o,--output", format_, {"wide", "name", "json", "yaml"}, "Else a table");
-  flags.toggle("--no-headers", omits_headings_, "Leave out the table's first line");
+  flags.choice("-o,--output", format_, {"wide", "name", "json", "yaml"}, "Output format; a table by default");
+  flags.toggle("--no-headers", omits_headings_, "Leave out the table's headings");
 }
 
 Strings ListingPrinter::columns_of(const Listing& listing, Strings cells) const {

@@ -32,6 +32,11 @@ bool is_global_flag_with_value(const std::string& word) {
 
 }  // namespace
 
+std::string examples_section(const Strings& examples) {
+  if (examples.empty()) return "";
+  return replace_all("Examples:\n  " + join(examples, "\n  "), "helio ", program_name() + " ");
+}
+
 Menu::Menu() {
   for (const auto add :
        {add_run,     add_job_submit,   add_job_verbs,      add_get_verbs, add_why,       add_session,
@@ -100,11 +105,17 @@ std::vector<Menu::Entry> Menu::entries(const std::string& family) const {
 std::string Menu::help(const std::string& family) const {
   std::vector<Strings> rows;
   for (const Entry& entry : entries(family)) rows.push_back({"  " + entry.word, entry.summary});
+  Strings examples;
+  for (const std::unique_ptr<Verb>& verb : verbs_) {
+    const Verb::Help own = verb->help();
+    if (examples.size() < 2 && !own.examples.empty() && (family.empty() || family_of(own) == family))
+      examples.push_back(own.examples.front());
+  }
   const std::string command = std::string(trim(program_name() + " " + family));
-  return fmt::format("{}\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n{}\nFor more: {} COMMAND --help\n",
+  return fmt::format("{}\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n{}\n{}\n\nFor more: {} COMMAND --help\n",
                      family.empty() ? "Heliostat runs Ray clusters, jobs and services, here or on Kubernetes."
                                     : family_summary(family),
-                     command, TableWriter().lines(rows), command);
+                     command, TableWriter().lines(rows), examples_section(examples), command);
 }
 
 }  // namespace helio::cli

@@ -34,4 +34,7 @@ class Menu {
   Verbs verbs_;
 };
 
+/// The end of a help text, with the program named as the user invoked it. Empty if there are no examples.
+std::string examples_section(const Strings& examples);
+
 }  // namespace helio::cli

@@ -11,10 +11,11 @@ namespace helio::cli {
 class Verb {
  public:
   struct Help {
-    std::string name;  ///< One word, or a family's and its own: "get cluster".
-    std::string summary;
+    std::string name;     ///< One word, or a family's and its own: "get cluster".
+    std::string summary;  ///< One sentence, without a full stop.
     std::string footer = {};
-    Strings aliases = {};  ///< Of the last word.
+    Strings aliases = {};   ///< Other spellings of the last word.
+    Strings examples = {};  ///< One or two whole command lines.
   };
 
   virtual ~Verb() = default;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -216,6 +217,31 @@ def test_every_verb_has_help_under_both_names():
         return sum(verbs(*path, word) for word in candidates(*path, "")[:-1]) if "Commands:" in text else 1
 
     assert verbs() == 34
+
+
+def help_pages(*path):
+    text = helio(*path, "--help").stdout
+    yield " ".join(["helio", *path]), text
+    for word in candidates(*path, "")[:-1] if "Commands:" in text else []:
+        yield from help_pages(*path, word)
+
+
+def test_every_help_has_an_example_whose_flags_exist():
+    pages = dict(help_pages())
+    usage = {command: text.partition("\nExamples:\n")[0] for command, text in pages.items()}
+    faults = []
+    for command, text in pages.items():
+        # Up to the job's own command, or to where the shell takes over.
+        examples = re.findall(rf"({command}\b.*?)(?: -- |[|>)\n])", text.partition("\nExamples:\n")[2])
+        if not examples:
+            faults.append(f"{command} has no example")
+        for example in examples:
+            verb = max((one for one in pages if f"{example} ".startswith(f"{one} ")), key=len)
+            listed = ",".join(re.findall(r"^  (-\S+)", usage[verb], re.MULTILINE)).split(",")
+            faults += [f"{verb} has no {flag}" for flag in re.findall(r" (-[\w-]+)", example) if flag not in listed]
+            if "Commands:" in usage[verb]:
+                faults.append(f"{example} is no command")
+    assert faults == []
 
 
 def test_completion_offers_verbs_flags_and_choices():

@@ -101,9 +101,13 @@ std::string complete_for(Verb& verb, Strings before, std::string typed, const St
 class Completion final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"completion", "Print a shell's script that completes commands, flags and names",
-            "Example:\n  source <(helio completion bash)\nFor kubectl ray, kubectl's own completion uses "
-            "kubectl_complete-ray if that is on PATH."};
+    return {
+        .name = "completion",
+        .summary = "Print a shell script that completes commands, flags and names",
+        .footer =
+            "For kubectl ray, put kubectl_complete-ray on your PATH; kubectl's own completion then uses it.",
+        .examples = {"helio completion bash > ~/.local/share/bash-completion/completions/helio",
+                     "source <(helio completion zsh)"}};
   }
 
   void declare(Flags& flags) override { flags.argument("SHELL", shell_, "bash, zsh or fish"); }

@@ -8,13 +8,15 @@ namespace {
 class Crds final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"crds", "Print the CustomResourceDefinitions", "Example:\n  helio crds | kubectl apply -f -"};
+    return {.name = "crds",
+            .summary = "Print the CustomResourceDefinitions",
+            .examples = {"helio crds | kubectl apply --server-side -f -"}};
   }
 
   void declare(Flags& flags) override {
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format");
     flags.choice("--group", group_, {"all", "ray.io", "heliostat.dev"},
-                 "Beside KubeRay's CRDs, choose heliostat.dev");
+                 "Which API group to print; choose heliostat.dev if KubeRay's CRDs are installed");
   }
 
   int run(const StringMap& /*environment*/) override {

@@ -14,21 +14,24 @@ namespace {
 class CreateCluster final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"create cluster", "Create a cluster",
-            "Example:\n  helio create cluster demo --worker-replicas 2 --worker-gpu 1 --wait"};
+    return {.name = "create cluster",
+            .summary = "Create a RayCluster from flags or from a short file",
+            .examples = {"helio create cluster demo --worker-replicas 2 --worker-gpu 1 --wait",
+                         "helio create cluster demo --dry-run > cluster.yaml"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.optional_argument("NAME", config_.name, "Required unless the file has one");
-    flags.option("--file", file_, "FILE", "Describes the cluster, instead of the flags below");
+    flags.optional_argument("NAME", config_.name, "The cluster's name; required unless --file has one");
+    flags.option("--file", file_, "FILE",
+                 "A YAML file that describes the cluster, in place of the flags below");
     flags.toggle("--dry-run", dry_run_, "Print the manifest, and create nothing");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "For --dry-run");
-    flags.toggle("--wait", waits_, "Until it is ready");
-    flags.option("--timeout", timeout_, "DURATION", "For --wait");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format for --dry-run");
+    flags.toggle("--wait", waits_, "Wait until the cluster is ready");
+    flags.option("--timeout", timeout_, "DURATION", "The time limit for --wait");
     sizing_.declare_cluster(flags);
-    flags.pairs("--labels", config_.labels, "Of the RayCluster");
-    flags.pairs("--annotations", config_.annotations, "Of the RayCluster");
+    flags.pairs("--labels", config_.labels, "Labels for the RayCluster");
+    flags.pairs("--annotations", config_.annotations, "Annotations for the RayCluster");
   }
 
   /// Returns whether the file is sound.
@@ -91,17 +94,21 @@ class CreateCluster final : public KubeVerb {
 class CreateGroup final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"create workergroup", "Add a group of workers to a cluster",
-            "Unless an image or a version is given, the workers get the head's image and pull secrets."};
+    return {.name = "create workergroup",
+            .summary = "Add a group of workers to a cluster",
+            .footer = "Without --image or --ray-version, the workers get the head's image and pull secrets.",
+            .examples = {"helio create workergroup gpus -c demo --worker-gpu 1 --worker-replicas 2"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("NAME", name_, "The group's");
-    flags.option("-c,--ray-cluster", cluster_, "NAME", "The cluster; required");
+    flags.argument("NAME", name_, "The new group's name");
+    flags.option("-c,--ray-cluster", cluster_, "NAME", "The cluster to add it to; required");
     sizing_.declare_group(flags);
-    flags.count("--worker-min-replicas", min_, "1 by default, or the replicas if fewer");
-    flags.count("--worker-max-replicas", max_, "10 by default, or the replicas if more");
+    flags.count("--worker-min-replicas", min_,
+                "The fewest replicas allowed; by default 1, or --worker-replicas if that is less");
+    flags.count("--worker-max-replicas", max_,
+                "The most replicas allowed; by default 10, or --worker-replicas if that is more");
   }
 
   [[nodiscard]] Json group_for(JsonView cluster, model::ClusterSizing sizing) const {

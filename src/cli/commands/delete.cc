@@ -28,14 +28,17 @@ bool user_agrees(const std::string& question) {
 class Delete final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"delete", "Delete clusters, jobs, services, schedules, pools or compute templates"};
+    return {.name = "delete",
+            .summary = "Delete clusters, jobs, services, schedules, pools or compute templates",
+            .examples = {"helio delete demo", "helio delete rayjob/train rayservice/chat --yes"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.arguments("REF", references_,
-                    "A cluster's name, or rayjob/, rayservice/, raycronjob/, pool/ or template/NAME");
-    flags.toggle("-y,--yes", is_sure_, "Do not ask");
+    flags.arguments(
+        "REF", references_,
+        "A cluster's name, or KIND/NAME where KIND is rayjob, rayservice, raycronjob, pool or template");
+    flags.toggle("-y,--yes", is_sure_, "Do not ask for confirmation");
   }
 
   Task<> remind_of_outputs(ObjectRef ref) {

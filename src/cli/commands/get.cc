@@ -31,18 +31,22 @@ class Get final : public KubeVerb {
   [[nodiscard]] Help help() const override {
     const std::string& word = noun_.word;
     const std::string full = is_part_of_cluster() ? "ray" + word : to_lower(noun_.kind);
-    return {.name = "get " + word, .summary = noun_.summary, .aliases = {word + "s", full, full + "s"}};
+    return {.name = "get " + word,
+            .summary = noun_.summary,
+            .aliases = {word + "s", full, full + "s"},
+            .examples = {"helio get " + word, "helio get " + word + " --all-namespaces -o wide"}};
   }
 
  private:
   [[nodiscard]] bool is_part_of_cluster() const { return noun_.kind == kGroup || noun_.kind == kPod; }
 
   void declare_own(Flags& flags) override {
-    flags.optional_argument("NAME", name_, "Else all of them");
-    if (is_part_of_cluster()) flags.option("-c,--ray-cluster", cluster_, "NAME", "Only this cluster's");
-    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
-    flags.option("-l,--selector", labels_, "LABELS", "Only those with these labels");
-    flags.toggle("-w,--watch", printer_.is_stream, "Go on to print what changes");
+    flags.optional_argument("NAME", name_, "List only the one with this name");
+    if (is_part_of_cluster())
+      flags.option("-c,--ray-cluster", cluster_, "NAME", "List only those of this cluster");
+    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "List them in all namespaces");
+    flags.option("-l,--selector", labels_, "LABELS", "List only those with these labels, such as team=ml");
+    flags.toggle("-w,--watch", printer_.is_stream, "Keep running, and print each change");
     printer_.declare(flags);
   }
 
@@ -96,8 +100,9 @@ class Get final : public KubeVerb {
 class GetToken final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"get token", "Print a cluster's token",
-            "Example:\n  export RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(helio get token NAME)"};
+    return {.name = "get token",
+            .summary = "Print the token that Ray's clients need for a cluster",
+            .examples = {"export RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(helio get token demo)"}};
   }
 
  private:

@@ -10,14 +10,16 @@ namespace {
 class Import final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"import", "Print the RayCluster that an Akash SDL amounts to",
-            "Secrets follow it, if the SDL has a token or a registry's password."};
+    return {.name = "import",
+            .summary = "Convert an Akash SDL to a RayCluster manifest, and print it",
+            .footer = "If the SDL has a token or a registry password, Secrets for them are printed too.",
+            .examples = {"helio import deploy.yaml --name demo > cluster.yaml"}};
   }
 
   void declare(Flags& flags) override {
     flags.argument("FILE", file_, "An SDL, or - for standard input");
-    flags.option("--name", name_, "NAME", "The cluster's");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format; JSON is one List");
+    flags.option("--name", name_, "NAME", "The RayCluster's name");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format; JSON prints one List");
   }
 
   int run(const StringMap& /*environment*/) override {

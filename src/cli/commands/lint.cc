@@ -52,18 +52,20 @@ class Lint final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
     return {
-        "lint", "Check manifests and Akash SDLs, offline",
-        fmt::format(
-            "Exits 1 on an error, and 0 on warnings. An object's annotation {} silences rules for it alone.",
-            inspect::kLintIgnore)};
+        .name = "lint",
+        .summary = "Check manifests and Akash SDLs for mistakes, without a cluster",
+        .footer = fmt::format("The exit code is 1 if there are errors, and 0 if there are only warnings.\n"
+                              "To silence rules for one object, list them in its annotation {}.",
+                              inspect::kLintIgnore),
+        .examples = {"helio lint job.yaml", "helio lint manifests/ --strict -o json"}};
   }
 
   void declare(Flags& flags) override {
     flags.arguments("FILE", paths_, "Manifests, folders of them, or - for standard input");
-    flags.choice("-o,--output", format_, {"text", "json"}, "Format");
+    flags.choice("-o,--output", format_, {"text", "json"}, "Output format");
     flags.repeated("--ignore", ignore_flags_, "RULE,...", "Silence these rules");
     flags.toggle("--strict", is_strict_, "Exit 1 on warnings too");
-    flags.toggle("--rules", lists_rules_, "Instead, list the rules");
+    flags.toggle("--rules", lists_rules_, "List the rules, and check nothing");
   }
 
   int run(const StringMap& environment) override {

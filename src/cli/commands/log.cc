@@ -19,18 +19,21 @@ std::string node_type_of(JsonView pod) { return pod["metadata"]["labels"][label:
 class Log final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"log",
-            "Download the output and Ray's log files of a cluster's Pods",
-            "For a job's own output, use helio job logs NAME.",
-            {"logs"}};
+    return {.name = "log",
+            .summary = "Download the container output and Ray's log files from a cluster's Pods",
+            .footer = "For a job's own output, use helio job logs NAME.",
+            .aliases = {"logs"},
+            .examples = {"helio log demo", "helio log rayjob/train --node-type head --out-dir logs"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
     flags.argument("REF", reference_, kReferenceHelp);
-    flags.choice("--node-type", node_type_, {"all", "head", "worker"}, "Which Pods");
-    flags.option("--out-dir", folder_, "FOLDER", "One that exists; else ./NAME is made");
-    flags.choice("--link", link_, {"gke"}, "Instead, print a link to the provider's log viewer");
+    flags.choice("--node-type", node_type_, {"all", "head", "worker"}, "Which Pods to download from");
+    flags.option("--out-dir", folder_, "FOLDER",
+                 "An existing folder to save them in; by default ./NAME is created");
+    flags.choice("--link", link_, {"gke"},
+                 "Print a link to the cloud provider's log viewer, and download nothing");
   }
 
   Task<int> perform() override {

@@ -26,17 +26,25 @@ void warn_if_suspended(bool suspended, const FieldPath& spec, Problems& problems
 class Render final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"render", "Print the objects that the operator would create, or an Akash SDL, offline",
-            "The operator's environment switches, such as CLUSTER_DOMAIN, apply here too."};
+    return {
+        .name = "render",
+        .summary =
+            "Print the objects that the operator would create for a manifest, or convert it to an Akash SDL",
+        .footer =
+            "It needs no cluster. The operator's environment variables, such as CLUSTER_DOMAIN, apply here "
+            "too.",
+        .examples = {"helio render cluster.yaml",
+                     "helio render cluster.yaml --to akash --gpu-model a100 > deploy.yaml"}};
   }
 
   void declare(Flags& flags) override {
     flags.argument("FILE", file_, "A manifest or an SDL, or - for standard input");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format; JSON is one List");
-    flags.choice("--to", target_, {"kubernetes", "akash"}, "What it is for");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format; JSON prints one List");
+    flags.choice("--to", target_, {"kubernetes", "akash"}, "The platform to render for");
     flags.heading(kKubernetesFlags);
-    flags.option("-n,--namespace", namespace_, "NAME", "For objects that name none");
-    flags.option("--batch-scheduler", batch_scheduler_, "NAME", "As the operator is given it");
+    flags.option("-n,--namespace", namespace_, "NAME", "The namespace for objects that have none");
+    flags.option("--batch-scheduler", batch_scheduler_, "NAME",
+                 "Render as an operator with this --batch-scheduler would");
     akash_.declare(flags);
     flags_ = &flags;
   }

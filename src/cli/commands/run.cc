@@ -16,9 +16,14 @@ constexpr const char* kLocalFlags = "On this machine";
 class Run final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"run", "Run a RayJob, or keep a RayService or a RayCluster up, here or on Kubernetes",
-            "The job's output goes to standard output, and its exit code becomes this command's.\n"
-            "The files that it writes are saved, and what was started is removed when the command ends."};
+    return {.name = "run",
+            .summary = "Run a RayJob, RayService or RayCluster from a file, on this machine or on Kubernetes",
+            .footer =
+                "A job's output goes to standard output, its files are saved, and its exit code becomes this "
+                "command's.\n"
+                "A service or a cluster stays up until Ctrl-C. Whatever was started is removed when the "
+                "command ends.",
+            .examples = {"helio run job.yaml", "helio run job.yaml --on kubernetes -n team"}};
   }
 
  private:
@@ -28,9 +33,10 @@ class Run final : public KubeVerb {
     flags.option("--name", name_, "NAME", "Which object to run, if the file has several");
     outputs_.declare_optional(flags);
     flags.heading(kLocalFlags);
-    flags.option("--ray", ray_, "PATH",
-                 "The ray program; else the one on PATH, else rayVersion is installed");
-    flags.count("--max-workers", max_workers_, "Start no more worker nodes than this");
+    flags.option(
+        "--ray", ray_, "PATH",
+        "The ray program to use; by default the one on PATH, or else the manifest's rayVersion is installed");
+    flags.count("--max-workers", max_workers_, "Start at most this many workers");
   }
 
   Task<int> perform() override {

@@ -13,17 +13,20 @@ namespace {
 class Scale final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"scale cluster", "Change the replicas of a group of workers, or their bounds",
-            "Example:\n  helio scale cluster demo -w default-group -r 3"};
+    return {.name = "scale cluster",
+            .summary = "Change the number of replicas in a worker group, or its minimum and maximum",
+            .examples = {"helio scale cluster demo -w default-group -r 3",
+                         "helio scale cluster demo --min-replicas 0 --max-replicas 8"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("NAME", cluster_, "The cluster's");
-    flags.option("-w,--worker-group", group_, "NAME", "Required if there are several");
-    flags.count("-r,--replicas", replicas_, "How many there are to be");
-    flags.count("--min-replicas", min_, "The fewest");
-    flags.count("--max-replicas", max_, "The most");
+    flags.argument("NAME", cluster_, "The cluster's name");
+    flags.option("-w,--worker-group", group_, "NAME",
+                 "The group to change; required if the cluster has several");
+    flags.count("-r,--replicas", replicas_, "The new number of replicas");
+    flags.count("--min-replicas", min_, "The fewest replicas allowed");
+    flags.count("--max-replicas", max_, "The most replicas allowed");
   }
 
   size_t find_group(const model::ClusterSpec& spec) {

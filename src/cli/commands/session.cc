@@ -14,9 +14,12 @@ using Port = remote::Head::Port;
 class Session final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"session", "Forward local ports to a cluster's dashboard, and to Ray Client or Serve",
-            "It follows a replaced head and an upgraded service, until Ctrl-C. A port that is in use gives "
-            "way to a free one."};
+    return {.name = "session",
+            .summary = "Forward local ports to a cluster's dashboard, and to Ray Client or Serve",
+            .footer =
+                "It runs until Ctrl-C, and reconnects when the head is replaced or the service is upgraded.\n"
+                "If a local port is in use, it takes a free one.",
+            .examples = {"helio session demo", "helio session rayservice/chat"}};
   }
 
  private:

@@ -16,13 +16,16 @@ uint32_t whole_number(const std::string& text, std::string_view flag) {
 class GetTemplate final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {.name = "get template", .summary = "List compute templates", .aliases = {"templates"}};
+    return {.name = "get template",
+            .summary = "List compute templates",
+            .aliases = {"templates"},
+            .examples = {"helio get template", "helio get template p5 -o yaml"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.optional_argument("NAME", name_, "Else all of them");
-    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
+    flags.optional_argument("NAME", name_, "List only the one with this name");
+    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "List them in all namespaces");
     printer_.declare(flags);
   }
 
@@ -52,23 +55,25 @@ class GetTemplate final : public KubeVerb {
 class CreateTemplate final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"create template",
-            "Store a size of node, for --head-template, --worker-template and the API server",
-            "Example:\n  helio create template p5 --cpu 96 --memory 1024Gi --gpu 8 --resource "
-            "vpc.amazonaws.com/efa=32"};
+    return {
+        .name = "create template",
+        .summary = "Save a node size under a name, for --head-template, --worker-template and the API server",
+        .examples = {
+            "helio create template p5 --cpu 96 --memory 1024Gi --gpu 8 --resource vpc.amazonaws.com/efa=32"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("NAME", name_, "The template's");
-    flags.option("--cpu", cpu_, "N", "Whole CPUs");
-    flags.option("--memory", memory_, "AMOUNT", "A whole number and a unit");
-    flags.option("--gpu", gpu_, "N", "GPUs");
-    flags.option("--gpu-accelerator", accelerator_, "RESOURCE", "Their resource, if not nvidia.com/gpu");
-    flags.pairs("--resource", resources_, "Such as vpc.amazonaws.com/efa=32");
+    flags.argument("NAME", name_, "The template's name");
+    flags.option("--cpu", cpu_, "N", "The number of CPUs, a whole number");
+    flags.option("--memory", memory_, "AMOUNT", "Memory, as a whole number and a unit");
+    flags.option("--gpu", gpu_, "N", "The number of GPUs");
+    flags.option("--gpu-accelerator", accelerator_, "RESOURCE",
+                 "The GPUs' resource name, if it is not nvidia.com/gpu");
+    flags.pairs("--resource", resources_, "Extended resources, such as vpc.amazonaws.com/efa=32");
     flags.repeated("--toleration", tolerations_, "KEY[=VALUE]:EFFECT", "A taint to tolerate; repeatable");
     flags.toggle("--dry-run", dry_run_, "Print the ConfigMap, and create nothing");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "For --dry-run");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format for --dry-run");
   }
 
   model::ComputeTemplate described() {

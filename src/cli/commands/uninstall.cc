@@ -9,16 +9,19 @@ namespace {
 class Uninstall final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"uninstall", "Remove the operator, and leave clusters, jobs and services running",
-            "It also removes the operator's finalizers, so that they can still be deleted. The CRDs and the "
-            "Namespace "
-            "stay.\nWith Helm, run it after helm uninstall."};
+    return {.name = "uninstall",
+            .summary = "Remove the operator, and leave clusters, jobs and services running",
+            .footer =
+                "It also removes the operator's finalizers from those objects, so that you can still delete "
+                "them.\n"
+                "The CRDs and the Namespace stay. If you installed with Helm, run helm uninstall first.",
+            .examples = {"helio uninstall -n ray-system"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
     flags.option("--watch-namespace", watched_, "A,B",
-                 "Those that the operator watched, if it is gone already");
+                 "The namespaces that the operator watched; needed only if its Deployment is gone");
     // So that the flags of an install command can be reused.
     flags.ignored_toggle("--create-namespace,--skip-crds,--use-kubernetes-proxy");
     flags.ignored_option("--image,--env,--feature-gates,--batch-scheduler");

@@ -15,7 +15,9 @@ std::string tag_of(const std::string& image) {
 class Version final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"version", "Print the versions of this program and of the operator"};
+    return {.name = "version",
+            .summary = "Print the versions of this program and of the operator",
+            .examples = {"helio version"}};
   }
 
  private:

@@ -19,23 +19,27 @@ std::string decoded(std::string_view flag, const std::string& text) {
 class Webhook final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"webhook", "Give KubeRay's TPU Pods their identity, in place of Google's webhook",
-            "Heliostat's operator does not need it. Without a certificate flag it reads\n" +
-                settings_.certificate_file + " and tls.key."};
+    return {.name = "webhook",
+            .summary = "Serve the webhook that configures KubeRay's TPU Pods, in place of Google's webhook",
+            .footer = "Heliostat's operator does not need it. Without a certificate flag, it reads\n" +
+                      settings_.certificate_file + " and tls.key.",
+            .examples = {"helio webhook --self-signed tpu-webhook",
+                         "helio webhook --tls-cert-file tls.crt --tls-private-key-file tls.key"}};
   }
 
   void declare(Flags& flags) override {
-    flags.option("--bind-address", settings_.address, "ADDR", "Serves HTTPS");
+    flags.option("--bind-address", settings_.address, "ADDR", "The address to serve HTTPS on");
     flags.option("--kube-config-path", kubeconfig_, "FILE",
-                 "Else KUBECONFIG, the Pod's service account, or ~/.kube/config");
-    flags.option("--tls-cert-file", certificate_file_, "FILE", "Read again whenever it changes");
-    flags.option("--tls-private-key-file", key_file_, "FILE", "Its key");
-    flags.option("--server-cert", certificate_, "BASE64", "The certificate itself, instead");
-    flags.option("--server-key", key_, "BASE64", "Its key");
+                 "The kubeconfig; by default KUBECONFIG, the Pod's service account, or ~/.kube/config");
+    flags.option("--tls-cert-file", certificate_file_, "FILE",
+                 "The TLS certificate; it is read again whenever it changes");
+    flags.option("--tls-private-key-file", key_file_, "FILE", "The private key for --tls-cert-file");
+    flags.option("--server-cert", certificate_, "BASE64", "The TLS certificate itself, in place of a file");
+    flags.option("--server-key", key_, "BASE64", "The private key for --server-cert");
     flags.option("--self-signed", settings_.self_signed_name, "NAME",
-                 "Instead, make one for this Service; keep it in the Secret of that name, and have the "
+                 "Make a certificate for this Service, store it in the Secret of the same name, and have the "
                  "webhook configurations of that name trust it");
-    flags.option("-v,--v", verbosity_, "Above 0, log every review");
+    flags.option("-v,--v", verbosity_, "Verbosity; above 0, every admission review is logged");
     flags.ignored_option("--ca-cert");
   }
 

@@ -22,13 +22,15 @@ std::pair<std::string, Color> word_for(Outlook outlook) {
 class Why final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"why", "Say what a cluster, a job or a service is waiting for or stuck on, and what to do"};
+    return {.name = "why",
+            .summary = "Explain why a cluster, job or service is waiting, stuck or failed, and what to do",
+            .examples = {"helio why train", "helio why rayservice/chat -o json"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("REF", reference_, "A name, or raycluster/, rayjob/ or rayservice/NAME");
-    flags.choice("-o,--output", format_, {"json", "yaml"}, "Else one screen of text");
+    flags.argument("REF", reference_, "A name, or KIND/NAME where KIND is raycluster, rayjob or rayservice");
+    flags.choice("-o,--output", format_, {"json", "yaml"}, "Output format; one screen of text by default");
   }
 
   Task<Json> find() {

@@ -15,21 +15,24 @@ namespace helio::cli {
 
 void AkashFlags::declare(Flags& flags) {
   flags.heading(kHeading);
-  flags.option("--name", choices_.name, "NAME", "Which object, if the file has several");
-  flags.pairs("--count", counts_, "GROUP=N replicas, in place of the manifest's");
+  flags.option("--name", choices_.name, "NAME", "Which object to export, if the file has several");
+  flags.pairs("--count", counts_, "Replicas for each worker group, as GROUP=N, in place of the manifest's");
   flags.repeated("--gpu-model", gpu_models_, "MODEL[:RAM][:sxm|pcie]",
-                 "Such as a100:80Gi; repeat it for alternatives");
+                 "A GPU model to accept, such as a100:80Gi; repeat the flag to accept several");
   flags.choice("--storage-class", choices_.storage_class, {"default", "beta1", "beta2", "beta3"},
-               "Of persistent volumes");
+               "The storage class of persistent volumes");
   flags.option("--price", choices_.price, "AMOUNT",
-               "The most for each replica and block; else 1000 a CPU and 10000 a GPU");
-  flags.choice("--denom", choices_.denomination, {"uact", "uakt"}, "Its denomination");
-  flags.option("--placement", choices_.placement, "NAME", "The placement's");
+               "The most to pay per replica and block; by default 1000 per CPU and 10000 per GPU");
+  flags.choice("--denom", choices_.denomination, {"uact", "uakt"}, "The currency of --price");
+  flags.option("--placement", choices_.placement, "NAME", "The name of the SDL's placement");
   flags.pairs("--placement-attribute", choices_.placement_attributes,
-              "What a provider must have, such as region=us-west");
-  flags.repeated("--signed-by", choices_.auditors, "ADDRESS", "An auditor, one of whom must vouch for it");
-  flags.option("--token-file", token_file_, "FILE", "Has the cluster's token, or is made with a new one");
-  flags.toggle("--without-auth", choices_.without_auth, "Let anyone on the internet run code on the cluster");
+              "Attributes that a provider must have, such as region=us-west");
+  flags.repeated("--signed-by", choices_.auditors, "ADDRESS",
+                 "Accept only providers signed by this auditor; if repeated, by any of them");
+  flags.option("--token-file", token_file_, "FILE",
+               "Read the cluster's token from this file, or write a new token there if it does not exist");
+  flags.toggle("--without-auth", choices_.without_auth,
+               "Turn off token authentication, so that anyone on the internet can run code on the cluster");
 }
 
 void AkashFlags::check() {

@@ -19,24 +19,28 @@ JsonObject as_in_kubeconfig(const StringMap& flags) {
 
 void KubeFlags::declare(Flags& flags) {
   flags.heading(kHeading);
-  flags.option("-n,--namespace", namespace_, "NAME", "Else the context's");
-  flags.option("--context", context_, "NAME", "Else the kubeconfig's current one");
-  flags.option("--kubeconfig", kubeconfig_, "FILE", "Else KUBECONFIG, or ~/.kube/config");
+  flags.option("-n,--namespace", namespace_, "NAME",
+               "The namespace; by default that of the kubeconfig's context");
+  flags.option("--context", context_, "NAME", "The kubeconfig's context to use; by default the current one");
+  flags.option("--kubeconfig", kubeconfig_, "FILE",
+               "The kubeconfig; by default KUBECONFIG, or else ~/.kube/config");
   flags.heading("");
   flags.option("--cluster", cluster_, "NAME", "The kubeconfig's cluster to use");
   flags.option("--user", user_, "NAME", "The kubeconfig's user to use");
-  flags.option("-s,--server", cluster_fields_["server"], "URL", "The API server");
-  flags.option("--certificate-authority", cluster_fields_["certificate-authority"], "FILE", "What to trust");
+  flags.option("-s,--server", cluster_fields_["server"], "URL", "The API server's address");
+  flags.option("--certificate-authority", cluster_fields_["certificate-authority"], "FILE",
+               "The CA that signed the API server's certificate");
   flags.option("--tls-server-name", cluster_fields_["tls-server-name"], "NAME",
                "The name in the server's certificate");
-  flags.toggle("--insecure-skip-tls-verify", insecure_, "Trust any server");
+  flags.toggle("--insecure-skip-tls-verify", insecure_, "Do not check the API server's certificate");
   flags.option("--token", user_fields_["token"], "TOKEN", "A bearer token");
-  flags.option("--client-certificate", user_fields_["client-certificate"], "FILE", "For TLS");
-  flags.option("--client-key", user_fields_["client-key"], "FILE", "For TLS");
+  flags.option("--client-certificate", user_fields_["client-certificate"], "FILE",
+               "A client certificate for TLS");
+  flags.option("--client-key", user_fields_["client-key"], "FILE", "The client certificate's private key");
   flags.option("--as", user_fields_["as"], "USER", "Act as this user");
   flags.option("--as-uid", user_fields_["as-uid"], "UID", "Act with this UID");
-  flags.repeated("--as-group", groups_, "GROUP", "Act in this group");
-  flags.option("--request-timeout", request_timeout_, "DURATION", "For each request");
+  flags.repeated("--as-group", groups_, "GROUP", "Act as a member of this group");
+  flags.option("--request-timeout", request_timeout_, "DURATION", "The time limit for each request");
   flags.ignored_option("--cache-dir");
   flags.ignored_toggle("--disable-compression");
 }

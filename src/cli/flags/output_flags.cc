@@ -5,13 +5,14 @@
 namespace helio::cli {
 
 void OutputFlags::declare(Flags& flags) {
-  flags.option("--outputs", folder_, "DIR", "For the files that the job writes; else helio-outputs/RUN");
-  flags.option("--max-outputs", max_size_, "SIZE", "The most of them to download from a cluster");
+  flags.option("--outputs", folder_, "DIR",
+               "Where to save the job's files; by default a new folder in helio-outputs");
+  flags.option("--max-outputs", max_size_, "SIZE", "Download at most this much of the job's files");
 }
 
 void OutputFlags::declare_optional(Flags& flags) {
   declare(flags);
-  flags.toggle("--no-outputs", is_declined_, "Let those files go with the cluster");
+  flags.toggle("--no-outputs", is_declined_, "Do not save the job's files");
 }
 
 run::OutputChoices OutputFlags::choices() const {

@@ -12,8 +12,10 @@ void declare_node(Flags& flags, const std::string& prefix, const std::string& wh
   flags.option(prefix + "memory", node.memory, "AMOUNT", "Memory of " + whose);
   flags.option(prefix + "gpu", node.gpu, "N", "NVIDIA GPUs of " + whose);
   flags.option(prefix + "ephemeral-storage", node.ephemeral_storage, "AMOUNT", "Disk of " + whose);
-  flags.pairs(prefix + "resource", node.extended_resources, "Such as vpc.amazonaws.com/efa=32");
-  flags.pairs(prefix + "node-selectors", node.node_selectors, "Labels of the nodes for " + whose);
+  flags.pairs(prefix + "resource", node.extended_resources,
+              "Extended resources of " + whose + ", such as vpc.amazonaws.com/efa=32");
+  flags.pairs(prefix + "node-selectors", node.node_selectors,
+              "Labels that a Kubernetes node must have to run " + whose);
   flags.pairs(prefix + "ray-start-params", node.ray_start_params, "Flags for ray start on " + whose);
 }
 
@@ -30,10 +32,10 @@ void refuse_amounts(const Flags& flags, const std::string& prefix) {
 void SizingFlags::declare_group(Flags& flags) {
   flags.heading(kHeading);
   flags.option("--ray-version", cluster_.ray_version, "VERSION",
-               fmt::format("For a new cluster, {} by default", model::kDefaultRayVersion));
+               fmt::format("The version of Ray; {} by default for a new cluster", model::kDefaultRayVersion));
   flags.option("--image", cluster_.image, "IMAGE",
-               "Else rayproject/ray of that version, with CUDA where there are GPUs");
-  flags.count("--worker-replicas", replicas_, "1 by default");
+               "The container image; by default rayproject/ray, with CUDA on nodes that have GPUs");
+  flags.count("--worker-replicas", replicas_, "The number of workers, 1 by default");
   flags.count("--num-of-hosts", hosts_, "Pods in each replica, 1 by default");
   declare_node(flags, "--worker-", "each worker", cluster_.workers.front().node);
   flags.option("--worker-template", worker_template_, "NAME", "A compute template that sizes each worker");
@@ -44,12 +46,12 @@ void SizingFlags::declare_cluster(Flags& flags) {
   declare_group(flags);
   declare_node(flags, "--head-", "the head", cluster_.head);
   flags.option("--head-template", head_template_, "NAME", "A compute template that sizes the head");
-  flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Else there is none");
+  flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Turn on this version of Ray's autoscaler");
   flags.count(
       "--max-workers", cluster_.workers.front().max_replicas,
-      fmt::format("The most replicas that the autoscaler may make, {} by default", model::kUsualMaxReplicas));
+      fmt::format("The most workers that the autoscaler may start, {} by default", model::kUsualMaxReplicas));
   flags.toggle("--without-auth", cluster_.without_auth,
-               "Ask for no token, so that any Pod can run code on it");
+               "Turn off token authentication, so that any Pod can run code on the cluster");
 }
 
 Task<> SizingFlags::fetch_templates(const Flags& flags, kube::Client& client, std::string ns) {

@@ -25,7 +25,9 @@ namespace {
 class JobList final : public JobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"job list", "List RayJobs, or the jobs of one cluster"};
+    return {.name = "job list",
+            .summary = "List RayJobs, or the jobs on one cluster",
+            .examples = {"helio job list", "helio job list --cluster-name shared --watch"}};
   }
 
  private:
@@ -33,8 +35,8 @@ class JobList final : public JobVerb {
   static constexpr size_t kMaxStringBytes = size_t{1} << 20U;
 
   void declare_own(Flags& flags) override {
-    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "In every namespace");
-    flags.toggle("-w,--watch", printer_.is_stream, "Go on to print what changes");
+    flags.toggle("-A,--all-namespaces", printer_.shows_namespace, "List them in all namespaces");
+    flags.toggle("-w,--watch", printer_.is_stream, "Keep running, and print each change");
     printer_.declare(flags);
     declare_dashboard(flags);
   }
@@ -75,7 +77,7 @@ class JobList final : public JobVerb {
 class OneJobVerb : public JobVerb {
  protected:
   void declare_job(Flags& flags) {
-    flags.argument("JOB", name_, "A RayJob's name; with a cluster or an address, a submission id");
+    flags.argument("JOB", name_, "A RayJob's name; with --cluster-name or --address, a submission id");
     declare_dashboard(flags);
   }
 
@@ -146,13 +148,16 @@ class OneJobVerb : public JobVerb {
 class JobLogs final : public OneJobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {
-        "job logs", "Print a job's output", "With --follow, it exits 1 unless the job succeeds.", {"log"}};
+    return {.name = "job logs",
+            .summary = "Print a job's output",
+            .footer = "With --follow, the exit code is 1 unless the job succeeds.",
+            .aliases = {"log"},
+            .examples = {"helio job logs train", "helio job logs -f train"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.toggle("-f,--follow", follows_, "Go on until the job ends");
+    flags.toggle("-f,--follow", follows_, "Keep printing until the job ends");
     declare_job(flags);
   }
 
@@ -219,8 +224,11 @@ class JobLogs final : public OneJobVerb {
 class JobOutputs final : public OneJobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"job outputs", "Fetch the files that a job created or changed in its working directory",
-            "It exits 1 unless it gets them all."};
+    return {.name = "job outputs",
+            .summary = "Download the files that a job created or changed in its working directory",
+            .footer = "The exit code is 1 unless all of the files arrive.",
+            .examples = {"helio job outputs train",
+                         "helio job outputs train --outputs results --max-outputs 50Gi"}};
   }
 
  private:
@@ -255,11 +263,17 @@ class JobOutputs final : public OneJobVerb {
 
 class JobStatus final : public OneJobVerb {
  public:
-  [[nodiscard]] Help help() const override { return {"job status", "Say how a job is doing"}; }
+  [[nodiscard]] Help help() const override {
+    return {.name = "job status",
+            .summary = "Show a job's status",
+            .examples = {"helio job status train",
+                         "helio job status raysubmit_123 --cluster-name shared -o json"}};
+  }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.choice("-o,--output", format_, {"json", "yaml"}, "The RayJob's status, or Ray's record");
+    flags.choice("-o,--output", format_, {"json", "yaml"},
+                 "Print the RayJob's full status, or Ray's record of the job, in this format");
     declare_job(flags);
   }
 
@@ -305,13 +319,17 @@ class JobStatus final : public OneJobVerb {
 class JobStop final : public OneJobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"job stop", "Stop a job, and wait until it has ended",
-            "Its cluster is left as the RayJob says; helio delete removes both."};
+    return {.name = "job stop",
+            .summary = "Stop a job, and wait until it has ended",
+            .footer =
+                "The job's cluster stays or goes as its RayJob says. To remove both now, use helio delete "
+                "rayjob/NAME.",
+            .examples = {"helio job stop train"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.toggle("--no-wait", returns_early_, "Return once Ray has the order");
+    flags.toggle("--no-wait", returns_early_, "Return as soon as Ray has accepted the request");
     declare_job(flags);
   }
 

@@ -46,15 +46,19 @@ void JobRequestFlags::declare(Flags& flags) {
   flags.heading("");
   flags.arguments("STRAY", stray_words_, "");
   flags.heading("The job");
-  flags.option("--working-dir", working_dir_, "PATH", "The code: a folder, a zip file or a URI");
-  flags.option("--runtime-env", runtime_env_file_, "FILE", "A runtime environment in YAML");
-  flags.option("--runtime-env-json", runtime_env_json_, "JSON", "Or one in JSON");
-  flags.option("--submission-id", id_, "ID", "Else one is made up");
-  flags.option("--entrypoint-num-cpus", cpus_, "N", "Reserved for the entrypoint itself");
-  flags.option("--entrypoint-num-gpus", gpus_, "N", "Likewise");
-  flags.option("--entrypoint-memory", memory_, "BYTES", "Likewise");
-  flags.option("--entrypoint-resources", resources_, "JSON", "Likewise, of custom resources");
-  flags.option("--metadata-json", metadata_, "JSON", "Texts that Ray keeps with the job");
+  flags.option("--working-dir", working_dir_, "PATH", "The code to upload: a folder, a zip file or a URI");
+  flags.option("--runtime-env", runtime_env_file_, "FILE",
+               "A YAML file with Ray's runtime environment, such as pip packages");
+  flags.option("--runtime-env-json", runtime_env_json_, "JSON",
+               "The runtime environment as JSON, in place of --runtime-env");
+  flags.option("--submission-id", id_, "ID", "The job's id in Ray; random by default");
+  flags.option("--entrypoint-num-cpus", cpus_, "N",
+               "CPUs to reserve for the command itself, apart from its tasks");
+  flags.option("--entrypoint-num-gpus", gpus_, "N", "GPUs to reserve for the command itself");
+  flags.option("--entrypoint-memory", memory_, "BYTES", "Memory to reserve for the command itself");
+  flags.option("--entrypoint-resources", resources_, "JSON",
+               "Custom resources to reserve for the command itself");
+  flags.option("--metadata-json", metadata_, "JSON", "Keys and text values for Ray to store with the job");
 }
 
 /// A lone word is a line for the shell; several are a command's words, and stay so.

@@ -22,31 +22,36 @@ constexpr const char* kRayJobFlags = "A new RayJob";
 class JobSubmit final : public JobVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {
-        "job submit", "Run a command with local code, on a new cluster or a running one",
-        "The command follows --. The files that it writes are saved, and a new cluster's GPUs are released\n"
-        "when it ends. Ctrl-C leaves the job running. Examples:\n"
-        "  helio job submit --name train --worker-gpu 1 --working-dir . -- python train.py\n"
-        "  helio job submit --cluster-name shared --working-dir . -- python train.py"};
+    return {.name = "job submit",
+            .summary = "Run a command with your local code, on a new cluster or a running one",
+            .footer =
+                "Put the command after --. The files that it writes are saved, and a new cluster's GPUs are "
+                "released\n"
+                "when it ends. Ctrl-C leaves the job running.",
+            .examples = {"helio job submit --name train --worker-gpu 1 --working-dir . -- python train.py",
+                         "helio job submit --cluster-name shared --working-dir . -- python train.py"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.toggle("--no-wait", returns_early_, "Return once the job is submitted");
-    flags.toggle("--dry-run", dry_run_, "Print the RayJob, or else the request to Ray, and send nothing");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "For --dry-run");
+    flags.toggle("--no-wait", returns_early_, "Return as soon as the job is submitted");
+    flags.toggle("--dry-run", dry_run_, "Only print the RayJob, or the request to Ray if there is no RayJob");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format for --dry-run");
     flags.ignored_toggle("-v,--verbose");
     flags.ignored_option("--log-style");
     flags.ignored_option("--log-color");
     output_flags_.declare_optional(flags);
     request_flags_.declare(flags);
     flags.heading(kRayJobFlags);
-    flags.option("--name", name_, "NAME", "Make a RayJob of this name");
-    flags.option("-f,--filename", file_, "FILE", "Or create this one, which must be InteractiveMode");
+    flags.option("--name", name_, "NAME", "Create a RayJob with this name");
+    flags.option("-f,--filename", file_, "FILE",
+                 "Create the RayJob in this file; its submissionMode must be InteractiveMode");
     flags.option("--pool", pool_, "NAME",
-                 "Ask for a cluster like this RayClusterPool's, and so take one if it is ready");
-    flags.option("--keep", keep_, "DURATION", "Keep its whole cluster until that has been idle for so long");
-    flags.count("--ttl-seconds-after-finished", ttl_, "Or for so long after the job's end");
+                 "Take a ready cluster from this RayClusterPool, or start one like it");
+    flags.option("--keep", keep_, "DURATION",
+                 "Keep the whole cluster until it has been idle for this long, such as 30m");
+    flags.count("--ttl-seconds-after-finished", ttl_,
+                "Keep the whole cluster for this many seconds after the job ends");
     sizing_.declare_cluster(flags);
     declare_dashboard(flags);
   }

@@ -9,11 +9,13 @@ namespace helio::cli {
 
 void JobVerb::declare_dashboard(Flags& flags) {
   flags.heading("A cluster that is running");
-  flags.option("--cluster-name", cluster_name_, "NAME", "A RayCluster");
+  flags.option("--cluster-name", cluster_name_, "NAME", "Use this RayCluster");
   flags.option("--address", address_, "URL",
-               "Any Ray dashboard; RAY_AUTH_TOKEN or ~/.ray/auth_token has its token");
-  flags.option("--headers", headers_, "JSON", "For each request to it; else RAY_JOB_HEADERS");
-  flags.option("--verify", verify_, "true|false|PATH", "Whether to check its certificate, or against what");
+               "Use the Ray dashboard at this URL, with the token in RAY_AUTH_TOKEN or ~/.ray/auth_token");
+  flags.option("--headers", headers_, "JSON",
+               "HTTP headers to send to the dashboard; RAY_JOB_HEADERS by default");
+  flags.option("--verify", verify_, "true|false|PATH",
+               "Whether to check the dashboard's certificate, or the CA file or folder to check it with");
 }
 
 net::Headers JobVerb::extra_headers() const {
