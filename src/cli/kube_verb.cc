@@ -11,7 +11,7 @@
 namespace helio::cli {
 namespace {
 
-/// The user is waiting at a prompt.
+/// The time limit for shell completion, during which the user's prompt is frozen.
 constexpr Duration kTimeToComplete = 3s;
 constexpr const char* kAddCrds = "helio crds | kubectl apply --server-side -f -";
 

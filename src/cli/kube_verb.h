@@ -21,9 +21,9 @@ class KubeVerb : public Verb {
   kube::Client& client();
   const kube::Access& access();
   const std::string& ns() { return access().ns; }
-  /// For `--dry-run`, which needs no cluster.
+  /// Like `ns`, but works without a kubeconfig, for `--dry-run`.
   std::string ns_if_configured();
-  /// `written` is a file's own namespace, which wins over the context's and must not contradict the flag.
+  /// The namespace for a file that says `written`. That overrides the context, and must match --namespace.
   std::string ns_for(const std::string& written);
   [[nodiscard]] const StringMap& environment() const { return environment_; }
   [[nodiscard]] const Flags& flags() const { return *flags_; }
@@ -38,13 +38,13 @@ class KubeVerb : public Verb {
  private:
   virtual void declare_own(Flags& flags) = 0;
   virtual Task<int> perform() = 0;
-  /// For the flags that only this verb has, and its arguments. By default an argument called REF gets
-  /// references.
+  /// Completes this verb's own flags and arguments. By default, an argument called REF completes to the names
+  /// of clusters, jobs and services.
   virtual std::optional<Strings> suggest(const std::string& flag, const std::string& typed);
 
   /// Throws Error if a missing CRD is the real cause of something not being found.
   void require_ray_kinds();
-  /// Clusters by their bare names, and all kinds as KIND/NAME.
+  /// Completions for REF: clusters as NAME, and all kinds as KIND/NAME.
   Strings references(const std::string& typed);
   std::vector<Json> list_briefly(kube::Selection selection);
 

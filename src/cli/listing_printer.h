@@ -8,7 +8,7 @@
 
 namespace helio::cli {
 
-/// Prints a listing in the format that was asked for and, given it again, only what has changed.
+/// Prints a listing in the chosen format. Later calls print only the rows that have changed.
 class ListingPrinter {
  public:
   void declare(Flags& flags);

@@ -7,7 +7,7 @@
 
 namespace helio::cli {
 
-/// Of the cluster that an SDL becomes.
+/// The name of a RayCluster that is imported from an SDL.
 inline constexpr const char* kImportedName = "ray";
 
 struct Input {
@@ -22,7 +22,7 @@ Input read_input(const std::string& file);
 /// nothing if that includes an error. Throws Error if it cannot be read or holds no Ray object.
 std::optional<model::Manifest> load_manifest(const std::string& file);
 
-/// Prints findings in the order of their places. Returns whether none is an error.
+/// Prints findings in line order. Returns false if any is an error.
 bool report(model::Findings findings);
 
 /// Prints warnings about an object that was made from flags, and throws Error if the operator would refuse

@@ -4,7 +4,7 @@
 
 namespace helio::cli {
 
-/// All verbs, and the way to one through the words of a command line.
+/// Holds all verbs, and finds the one that a command line names.
 class Menu {
  public:
   struct Entry {
@@ -22,12 +22,12 @@ class Menu {
 
   /// Flags may come before and between the verb's words. Throws UsageError.
   [[nodiscard]] Choice choose(const Strings& words) const;
-  /// What may follow a family's word or, if that is empty, come first.
+  /// The commands of a family such as "get", or the top-level commands if `family` is empty.
   [[nodiscard]] std::vector<Entry> entries(const std::string& family) const;
   [[nodiscard]] std::string help(const std::string& family) const;
 
  private:
-  /// Returns whether `word` leads on.
+  /// Adds `word` to `choice` if it names a family or a verb, and returns whether it did.
   bool step(const std::string& word, Choice& choice) const;
   [[noreturn]] void refuse(const std::string& word, const std::string& family) const;
 

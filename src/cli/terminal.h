@@ -14,7 +14,7 @@ namespace helio::cli {
 /// "helio", or "kubectl ray".
 const std::string& program_name();
 void set_program_name(std::string name);
-/// With the commands that `text` suggests spelt as the user would have to type them.
+/// Replaces "helio" with "kubectl ray" in the commands that `text` suggests, if we were invoked so.
 std::string as_invoked(std::string_view text);
 
 void print_result(std::string_view text);
@@ -32,7 +32,7 @@ void print_error(std::string_view text);
 os::Console terminal_console();
 
 enum class Color : uint8_t { kBold = 1, kRed = 31, kGreen = 32, kYellow = 33 };
-/// For standard output. Plain unless that is a terminal and the user has nothing against colour.
+/// Colours text for standard output, unless that is not a terminal or NO_COLOR is set.
 std::string paint(std::string_view text, Color color, const StringMap& environment);
 
 }  // namespace helio::cli

@@ -25,7 +25,7 @@ class Verb {
   virtual void declare(Flags& flags) = 0;
   /// Returns the exit code. Throws Error.
   virtual int run(const StringMap& environment) = 0;
-  /// What may be typed for `flag` or, if that is empty, as an argument. Nothing leaves it to the shell, which
+  /// Shell completions for `flag`'s value, or for an argument if `flag` is empty. With nullopt, the shell
   /// offers files.
   virtual std::optional<Strings> complete(const std::string& /*flag*/, const std::string& /*typed*/,
                                           const StringMap& /*environment*/) {

@@ -12,7 +12,7 @@
 namespace helio::remote {
 namespace {
 
-/// An operator that is running takes a second or two.
+/// How long to wait for the operator to finalize an object. A running one takes a second or two.
 constexpr Duration kTimeForOperator = 10s;
 constexpr Duration kTimeToStopAJob = 5s;
 constexpr Duration kCheckPeriod = 100ms;
@@ -37,8 +37,8 @@ Task<> stop_job(kube::Client& client, ObjectRef ray_job, std::string id, const S
                 std::string& failure) {
   try {
     Head head(client, std::move(ray_job));
-    const ray::Dashboard way = co_await head.dashboard(environment);
-    ray::DashboardClient dashboard = way.client();
+    const ray::Dashboard reached = co_await head.dashboard(environment);
+    ray::DashboardClient dashboard = reached.client();
     co_await dashboard.stop(std::move(id));
     failure.clear();
   } catch (const Error& error) {
@@ -56,8 +56,8 @@ Task<bool> has_cluster_in_deletion(kube::Client& client, JsonView service) {
   co_return false;
 }
 
-Task<> stand_in_for_operator(kube::Client& client, JsonView object, const StringMap& environment,
-                             const os::Console& console) {
+Task<> finalize_without_operator(kube::Client& client, JsonView object, const StringMap& environment,
+                                 const os::Console& console) {
   const ObjectRef ref = ObjectRef::of(object);
   if (ref.kind == model::kRayService) {
     const bool is_under_way = co_await has_cluster_in_deletion(client, object);
@@ -99,7 +99,7 @@ Task<std::string> remove_and_wait(kube::Client& client, ObjectRef ref, const Str
   std::optional<Json> left = co_await client.remove(ref, "");
   if (left) left = co_await await_removal(client, ref, kTimeForOperator);
   if (left && ref.kind != model::kRayCluster && ObjectMeta::of(*left).has_finalizer(finalizer_of(ref.kind))) {
-    co_await stand_in_for_operator(client, *left, environment, console);
+    co_await finalize_without_operator(client, *left, environment, console);
     left = co_await await_removal(client, ref, 0s);
   }
   if (!left) co_return "";

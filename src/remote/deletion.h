@@ -5,9 +5,9 @@
 
 namespace helio::remote {
 
-/// Deletes the incarnation `ref.uid`, and waits a few seconds for it to go. If no operator comes for a job or
-/// a service, its last steps are taken here. Returns what the object still waits for, as the end of a
-/// sentence about it, or an empty string if it is gone.
+/// Deletes the object with `ref.uid`, and waits a few seconds for it to go. If no operator finalizes a job or
+/// a service, this does it instead. Returns "" if the object is gone, or else the end of a sentence such as
+/// "is being deleted, and still waits for ...".
 Task<std::string> remove_and_wait(kube::Client& client, ObjectRef ref, const StringMap& environment,
                                   const os::Console& console);
 

@@ -44,8 +44,8 @@ Task<> add_cluster(kube::Client& client, Evidence& evidence) {
   co_await add_listed(client, ray_pods(ref.ns, name), evidence.pods, evidence.gaps);
 }
 
-/// One Pod speaks for those of its group that are in the same state.
-Strings uids_with_telling_events(const Evidence& evidence) {
+/// The objects whose events are worth reading. Of a group's Pods in the same state, one is enough.
+Strings uids_worth_events(const Evidence& evidence) {
   std::set<std::string> uids = {ObjectRef::of(evidence.object).uid, ObjectRef::of(evidence.cluster).uid};
   std::set<std::pair<std::string, std::string>> heard;
   for (const JsonView pod : evidence.pods) {
@@ -58,13 +58,13 @@ Strings uids_with_telling_events(const Evidence& evidence) {
   return {uids.begin(), uids.end()};
 }
 
-Task<> question_head(kube::Client& client, const Evidence& evidence, const StringMap& environment,
-                     inspect::RayEvidence& answers) {
+Task<> query_head(kube::Client& client, const Evidence& evidence, const StringMap& environment,
+                  inspect::RayEvidence& answers) {
   const JsonView object = evidence.object;
   Head head(client, ObjectRef::of(evidence.cluster));
   try {
-    const ray::Dashboard way = co_await head.dashboard(environment);
-    ray::DashboardClient dashboard = way.client();
+    const ray::Dashboard reached = co_await head.dashboard(environment);
+    ray::DashboardClient dashboard = reached.client();
     const Json status = co_await dashboard.get("/api/cluster_status?format=1");
     answers.cluster_status = JsonView(status)["data"]["clusterStatus"].text();
     if (object["kind"].text() == model::kRayService) answers.serve = co_await dashboard.serve_details();
@@ -95,11 +95,11 @@ Task<Evidence> gather_evidence(kube::Client& client, Json object) {
                                  "involvedObject.kind=Job,involvedObject.name=" + ref.name};
     co_await add_listed(client, events, evidence.events, evidence.gaps);
   }
-  for (const std::string& uid : uids_with_telling_events(evidence)) {
+  for (const std::string& uid : uids_worth_events(evidence)) {
     const kube::Selection events{"v1", "Event", ref.ns, "", "involvedObject.uid=" + uid};
     co_await add_listed(client, events, evidence.events, evidence.gaps);
   }
-  // Few users may see these, so their absence is not worth a word.
+  // Few users may list Leases, so a failure to do so is not reported.
   Strings unreported;
   const kube::Selection leases{"coordination.k8s.io/v1", "Lease", "", "",
                                std::string("metadata.name=") + render::kLeaseName};
@@ -114,7 +114,7 @@ Task<> ask_ray(kube::Client& client, Evidence& evidence, const StringMap& enviro
                                .job = {},
                                .serve = {},
                                .cluster_status = {}};
-  co_await os::race(question_head(client, evidence, environment, answers), os::sleep_for(kTimeForRay));
+  co_await os::race(query_head(client, evidence, environment, answers), os::sleep_for(kTimeForRay));
   evidence.ray = std::move(answers);
 }
 

@@ -5,7 +5,7 @@
 
 namespace helio::remote {
 
-/// What Kubernetes knows about the object. Whatever cannot be read becomes a gap.
+/// Gathers the object's cluster, Pods and events. Whatever cannot be read is listed in `gaps`.
 Task<inspect::Evidence> gather_evidence(kube::Client& client, Json object);
 
 /// Adds what Ray knows, if there is a head and it answers soon.

@@ -13,8 +13,8 @@
 namespace helio::remote {
 namespace {
 
-/// A browser opens many connections at once.
-constexpr Duration kSightingLifetime = 2s;
+/// How long the head's Pod is cached, since a browser opens many connections at once.
+constexpr Duration kLocationLifetime = 2s;
 
 /// The cluster, or its head Pod, is not there at present.
 class NoHead : public Error {
@@ -28,7 +28,7 @@ class ClusterIsGone : public ray::NoAccess {
 };
 
 template <class T>
-Task<T> telling_lasting_failures(Task<T> task) {
+Task<T> marking_permanent_failures(Task<T> task) {
   try {
     co_return co_await std::move(task);
   } catch (const NotFound& error) {
@@ -80,27 +80,27 @@ std::string advice_for_clients(const render::Auth& auth, const model::RayCluster
       cluster.meta.ref.ns, cluster.meta.ref.name);
 }
 
-Task<model::RayCluster> Head::cluster() { return telling_lasting_failures(find_cluster(client_, owner_)); }
+Task<model::RayCluster> Head::cluster() { return marking_permanent_failures(find_cluster(client_, owner_)); }
 
-Task<Head::Sighting> Head::locate() {
-  if (last_ && os::monotonic_now() < last_->at + kSightingLifetime) co_return *last_;
+Task<Head::Location> Head::locate() {
+  if (last_ && os::monotonic_now() < last_->at + kLocationLifetime) co_return *last_;
   const model::RayCluster found = co_await cluster();
   kube::Selection heads = ray_pods(owner_.ns, found.meta.ref.name);
   heads.labels += fmt::format(",{}=head", render::label::kNodeType);
   heads.fields = "status.phase=Running";
-  const std::vector<Json> pods = co_await telling_lasting_failures(client_.list(heads));
+  const std::vector<Json> pods = co_await marking_permanent_failures(client_.list(heads));
   for (const Json& pod : pods) {
     if (!ObjectMeta::of(pod).deleting)
       co_return last_.emplace(
-          Sighting{found, ObjectRef::of(pod), os::monotonic_now(),
+          Location{found, ObjectRef::of(pod), os::monotonic_now(),
                    render::auth_settings_of(render::ray_container_of(pod), JsonView(pod)["spec"])});
   }
   throw NoHead("RayCluster {} has no running head", found.meta.ref.name);
 }
 
 Task<ObjectRef> Head::pod() {
-  const Sighting sighting = co_await locate();
-  co_return sighting.pod;
+  const Location location = co_await locate();
+  co_return location.pod;
 }
 
 Task<bool> Head::is_running() {
@@ -121,17 +121,17 @@ int64_t Head::number_of(Port port, const model::RayCluster& cluster) const {
 }
 
 Task<std::unique_ptr<net::Pipe>> Head::connect(Port port) {
-  const Sighting sighting = co_await locate();
-  co_return co_await telling_lasting_failures(
-      kube::forward_port(client_, sighting.pod, number_of(port, sighting.cluster)));
+  const Location location = co_await locate();
+  co_return co_await marking_permanent_failures(
+      kube::forward_port(client_, location.pod, number_of(port, location.cluster)));
 }
 
 Task<render::Auth> Head::auth() {
   const model::RayCluster found = co_await cluster();
   Json running;
   try {
-    const Sighting sighting = co_await locate();
-    running = sighting.auth;
+    const Location location = co_await locate();
+    running = location.auth;
   } catch (const Error&) {
     running = nullptr;
   }
@@ -154,10 +154,10 @@ Task<std::string> Head::token(const StringMap& environment) {
 
 Task<ray::Dashboard> Head::dashboard(const StringMap& environment) {
   const net::Endpoint endpoint{.url = {"http", "ray-head", layout::kDashboardPort}};
-  ray::Dashboard way{
+  ray::Dashboard reached{
       std::make_shared<net::HttpClient>(endpoint, [this] { return connect(Port::kDashboard); }), {}};
-  *way.token = co_await token(environment);
-  co_return way;
+  *reached.token = co_await token(environment);
+  co_return reached;
 }
 
 }  // namespace helio::remote

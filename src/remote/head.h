@@ -10,15 +10,15 @@
 
 namespace helio::remote {
 
-/// The token that a cluster with this way to authenticate keeps. Empty if it keeps none that can be read from
-/// Kubernetes. Throws NotFound if its Secret is missing.
+/// Reads a cluster's token from where `auth` says it is. Empty if it is not stored in Kubernetes. Throws
+/// NotFound if its Secret is missing.
 Task<std::string> stored_token(kube::Client& client, std::string ns, render::Auth auth);
 
 /// What a user must set for Ray's own client to reach the cluster. Empty if nothing.
 std::string advice_for_clients(const render::Auth& auth, const model::RayCluster& cluster);
 
-/// The head that a cluster, a job or a service has at present, reached through the API server. It follows a
-/// replaced Pod and an upgraded service. Failures that will last are thrown as ray::NoAccess.
+/// The current head of a cluster, job or service, reached through the API server. It follows a replaced Pod
+/// and an upgraded service. Permanent failures are thrown as ray::NoAccess.
 class Head {
  public:
   enum class Port : uint8_t { kDashboard, kClient, kServe };
@@ -27,33 +27,33 @@ class Head {
 
   Task<model::RayCluster> cluster();
   Task<ObjectRef> pod();
-  /// Throws Error if that cannot be told.
+  /// Throws Error if Kubernetes cannot be asked.
   Task<bool> is_running();
   Task<std::unique_ptr<net::Pipe>> connect(Port port);
 
-  /// It needs no local port, and this object must outlive it.
+  /// The connection needs no local port. This object must outlive it.
   Task<ray::Dashboard> dashboard(const StringMap& environment);
-  /// As the running head has it or, without one, as the next is likely to.
+  /// How the running head authenticates clients or, if none runs, how the next one is likely to.
   Task<render::Auth> auth();
-  /// The cluster's, or else the user's own. Empty if the head asks for none.
+  /// The cluster's token, or else the user's own. Empty if the head asks for none.
   Task<std::string> token(const StringMap& environment);
 
   void set_serve_port(int64_t port) { serve_port_ = port; }
 
  private:
-  struct Sighting {
+  struct Location {
     model::RayCluster cluster;
     ObjectRef pod;
     Instant at;
     Json auth;
   };
 
-  Task<Sighting> locate();
+  Task<Location> locate();
   [[nodiscard]] int64_t number_of(Port port, const model::RayCluster& cluster) const;
 
   kube::Client& client_;
   ObjectRef owner_;
-  std::optional<Sighting> last_;
+  std::optional<Location> last_;
   std::optional<int64_t> serve_port_;
 };
 

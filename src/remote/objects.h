@@ -22,10 +22,10 @@ ObjectRef parse_reference(const std::string& text, const std::string& ns, std::s
 /// "rayjob/NAME"
 std::string reference_to(const ObjectRef& ref);
 
-/// With `ref.uid`, only that incarnation. Throws NotFound.
+/// Gets the object. If `ref.uid` is set, a newer object of the same name does not count. Throws NotFound.
 Task<Json> fetch(kube::Client& client, ObjectRef ref);
 kube::Selection all_of_kind(std::string_view kind, std::string ns);
-/// Those of one cluster or, without a name, of all.
+/// Selects the Pods of one cluster, or of all clusters if `cluster_name` is empty.
 kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name);
 inline kube::Selection submitter_pods(const ObjectRef& job) {
   return {"v1", "Pod", job.ns, "job-name=" + job.name};

@@ -4,9 +4,9 @@
 
 namespace helio::remote {
 
-/// For the spec of a cluster that was made from flags or a request: gives its containers what the namespace's
-/// Pod Security level demands. Elsewhere they stay as they are, since the restricted level rules out root,
-/// and sudo in Ray's images.
+/// If the namespace enforces the restricted Pod Security level, adds the security context that it demands to
+/// a cluster made from flags or a request. Other namespaces do not get it, since it rules out root, and sudo
+/// in Ray's images.
 Task<> fit_to_pod_security(kube::Client& client, std::string ns, Json& cluster_spec);
 
 }  // namespace helio::remote

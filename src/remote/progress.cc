@@ -16,13 +16,13 @@ constexpr Duration kLongestPause = 3s;
 /// A diagnosis costs several requests.
 constexpr int kLooksPerDiagnosis = 5;
 
-class Narrator {
+class ProgressReporter {
  public:
-  explicit Narrator(const os::Console& console) : console_(console) {}
+  explicit ProgressReporter(const os::Console& console) : console_(console) {}
 
   [[nodiscard]] Duration elapsed() const { return os::monotonic_now() - start_; }
 
-  /// A hundred workers that do the same, or one that flaps, make one line.
+  /// Prints each cause only once, even if a hundred workers share it or one worker flaps.
   void tell(const inspect::Diagnosis& diagnosis) {
     const bool is_stuck = diagnosis.outlook == inspect::Diagnosis::Outlook::kStuck;
     if (diagnosis.reason == last_reason_ ||
@@ -40,8 +40,8 @@ class Narrator {
   std::set<std::string> told_;
 };
 
-/// Nothing if the failure may pass.
-Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, Narrator& narrator) {
+/// Gets the object. Returns nullopt after a failure that may be temporary.
+Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, ProgressReporter& progress) {
   std::string failure;
   try {
     co_return co_await fetch(client, std::move(ref));
@@ -51,7 +51,7 @@ Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, Narrator& na
     if (error.code() < 500 && error.code() != 429) throw;
     failure = error.what();
   }
-  narrator.tell(
+  progress.tell(
       {inspect::Diagnosis::Outlook::kWaiting, "NoAnswer", "Kubernetes does not answer: " + failure});
   co_return std::nullopt;
 }
@@ -60,18 +60,18 @@ Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, Narrator& na
 
 Task<Json> wait_until(kube::Client& client, ObjectRef ref, std::function<bool(JsonView)> is_reached,
                       const os::Console& console) {
-  Narrator narrator(console);
+  ProgressReporter progress(console);
   for (int looks = 1;; ++looks) {
-    std::optional<Json> object = co_await look(client, ref, narrator);
+    std::optional<Json> object = co_await look(client, ref, progress);
     if (object && is_reached(*object)) co_return std::move(*object);
     if (object && looks % kLooksPerDiagnosis == 0) {
       const inspect::Evidence evidence = co_await gather_evidence(client, std::move(*object));
       const inspect::Diagnosis diagnosis = inspect::diagnose(evidence);
       if (diagnosis.reason == "InvalidSpec")
         throw Error("the operator refuses {} {}: {}", ref.kind, ref.name, diagnosis.cause);
-      if (diagnosis.outlook != inspect::Diagnosis::Outlook::kWell) narrator.tell(diagnosis);
+      if (diagnosis.outlook != inspect::Diagnosis::Outlook::kWell) progress.tell(diagnosis);
     }
-    co_await os::sleep_for(std::clamp(narrator.elapsed() / 200, kShortestPause, kLongestPause));
+    co_await os::sleep_for(std::clamp(progress.elapsed() / 200, kShortestPause, kLongestPause));
   }
 }
 

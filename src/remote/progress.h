@@ -14,7 +14,7 @@ Task<Json> wait_until(kube::Client& client, ObjectRef ref, std::function<bool(Js
 
 bool is_provisioned(JsonView cluster);
 bool job_has_ended(JsonView job);
-/// Or has ended without that.
+/// Whether the RayJob's cluster is ready for the job, or the RayJob has ended.
 bool job_can_be_submitted(JsonView job);
 
 }  // namespace helio::remote

@@ -40,7 +40,7 @@ Task<std::unique_ptr<net::Pipe>> Session::connect(Head::Port port) {
 }
 
 Task<> Session::watch_head() {
-  // A missing permission shows now, and not at the first use.
+  // Connect once, so that a missing permission is reported now and not at the first use.
   co_await connect(Head::Port::kDashboard);
   while (true) {
     try {

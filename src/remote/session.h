@@ -8,14 +8,14 @@
 
 namespace helio::remote {
 
-/// Local ports that lead to a head.
+/// Forwards local ports to a head.
 class Session {
  public:
   Session(Head& head, const os::Console& console) : head_(head), console_(console) {}
 
   /// Returns the local port: Ray's usual one, or another if that is taken.
   uint16_t forward(Head::Port port);
-  /// Until cancelled. Throws Error once the head is out of reach for good.
+  /// Forwards until cancelled. Throws Error once the head is permanently out of reach.
   Task<> run();
 
  private:

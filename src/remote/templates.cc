@@ -35,7 +35,7 @@ Task<> remove_template(kube::Client& client, ObjectRef ref) {
   co_await client.remove(ObjectRef::of(stored), "");
 }
 
-Task<model::ComputeTemplate> TemplateShelf::get(std::string name) {
+Task<model::ComputeTemplate> TemplateCache::get(std::string name) {
   if (!known_.contains(name)) {
     model::ComputeTemplate fetched = co_await fetch_template(client_, template_ref(ns_, name));
     known_.emplace(name, std::move(fetched));

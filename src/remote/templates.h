@@ -3,8 +3,8 @@
 #include "kube/client.h"
 #include "model/cluster/compute_template.h"
 
-/// Compute templates, for the command line and the API server alike. A ConfigMap without their label is not
-/// there as far as these go.
+/// Reads and deletes compute templates, for the command line and the API server. A ConfigMap without the
+/// template label counts as not found.
 namespace helio::remote {
 
 ObjectRef template_ref(std::string ns, std::string name);
@@ -12,13 +12,13 @@ kube::Selection all_templates(std::string ns);
 
 /// Throws NotFound or model::UnreadableTemplate.
 Task<model::ComputeTemplate> fetch_template(kube::Client& client, ObjectRef ref);
-/// Also one that cannot be read. Throws NotFound.
+/// Deletes a template, even one that cannot be parsed. Throws NotFound.
 Task<> remove_template(kube::Client& client, ObjectRef ref);
 
 /// Fetches each template of a namespace once, however many groups use it.
-class TemplateShelf {
+class TemplateCache {
  public:
-  TemplateShelf(kube::Client& client, std::string ns) : client_(client), ns_(std::move(ns)) {}
+  TemplateCache(kube::Client& client, std::string ns) : client_(client), ns_(std::move(ns)) {}
 
   /// As `fetch_template`.
   Task<model::ComputeTemplate> get(std::string name);

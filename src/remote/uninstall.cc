@@ -19,7 +19,7 @@ std::string operator_labels() {
                      render::label::kCreatedByValue);
 }
 
-/// None if the kind is not installed, or the user may not see it.
+/// Returns no objects if the kind is not installed, or the user may not list it.
 Task<std::vector<Json>> list_visible(kube::Client& client, kube::Selection selection) {
   try {
     co_return co_await client.list(std::move(selection));
@@ -38,7 +38,7 @@ Strings namespaces_watched_by(JsonView deployment) {
   return {};
 }
 
-/// Takes the watched namespaces from the Deployment, and refuses to go on where that would harm an operator.
+/// Reads the watched namespaces from the Deployment. Throws if Helm owns it, or it is in another namespace.
 Task<> inspect_operators(kube::Client& client, render::Installation& installation) {
   kube::Selection selection{"apps/v1", "Deployment", installation.ns, operator_labels()};
   const std::vector<Json> here = co_await client.list(selection);
@@ -59,7 +59,7 @@ Task<> inspect_operators(kube::Client& client, render::Installation& installatio
         installation.ns, ObjectRef::of(elsewhere.front()).ns);
 }
 
-/// The roles of two installations have the same names.
+/// Whether this role belongs to an installation in another namespace, which uses the same names.
 Task<bool> is_bound_to_another(kube::Client& client, ObjectRef ref, std::string ns) {
   if (!contains(ref.kind, "Role")) co_return false;
   if (!ref.kind.ends_with("Binding")) ref.kind += "Binding";
@@ -77,7 +77,7 @@ Task<> remove_own(kube::Client& client, ObjectRef ref, const std::string& ns, co
   console.note(fmt::format("Deleted {} {}", ref.kind, ref.name));
 }
 
-/// One that still ran would put the finalizers back.
+/// Waits for the operator's Pods to go, since a running operator would put the finalizers back.
 Task<> await_operators_end(kube::Client& client, std::string ns) {
   const kube::Selection pods{"v1", "Pod", std::move(ns), operator_labels()};
   const Instant deadline = os::monotonic_now() + kTimeForOperatorToStop;

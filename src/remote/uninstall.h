@@ -6,8 +6,8 @@
 
 namespace helio::remote {
 
-/// Removes what `helio install` made for the operator in `installation.ns`, and then the finalizers that only
-/// it would have removed. The CRDs, the Namespace and all that runs stay. It may be repeated. Throws Error.
+/// Removes the objects that `helio install` made in `installation.ns`, and then the operator's finalizers.
+/// The CRDs, the Namespace and all workloads stay. It is safe to repeat. Throws Error.
 Task<> uninstall(kube::Client& client, render::Installation installation, const os::Console& console);
 
 }  // namespace helio::remote

@@ -24,7 +24,7 @@ Follower::Follower(Target& target, ray::Dashboard dashboard, std::string id)
       console_(target.console),
       log_(id_, console_.output),
       log_path_(target.log_file(id_)) {
-  // The notes are about the network and the queue of a remote cluster.
+  // Notes on lost connections and queued jobs are only of use for a remote cluster.
   if (!log_path_.empty()) console_.note = [](std::string_view) {};
 }
 
@@ -54,7 +54,7 @@ Task<> Follower::keep_tailing() {
   for (Duration delay = kReconnectDelay;;) {
     const size_t before = log_.progress();
     co_await unless_ray_fails(log_.tail(dashboard_));
-    // A tail that gets no further has met something that it cannot pass.
+    // If Ray answers but the stream has not advanced, it is stuck, as on a byte that is not UTF-8.
     const bool is_blocked = log_.progress() == before && !silent_since_;
     if (is_blocked) co_await unless_ray_fails(log_.catch_up(dashboard_));
     delay = is_blocked ? std::min(delay + kReconnectDelay, kLongestDelay) : kReconnectDelay;
@@ -89,7 +89,7 @@ Task<> Follower::await_end() {
   }
 }
 
-/// Throws only if there is no use in asking again.
+/// Asks for the job's status once. Throws only if retrying cannot help.
 Task<> Follower::ask_ray() {
   ray::DashboardClient client = dashboard_.client();
   std::optional<ray::JobInfo> info;

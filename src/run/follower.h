@@ -8,7 +8,7 @@
 
 namespace helio::run {
 
-/// Copies a submitted job's output until it ends, through lost connections.
+/// Copies a submitted job's output until the job ends, and reconnects if the connection is lost.
 class Follower {
  public:
   Follower(Target& target, ray::Dashboard dashboard, std::string id);

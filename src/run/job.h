@@ -6,7 +6,7 @@
 #include "os/console.h"
 #include "ray/dashboard_client.h"
 
-/// Jobs and Serve applications on any cluster whose dashboard is in reach.
+/// Runs jobs and Serve applications on any target.
 namespace helio::run {
 
 /// A job that is ready to be sent: its request names no local file.
@@ -19,20 +19,20 @@ struct PreparedJob {
   static PreparedJob pack(Json request, const os::Path& folder, const StringMap& environment);
 };
 
-/// In the form of Ray's own.
+/// A random id like Ray's own: "raysubmit_" and 16 characters.
 std::string new_submission_id();
 
-/// Uploads and submits, with patience for a dashboard that is starting. The job runs once however often this
-/// has to try. Throws Error, also if Ray has a job of that id already. `may_be_submitted` is set before the
-/// job itself is first sent.
+/// Uploads the code and submits the job, retrying while the dashboard starts. Retries never run the job
+/// twice. Throws Error, also if Ray already has a job with that id. Sets `may_be_submitted` just before it
+/// first sends the job.
 Task<> submit(PreparedJob job, ray::DashboardClient& dashboard, const os::Console& console,
               bool& may_be_submitted);
 
-/// Stops a job, also one that has not been placed. Returns its status, which is final if `waits`. Throws
-/// Error.
+/// Stops a job, even one that still waits for resources. Returns its status, which is final if `waits`.
+/// Throws Error.
 Task<std::string> stop(std::string id, ray::DashboardClient& dashboard, bool waits);
 
-/// A line for each: its files, its size, and what is left out.
+/// Prints a line for each package, with its file count, its size and what was left out.
 void describe_uploads(const std::vector<ray::Package>& packages, const os::Console& console);
 
 }  // namespace helio::run

@@ -9,7 +9,7 @@ namespace helio::run {
 
 struct OutputChoices {
   os::Path folder = {};                        ///< Empty for helio-outputs in the current folder.
-  uintmax_t max_bytes = uintmax_t{10} << 30U;  ///< Of a download.
+  uintmax_t max_bytes = uintmax_t{10} << 30U;  ///< The limit on a download.
   bool are_wanted = true;
 };
 
@@ -22,7 +22,7 @@ class OutputFolder {
   const os::Path& path();
   /// Makes a file at a relative path.
   os::Descriptor create(const std::string& name);
-  /// For what the command prints once its terminal has closed.
+  /// Creates the file that the command prints to after its terminal has closed.
   os::Descriptor create_log() { return create("helio.log"); }
   void count_file(uintmax_t bytes);
   void reset_count();

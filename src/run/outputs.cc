@@ -96,7 +96,7 @@ class Download {
     }
   }
 
-  /// The cluster may be a stranger's, so the limit is kept here too.
+  /// Enforces the size limit on this side too, since the cluster may not be trustworthy.
   void write(std::string_view bytes) {
     if (written_ + bytes.size() > room_) throw Error("they have grown beyond {}", format_bytes(room_));
     os::write_all(file_.get(), bytes);
@@ -119,7 +119,7 @@ class Download {
     if (const auto bytes = static_cast<uintmax_t>(offer["bytes"].integer().value_or(0));
         bytes > kBytesWorthANote)
       console_.note("Fetching the output files, " + format_bytes(std::min(bytes, room_)));
-    // Half a checkpoint must not pass for a whole one.
+    // Remove a half-written file, which could be mistaken for a whole checkpoint.
     const absl::Cleanup remove_unfinished = [this] {
       std::error_code is_absent;
       std::filesystem::remove(unfinished_, is_absent);
@@ -176,7 +176,7 @@ class Download {
   os::Descriptor file_;
   os::Path unfinished_;
   uintmax_t written_ = 0;
-  uintmax_t written_before_ = 0;  ///< The unfinished file.
+  uintmax_t written_before_ = 0;  ///< What `written_` was when the unfinished file began.
 };
 
 }  // namespace

@@ -30,7 +30,7 @@ std::string addresses(const PreparedService& service, uint16_t port) {
   return lines;
 }
 
-/// Nothing if the dashboard does not answer, which stops no request from being served.
+/// Returns nullopt if the dashboard does not answer. Serve keeps serving without it.
 Task<std::optional<model::Applications>> ask(ray::DashboardClient& dashboard) {
   try {
     const Json details = co_await dashboard.serve_details();

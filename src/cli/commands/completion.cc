@@ -55,7 +55,7 @@ complete -c helio -f -a '(__helio_complete)'
 std::string offer(const std::vector<Menu::Entry>& entries, const std::string& typed) {
   std::string lines;
   for (const Menu::Entry& entry : entries) {
-    // Names come from the cluster, and the shell will type them.
+    // Names come from the cluster and end up on the command line, so skip any with shell syntax.
     const bool is_plain = entry.word == printable(entry.word) &&
                           entry.word.find_first_of(" $`;&|<>()'\"\\") == std::string::npos;
     if (is_plain && entry.word.starts_with(typed))

@@ -34,7 +34,7 @@ class CreateCluster final : public KubeVerb {
     flags.pairs("--annotations", config_.annotations, "Annotations for the RayCluster");
   }
 
-  /// Returns whether the file is sound.
+  /// Returns false if the file has errors, which it prints.
   bool read_file() {
     if (const Strings given = flags().given_under(SizingFlags::kHeading); !given.empty())
       throw UsageError("--file cannot be combined with {}", join(given, ", "));

@@ -53,23 +53,23 @@ class Delete final : public KubeVerb {
 
   Task<int> perform() override {
     if (references_.empty()) throw UsageError("name what to delete");
-    std::vector<ObjectRef> doomed;
+    std::vector<ObjectRef> to_delete;
     Strings names;
     for (const std::string& text : references_) {
-      const ObjectRef& ref = doomed.emplace_back(
+      const ObjectRef& ref = to_delete.emplace_back(
           text.starts_with(kTemplatePrefix) ? remote::template_ref(ns(), text.substr(kTemplatePrefix.size()))
                                             : remote::parse_reference(text, ns(), model::kRayCluster));
       names.push_back(noun_of(ref) + "/" + ref.name);
     }
-    for (const ObjectRef& ref : doomed) co_await remind_of_outputs(ref);
+    for (const ObjectRef& ref : to_delete) co_await remind_of_outputs(ref);
     if (!is_sure_ &&
         !user_agrees(printable(fmt::format("Delete {} in namespace {}?", join(names, ", "), ns())))) {
       print_result_line("Canceled deletion.");
       co_return 0;
     }
     std::vector<ObjectRef> lingering;
-    // All at once, so that one which lingers does not keep the others running.
-    for (ObjectRef& ref : doomed) {
+    // Request every deletion before waiting for any, so that a slow one does not keep the others running.
+    for (ObjectRef& ref : to_delete) {
       if (is_template(ref)) {
         co_await remote::remove_template(client(), ref);
         print_result_line("Deleted template " + ref.name);

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder stands for the manifests in it and below it, hidden ones apart.
+/// Expands a folder to the manifests anywhere below it, except hidden ones.
 Strings files_in(const std::string& path) {
   std::error_code unreadable;
   if (!fs::is_directory(path, unreadable)) return {path};

@@ -67,7 +67,7 @@ class Log final : public KubeVerb {
     co_return failures.empty() ? 0 : 1;
   }
 
-  /// Heads first.
+  /// The Pods of these clusters that --node-type selects, heads first.
   Task<std::vector<Json>> pods_of(const Strings& clusters) {
     std::vector<Json> pods;
     for (const std::string& cluster : clusters) {

@@ -106,12 +106,12 @@ class Render final : public Verb {
       if (!problems.has_errors()) append(render::all_objects(service, settings));
     } else if (kind == model::kRayClusterPool) {
       const auto pool = model::RayClusterPool::from(object);
-      // One stands for them all.
+      // All spare clusters are alike, so show one.
       objects_.push_back(render::spare_cluster(pool, std::string(render::kSuffixLength, 'x')));
       if (!problems.has_errors())
         append(render::all_objects(model::RayCluster::from(objects_.back()), settings));
     } else if (kind == model::kRayCronJob) {
-      // That of the first minute of 1970 stands for them all.
+      // All scheduled jobs are alike, so show the one for the first minute of 1970.
       const auto cron = model::RayCronJob::from(object);
       warn_if_suspended(cron.suspended, FieldPath() / "spec", problems);
       if (cron.suspended) return;

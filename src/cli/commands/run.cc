@@ -82,7 +82,7 @@ class Run final : public KubeVerb {
     if (!prepared.left_out.empty())
       print_note("These are not created; apply them first if they are needed: " +
                  join(prepared.left_out, ", "));
-    if (!outputs_.choices().are_wanted) run::kubernetes::forgo_outputs(prepared.object);
+    if (!outputs_.choices().are_wanted) run::kubernetes::stop_keeping_outputs(prepared.object);
     const run::Context context{environment(), console};
     co_return co_await execute(prepared.run, run::kubernetes::new_cluster(client(), prepared, context));
   }

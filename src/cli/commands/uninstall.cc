@@ -22,7 +22,7 @@ class Uninstall final : public KubeVerb {
   void declare_own(Flags& flags) override {
     flags.option("--watch-namespace", watched_, "A,B",
                  "The namespaces that the operator watched; needed only if its Deployment is gone");
-    // So that the flags of an install command can be reused.
+    // Accepted so that the user can reuse the flags of their install command.
     flags.ignored_toggle("--create-namespace,--skip-crds,--use-kubernetes-proxy");
     flags.ignored_option("--image,--env,--feature-gates,--batch-scheduler");
   }

@@ -5,7 +5,7 @@
 namespace helio::cli {
 namespace {
 
-/// With its digest, if it has one.
+/// The image's tag, followed by its digest if it has one.
 std::string tag_of(const std::string& image) {
   const size_t name = image.rfind('/', image.find('@'));
   const size_t end = image.find_first_of(":@", name == std::string::npos ? 0 : name);

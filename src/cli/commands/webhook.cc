@@ -46,7 +46,7 @@ class Webhook final : public Verb {
   int run(const StringMap& environment) override {
     choose_certificate();
     settings_.find_access = [&] { return kube::find_access({.kubeconfig = kubeconfig_}, environment); };
-    // One that is named must be there, whether or not a Pod comes that needs it.
+    // Fail now if the named kubeconfig is unusable, not when the first Pod needs it.
     if (!kubeconfig_.empty()) settings_.find_access();
     log::configure({.level = verbosity_ > 0 ? log::Level::kDebug : log::Level::kInfo, .file = ""});
     os::block_on(webhook::run_webhook(settings_));

@@ -7,7 +7,7 @@
 namespace helio::cli {
 namespace {
 
-/// As kubectl reads them: a lone pair is taken whole, commas and all.
+/// Splits `a=1,b=2` as kubectl does. If there is only one `=`, commas belong to the value.
 Strings split_pairs(const std::string& text) {
   if (std::ranges::count(text, '=') == 1 && !text.starts_with('"')) return {text};
   Strings pairs(1);
@@ -110,8 +110,8 @@ void Flags::ignored_option(const std::string& names) { command_->add_option(name
 
 void Flags::ignored_toggle(const std::string& names) { command_->add_flag(names)->group(""); }
 
-/// Command lines are written for Go's parsers, for which -name is --name, -n=x is -n x, and --name= gives the
-/// empty text.
+/// Translates Go's flag syntax, which users' scripts rely on, for CLI11: -name is --name, -n=x is -n x, and
+/// --name= gives an empty value.
 Strings Flags::as_cli11_reads(const std::string& word) const {
   const size_t equals = word.find('=');
   std::string name = word.substr(0, equals);

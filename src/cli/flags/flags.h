@@ -43,9 +43,9 @@ class Flags {
 
   void argument(const std::string& name, std::string& value, const std::string& help);
   void optional_argument(const std::string& name, std::string& value, const std::string& help);
-  /// Any number of them.
+  /// Declares an argument that may be given any number of times.
   void arguments(const std::string& name, Strings& values, const std::string& help);
-  /// All that follows `--`, as it is.
+  /// Stores all words after `--`, unparsed.
   void trailing(Strings& words) { trailing_ = &words; }
 
   void option(const std::string& names, std::string& value, const std::string& placeholder,
@@ -64,10 +64,10 @@ class Flags {
   void ignored_option(const std::string& names);
   void ignored_toggle(const std::string& names);
 
-  /// Returns the help text instead if that is asked for. Throws UsageError, with whatever came before the
-  /// fault stored.
+  /// Returns the help text if --help was given. Throws UsageError; the flags before the mistake are still
+  /// stored.
   std::optional<std::string> parse(Strings words);
-  /// The long names of the flags under a heading that were given.
+  /// The long names of those flags under `heading` that the user gave.
   [[nodiscard]] Strings given_under(std::string_view heading) const;
   [[nodiscard]] bool has_argument(const std::string& name) const;
   [[nodiscard]] std::vector<Description> describe() const;

@@ -5,7 +5,7 @@
 namespace helio::cli {
 namespace {
 
-/// A kubeconfig's paths start at its folder, and those of flags at ours.
+/// Makes paths absolute, since a relative one would be resolved against the kubeconfig's folder.
 JsonObject as_in_kubeconfig(const StringMap& flags) {
   JsonObject fields;
   for (const auto& [key, value] : flags) {

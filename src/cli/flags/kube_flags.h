@@ -16,7 +16,7 @@ class KubeFlags {
   [[nodiscard]] kube::Access access(const StringMap& environment) const;
   /// Empty unless it was given.
   [[nodiscard]] const std::string& given_namespace() const { return namespace_; }
-  /// What a later command needs to find the same place: " -n NS --context NAME".
+  /// The flags that a suggested command needs to reach the same cluster, such as " -n NS --context NAME".
   [[nodiscard]] std::string place(const std::string& ns) const;
 
  private:

@@ -9,7 +9,7 @@ namespace helio::cli {
 class OutputFlags {
  public:
   void declare(Flags& flags);
-  /// Also --no-outputs, for a verb that runs the job.
+  /// Like `declare`, and adds --no-outputs, for a verb that runs the job.
   void declare_optional(Flags& flags);
   /// Throws UsageError, so call it before anything starts.
   [[nodiscard]] run::OutputChoices choices() const;

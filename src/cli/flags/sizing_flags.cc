@@ -55,14 +55,14 @@ void SizingFlags::declare_cluster(Flags& flags) {
 }
 
 Task<> SizingFlags::fetch_templates(const Flags& flags, kube::Client& client, std::string ns) {
-  remote::TemplateShelf shelf(client, std::move(ns));
+  remote::TemplateCache templates(client, std::move(ns));
   if (!head_template_.empty()) {
     refuse_amounts(flags, "--head-");
-    cluster_.head.compute_template = co_await shelf.get(head_template_);
+    cluster_.head.compute_template = co_await templates.get(head_template_);
   }
   if (!worker_template_.empty()) {
     refuse_amounts(flags, "--worker-");
-    cluster_.workers.front().node.compute_template = co_await shelf.get(worker_template_);
+    cluster_.workers.front().node.compute_template = co_await templates.get(worker_template_);
   }
 }
 

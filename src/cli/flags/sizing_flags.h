@@ -15,10 +15,10 @@ class SizingFlags {
   void declare_cluster(Flags& flags);
 
   [[nodiscard]] bool names_templates() const { return !head_template_.empty() || !worker_template_.empty(); }
-  /// Call it first, if it names any.
+  /// Call this before `sizing` if `names_templates`.
   Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
 
-  /// With one group. Throws Error, which names the flag.
+  /// The cluster that the flags describe, with one worker group. Throws Error, which names the flag.
   [[nodiscard]] model::ClusterSizing sizing() const;
 
  private:

@@ -81,7 +81,7 @@ class OneJobVerb : public JobVerb {
     declare_dashboard(flags);
   }
 
-  /// Reads the RayJob, if it is one.
+  /// Reads the RayJob that JOB names, unless JOB is a submission id.
   Task<> find() {
     id = name_;
     if (has_dashboard()) co_return;
@@ -115,7 +115,7 @@ class OneJobVerb : public JobVerb {
     co_return *info;
   }
 
-  /// Whether it is a RayJob that has ended, and whose head has gone since.
+  /// Whether the job is a finished RayJob whose head is gone.
   Task<bool> has_outlived_its_head() {
     if (!ray_job || !has_ended(status.phase)) co_return false;
     remote::Head head(client(), *ray_job);

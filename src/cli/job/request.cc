@@ -61,7 +61,7 @@ void JobRequestFlags::declare(Flags& flags) {
   flags.option("--metadata-json", metadata_, "JSON", "Keys and text values for Ray to store with the job");
 }
 
-/// A lone word is a line for the shell; several are a command's words, and stay so.
+/// A single word after `--` is a line for the shell. Several words are quoted so that each stays one.
 std::string JobRequestFlags::entrypoint() const {
   if (command_.size() == 1) return command_.front();
   const auto is_operator = [](const std::string& word) {

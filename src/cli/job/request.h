@@ -13,7 +13,7 @@ class JobRequestFlags {
  public:
   void declare(Flags& flags);
 
-  /// Lays them over `request`, which may come from a manifest. Local paths stay as they are. Throws Error.
+  /// Overrides `request`, which may come from a manifest, with the flags. Keeps local paths. Throws Error.
   [[nodiscard]] Json applied_to(Json request) const;
 
  private:

@@ -56,7 +56,7 @@ class JobSubmit final : public JobVerb {
     declare_dashboard(flags);
   }
 
-  /// Returns whether the file is sound.
+  /// Returns false if the file has errors, which it prints.
   bool load_ray_job() {
     const std::optional<model::Manifest> manifest = load_manifest(file_);
     if (!manifest) return false;
@@ -71,7 +71,7 @@ class JobSubmit final : public JobVerb {
       print_line("Warning: only the file's RayJob is created");
     ray_job_ = chosen.to_create();
     if (!name_.empty()) value_at(ray_job_, {"metadata", "name"}) = name_;
-    // An id that was made up for an earlier run may be taken.
+    // A saved RayJob has the id that was generated for its earlier run, which Ray may still know.
     const bool has_used_id = chosen.was_saved() && spec.job_id.starts_with("raysubmit_");
     request_ = model::submission(spec, has_used_id ? "" : spec.job_id);
     return true;
@@ -97,7 +97,7 @@ class JobSubmit final : public JobVerb {
     value_at(ray_job_, {"spec", "jobId"}) = id();
     value_at(ray_job_, {"spec", "entrypoint"}) = JsonView(request_)["entrypoint"].text();
     run::kubernetes::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = parse_duration(keep_)});
-    if (!output_flags_.choices().are_wanted) run::kubernetes::forgo_outputs(ray_job_);
+    if (!output_flags_.choices().are_wanted) run::kubernetes::stop_keeping_outputs(ray_job_);
     if (file_.empty() || ttl_ || !name_.empty()) check_generated(ray_job_);
   }
 
@@ -120,8 +120,8 @@ class JobSubmit final : public JobVerb {
     check_dashboard_flags();
   }
 
-  /// All that can be wrong is found here, before anything is created. Returns whether the file, if any, is
-  /// sound.
+  /// Checks the flags and builds the request and the RayJob, before anything is created. Returns false if the
+  /// file has errors.
   bool prepare() {
     check_combination();
     const model::ClusterSizing sizing = sizing_.sizing();

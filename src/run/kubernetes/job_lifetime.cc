@@ -13,7 +13,7 @@ namespace {
 constexpr Duration kHeadStaysFor = 10min;
 constexpr Duration kOutputsStayFor = 24h;
 constexpr Duration kTimeToSubmit = 2min;
-/// For a user who may not edit RayJobs, and so cannot prolong it.
+/// The limit for a user who may not edit RayJobs, and so cannot extend `kTimeToSubmit`.
 constexpr Duration kFixedTimeToSubmit = 24h;
 
 constexpr Duration kFirstRenewal = 5s;
@@ -26,7 +26,7 @@ Json annotation(const char* key, Json value) {
   return changes;
 }
 
-/// Adds the time that passes to each limit. A limit is a length of time, so no two clocks need agree.
+/// Keeps adding the elapsed time to these annotations. They hold durations, so no clocks need agree.
 Task<> keep_prolonging(kube::Client& client, ObjectRef ray_job, std::vector<const char*> keys) {
   const Time began = os::wall_now();
   std::optional<StringMap> at_first;
@@ -50,7 +50,7 @@ Task<> keep_prolonging(kube::Client& client, ObjectRef ray_job, std::vector<cons
   }
 }
 
-/// KubeRay's operator does not make this record, and ignores our annotations.
+/// Only our operator sets this annotation. KubeRay's also ignores our clean-up annotations.
 bool has_our_operator(const model::RayJob& job) { return job.meta.annotations.contains(model::kRanWorkHash); }
 
 Task<bool> has_lost_its_head(kube::Client& client, ObjectRef ray_job) {
@@ -94,7 +94,7 @@ void plan_cleanup(Json& ray_job, const Lifetime& lifetime) {
   annotate(model::kKeepLog, "true");
   const JsonView planned = JsonView(ray_job)["spec"];
   if (!planned["shutdownAfterJobFinishes"].is_true() && !planned["deletionStrategy"].exists()) {
-    forgo_outputs(ray_job);
+    stop_keeping_outputs(ray_job);
     return;
   }
   const model::JobOptions options = model::RayJob::from(ray_job).options;
@@ -102,7 +102,7 @@ void plan_cleanup(Json& ray_job, const Lifetime& lifetime) {
   annotate(model::kKeepOutputsOnGpus, format_duration(options.keep_outputs_on_gpus));
 }
 
-void forgo_outputs(Json& ray_job) {
+void stop_keeping_outputs(Json& ray_job) {
   if (!JsonView(ray_job)["metadata"]["annotations"].exists()) return;
   for (const char* key : {model::kKeepOutputs, model::kKeepOutputsOnGpus})
     object_at(ray_job, {"metadata", "annotations"}).erase(key);
@@ -169,8 +169,8 @@ Task<> keep_waiting(kube::Client& client, ObjectRef ray_job) {
   return keep_prolonging(client, std::move(ray_job), {model::kSubmitWithin});
 }
 
-Task<> bring_outputs(kube::Client& client, ObjectRef ray_job, ray::Dashboard dashboard, Outputs& outputs,
-                     const os::Console& console) {
+Task<> fetch_and_release(kube::Client& client, ObjectRef ray_job, ray::Dashboard dashboard, Outputs& outputs,
+                         const os::Console& console) {
   const bool is_lost = co_await has_lost_its_head(client, ray_job);
   if (is_lost) co_return outputs.set_lost("the head is gone");
   try {

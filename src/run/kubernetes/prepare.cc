@@ -38,7 +38,7 @@ Json interactive_spec(const model::JobSpec& job, const std::optional<model::Clus
   return spec;
 }
 
-/// Only these are safe to delete afterwards.
+/// Picks the ConfigMaps and Secrets to create. Other kinds are not safe to delete afterwards.
 void sort_resources(const model::Manifest& manifest, const std::string& ns, Preparation& result) {
   for (const ManifestObject& object : manifest.other_objects) {
     if ((object.is("ConfigMap") || object.is("Secret")) &&
@@ -68,7 +68,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
   run.name = chosen["metadata"]["name"].text_or(chosen["metadata"]["generateName"].text() + "run");
   if (job && run.job) {
     result.object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
-    // So that the cluster goes even if this program is killed.
+    // Have the operator remove the cluster, in case this program is killed.
     object_at(result.object, {"metadata", "annotations"}).erase(model::kIdleTimeout);
     plan_cleanup(result.object, {});
   } else if (cluster) {
@@ -79,7 +79,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
   }
   chosen.locate(problems, result.findings);
   if (cluster) {
-    // Only warnings, since a webhook may put them right.
+    // Report these as warnings, since a mutating webhook may fix them.
     Problems doubts;
     for (const Problems found = inspect::check_groups(*cluster); Problem problem : found.all()) {
       problem.severity = std::min(problem.severity, Severity::kWarning);

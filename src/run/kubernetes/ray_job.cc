@@ -17,7 +17,7 @@ namespace {
 
 constexpr Duration kTimeToRecordTheEnd = 30s;
 
-/// Of the spec as it was asked for. The stored one has defaults added, and empty values dropped.
+/// A hash of the spec as requested. The stored spec differs: it gains defaults and loses empty values.
 constexpr const char* kSpecHash = "cli.heliostat.dev/spec-hash";
 
 std::string hash_of(Json spec, bool any_id_will_do) {
@@ -36,7 +36,7 @@ Task<> until_recorded(kube::Client& client, ObjectRef ray_job) {
   try {
     co_await remote::wait_until(client, std::move(ray_job), remote::job_has_ended, silent);
   } catch (const Error&) {
-    // It may be set to delete itself.
+    // The RayJob may have been deleted, as its deletionStrategy can ask.
     co_return;
   }
 }

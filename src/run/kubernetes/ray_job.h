@@ -13,14 +13,14 @@ namespace helio::run::kubernetes {
 Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will_do,
                             const os::Console& console);
 
-/// How a RayJob that has ended says that it did.
+/// The result that a finished RayJob's status records, in the form of Ray's own.
 ray::JobInfo recorded_end(const model::JobStatus& status);
 
 /// Gives the operator a moment to record the job's end, so that the RayJob agrees with what the command said.
 Task<> let_status_catch_up(kube::Client& client, ObjectRef ray_job);
 
-/// What is left of the output of a job whose cluster is gone: its submitter's log. Returns whether there is
-/// one.
+/// Prints the submitter Pod's log, which has the job's output after the cluster is gone. Returns false if
+/// there is no such Pod.
 Task<bool> copy_submitter_log(kube::Client& client, ObjectRef ray_job, int output);
 
 }  // namespace helio::run::kubernetes

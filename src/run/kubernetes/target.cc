@@ -63,7 +63,7 @@ class Existing : public AddressTarget {
   }
 
   Task<> fetch_outputs(ray::Dashboard reached, std::string job_id, Outputs& outputs) override {
-    if (is_job()) return bring_outputs(client, ref, std::move(reached), outputs, console);
+    if (is_job()) return fetch_and_release(client, ref, std::move(reached), outputs, console);
     return download_outputs(std::move(reached), std::move(job_id), outputs, console);
   }
 

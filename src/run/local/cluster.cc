@@ -16,7 +16,7 @@ constexpr Duration kCheckWhileRunning = 2s;
 constexpr int kRefusalsBeforeRestart = 3;
 constexpr Duration kCalmAfter = 1min;
 
-/// Ray puts Unix sockets up to 90 characters below this folder, and the path of one may have only 107.
+/// Must be short: Ray adds up to 90 characters for its Unix sockets, whose paths may have only 107.
 os::Path parent_folder(const StringMap& environment) {
   constexpr size_t kLongestParent = 16;
   const std::string preferred = lookup(environment, "TMPDIR");
@@ -70,7 +70,7 @@ Task<> Cluster::wait_until_ready() {
 }
 
 Task<> Cluster::start_nodes(os::TaskGroup& supervisors) {
-  // The head first, as in Pods; then as many at a time as there are CPUs, or none would start in time.
+  // Start the head first, then one worker per CPU at a time. All at once, none would be ready in time.
   for (size_t launched = 0;;) {
     const size_t at_once =
         started_.empty() ? 1 : static_cast<size_t>(std::max<int64_t>(2, site_.machine.cpus));
@@ -126,7 +126,7 @@ Task<> Cluster::watch_health(const NodeCommand& node, std::string& cause) {
 std::string Cluster::dashboard_url() const { return "http://" + dashboard_.http->endpoint().url.authority(); }
 
 std::string Cluster::client_exports() const {
-  // The last keeps a driver from replacing 127.0.0.1 with an address on which nothing listens.
+  // The last variable keeps a driver from replacing 127.0.0.1 with an address where nothing listens.
   std::string lines = fmt::format(
       "export RAY_ADDRESS=127.0.0.1:{} RAY_API_SERVER_ADDRESS={} RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=0\n",
       commands_.gcs_port, dashboard_url());

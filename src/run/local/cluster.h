@@ -27,7 +27,7 @@ class Cluster {
   /// Shell lines that point Ray's own commands and `ray.init()` at this cluster.
   [[nodiscard]] std::string client_exports() const;
   [[nodiscard]] os::Path session_folder() const { return folder_.path() / "ray" / "session_latest"; }
-  /// Leaves the folder behind, and returns it.
+  /// Keeps the cluster's folder from being deleted, and returns its path.
   os::Path keep_logs();
 
  private:

@@ -7,7 +7,7 @@
 
 namespace helio::run::local {
 
-/// What a Pod would say of itself.
+/// The values that the downward API would give the node's Pod.
 struct NodeIdentity {
   std::string cluster;
   std::string ns;

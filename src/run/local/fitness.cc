@@ -14,7 +14,7 @@ constexpr int64_t kMiB = int64_t{1} << 20U;
 // The proportional set size of an idle Ray 2.54 node, with room for one job's driver on the head.
 constexpr int64_t kHeadBytes = 1300 * kMiB;
 constexpr int64_t kWorkerBytes = 300 * kMiB;
-// Ray's own minimum, and its own share of a node's memory.
+// Ray's smallest object store, and the share of a node's memory that it takes by default.
 constexpr int64_t kSmallestObjectStore = 80 * kMiB;
 constexpr double kObjectStoreShare = 0.3;
 

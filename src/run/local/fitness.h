@@ -3,13 +3,13 @@
 #include "model/cluster/cluster.h"
 #include "os/linux.h"
 
-/// What becomes of a cluster's spec on one machine.
+/// Checks how a cluster's spec fits on one machine.
 namespace helio::run::local {
 
 /// The names of the fields in use that mean nothing without Kubernetes, each once.
 Strings meaningless_fields(const model::ClusterSpec& spec);
 
-/// CPUs and GPUs are logical in Ray, so too many only warn. More nodes than memory can start is an error.
+/// Too many CPUs or GPUs are a warning, since Ray only counts them. Too little memory is an error.
 void check_capacity(const model::ClusterSpec& spec, const os::Machine& machine, Problems& problems);
 
 /// The size of a node's object store: what Ray would choose in its Pod, within its share of this machine.

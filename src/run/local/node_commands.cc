@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
 
-/// Each names a port, a folder or a service that exists only in a Pod.
+/// Drops the flags that name a port, a folder or a service that exists only in a Pod.
 void drop_pod_only_flags(layout::StartFlags& flags) {
   for (const char* flag : {"port",
                            "dashboard-port",
@@ -42,7 +42,7 @@ void drop_pod_only_flags(layout::StartFlags& flags) {
   }
 }
 
-/// Each would point a node at some other cluster, or at files in a volume.
+/// Drops the variables that would point a node at another cluster, or at files in a volume.
 void drop_foreign_variables(StringMap& variables) {
   for (const char* name :
        {"RAY_API_SERVER_ADDRESS", "RAY_REDIS_ADDRESS", "RAY_USE_TLS", "RAY_AUTH_MODE", "RAY_AUTH_TOKEN",
@@ -56,7 +56,7 @@ void put_first(StringMap& variables, const std::string& name, const std::string&
   list = list.empty() ? item : item + separator + list;
 }
 
-/// Without these, Ray asks Google's metadata service about a node that has TPUs.
+/// Sets the TPU variables without which Ray would query Google's metadata service.
 void describe_tpu(const layout::Node& node, StringMap& variables) {
   variables.emplace("TPU_ACCELERATOR_TYPE", "v4-8");
   variables.emplace("TPU_TOPOLOGY", "2x2x1");
@@ -64,27 +64,26 @@ void describe_tpu(const layout::Node& node, StringMap& variables) {
   variables.emplace("TPU_WORKER_ID", std::to_string(node.host));
 }
 
-/// Deals the machine's GPUs out to the nodes, as Kubernetes does to Pods. Each would otherwise count from the
-/// first.
-class GpuDealer {
+/// Gives each node its own GPUs, as Kubernetes does for Pods. Otherwise every node would start at GPU 0.
+class GpuAllocator {
  public:
-  explicit GpuDealer(int64_t present) : present_(present) {}
+  explicit GpuAllocator(int64_t present) : present_(present) {}
 
   void assign(int64_t wanted, StringMap& variables) {
     constexpr int64_t kMostGpus = 1024;
     if (wanted <= 0) return;
     const bool is_listed = variables.contains(kVisibleGpus);
-    Strings deck = split(variables[kVisibleGpus], ',');
-    // Where none is found they are numbered all the same, since they may be hidden from us but not from CUDA.
+    Strings visible = split(variables[kVisibleGpus], ',');
+    // If we found no GPU, number them anyway: CUDA may see devices that we cannot.
     for (int64_t id = 0; !is_listed && id < (present_ > 0 ? present_ : kMostGpus); ++id)
-      deck.push_back(std::to_string(id));
-    size_t& next = dealt_[variables[kVisibleGpus]];
+      visible.push_back(std::to_string(id));
+    size_t& next = assigned_[variables[kVisibleGpus]];
     Strings ids;
-    // Too few are shared. Ray refuses more GPUs than a node's list names, so ids that no device has fill it
-    // up.
+    // Nodes share GPUs if there are too few. Ray refuses a node that has more GPUs than ids, so pad the list
+    // with ids that no device has.
     while (std::ssize(ids) < std::min(wanted, kMostGpus))
-      ids.push_back(ids.size() < deck.size() ? deck[next++ % deck.size()]
-                                             : fmt::format("absent{}", ids.size()));
+      ids.push_back(ids.size() < visible.size() ? visible[next++ % visible.size()]
+                                                : fmt::format("absent{}", ids.size()));
     variables[kVisibleGpus] = join(ids, ",");
   }
 
@@ -92,7 +91,7 @@ class GpuDealer {
   static constexpr const char* kVisibleGpus = "CUDA_VISIBLE_DEVICES";
 
   int64_t present_;
-  std::map<std::string, size_t> dealt_;  ///< By the list that they come from.
+  std::map<std::string, size_t> assigned_;  ///< By the list that they come from.
 };
 
 class Builder {
@@ -170,12 +169,12 @@ class Builder {
     variables["RAY_ADDRESS"] = head_.text();
     variables["RAY_PORT"] = head_.port;
     variables["RAY_USAGE_STATS_ENABLED"] = "0";
-    // Even so, Ray would report once that reporting is off.
+    // Even with usage statistics off, Ray would send one report to say so.
     variables["RAY_USAGE_STATS_REPORT_URL"] = "off";
     variables["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0";
     variables["RAY_START_HOOK"] = site_.hook_file().stem().string() + ".before_start";
     put_first(variables, "PYTHONPATH", site_.hook_file().parent_path(), ':');
-    // Python prefers the lower-case one.
+    // Python reads no_proxy in preference to NO_PROXY.
     if (!variables.contains("no_proxy") && variables.contains("NO_PROXY"))
       variables["no_proxy"] = variables["NO_PROXY"];
     put_first(variables, "no_proxy", fmt::format("{},localhost", kLoopback), ',');
@@ -215,7 +214,7 @@ class Builder {
 
   const Workload& workload_;
   const Site& site_;
-  GpuDealer gpus_;
+  GpuAllocator gpus_;
   ClusterCommands cluster_;
   layout::HeadAddress head_;
 };

@@ -11,7 +11,7 @@
 
 namespace helio::run::local {
 
-/// A cluster to run, with what its manifest has around it.
+/// A cluster to run, with the ConfigMaps and Secrets from its manifest.
 struct Workload {
   std::string name;
   std::string ns;
@@ -20,13 +20,13 @@ struct Workload {
   std::vector<Json> other_objects;
 };
 
-/// Where it runs.
+/// The machine and folder that a cluster runs in.
 struct Site {
   os::Path ray;
   os::Path folder;  ///< Private to this run.
   StringMap environment;
   os::Machine machine;
-  /// Takes a port to prefer, or 0.
+  /// Returns a free port. Its argument is the preferred port, or 0.
   std::function<uint16_t(uint16_t)> claim_port;
 
   [[nodiscard]] os::Path token_file() const { return folder / "token"; }

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 /// default_worker.py puts a file with this ending beside a working directory before any code runs in it.
 constexpr const char* kFirstUse = ".first-use";
 
-/// Unlike the time of modification, this one cannot be set back by a copy.
+/// Returns the ctime. Unlike the mtime, copying a file cannot set it back.
 std::pair<int64_t, int64_t> change_time(const os::Path& path) {
   struct stat info{};
   if (::lstat(path.c_str(), &info) != 0)
@@ -55,7 +55,7 @@ void move_file(const os::Path& from, const os::Path& to) {
 
 void move_outputs(const os::Path& session, OutputFolder& folder) try {
   int number = 0;
-  // The head's sorts first.
+  // The head's folder sorts first, so its files keep their names.
   for (const os::Path& node : children_of(session)) {
     for (const os::Path& mark : children_of(node / "working_dir_files")) {
       const os::Path root = os::Path(mark).replace_extension();

@@ -11,7 +11,7 @@ namespace helio::run::local {
 /// so two runs never choose the same one, and a claim ends with its process.
 class PortClaims {
  public:
-  /// `preferred` if it is free, or else one below the range that the system hands out. Throws Error.
+  /// Claims `preferred` if it is free, or else a port below the ephemeral range. Throws Error.
   uint16_t claim(uint16_t preferred = 0);
 
  private:

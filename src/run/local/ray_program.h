@@ -9,8 +9,8 @@
 
 namespace helio::run::local {
 
-/// The `ray` that the user `named`, else the one on PATH, else `version` in a cached virtual environment,
-/// which is installed if need be, with pip's `extra`. Throws Error.
+/// Returns the `ray` program that the user `named`, or else the one on PATH. Failing both, installs
+/// `ray[extra]` at `version` into a cached virtual environment. Throws Error.
 Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
                                    const StringMap& environment, const os::Console& console);
 

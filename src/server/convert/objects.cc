@@ -20,10 +20,10 @@ void expect_ours(JsonView object) {
   }
 }
 
-Task<> apply_template(remote::TemplateShelf& shelf, std::string name, FieldPath group_path, Json& group) {
+Task<> apply_template(remote::TemplateCache& templates, std::string name, FieldPath group_path, Json& group) {
   model::ComputeTemplate found;
   try {
-    found = co_await shelf.get(std::move(name));
+    found = co_await templates.get(std::move(name));
   } catch (const remote::NotFound& error) {
     refuse(group_path / "compute_template", error.what());
   }
@@ -59,15 +59,15 @@ std::string time_stamp() {
 
 Task<> apply_templates(Call& call, std::string ns, const proto::ClusterSpec& message, FieldPath path,
                        Json& spec) {
-  remote::TemplateShelf shelf(call.client, ns);
+  remote::TemplateCache templates(call.client, ns);
   Json& head = value_at(spec, {"headGroupSpec"});
-  co_await apply_template(shelf, message.head_group_spec().compute_template(), path / "head_group_spec",
+  co_await apply_template(templates, message.head_group_spec().compute_template(), path / "head_group_spec",
                           head);
   SizeBudget budget;
   size_t index = 0;
   for (const proto::WorkerGroupSpec& group : message.worker_group_spec()) {
     Json& workers = array_at(spec, {"workerGroupSpecs"}).at(index);
-    co_await apply_template(shelf, group.compute_template(), path / "worker_group_spec" / index, workers);
+    co_await apply_template(templates, group.compute_template(), path / "worker_group_spec" / index, workers);
     budget.spend_on(workers);
     ++index;
   }

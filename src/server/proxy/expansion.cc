@@ -53,7 +53,7 @@ Json parse_body(const net::Request& request) {
   throw net::Unacceptable(422, fmt::format("{}: {}", group.path.text(), cause));
 }
 
-Task<> expand(const Group& group, remote::TemplateShelf& shelf) {
+Task<> expand(const Group& group, remote::TemplateCache& templates) {
   const Json name = group.value->at(kKey);
   group.value->get_object().erase(kKey);
   if (name.is_null() || name == Json("")) co_return;
@@ -61,7 +61,7 @@ Task<> expand(const Group& group, remote::TemplateShelf& shelf) {
   if (JsonView(*group.value)["template"]["spec"]["containers"].items().empty())
     refuse(group, "the group's template has no containers to apply it to");
   try {
-    const model::ComputeTemplate found = co_await shelf.get(JsonView(name).text());
+    const model::ComputeTemplate found = co_await templates.get(JsonView(name).text());
     found.apply_to(value_at(*group.value, {"template"}));
   } catch (const remote::NotFound& error) {
     refuse(group, error.what());
@@ -78,10 +78,10 @@ Task<> expand_templates(kube::Client& client, std::string ns, net::Request& requ
   std::vector<Group> groups;
   find_groups(member_of(&object, "spec"), FieldPath() / "spec", groups);
   if (groups.empty()) co_return;
-  remote::TemplateShelf shelf(client, std::move(ns));
+  remote::TemplateCache templates(client, std::move(ns));
   SizeBudget budget;
   for (const Group& group : groups) {
-    co_await expand(group, shelf);
+    co_await expand(group, templates);
     budget.spend_on(*group.value);
   }
   request.body = to_json_text(object);
