@@ -21,12 +21,11 @@ MAY_USE = {
     "ray": ["net"],
     "operator": ["plan", "kube", "ray"],
     "takeover": ["operator"],
-    "work": ["layout", "ray"],
-    "local": ["work"],
     "webhook": ["render", "kube"],
-    "remote": ["inspect", "kube", "work"],
+    "remote": ["inspect", "kube", "ray"],
+    "run": ["remote"],
     "server": ["remote"],
-    "cli": ["takeover", "local", "server", "webhook"],
+    "cli": ["takeover", "run", "server", "webhook"],
 }
 MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
@@ -43,6 +42,7 @@ CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
 NAMES_A_KIND = re.compile(
     r'\bk?Ray(Cluster|Job|Service|CronJob|ClusterPool)\b|"(model|plan)/(cluster|job|service|cron_job|pool)/'
 )
+TARGET_HEADER = re.compile(r'#include "(run/\w+|remote|kube)/')
 INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 
 
@@ -87,6 +87,8 @@ def faults(source: Path) -> Iterator[str]:
         for number, line in enumerate(file.read_text().splitlines(), start=1):
             if fault := fault_in(line, folder, file.name):
                 yield f"{file}:{number}: {fault}"
+            if file.parent == source / "run" and TARGET_HEADER.match(line):
+                yield f"{file}:{number}: the run loop may know a target only through run/target.h"
 
 
 if __name__ == "__main__":

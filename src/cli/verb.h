@@ -11,10 +11,11 @@ namespace helio::cli {
 class Verb {
  public:
   struct Help {
-    std::string name;  ///< One word, or a family's and its own: "get cluster".
-    std::string summary;
+    std::string name;     ///< One word, or a family's and its own: "get cluster".
+    std::string summary;  ///< One sentence, without a full stop.
     std::string footer = {};
-    Strings aliases = {};  ///< Of the last word.
+    Strings aliases = {};   ///< Other spellings of the last word.
+    Strings examples = {};  ///< One or two whole command lines.
   };
 
   virtual ~Verb() = default;
@@ -24,7 +25,7 @@ class Verb {
   virtual void declare(Flags& flags) = 0;
   /// Returns the exit code. Throws Error.
   virtual int run(const StringMap& environment) = 0;
-  /// What may be typed for `flag` or, if that is empty, as an argument. Nothing leaves it to the shell, which
+  /// Shell completions for `flag`'s value, or for an argument if `flag` is empty. With nullopt, the shell
   /// offers files.
   virtual std::optional<Strings> complete(const std::string& /*flag*/, const std::string& /*typed*/,
                                           const StringMap& /*environment*/) {

@@ -55,7 +55,7 @@ complete -c helio -f -a '(__helio_complete)'
 std::string offer(const std::vector<Menu::Entry>& entries, const std::string& typed) {
   std::string lines;
   for (const Menu::Entry& entry : entries) {
-    // Names come from the cluster, and the shell will type them.
+    // Names come from the cluster and end up on the command line, so skip any with shell syntax.
     const bool is_plain = entry.word == printable(entry.word) &&
                           entry.word.find_first_of(" $`;&|<>()'\"\\") == std::string::npos;
     if (is_plain && entry.word.starts_with(typed))
@@ -101,9 +101,13 @@ std::string complete_for(Verb& verb, Strings before, std::string typed, const St
 class Completion final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"completion", "Print a shell's script that completes commands, flags and names",
-            "Example:\n  source <(helio completion bash)\nFor kubectl ray, kubectl's own completion uses "
-            "kubectl_complete-ray if that is on PATH."};
+    return {
+        .name = "completion",
+        .summary = "Print a shell script that completes commands, flags and names",
+        .footer =
+            "For kubectl ray, put kubectl_complete-ray on your PATH; kubectl's own completion then uses it.",
+        .examples = {"helio completion bash > ~/.local/share/bash-completion/completions/helio",
+                     "source <(helio completion zsh)"}};
   }
 
   void declare(Flags& flags) override { flags.argument("SHELL", shell_, "bash, zsh or fish"); }

@@ -9,17 +9,20 @@ namespace {
 class Uninstall final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"uninstall", "Remove the operator, and leave clusters, jobs and services running",
-            "It also removes the operator's finalizers, so that they can still be deleted. The CRDs and the "
-            "Namespace "
-            "stay.\nWith Helm, run it after helm uninstall."};
+    return {.name = "uninstall",
+            .summary = "Remove the operator, and leave clusters, jobs and services running",
+            .footer =
+                "It also removes the operator's finalizers from those objects, so that you can still delete "
+                "them.\n"
+                "The CRDs and the Namespace stay. If you installed with Helm, run helm uninstall first.",
+            .examples = {"helio uninstall -n ray-system"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
     flags.option("--watch-namespace", watched_, "A,B",
-                 "Those that the operator watched, if it is gone already");
-    // So that the flags of an install command can be reused.
+                 "The namespaces that the operator watched; needed only if its Deployment is gone");
+    // Accepted so that the user can reuse the flags of their install command.
     flags.ignored_toggle("--create-namespace,--skip-crds,--use-kubernetes-proxy");
     flags.ignored_option("--image,--env,--feature-gates,--batch-scheduler");
   }
@@ -28,9 +31,8 @@ class Uninstall final : public KubeVerb {
     render::Installation installation;
     installation.ns = ns();
     installation.watched_namespaces = split(watched_, ',');
-    const work::Console console{.note = [](std::string_view line) { print_result_line(std::string(line)); },
-                                .output = -1};
-    co_await remote::uninstall(client(), installation, console);
+    const os::Console as_results{.note = print_result_line, .output = -1};
+    co_await remote::uninstall(client(), installation, as_results);
     print_result_line(
         "The operator is gone. Clusters, jobs and services run on, with nothing to look after them");
     co_return 0;

@@ -5,16 +5,17 @@
 namespace helio::cli {
 
 void OutputFlags::declare(Flags& flags) {
-  flags.option("--outputs", folder_, "DIR", "For the files that the job writes; else helio-outputs/RUN");
-  flags.option("--max-outputs", max_size_, "SIZE", "The most of them to download from a cluster");
+  flags.option("--outputs", folder_, "DIR",
+               "Where to save the job's files; by default a new folder in helio-outputs");
+  flags.option("--max-outputs", max_size_, "SIZE", "Download at most this much of the job's files");
 }
 
 void OutputFlags::declare_optional(Flags& flags) {
   declare(flags);
-  flags.toggle("--no-outputs", is_declined_, "Let those files go with the cluster");
+  flags.toggle("--no-outputs", is_declined_, "Do not save the job's files");
 }
 
-work::OutputChoices OutputFlags::choices() const {
+run::OutputChoices OutputFlags::choices() const {
   if (is_declined_ && !folder_.empty()) throw UsageError("give --outputs or --no-outputs, not both");
   const std::optional<Quantity> size = Quantity::parse(max_size_);
   if (!size || size->is_negative() || (!size->is_zero() && parse_real(max_size_)))
