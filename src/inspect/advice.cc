@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "model/annotations.h"
-#include "model/cluster/options.h"
 #include "model/cluster/ray_version.h"
 #include "render/pod/auth.h"
 

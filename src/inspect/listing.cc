@@ -223,6 +223,15 @@ Listing list_pools(const std::vector<Json>& pools, Time now) {
   return listing;
 }
 
+Listing list_any(const std::vector<Json>& objects, Time now) {
+  Listing listing{.headings = {"NAMESPACE", "NAME", "AGE"}, .starts_with_namespace = true};
+  for (const Json& json : objects) {
+    const ObjectMeta meta = ObjectMeta::of(json);
+    listing.rows.push_back(row_of(json, {meta.ref.ns, meta.ref.name, format_age(now - meta.created_at)}));
+  }
+  return listing;
+}
+
 Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable) {
   Listing listing{.headings = {"NAMESPACE", "NAME", "CPUS", "MEMORY", "DEVICES", "TOLERATIONS", "AGE"},
                   .starts_with_namespace = true};

@@ -32,6 +32,8 @@ Listing list_jobs(const std::vector<Json>& jobs, Time now);
 Listing list_services(const std::vector<Json>& services, Time now);
 Listing list_cron_jobs(const std::vector<Json>& cron_jobs, Time now);
 Listing list_pools(const std::vector<Json>& pools, Time now);
+/// For a kind that has no listing of its own.
+Listing list_any(const std::vector<Json>& objects, Time now);
 /// Lists compute templates from their ConfigMaps. Adds an error to `unreadable` for each malformed one.
 Listing list_templates(const std::vector<Json>& config_maps, Time now, Strings& unreadable);
 /// From Ray's answer to `GET /api/jobs/`.

@@ -4,7 +4,7 @@
 
 #include "base/kubernetes/object_meta.h"
 #include "base/time.h"
-#include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "plan/core/controller.h"
 #include "render/labels.h"
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "render/labels.h"
 #include "render/object.h"

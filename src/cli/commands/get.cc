@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "cli/kube_verb.h"
 #include "cli/listing_printer.h"
@@ -129,7 +130,10 @@ class GetToken final : public KubeVerb {
 }  // namespace
 
 void add_get_verbs(Verbs& verbs) {
-  const auto add = [&](Noun noun) { verbs.push_back(std::make_unique<Get>(std::move(noun))); };
+  std::set<std::string_view> listed;
+  const auto add = [&](Noun noun) {
+    if (listed.insert(noun.kind).second) verbs.push_back(std::make_unique<Get>(std::move(noun)));
+  };
   add({"cluster", model::kRayCluster, "List clusters",
        [](const Snapshot& all, Time now) { return inspect::list_clusters(all[0], now); }});
   add({"workergroup", kGroup, "List groups of workers",
@@ -144,6 +148,10 @@ void add_get_verbs(Verbs& verbs) {
        [](const Snapshot& all, Time now) { return inspect::list_cron_jobs(all[0], now); }});
   add({"pool", model::kRayClusterPool, "List warm pools",
        [](const Snapshot& all, Time now) { return inspect::list_pools(all[0], now); }});
+  for (const model::Kind* kind : model::all_kinds()) {
+    add({replace_all(to_lower(kind->name), "ray", ""), kind->name, fmt::format("List {}s", kind->name),
+         [](const Snapshot& all, Time now) { return inspect::list_any(all[0], now); }});
+  }
   verbs.push_back(std::make_unique<GetToken>());
 }
 

@@ -31,29 +31,31 @@ class Install final : public Verb {
   Install() { installation_.image = "heliostat:" HELIO_VERSION; }
 
   [[nodiscard]] Help help() const override {
-    return {"install", "Print the manifests that install the operator, or check a takeover",
-            "Examples:\n  helio install --check\n  helio install --image REGISTRY/heliostat:" HELIO_VERSION
-            " | kubectl apply -f -"};
+    return {.name = "install",
+            .summary = "Print the manifests that install the operator, or check a takeover from KubeRay",
+            .examples = {"helio install --check",
+                         "helio install --image REGISTRY/heliostat:" HELIO_VERSION " | kubectl apply -f -"}};
   }
 
   void declare(Flags& flags) override {
     flags.option("-n,--namespace", installation_.ns, "NAME",
-                 "Where the operator runs; to take over, KubeRay's");
+                 "The operator's namespace. To take over from KubeRay, use KubeRay's");
     flags.toggle("--create-namespace", create_namespace_, "Print that Namespace too");
     flags.option("--image", installation_.image, "IMAGE", "The operator's image");
-    flags.option("--watch-namespace", watched_, "A,B", "Give it Roles in these, and no ClusterRole");
-    flags.repeated("--env", variables_, "NAME=VALUE", "An environment switch of the operator");
+    flags.option("--watch-namespace", watched_, "A,B",
+                 "Watch only these namespaces, with Roles in place of a ClusterRole");
+    flags.repeated("--env", variables_, "NAME=VALUE", "Set an environment variable of the operator");
     flags.option("--feature-gates", installation_.feature_gates, "A=true,B=false", "KubeRay's feature gates");
     flags.option("--batch-scheduler", installation_.batch_scheduler, "NAME",
                  "volcano, yunikorn, kai-scheduler or scheduler-plugins");
     flags.toggle("--use-kubernetes-proxy", installation_.use_kubernetes_proxy,
                  "Reach dashboards through the API server");
-    flags.toggle("--skip-crds", skip_crds_, "Leave out the CRDs, as to keep KubeRay's, and the Namespace");
-    flags.choice("-o,--output", format_, {"yaml", "json"}, "Format");
-    flags.toggle("--check", check_,
-                 "Instead, list what the operator would change in the cluster. Only reads");
-    flags.option("--kubeconfig", kubeconfig_, "FILE", "For --check");
-    flags.option("--context", context_, "NAME", "For --check");
+    flags.toggle("--skip-crds", skip_crds_,
+                 "Leave out the CRDs and the Namespace, for example to keep KubeRay's CRDs");
+    flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format");
+    flags.toggle("--check", check_, "List what the operator would change in the cluster, and change nothing");
+    flags.option("--kubeconfig", kubeconfig_, "FILE", "The kubeconfig for --check");
+    flags.option("--context", context_, "NAME", "The context for --check");
   }
 
   int run(const StringMap& environment) override {

@@ -35,9 +35,11 @@ void declare_setting(const op::Setting& setting, Flags& flags) {
 class Operator final : public Verb {
  public:
   [[nodiscard]] Help help() const override {
-    return {"operator", "Run Ray's clusters, jobs and services on Kubernetes",
-            "The flags, the config file and the environment switches are KubeRay's.\n\n"
-            "Examples:\n  helio operator\n  helio operator --watch-namespace team-a,team-b --enable-metrics"};
+    return {
+        .name = "operator",
+        .summary = "Run the operator, which manages Ray's clusters, jobs and services on Kubernetes",
+        .footer = "It takes KubeRay's flags, config file and environment variables.",
+        .examples = {"helio operator", "helio operator --watch-namespace team-a,team-b --enable-metrics"}};
   }
 
   void declare(Flags& flags) override {

@@ -119,7 +119,7 @@ class Render final : public Verb {
       auto job = model::RayJob::from(objects_.back());
       job.spec = cron.job;
       add_job(job, manifest, problems);
-    } else {
+    } else if (kind == model::kRayJob) {
       add_job(model::RayJob::from(object), manifest, problems);
     }
   }

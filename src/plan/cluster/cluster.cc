@@ -1,6 +1,5 @@
 #include "plan/cluster/cluster.h"
 
-#include "model/kinds.h"
 #include "plan/cluster/auth.h"
 #include "plan/cluster/health.h"
 #include "plan/cluster/idle.h"

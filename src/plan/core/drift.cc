@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "model/annotations.h"
-#include "render/managed_keys.h"
 
 namespace helio::plan {
 namespace {

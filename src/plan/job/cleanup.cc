@@ -6,7 +6,6 @@
 
 #include "base/backoff.h"
 #include "model/annotations.h"
-#include "model/cluster/options.h"
 #include "plan/core/own_object.h"
 #include "plan/job/job.h"
 #include "plan/job/lookup.h"

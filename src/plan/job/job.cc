@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "model/annotations.h"
-#include "model/kinds.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
 #include "plan/job/claim.h"

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "model/annotations.h"
-#include "render/job/job.h"
 
 namespace helio::plan {
 namespace {

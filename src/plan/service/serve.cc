@@ -10,7 +10,6 @@
 #include "model/annotations.h"
 #include "plan/core/owned_resources.h"
 #include "render/labels.h"
-#include "render/service.h"
 
 namespace helio::plan {
 namespace {

@@ -1,6 +1,5 @@
 #include "plan/service/service.h"
 
-#include "model/kinds.h"
 #include "plan/core/own_object.h"
 #include "plan/service/clusters.h"
 #include "plan/service/serve.h"

@@ -8,7 +8,6 @@
 #include "plan/core/own_object.h"
 #include "plan/service/status.h"
 #include "render/pod/fingerprint.h"
-#include "render/service.h"
 
 namespace helio::plan {
 namespace {

@@ -8,7 +8,6 @@
 #include "plan/core/owned_resources.h"
 #include "plan/service/clusters.h"
 #include "plan/service/traffic.h"
-#include "render/service.h"
 
 namespace helio::plan {
 namespace {

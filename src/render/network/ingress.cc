@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "layout/ports.h"
-#include "model/cluster/options.h"
+#include "model/annotations.h"
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/network/services.h"

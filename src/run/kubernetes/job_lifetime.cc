@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/annotations.h"
-#include "model/cluster/options.h"
 #include "model/job/job.h"
 #include "remote/head.h"
 #include "remote/objects.h"
@@ -52,7 +51,9 @@ Task<> keep_prolonging(kube::Client& client, ObjectRef ray_job, std::vector<cons
 }
 
 /// Only our operator sets this annotation. KubeRay's also ignores our clean-up annotations.
-bool has_our_operator(const model::RayJob& job) { return job.meta.annotations.contains(annotation::kRanWorkHash); }
+bool has_our_operator(const model::RayJob& job) {
+  return job.meta.annotations.contains(annotation::kRanWorkHash);
+}
 
 Task<bool> has_lost_its_head(kube::Client& client, ObjectRef ray_job) {
   try {

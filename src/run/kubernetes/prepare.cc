@@ -2,7 +2,6 @@
 
 #include "inspect/group_rules.h"
 #include "model/annotations.h"
-#include "model/cluster/options.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
