@@ -23,9 +23,12 @@ MAY_USE = {
     "takeover": ["operator"],
     "webhook": ["render", "kube"],
     "remote": ["inspect", "kube", "ray"],
-    "run": ["remote"],
+    "run": ["layout", "ray"],
+    "run/address": ["run"],
+    "run/kubernetes": ["run/address", "remote"],
+    "run/local": ["run"],
     "server": ["remote"],
-    "cli": ["takeover", "run", "server", "webhook"],
+    "cli": ["takeover", "run/kubernetes", "run/local", "server", "webhook"],
 }
 MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
@@ -39,8 +42,9 @@ ONLY_ON_LINUX = re.compile(
 )
 AWAITS_IN_CONDITION = re.compile(r"\b(if|while|for|switch) \(([^()]|\([^()]*\))*co_await")
 CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
-TARGET_HEADER = re.compile(r'#include "(run/\w+|remote|kube)/')
-INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
+# Each target in run/ is a layer of its own.
+LAYER = r"run/\w+(?=/)|\w+"
+INCLUDE = re.compile(rf'#include ["<]({LAYER})/(\w*)')
 
 
 def reachable(folder: str) -> set[str]:
@@ -75,15 +79,13 @@ def faults(source: Path) -> Iterator[str]:
         if count > MAX_FILES_IN_A_FOLDER and parent.name != "__pycache__":
             yield f"{parent} has {count} files; move some into a subfolder"
     for file in sorted([*source.rglob("*.h"), *source.rglob("*.cc")]):
-        folder = file.relative_to(source).parts[0]
+        folder = re.match(LAYER, file.relative_to(source).as_posix())[0]
         if folder not in MAY_USE:
             yield f"{file}: {folder} has no place in the architecture"
             continue
         for number, line in enumerate(file.read_text().splitlines(), start=1):
             if fault := fault_in(line, folder, file.name):
                 yield f"{file}:{number}: {fault}"
-            if file.parent == source / "run" and TARGET_HEADER.match(line):
-                yield f"{file}:{number}: the run loop may know a target only through run/target.h"
 
 
 if __name__ == "__main__":

@@ -231,14 +231,17 @@ def test_every_help_has_an_example_whose_flags_exist():
     usage = {command: text.partition("\nExamples:\n")[0] for command, text in pages.items()}
     faults = []
     for command, text in pages.items():
+        section = text.partition("\nExamples:\n")[2].partition("\nFor more:")[0]
         # Up to the job's own command, or to where the shell takes over.
-        examples = re.findall(rf"({command}\b.*?)(?: -- |[|>)\n])", text.partition("\nExamples:\n")[2])
+        examples = re.findall(rf"({command}\b.*?)(?: -- |[|>)\n])", section)
         if not examples:
             faults.append(f"{command} has no example")
         for example in examples:
             verb = max((one for one in pages if f"{example} ".startswith(f"{one} ")), key=len)
             listed = ",".join(re.findall(r"^  (-\S+)", usage[verb], re.MULTILINE)).split(",")
-            faults += [f"{verb} has no {flag}" for flag in re.findall(r" (-[\w-]+)", example) if flag not in listed]
+            faults += [
+                f"{verb} has no {flag}" for flag in re.findall(r" (-[\w-]+)", example) if flag not in listed
+            ]
             if "Commands:" in usage[verb]:
                 faults.append(f"{example} is no command")
     assert faults == []

@@ -19,7 +19,8 @@ def test_the_field_reference_matches_the_crds():
         ("plan", '#include "base/json.h"', True),
         ("plan", '#include "kube/api.h"', False),
         ("kube", '#include "model/job/job.h"', False),
-        ("local", '#include "render/pod/pod.h"', False),
+        ("run/local", '#include "render/pod/pod.h"', False),
+        ("run", '#include "run/local/cluster.h"', False),
         ("render", "#include <fstream>", False),
         ("plan", "auto now = std::chrono::system_clock::now();", False),
         ("net", "#include <boost/beast/http.hpp>", True),
@@ -27,9 +28,9 @@ def test_the_field_reference_matches_the_crds():
         ("kube", '#include "net/internal/stream.h"', False),
         ("os", "#include <sys/prctl.h>", False),
         ("net", "set_option(IPPROTO_TCP, TCP_KEEPIDLE, 30);", False),
-        ("local", "if (ready() && co_await job()) return;", False),
-        ("local", "co_await race(ready() ? job() : idle(), signal());", False),
-        ("local", "if (ready()) co_await job();", True),
+        ("run/local", "if (ready() && co_await job()) return;", False),
+        ("run/local", "co_await race(ready() ? job() : idle(), signal());", False),
+        ("run/local", "if (ready()) co_await job();", True),
     ],
 )
 def test_the_layer_check_tells_right_from_wrong(folder, line, allowed):
