@@ -104,7 +104,7 @@ class Attempt {
   }
 
   Task<> submit_when_ready(const PreparedJob& job) {
-    run_.pack();
+    if (run_.pack) run_.pack();
     const bool is_ready = co_await target_.wait_until_ready();
     if (!is_ready) co_return;
     dashboard_ = co_await target_.dashboard();

@@ -19,8 +19,8 @@ struct Run {
   /// exit codes are those of KubeRay's plugin.
   bool detaches = false;
   bool follows = true;  ///< False returns as soon as the job is submitted.
-  std::function<void()> pack = [] {
-  };  ///< Packs the job's code, if that was put off until the cluster starts.
+  /// Packs the job's code, if that was put off until the cluster starts.
+  std::function<void()> pack = {};
 
   /// Takes the job or service from a manifest's object and packs its code. Relative paths start at `folder`.
   static Run from(const model::ManifestObject& object, const std::string& default_job_id,
