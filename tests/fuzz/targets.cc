@@ -15,7 +15,7 @@
 #include "operator/caches.h"
 #include "os/event_loop.h"
 #include "os/files.h"
-#include "plan/planner.h"
+#include "plan/core/controller.h"
 #include "ray/code/ignore_rules.h"
 #include "webhook/routes.h"
 
@@ -103,7 +103,7 @@ void fuzz_manifest(std::string_view input) {
   const plan::Settings settings;
   for (const model::ManifestObject& object : model::read_manifest(input, "file").ray_objects) {
     const plan::Plan plan =
-        without_refusal([&] { return plan::plan_object(object.json, {nothing, settings, kNow, "entropy"}); });
+        without_refusal([&] { return plan::find_controller(object["kind"].text())->plan(object.json, {nothing, settings, kNow, "entropy"}); });
     require(plan.actions.size() <= 2 * plan::kMaxActionsPerPass, "a pass has no bound");
   }
 }

@@ -1,6 +1,5 @@
 #include "sim/cluster_user.h"
 
-#include "model/annotations.h"
 #include "support/objects.h"
 
 namespace helio::testing {
@@ -71,7 +70,7 @@ void ClusterUser::create_all() {
     server_.add(
         stored_cluster(fmt::format("{{metadata: {{name: idle, annotations: {{heliostat.dev/idle-timeout: "
                                    "{}}}}}, spec: {{workerGroupSpecs: []}}}}",
-                                   format_duration(annotation::kIdleTimeout))));
+                                   format_duration(kIdleTimeout))));
   }
 }
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <set>
 
-#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/job/job.h"
 #include "plan/cluster/pods.h"
@@ -129,7 +128,7 @@ void check_safety(const ModelApiServer& server, const World& world, size_t first
       require(!identities.contains(ControllerRef::of(object).uid + "/headgroup/0/0"),
               "Redis is cleaned up under a live head");
     } else if (name == "idle" && object["spec"]["suspend"].is_true()) {
-      require(world.longest_idleness_seen() >= annotation::kIdleTimeout,
+      require(world.longest_idleness_seen() >= kIdleTimeout,
               "a cluster was suspended before it had been idle for long enough");
     }
   }

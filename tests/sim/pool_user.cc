@@ -4,6 +4,7 @@
 #include "sim/oracle.h"
 #include "support/check.h"
 #include "support/objects.h"
+#include "model/pool/pool.h"
 
 namespace helio::testing {
 namespace {

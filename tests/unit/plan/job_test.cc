@@ -1,4 +1,5 @@
 #include "unit/plan/job_fixture.h"
+#include "model/job/job.h"
 
 namespace helio::testing {
 namespace {
