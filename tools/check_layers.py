@@ -45,7 +45,6 @@ CHOICE_IN_AWAIT = re.compile(r"co_await [^;]* \? [^;]*\w\(")
 NAMES_A_KIND = re.compile(
     r'\bk?Ray(Cluster|Job|Service|CronJob|ClusterPool)\b|"(model|plan)/(cluster|job|service|cron_job|pool)/'
 )
-INCLUDE = re.compile(r'#include ["<](\w+)/(\w*)')
 # Each target in run/ is a layer of its own.
 LAYER = r"run/\w+(?=/)|\w+"
 INCLUDE = re.compile(rf'#include ["<]({LAYER})/(\w*)')

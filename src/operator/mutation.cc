@@ -7,6 +7,8 @@
 #include "model/annotations.h"
 #include "plan/core/controller.h"
 #include "render/labels.h"
+#include "render/service.h"
+#include <fmt/core.h>
 
 namespace helio::op {
 namespace {
@@ -64,6 +66,11 @@ std::string fatal_loss(JsonView sent, JsonView stored) {
   const std::string kind = sent["kind"].text();
   const plan::Controller* controller = plan::find_controller(kind);
   if (controller != nullptr && controller->needs_owner && has_lost_owner(sent, stored)) return "its owner";
+  // Without it the object looks out of date for ever, and its owner would pile up replacements.
+  if (sent["metadata"]["annotations"][render::kSpecHash].exists() &&
+      sent["metadata"]["annotations"][render::kSpecHash].json() !=
+          stored["metadata"]["annotations"][render::kSpecHash].json())
+    return fmt::format("its annotation {}", render::kSpecHash);
   if (kind != "Pod") return "";
   for (const char* key : label::kPlacing) {
     const JsonView wanted = sent["metadata"]["labels"][key];

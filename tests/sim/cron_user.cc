@@ -34,7 +34,7 @@ void CronUser::check_safety() {
     if (ref.kind != "RayJob") continue;
     const auto [known, is_new] = uids_.emplace(ref.name, ref.uid);
     require(known->second == ref.uid, "the tick of " + ref.name + " was served twice");
-    require(!is_new || render::minute_of_scheduled_job(ref.name) > stage_.server.now - 1min,
+    require(!is_new || render::minute_of_scheduled_job(ref.name) > stage_.planned_since - 1min,
             "an old tick was served");
   }
   const auto is_running = [](const auto* job) {

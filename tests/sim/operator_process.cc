@@ -114,6 +114,7 @@ bool OperatorProcess::run_one_pass() {
   const bool resumes = !held_passes_.empty() && stage_.dice.percent(50);
   const auto key = resumes ? std::nullopt : reconciler_.queue().take(stage_.instant());
   if (key) {
+    if (held_passes_.empty() && leads_) stage_.planned_since = stage_.server.now;
     stage_.interleaved_passes += held_passes_.empty() ? 0 : 1;
     tasks_.spawn(run_pass(*key));
   } else if (!held_passes_.empty()) {

@@ -27,6 +27,7 @@ struct Stage {
   bool has_webhook = false;
   size_t writes = 0;
   size_t interleaved_passes = 0;  ///< Passes that began while another was waiting for a reply.
+  Time planned_since;             ///< No pass that may still write was planned before this.
   bool deposed_leader_wrote = false;
   Strings trace;
 };
@@ -51,14 +52,14 @@ class OperatorProcess final : private kube::Api, private op::HeadNetwork {
   /// Its lease has run out while it was paused.
   void depose() { leads_ = false; }
 
-/// As after an expired watch: events that were not delivered are never seen.
+  /// As after an expired watch: events that were not delivered are never seen.
   void relist_one_feed();
   [[nodiscard]] std::optional<Time> next_timer();
 
  private:
-    using Waiting = std::vector<os::Notifier>;
+  using Waiting = std::vector<os::Notifier>;
 
-Task<std::optional<Json>> get(ObjectRef ref) override;
+  Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<kube::VersionedList> list_with_version(kube::Selection selection) override;
   Task<Json> create(Json object) override;
   Task<Json> try_create(Json object) override { return stage_.server.try_create(std::move(object)); }
@@ -66,7 +67,7 @@ Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
   Task<std::optional<Json>> remove(ObjectRef ref, std::string resource_version) override;
 
-    Transport dashboard(const plan::Head& head) override;
+  Transport dashboard(const plan::Head& head) override;
   Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) override;
   ray::GcsClient::Transport gcs(const plan::Head& head) override;
 
@@ -79,8 +80,9 @@ Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<> maybe_hold_up(Waiting& queue, size_t percent);
   /// `answer` gives the head's reply.
   template <class Answer>
-  Task<std::invoke_result_t<Answer, net::Request>> call_head(std::string ip, net::Request request, Answer answer);
-template <class Reply>
+  Task<std::invoke_result_t<Answer, net::Request>> call_head(std::string ip, net::Request request,
+                                                             Answer answer);
+  template <class Reply>
   Task<Reply> write(std::string description, Task<Reply> request);
   Task<Json> create_unheard(Json pod);
   void maybe_recreate(const ObjectRef& ref);
@@ -91,7 +93,7 @@ template <class Reply>
   bool fault(size_t percent) { return stage_.faults && stage_.dice.percent(percent); }
 
   Stage& stage_;
-    bool leads_ = true;
+  bool leads_ = true;
   bool is_dead_ = false;
   bool has_ended_ = false;
   bool has_new_work_ = false;

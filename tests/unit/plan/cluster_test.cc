@@ -210,7 +210,8 @@ TEST_F(ClusterPlan, RecordsASuspensionBeforeActingAndAlwaysFinishesIt) {
 }
 
 TEST_F(ClusterPlan, ShowsARefusalOnlyWhileItLasts) {
-  scene.refusals = {{plan::Verb::kCreate, "Ingress", "denied"}, {plan::Verb::kCreate, "WorkerPod", "exceeded quota"}};
+  scene.refusals = {{plan::Verb::kCreate, "Ingress", "denied"},
+                    {plan::Verb::kCreate, "WorkerPod", "exceeded quota"}};
   pass();
   EXPECT_EQ(condition("ReplicaFailure"), "True FailedCreateWorkerPod");
   scene.refusals.clear();
@@ -251,7 +252,9 @@ TEST(PodViews, CountRayAsEndedOnlyIfItWillNotRestart) {
 }
 
 TEST_F(ClusterPlan, OfAJobThatHasRunGetsNoEmptyHeadAndKeepsNoWorkers) {
-  cluster = with(cluster, "metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}");
+  cluster = with(cluster,
+                 "metadata: {ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: j, uid: j-uid, "
+                 "controller: true}]}");
   add_pod("w0", "g", 0);
   add_pod("w1", "g", 1);
   pass();
@@ -264,7 +267,9 @@ TEST_F(ClusterPlan, OfAJobThatHasRunGetsNoEmptyHeadAndKeepsNoWorkers) {
 }
 
 TEST_F(ClusterPlan, OfAJobThatEndedBeforeItsWorkersCameGetsAHeadOnlyAfterASuspension) {
-  cluster = with(cluster, "metadata: {ownerReferences: [{kind: RayJob, name: j, uid: j-uid, controller: true}]}");
+  cluster = with(cluster,
+                 "metadata: {ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: j, uid: j-uid, "
+                 "controller: true}]}");
   erase("head");
   scene.status_of_owner = model::JobStatus::from(yaml("jobDeploymentStatus: Failed"));
   EXPECT_THAT(pass(), IsEmpty());

@@ -36,7 +36,7 @@ TEST_F(Cleanup, LeavesAnInteractiveClientTimeToCopyTheLog) {
 
 TEST_F(Cleanup, MatchesTheOperatorsVerdictToo) {
   end_as("Failed", "RUNNING", kStages);
-  EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
+  EXPECT_THAT(pass(), ElementsAre("stop id", "delete c-uid"));
   edit("status: {jobDeploymentStatus: Complete, jobStatus: STOPPED}");
   EXPECT_THAT(pass(), IsEmpty());
 }
@@ -50,7 +50,7 @@ TEST_F(Cleanup, TakesTheOlderPairOverShutdown) {
   scene.stored_cluster = with(must(scene.stored_cluster), "spec: {workerGroupSpecs: [{suspend: true}]}");
   EXPECT_THAT(pass(), IsEmpty());
   edit("status: {jobDeploymentStatus: Failed, jobStatus: RUNNING}");
-  EXPECT_THAT(pass(), ElementsAre("delete j-uid"));
+  EXPECT_THAT(pass(), ElementsAre("stop id", "delete j-uid"));
 }
 
 }  // namespace

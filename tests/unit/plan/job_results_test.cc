@@ -73,7 +73,8 @@ TEST_F(SubmittedJob, KeepsItsHeadOnlyWhileThatHasFilesToFetch) {
 TEST_F(SubmittedJob, IsSearchedForFilesOnlyWhenTheirNodeIsDueToGo) {
   end_with("heliostat.dev/keep-outputs: 24h");
   pass();
-  plan::JobReport& report = scene.report.emplace(plan::JobReport{.query = must(last.questions.job), .answer = Answer::kFound, .outputs = Outputs::kNotSearched});
+  plan::JobReport& report = scene.report.emplace(plan::JobReport{
+      .query = must(last.questions.job), .answer = Answer::kFound, .outputs = Outputs::kNotSearched});
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(kSuspendsWorkers)));
   report.ran_on_worker = true;
   EXPECT_THAT(pass(), ElementsAre("search id"));
@@ -178,11 +179,14 @@ TEST_F(SubmittedJob, PassesOnAnIdleTimeoutThatIsSetAfterItsEnd) {
 TEST_F(SubmittedJob, SaysOnceThatAnEditAfterItsEndWillNotRun) {
   start_in("Complete");
   edit("{metadata: {generation: 2}, status: {observedGeneration: 1, jobStatus: SUCCEEDED}}");
+  pass_and_annotate();
   pass();
   EXPECT_EQ(last.events.at(0).reason, "NotRunAgain");
   EXPECT_THAT(status("message"), HasSubstr("runs only once"));
   pass();
   EXPECT_THAT(last.events, IsEmpty());
+  edit("status: {message: in other words}");
+  EXPECT_TRUE(model::RayJob::from(job).was_edited_since_it_ran());
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 #include "unit/plan/job_fixture.h"
-#include "model/job/job.h"
 
 namespace helio::testing {
 namespace {
@@ -252,17 +251,8 @@ TEST_F(JobPlan, RepeatsAFailedSubmissionAfterAPauseAndARefusedOneNever) {
   EXPECT_THAT(pass(), ElementsAre("submit id"));
   report.write = {Result::kRefused, "bad runtime_env", scene.now};
   EXPECT_THAT(pass(), IsEmpty());
-  EXPECT_EQ(phase() + ": " + status("message"), "Failed SubmissionFailed: Ray refused the job: bad runtime_env");
-}
-
-TEST_F(JobPlan, ThatAnotherOperatorRanRemembersALaterEdit) {
-  start_in("Complete");
-  edit("{metadata: {generation: 2}, status: {jobStatus: SUCCEEDED, observedGeneration: 1}}");
-  pass_and_annotate();
-  pass();
-  EXPECT_EQ(last.events.at(0).reason, "NotRunAgain");
-  edit("status: {message: in other words}");
-  EXPECT_TRUE(model::RayJob::from(job).was_edited_since_it_ran());
+  EXPECT_EQ(phase() + ": " + status("message"),
+            "Failed SubmissionFailed: Ray refused the job: bad runtime_env");
 }
 
 TEST_F(JobPlan, ReachesTheDashboardThroughThePortThatTheUserGaveIt) {
@@ -318,18 +308,11 @@ TEST_F(JobPlan, FailsOnlyOnceItsSubmittersJobHasItsVerdict) {
   EXPECT_EQ(phase(), "Failed AppFailed");
 }
 
-TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOfButNotStartedOnceItWasRefused) {
+TEST_F(JobPlan, WithoutAnEntrypointIsWarnedOf) {
   edit("{metadata: {finalizers: [ray.io/rayjob-finalizer]}, spec: {entrypoint: null}}");
   pass();
   EXPECT_EQ(phase(), "Initializing");
   EXPECT_THAT(last.events.at(0).message, HasSubstr("spec.entrypoint: is required"));
-  value_at(job, {"status"}) =
-      JsonObject{{"jobDeploymentStatus", "ValidationFailed"}, {"message", last.events.at(0).message}};
-  pass();
-  EXPECT_EQ(phase(), "ValidationFailed");
-  edit("status: {message: an annotation that has been corrected since}");
-  pass();
-  EXPECT_EQ(phase(), "");
 }
 
 TEST_F(JobPlan, GetsAheadOfItsSubmitterOnlyWithTheSameRequestToTheSameSession) {

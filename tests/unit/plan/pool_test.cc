@@ -101,7 +101,7 @@ TEST_F(Pool, AJobWhoseClaimGotNoClearAnswerAndDidNotLandStartsCold) {
   scene.refusals = {
       {.verb = plan::Verb::kUpdate, .subject = "RayCluster", .message = "500", .may_have_succeeded = true}};
   pass();
-  EXPECT_EQ(phase(), "");
+  EXPECT_EQ(phase(), "ClaimInDoubt");
   scene.refusals.clear();
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_EQ(phase(), "Initializing");

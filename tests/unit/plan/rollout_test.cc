@@ -101,7 +101,7 @@ TEST_F(Rollout, RetiresTheHostsOfAReplicaTogether) {
   EXPECT_THAT(pass(), ElementsAre("drain r0", "drain r1"));
   first.drain_until = second.drain_until = scene.now + 5min;
   terminate(first);
-  EXPECT_THAT(ray_says({{"r1", true}}), IsEmpty());
+  EXPECT_THAT(ray_says({{"r1", true}}), ElementsAre("tell Ray to drain r1"));
 }
 
 TEST_F(Rollout, RestoresAnAutoscaledSizeThatApplyingTheManifestReset) {
