@@ -1,4 +1,5 @@
 #include "run/local/container_env.h"
+#include "run/local/ports.h"
 #include "run/local/prepare.h"
 #include "support/check.h"
 
