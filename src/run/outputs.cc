@@ -150,10 +150,10 @@ class Download {
   }
 
   void record_result(JsonView offer) {
-    if (offer["is_lost"].is_true())
-      return outputs_.set_lost("Ray has removed the job's folder to free disk space");
     const int64_t left = offer["left"].integer().value_or(0);
-    if (left == 0) return outputs_.set(State::kComplete);
+    outputs_.set(State::kComplete);
+    if (offer["is_lost"].is_true()) outputs_.set_lost("Ray has removed the job's folder to free disk space");
+    if (left == 0 || outputs_.state == State::kLost) return;
     const auto bytes = static_cast<uintmax_t>(offer["bytes"].integer().value_or(0));
     outputs_.needed_bytes = bytes;
     outputs_.set(

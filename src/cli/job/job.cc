@@ -118,7 +118,7 @@ class OneJobVerb : public JobVerb {
   /// Whether the job is a finished RayJob whose head is gone.
   Task<bool> has_outlived_its_head() {
     if (!ray_job || !has_ended(status.phase)) co_return false;
-    remote::Head head(client(), *ray_job);
+    remote::Head head(client(), ObjectRef::of(stored));
     const bool is_running = co_await head.is_running();
     co_return !is_running;
   }

@@ -85,14 +85,15 @@ class Existing : public AddressTarget {
     co_return model::JobStatus::from(JsonView(object)["status"]);
   }
 
-  virtual void report_early_end(const std::string& message) const {
-    throw Error("RayJob {} ended before its job was submitted: {}", ref.name, message);
-  }
-
   kube::Client& client;
   ObjectRef ref;
   Json ray_job;  ///< As last read. Null for a RayCluster.
   std::optional<remote::Head> known_head;
+
+ private:
+  virtual void report_early_end(const std::string& message) const {
+    throw Error("RayJob {} ended before its job was submitted: {}", ref.name, message);
+  }
 };
 
 class NewRayJob final : public Existing {
