@@ -84,7 +84,7 @@ def faults(source: Path) -> Iterator[str]:
         if count > MAX_FILES_IN_A_FOLDER and parent.name != "__pycache__":
             yield f"{parent} has {count} files; move some into a subfolder"
     for file in sorted([*source.rglob("*.h"), *source.rglob("*.cc")]):
-        folder = re.match(LAYER, file.relative_to(source).as_posix())[0]
+        folder = re.findall(LAYER, file.relative_to(source).as_posix())[0]
         if folder not in MAY_USE:
             yield f"{file}: {folder} has no place in the architecture"
             continue

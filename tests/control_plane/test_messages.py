@@ -48,7 +48,8 @@ def test_missing_crds_are_named(tmp_path):
         user = User(plane.kubectl, tmp_path / "home")
         for line in ("get cluster", "why c", "job logs j", "create cluster c", "session c", "delete -y c"):
             said = user.refused(*line.split())
-            assert "has no Ray" in said and "helio install" in said, line
+            assert "has no Ray" in said, line
+            assert "helio install" in said, line
         plane.kubectl.apply_crds("-", helio("crds", "--group", "ray.io").stdout)
         assert "has no RayClusterPools; helio install adds them" in user.refused("get", "pool")
 
