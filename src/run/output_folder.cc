@@ -15,7 +15,7 @@ OutputFolder::OutputFolder(OutputChoices choices, const std::string& run_name)
 /// Making a folder fails if it exists, so two runs never take the same one.
 os::Path OutputFolder::claim() const {
   const bool is_chosen = !choices_.folder.empty();
-  const os::Path parent = is_chosen ? choices_.folder : os::Path(ray::kOutputsFolder);
+  os::Path parent = is_chosen ? choices_.folder : os::Path(ray::kOutputsFolder);
   fs::create_directories(parent);
   if (is_chosen && fs::is_empty(parent) && fs::create_directory(parent / ray::kOutputsMark)) return parent;
   for (int number = 1;; ++number) {

@@ -56,9 +56,10 @@ def test_files_come_back_from_a_worker_that_ran_the_entrypoint(kubectl, user, su
         "--entrypoint-num-cpus=1",
         "--ttl-seconds-after-finished=0",
     ]
-    assert user.attempt(*submit, *flags, "--", f"{WRITES_FILES} && exit 3").returncode == 1
+    assert user.attempt(*submit, *flags, "--", f"{WRITES_FILES} && echo the result && exit 3").returncode == 1
     check_outputs(user.home / "helio-outputs/j")
     until(lambda: not kubectl.names("rayclusters"), "the cluster to go")
+    assert "\nthe result\n" in user("job", "logs", "j")
 
 
 @pytest.mark.long

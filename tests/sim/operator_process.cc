@@ -40,7 +40,7 @@ Task<> OperatorProcess::live() {
   while (!is_dead_) co_await killed_.wait();
 }
 
-void OperatorProcess::run_ready_tasks() {
+void OperatorProcess::run_ready_tasks() const {
   os::event_loop().restart();
   os::event_loop().poll();
   if (is_dead_) throw Crash();

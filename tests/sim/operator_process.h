@@ -74,7 +74,7 @@ class OperatorProcess final : private kube::Api, private op::HeadNetwork {
   Task<> live();
   Task<> run_pass(kube::WorkKey key);
   /// Runs every coroutine until it waits again.
-  void run_ready_tasks();
+  void run_ready_tasks() const;
   [[noreturn]] void crash();
   /// Sometimes waits in `queue` until the simulation picks it.
   Task<> maybe_hold_up(Waiting& queue, size_t percent);

@@ -117,7 +117,8 @@ need_runtime_and_images() {
   local runtime=(containerd runc containernetworking-plugins)
   need_debian_packages iptables iproute2 conntrack busybox-static curl wget libseccomp2 procps
   need_ray
-  need_ray_in ray-of-kuberay "ray[serve]==$KUBERAYS_RAY_VERSION"
+  # Older versions of Serve fail with protobuf 7.
+  need_ray_in ray-of-kuberay "ray[serve]==$KUBERAYS_RAY_VERSION" 'protobuf<7'
   need_conda_packages redis redis-server
   provide runtime "${runtime[*]}" unpack_runtime "${runtime[@]}"
   provide images "$(images_recipe ray ray-of-kuberay)" build_images
@@ -125,6 +126,6 @@ need_runtime_and_images() {
 
 need_matrix_images() {
   # Its command line fails with a later Click, and it imports pkg_resources.
-  need_ray_in ray-oldest "ray[serve]==$OLDEST_RAY_VERSION" 'click<8.2' 'setuptools<80' 'pydantic<2.10' 'fastapi<0.116'
+  need_ray_in ray-oldest "ray[serve]==$OLDEST_RAY_VERSION" 'click<8.2' 'setuptools<80' 'pydantic<2.10' 'fastapi<0.116' 'protobuf<7'
   provide matrix-images "$(images_recipe ray ray-oldest)" build_matrix_images
 }

@@ -36,10 +36,13 @@ struct RayPoller::Poll {
     changed.notify();
   }
 
-  void send(const typename Probe::Query& wanted, const plan::RayWrite& write) {
+  void send(const Probe::Query& wanted, const plan::RayWrite& write) {
     if (query != wanted || is_writing) return;
-    // An earlier report would mislead after a first write or a submission. After other repeats it still holds.
-    if (outcome.result == plan::WriteOutcome::Result::kNotTried || std::holds_alternative<plan::SubmitJob>(write)) report.reset();
+    // An earlier report would mislead after a first write or a submission. After other repeats it still
+    // holds.
+    if (outcome.result == plan::WriteOutcome::Result::kNotTried ||
+        std::holds_alternative<plan::SubmitJob>(write))
+      report.reset();
     unsent = write;
     is_writing = true;
     changed.notify();

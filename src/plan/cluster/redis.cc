@@ -98,6 +98,18 @@ void start_job(ClusterPass& pass) {
       {Create{render::redis_cleanup_job(pass.cluster, head, settings)}, "RedisCleanupJob"});
 }
 
+void await_cleanup(ClusterPass& pass, const ResourceView* job) {
+  // A head that still runs would write its keys again.
+  if (job == nullptr && pass.pods.heads.empty()) start_job(pass);
+  if (job != nullptr && !job->belongs_to(pass.cluster.meta)) pass.look_again_soon();
+  remove_all_pods(pass, "the cluster is being deleted");
+  pass.plan.waiting_for = "Redis to be cleaned up";
+  const bool is_terminating =
+      std::ranges::count(pass.refusals, RefusalCause::kNamespaceTerminating, &Refusal::cause) > 0;
+  pass.set(model::kReady, false, is_terminating ? kNamespaceTerminating : "Deleting",
+           pass.refusals.empty() ? "Waiting for " + pass.plan.waiting_for : pass.refusals.front().message);
+}
+
 }  // namespace
 
 void keep_redis_finalizer(ClusterPass& pass) {
@@ -141,15 +153,7 @@ void clean_up_redis(ClusterPass& pass) {
                               job == nullptr && pass.pods.heads.empty() ? "start" : "end",
                               format_duration(timeout)));
   } else {
-    // A head that still runs would write its keys again.
-    if (job == nullptr && pass.pods.heads.empty()) start_job(pass);
-    if (job != nullptr && !has_job) pass.look_again_soon();
-    remove_all_pods(pass, "the cluster is being deleted");
-    pass.plan.waiting_for = "Redis to be cleaned up";
-    const bool is_terminating =
-        std::ranges::count(pass.refusals, RefusalCause::kNamespaceTerminating, &Refusal::cause) > 0;
-    pass.set(model::kReady, false, is_terminating ? kNamespaceTerminating : "Deleting",
-             pass.refusals.empty() ? "Waiting for " + pass.plan.waiting_for : pass.refusals.front().message);
+    await_cleanup(pass, job);
   }
 }
 

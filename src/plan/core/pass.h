@@ -45,9 +45,6 @@ struct Pass {
         reached(report->write.at + pause))
       plan.actions.push_back({.request = std::move(write), .sequence = "Ray"});
   }
-
-  /// Completes a status that is about to be written. A kind's pass may hide this with its own.
-  void stamp_status() {}
 };
 
 /// Plans an object of any kind: parses it, calls `decide`, and puts the status in the plan if it has changed.
@@ -60,7 +57,8 @@ Plan run_pass(JsonView json, const Inputs& inputs, void (*decide)(KindPass&),
   KindPass pass(object, json, inputs);
   if (const auto step = object.meta.deleting ? finalize : decide) step(pass);
   if (pass.status_changed()) {
-    pass.stamp_status();
+    // A kind may add a time or a generation to each status that is written.
+    if constexpr (requires { pass.stamp_status(); }) pass.stamp_status();
     pass.plan.status = pass.status.to_json();
   }
   return std::move(pass.plan);

@@ -15,21 +15,31 @@ constexpr Duration kDelayOfTheCopy = 30s;
 constexpr Duration kTimeToCopy = 10min;
 constexpr Duration kTimeToCopyFromGpus = 2min;
 
-/// An InteractiveMode job has no submitter, so it gets one now that only prints the log. Returns whether the
-/// cluster has to stay for that.
-bool is_copying_log(JobPass& pass, const model::RayCluster& cluster, bool is_urgent) {
-  if (!pass.job.options.keeps_log || pass.job.spec.mode != model::SubmissionMode::kInteractive) return false;
-  if (pass.submitter != nullptr) {
-    const Duration limit = cluster.spec.head.has_accelerators() ? kTimeToCopyFromGpus : kTimeToCopy;
-    return pass.submitter->belongs_to(pass.job.meta) && !pass.submitter_ending() &&
-           !pass.reached(pass.submitter->created_at + limit);
+/// An InteractiveMode job has no submitter, so it gets one now that only prints the log. Returns as much of
+/// `due` as leaves the node with the log running until that is done.
+DeletionPolicy spare_log(JobPass& pass, const model::RayCluster& cluster, DeletionPolicy due) {
+  if (!pass.job.options.keeps_log || pass.job.spec.mode != model::SubmissionMode::kInteractive) return due;
+  if (pass.submitter != nullptr && (!pass.submitter->belongs_to(pass.job.meta) || pass.submitter_ending()))
+    return due;
+  bool is_on_worker = false;
+  if (!pass.pods.workers.empty()) {
+    const JobReport* report = pass.ask_for(JobQuery::Purpose::kOutputs);
+    if (report == nullptr) return DeletionPolicy::kNone;
+    is_on_worker = report->ran_on_worker;
   }
-  const Time end = pass.status.end_time.value_or(Time());
-  if (!is_urgent && !pass.reached(end + kDelayOfTheCopy)) return false;
+  const DeletionPolicy meanwhile =
+      std::min(due, is_on_worker ? DeletionPolicy::kNone : DeletionPolicy::kWorkers);
+  if (pass.submitter != nullptr) {
+    const Duration limit =
+        is_on_worker || cluster.spec.head.has_accelerators() ? kTimeToCopyFromGpus : kTimeToCopy;
+    return pass.reached(pass.submitter->created_at + limit) ? due : meanwhile;
+  }
+  const bool is_urgent = is_on_worker || due > DeletionPolicy::kWorkers;
+  if (!is_urgent && !pass.reached(pass.status.end_time.value_or(Time()) + kDelayOfTheCopy)) return due;
   pass.plan.actions.push_back(
       {Create{render::log_copier_job(pass.job, cluster, pass.inputs.settings.render, pass.pods.head_auth())},
        "RayJobSubmitter", "submitter", "it keeps the job's log"});
-  return pass.inputs.refusals.empty();
+  return pass.inputs.refusals.empty() ? meanwhile : due;
 }
 
 /// Lets the deletion go ahead, and warns if the output files are lost with the cluster.
@@ -73,9 +83,8 @@ DeletionPolicy spare_outputs(JobPass& pass, const model::ClusterSpec& cluster, D
 DeletionPolicy spare_results(JobPass& pass, DeletionPolicy due) {
   if (!pass.cluster || pass.cluster->meta.deleting || pass.status.ray_status.empty() || !pass.query())
     return due;
-  const bool is_copying = is_copying_log(pass, *pass.cluster, due > DeletionPolicy::kWorkers);
-  const DeletionPolicy allowed = spare_outputs(pass, pass.cluster->spec, due);
-  return is_copying ? std::min(allowed, DeletionPolicy::kWorkers) : allowed;
+  const DeletionPolicy allowed = spare_log(pass, *pass.cluster, due);
+  return std::min(allowed, spare_outputs(pass, pass.cluster->spec, due));
 }
 
 }  // namespace helio::plan

@@ -161,7 +161,7 @@ class Serving {
     }
     const model::Condition* head = cluster_.status.conditions.find(model::kHeadPodReady);
     return is_building &&
-           !(has_routes && head != nullptr && pass_.reached(head->since() + kTimeForAllToDeploy));
+           (!has_routes || head == nullptr || !pass_.reached(head->since() + kTimeForAllToDeploy));
   }
 
   void label_head(const Head& head, const PodView& pod) {

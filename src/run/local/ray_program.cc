@@ -44,6 +44,8 @@ Task<> install(const os::Path& folder, const std::string& version, const std::st
                   "install",
                   "--disable-pip-version-check",
                   fmt::format("ray[{}]=={}", extra, version)};
+  // Serve in Ray 2.54 and earlier allows protobuf 7, and then fails to deploy anything.
+  if (extra == "serve") command.argv.emplace_back("protobuf<7");
   co_await run_visibly(command,
                        "pip could not install Ray " + version + ", for the reason above; correct rayVersion");
 }

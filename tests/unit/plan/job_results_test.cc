@@ -149,6 +149,17 @@ TEST_F(SubmittedJob, HasItsLogCopiedBeforeItsHeadGoes) {
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
 }
 
+TEST_F(SubmittedJob, KeepsItsWorkersUntilALogOnOneOfThemIsCopiedButNotForLong) {
+  end_with("heliostat.dev/keep-log: 'true'");
+  scene.add_pod("w0", "g");
+  EXPECT_THAT(search_finds(false), ElementsAre(HasSubstr(kSuspendsWorkers)));
+  EXPECT_THAT(search_finds(false, true), ElementsAre("create Job j"));
+  add_submitter().created_at = scene.now;
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now += 2min;
+  EXPECT_THAT(pass(), ElementsAre(HasSubstr(kSuspendsWorkers)));
+}
+
 TEST_F(SubmittedJob, FailsWhereverItIsOnceItsClientHasGone) {
   annotate("heliostat.dev/submit-within: 2m");
   edit("metadata: {creationTimestamp: '2030-01-01T00:00:00Z'}");

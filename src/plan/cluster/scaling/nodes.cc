@@ -23,7 +23,7 @@ namespace {
 /// count of up-to-date Pods is added to tell a new Pod from a retry of the last one.
 std::string slot_of(const ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
   const model::GroupSpec& group = *node.group;
-  const std::string place = fmt::format("{}/{}/{}", group.name, node.replica, node.host);
+  std::string place = fmt::format("{}/{}/{}", group.name, node.replica, node.host);
   if (group.is_head ||
       (render::has_index_labels(group, pass.inputs.settings.render) && !replica_name.empty()))
     return place;
