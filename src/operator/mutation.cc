@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "base/kubernetes/object_meta.h"
 #include "base/time.h"
 #include "model/annotations.h"
 #include "plan/core/controller.h"
 #include "render/labels.h"
 #include "render/service.h"
-#include <fmt/core.h>
 
 namespace helio::op {
 namespace {

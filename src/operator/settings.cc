@@ -7,8 +7,8 @@
 #include "base/schedule/time_zone.h"
 #include "model/manifest.h"
 #include "model/schema/shape_check.h"
-#include "render/scheduler.h"
 #include "render/install.h"
+#include "render/scheduler.h"
 
 namespace helio::op {
 namespace {

@@ -13,8 +13,9 @@ std::string own_package_name(const std::string& name, const std::string& job_id)
 /// to `max_bytes` of them in Ray's log folder, from where the dashboard can serve them.
 Task<> offer_outputs(DashboardClient& dashboard, std::string job_id, std::string own_id, uintmax_t max_bytes);
 
-/// Starts the job `output_search_id(job_id)`. It succeeds only if `job_id` has left no output files, so that a
-/// crash counts as "there may be some". With `holds_node` it runs on if it finds any, to keep their node busy.
+/// Starts the job `output_search_id(job_id)`. It succeeds only if `job_id` has left no output files, so that
+/// a crash counts as "there may be some". With `holds_node` it runs on if it finds any, to keep their node
+/// busy.
 Task<> start_output_search(DashboardClient& dashboard, const std::string& job_id, bool holds_node);
 std::string output_search_id(const std::string& job_id);
 

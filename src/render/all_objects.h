@@ -11,7 +11,7 @@ namespace helio::render {
 
 /// A cluster's objects other than Pods. `token` goes into a generated Secret. See `Auth` for `head_auth`.
 std::vector<Json> cluster_resources(const model::RayCluster& cluster, std::string_view token,
-                                     const Settings& settings, JsonView head_auth = {});
+                                    const Settings& settings, JsonView head_auth = {});
 
 /// Everything that the operator would create for a new object. Random name suffixes are replaced by fixed
 /// ones, and Secrets have no token.

@@ -12,7 +12,8 @@ inline constexpr const char* kLeaseName = "ray-operator-leader";
 
 /// The names of KubeRay's feature gates.
 inline constexpr std::string_view kFeatureGates =
-    "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing RayServiceIncrementalUpgrade RayCronJob "
+    "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing RayServiceIncrementalUpgrade "
+    "RayCronJob "
     "SidecarSubmitterRestart RayClusterNetworkPolicy GCSFaultToleranceEmbeddedStorage RayClusterMTLS "
     "RayClusterHistoryServer KubernetesWAS";
 

@@ -102,8 +102,10 @@ void fuzz_manifest(std::string_view input) {
   const op::Caches nothing({}, [](const kube::WorkKey&, bool) {});
   const plan::Settings settings;
   for (const model::ManifestObject& object : model::read_manifest(input, "file").ray_objects) {
-    const plan::Plan plan =
-        without_refusal([&] { return plan::find_controller(object["kind"].text())->plan(object.json, {nothing, settings, kNow, "entropy"}); });
+    const plan::Plan plan = without_refusal([&] {
+      return plan::find_controller(object["kind"].text())
+          ->plan(object.json, {nothing, settings, kNow, "entropy"});
+    });
     require(plan.actions.size() <= 2 * plan::kMaxActionsPerPass, "a pass has no bound");
   }
 }

@@ -1,10 +1,10 @@
 #include "sim/pool_user.h"
 
 #include "model/job/job.h"
+#include "model/pool/pool.h"
 #include "sim/oracle.h"
 #include "support/check.h"
 #include "support/objects.h"
-#include "model/pool/pool.h"
 
 namespace helio::testing {
 namespace {

@@ -39,14 +39,14 @@ class World {
   /// The longest time without use that the operator could have known of.
   [[nodiscard]] Duration longest_idleness_seen() const { return longest_idleness_seen_; }
 
-    /// Which run of Ray the head at this address has. Empty if nothing listens there.
+  /// Which run of Ray the head at this address has. Empty if nothing listens there.
   [[nodiscard]] std::string session_at(const std::string& ip) const;
   // What a head that listens at `ip` answers, as Ray's dashboard, its GCS and Serve's proxy.
   net::Response answer_dashboard(const std::string& ip, const net::Request& request);
   std::string answer_gcs(const net::Request& request);
   [[nodiscard]] net::Response answer_proxy(const std::string& ip) const;
 
-/// What Serve runs on the head of a cluster, or null.
+  /// What Serve runs on the head of a cluster, or null.
   [[nodiscard]] Json serve_config_of(const std::string& cluster) const;
   /// Each configuration that any head was sent, with its cluster.
   [[nodiscard]] const std::vector<std::pair<std::string, Json>>& deployments() const { return deployments_; }

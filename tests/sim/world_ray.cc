@@ -17,13 +17,16 @@ net::Response ok(std::string body) { return {.status = 200, .body = std::move(bo
 
 }  // namespace
 
-std::string World::session_at(const std::string& ip) const { return heads_.contains(ip) ? heads_.at(ip).session : ""; }
+std::string World::session_at(const std::string& ip) const {
+  return heads_.contains(ip) ? heads_.at(ip).session : "";
+}
 
 net::Response World::answer_dashboard(const std::string& ip, const net::Request& request) {
   Head& head = heads_.at(ip);
   if (request.target.starts_with("/api/serve/")) return answer_about_serve(head, request);
   if (request.target.starts_with(kJobs)) return answer_about_jobs(head, request);
-  return ok(request.target == "/api/version" ? fmt::format(R"({{"session_name": "{}"}})", head.session) : kEmptyList);
+  return ok(request.target == "/api/version" ? fmt::format(R"({{"session_name": "{}"}})", head.session)
+                                             : kEmptyList);
 }
 
 net::Response World::answer_about_jobs(Head& head, const net::Request& request) {
@@ -32,8 +35,10 @@ net::Response World::answer_about_jobs(Head& head, const net::Request& request) 
     return ok("{}");
   }
   if (request.target == kJobs) {
-    if (unused_since_) longest_idleness_seen_ = std::max(longest_idleness_seen_, server_.now - *unused_since_);
-    request.consume_reply(fmt::format(R"([{{"status": "{}", "end_time": {}}}])", unused_since_ ? "SUCCEEDED" : "RUNNING",
+    if (unused_since_)
+      longest_idleness_seen_ = std::max(longest_idleness_seen_, server_.now - *unused_since_);
+    request.consume_reply(fmt::format(R"([{{"status": "{}", "end_time": {}}}])",
+                                      unused_since_ ? "SUCCEEDED" : "RUNNING",
                                       unused_since_.value_or(Time()).time_since_epoch().count()));
     return ok("");
   }

@@ -34,8 +34,9 @@ net::Response World::answer_about_serve(Head& head, const net::Request& request)
   if (!head.serve_config.is_null()) {
     const std::string name = application_in(head.serve_config);
     const char* once_deployed = name == "unwell" && have_served_.size() > 1 ? "UNHEALTHY" : "RUNNING";
-    value_at(details, {"applications", name}) = JsonObject{{"status", head.is_deployed ? once_deployed : "DEPLOYING"},
-       {"deployed_app_config", JsonView(head.serve_config)["applications"][0].json()}};
+    value_at(details, {"applications", name}) =
+        JsonObject{{"status", head.is_deployed ? once_deployed : "DEPLOYING"},
+                   {"deployed_app_config", JsonView(head.serve_config)["applications"][0].json()}};
   }
   return {.status = 200, .body = to_json_text(details)};
 }

@@ -1,8 +1,8 @@
 #include "operator/ray/probes.h"
 
+#include "operator/ray/writes.h"
 #include "support/check.h"
 #include "support/mock_server.h"
-#include "operator/ray/writes.h"
 
 namespace helio::testing {
 namespace {
@@ -48,12 +48,15 @@ TEST_F(Probes, SendNoWriteOnceTheLeaseIsLost) {
   head.gcs_port = head.dashboard_port;
   leads = false;
   const plan::JobQuery job{head, "id"};
-  const std::vector<plan::RayWrite> writes = {plan::SubmitJob{job, JsonObject(), "first"}, plan::StopJob{job}, plan::FindOutputs{job},
-    plan::DrainNodes{{head}, {{"node", Time()}}}, plan::DeployServe{{head}, "{}"}};
+  const std::vector<plan::RayWrite> writes = {
+      plan::SubmitJob{job, JsonObject(), "first"}, plan::StopJob{job}, plan::FindOutputs{job},
+      plan::DrainNodes{{head}, {{"node", Time()}}}, plan::DeployServe{{head}, "{}"}};
   ASSERT_EQ(writes.size(), std::variant_size_v<plan::RayWrite>);
   for (const plan::RayWrite& write : writes)
-    EXPECT_THAT(server.serve_during(op::send_to_ray(access, write)).message, HasSubstr("no longer holds the lease"));
-  EXPECT_EQ(std::ranges::count(server.requests(), "GET", &net::Request::method), std::ssize(server.requests()));
+    EXPECT_THAT(server.serve_during(op::send_to_ray(access, write)).message,
+                HasSubstr("no longer holds the lease"));
+  EXPECT_EQ(std::ranges::count(server.requests(), "GET", &net::Request::method),
+            std::ssize(server.requests()));
 }
 
 TEST_F(Probes, ReadAListOfJobsOfAnySizeButNoOtherHugeReply) {

@@ -41,7 +41,8 @@ class ClusterPlan : public ::testing::Test {
     scene.nodes.reset();
     pass();
     plan::NodesReport& report = scene.nodes.emplace(plan::NodesReport{must(last.questions.nodes), error});
-    for (const auto& [pod, busy] : is_busy) report.nodes[pod] = {.is_busy = busy, .is_draining = draining.contains(pod), .id = pod};
+    for (const auto& [pod, busy] : is_busy)
+      report.nodes[pod] = {.is_busy = busy, .is_draining = draining.contains(pod), .id = pod};
     return pass();
   }
 

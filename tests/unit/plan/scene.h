@@ -4,9 +4,9 @@
 
 #include "base/overloaded.h"
 #include "model/annotations.h"
+#include "model/kinds.h"
 #include "plan/core/controller.h"
 #include "support/check.h"
-#include "model/kinds.h"
 
 namespace helio::testing {
 
@@ -38,11 +38,16 @@ struct Scene final : plan::Observed {
   std::vector<plan::Refusal> refusals;
 
   [[nodiscard]] plan::Inputs inputs() const {
-        const auto given = [](const auto& answer) { return answer ? &*answer : nullptr; };
-    return {*this, settings, now, "entropy", {given(report), given(nodes), given(usage), {given(serve[0]), given(serve[1])}}, refusals};
+    const auto given = [](const auto& answer) { return answer ? &*answer : nullptr; };
+    return {*this,
+            settings,
+            now,
+            "entropy",
+            {given(report), given(nodes), given(usage), {given(serve[0]), given(serve[1])}},
+            refusals};
   }
 
-/// A running, ready Pod of the cluster `c`.
+  /// A running, ready Pod of the cluster `c`.
   plan::PodView& add_pod(const std::string& name, const std::string& group,
                          std::optional<int32_t> replica = std::nullopt) {
     plan::PodView& pod = all_pods.emplace_back();
@@ -76,32 +81,38 @@ struct Scene final : plan::Observed {
     return views;
   }
 
-  [[nodiscard]] bool has_pods_in_doubt(std::string_view /*kind*/, const std::string& /*ns*/, const std::string& /*name*/) const override {
+  [[nodiscard]] bool has_pods_in_doubt(std::string_view /*kind*/, const std::string& /*ns*/,
+                                       const std::string& /*name*/) const override {
     return pods_are_in_doubt;
   }
 
-[[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override {
+  [[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override {
     for (const auto& one : resources) {
       if (one.ref.kind == ref.kind && one.ref.name == ref.name) return &one;
     }
     return nullptr;
   }
 
-    [[nodiscard]] const plan::StoredObject* find(std::string_view kind, const std::string& /*ns*/, const std::string& name) const override {
+  [[nodiscard]] const plan::StoredObject* find(std::string_view kind, const std::string& /*ns*/,
+                                               const std::string& name) const override {
     if (kind == model::kRayJob) return status_of_owner ? job_named(name, *status_of_owner) : nullptr;
     return stored_cluster && ObjectRef::of(*stored_cluster).name == name ? store(*stored_cluster) : nullptr;
   }
 
-  [[nodiscard]] plan::StoredObjects indexed(std::string_view kind, const std::string& /*ns*/, const std::string& key) const override {
+  [[nodiscard]] plan::StoredObjects indexed(std::string_view kind, const std::string& /*ns*/,
+                                            const std::string& key) const override {
     plan::StoredObjects found;
-    if (kind == model::kRayJob && !unfinished_job.empty()) found.push_back(job_named(unfinished_job, in(model::JobPhase::kRunning)));
+    if (kind == model::kRayJob && !unfinished_job.empty())
+      found.push_back(job_named(unfinished_job, in(model::JobPhase::kRunning)));
     for (const Json& one : owned_clusters) {
-      if (kind == model::kRayCluster && plan::cluster_controller().index_key(one) == key) found.push_back(store(one));
+      if (kind == model::kRayCluster && plan::cluster_controller().index_key(one) == key)
+        found.push_back(store(one));
     }
     return found;
   }
 
-  [[nodiscard]] plan::StoredObjects named_like(std::string_view kind, const std::string& /*ns*/, const std::string& prefix) const override {
+  [[nodiscard]] plan::StoredObjects named_like(std::string_view kind, const std::string& /*ns*/,
+                                               const std::string& prefix) const override {
     plan::StoredObjects found;
     if (kind == model::kRayClusterPool) return pool ? plan::StoredObjects{store(*pool)} : found;
     for (const ScheduledJob& job : jobs) {
@@ -120,9 +131,11 @@ struct Scene final : plan::Observed {
     return found;
   }
 
-  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*owner*/) const override { return deaths; }
+  [[nodiscard]] std::vector<plan::Death> past_deaths(const ObjectRef& /*owner*/) const override {
+    return deaths;
+  }
 
-[[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override {
+  [[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override {
     std::vector<const plan::ResourceView*> owned;
     for (const auto& one : resources) {
       if (one.controller.uid == owner.uid) owned.push_back(&one);
@@ -130,17 +143,21 @@ struct Scene final : plan::Observed {
     return owned;
   }
 
-   private:
+ private:
   static model::JobStatus in(model::JobPhase phase) {
     model::JobStatus status;
     status.phase = phase;
     return status;
   }
 
-  plan::StoredObject* store(const Json& object) const { return &stored_.emplace_back(plan::StoredObject::of(object)); }
+  plan::StoredObject* store(const Json& object) const {
+    return &stored_.emplace_back(plan::StoredObject::of(object));
+  }
 
   plan::StoredObject* job_named(const std::string& name, const model::JobStatus& status) const {
-    return store(JsonObject{{"kind", "RayJob"}, {"metadata", JsonObject{{"name", name}, {"uid", name + "-uid"}}}, {"status", status.to_json()}});
+    return store(JsonObject{{"kind", "RayJob"},
+                            {"metadata", JsonObject{{"name", name}, {"uid", name + "-uid"}}},
+                            {"status", status.to_json()}});
   }
 
   mutable std::list<plan::StoredObject> stored_;
@@ -159,14 +176,17 @@ inline Strings actions_of(const plan::Plan& plan) {
   const auto edit = [](const plan::Patch& patch) {
     if (patch.ref.kind != "Pod") return "patch " + to_json_text(patch.changes);
     const JsonView annotations = JsonView(patch.changes)["metadata"]["annotations"];
-    if (annotations.json().is_object() && annotations.json().as_object().contains(annotation::kServeConfigHash)) return "set the hash on " + patch.ref.name;
+    if (annotations.json().is_object() &&
+        annotations.json().as_object().contains(annotation::kServeConfigHash))
+      return "set the hash on " + patch.ref.name;
     return (annotations[annotation::kDrainUntil].exists() ? "drain " : "adopt ") + patch.ref.name;
   };
-  const Overloaded to_ray{[](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
-    [](const plan::StopJob& job) { return "stop " + job.query.job_id; },
-    [](const plan::FindOutputs& job) { return "search " + job.query.job_id; },
-    [](const plan::DrainNodes& drain) { return "tell Ray to drain " + drain.deadlines.begin()->first; },
-    [](const plan::DeployServe& deploy) { return "deploy to " + deploy.query.head.pod; }};
+  const Overloaded to_ray{
+      [](const plan::SubmitJob& job) { return "submit " + job.query.job_id; },
+      [](const plan::StopJob& job) { return "stop " + job.query.job_id; },
+      [](const plan::FindOutputs& job) { return "search " + job.query.job_id; },
+      [](const plan::DrainNodes& drain) { return "tell Ray to drain " + drain.deadlines.begin()->first; },
+      [](const plan::DeployServe& deploy) { return "deploy to " + deploy.query.head.pod; }};
   Strings texts;
   for (const plan::Action& action : plan.actions) {
     texts.push_back(std::visit(

@@ -21,9 +21,11 @@ class ServicePlan : public ::testing::Test {
   }
 
   void add_cluster(const std::string& name) {
-    scene.owned_clusters.push_back(with(render::service_cluster(model::RayService::from(service), name, false),
-        "{metadata: {uid: " + name + "-uid}, status: {conditions: [{type: HeadPodReady, status: 'True', "
-        "lastTransitionTime: '2030-01-01T00:00:00Z'}]}}"));
+    scene.owned_clusters.push_back(
+        with(render::service_cluster(model::RayService::from(service), name, false),
+             "{metadata: {uid: " + name +
+                 "-uid}, status: {conditions: [{type: HeadPodReady, status: 'True', "
+                 "lastTransitionTime: '2030-01-01T00:00:00Z'}]}}"));
   }
 
   Strings pass() {
@@ -52,8 +54,9 @@ class ServicePlan : public ::testing::Test {
   }
 
   Scene scene;
-  Json service = stored_service("{metadata: {finalizers: [ray.io/rayservice-finalizer]}, "
-                                "status: {pendingServiceStatus: {rayClusterName: new}}}");
+  Json service = stored_service(
+      "{metadata: {finalizers: [ray.io/rayservice-finalizer]}, "
+      "status: {pendingServiceStatus: {rayClusterName: new}}}");
   plan::PodView& head;
   plan::Plan last;
 };
@@ -101,11 +104,14 @@ TEST_F(ServicePlan, ForgetsTheOldHashBeforeItSendsAnotherConfiguration) {
 
 TEST_F(ServicePlan, SendsRequestsToAClusterOnlyOnceItCanServe) {
   mark_as_sent();
-  const std::vector<std::tuple<std::string, bool, bool>> cases = {
-      {"DEPLOYING", true, false}, {"UNHEALTHY", true, false}, {"RUNNING", false, false}, {"RUNNING", true, true}};
+  const std::vector<std::tuple<std::string, bool, bool>> cases = {{"DEPLOYING", true, false},
+                                                                  {"UNHEALTHY", true, false},
+                                                                  {"RUNNING", false, false},
+                                                                  {"RUNNING", true, true}};
   for (const auto& [application, has_endpoint, gets_requests] : cases) {
     head.takes_requests = has_endpoint;
-    EXPECT_EQ(std::ranges::count(serve_says(application), "create Service s-serve-svc"), gets_requests) << application;
+    EXPECT_EQ(std::ranges::count(serve_says(application), "create Service s-serve-svc"), gets_requests)
+        << application;
   }
   scene.add_resource("Service", "s-serve-svc", {"RayService", "s", "s-uid"}).selected_cluster = "new";
   pass();
@@ -114,12 +120,14 @@ TEST_F(ServicePlan, SendsRequestsToAClusterOnlyOnceItCanServe) {
 }
 
 TEST_F(ServicePlan, StartsANewClusterOnlyForEditsThatNeedOne) {
-  const Json active = with(service, "status: {pendingServiceStatus: null, activeServiceStatus: {rayClusterName: new}}");
+  const Json active =
+      with(service, "status: {pendingServiceStatus: null, activeServiceStatus: {rayClusterName: new}}");
   const std::string new_image = "rayClusterConfig: {rayVersion: 2.99.0}";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{}", "False NoPendingCluster"},
       {"{serveConfigV2: 'applications: [{name: b, import_path: other}]'}", "False NoPendingCluster"},
-      {"{serveConfigV2: '{http_options: {port: 9000}, applications: []}'}", "True BothActivePendingClustersExist"},
+      {"{serveConfigV2: '{http_options: {port: 9000}, applications: []}'}",
+       "True BothActivePendingClustersExist"},
       {"{" + new_image + "}", "True BothActivePendingClustersExist"},
       {"{upgradeStrategy: {type: None}, " + new_image + "}", "False NoPendingCluster"},
   };

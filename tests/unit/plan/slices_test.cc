@@ -119,8 +119,8 @@ TEST_F(SlicePlan, PartOfASliceIsNotKeptUnderAQuotaAndTheWholeIsTriedAgainLater) 
   erase("b1");
   pod("b0").phase = Phase::kPending;
   EXPECT_THAT(pass(), ElementsAre("create g 1 1"));
-  scene.refusals = {
-      {plan::Verb::kCreate, "WorkerPod", "pods is forbidden: exceeded quota: chips", last.actions.at(0).sequence}};
+  scene.refusals = {{plan::Verb::kCreate, "WorkerPod", "pods is forbidden: exceeded quota: chips",
+                     last.actions.at(0).sequence}};
   pass();
   scene.refusals.clear();
   EXPECT_THAT(pass(), ElementsAre("delete b0-uid"));
