@@ -79,14 +79,16 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   }
   const Json object = stored->parse();
   const Owner owner{key, ObjectMeta::of(object)};
-  plan::Plan plan = make_plan(key, object, {});
+  // A second plan must see the same answers, although the first may have dropped their questions.
+  const RayPoller::Snapshot heard = ray_.snapshot(key);
+  plan::Plan plan = make_plan(key, object, heard.answers, {});
   ray_.follow(key, plan.questions);
   schedule_next_pass(key, plan);
 
   const Executor::Outcome outcome = co_await executor_.perform(owner, plan.actions);
   if (outcome.retry_at) queue_.add_at(key, *outcome.retry_at);
   if (outcome.changed_owner || (outcome.failed && outcome.refusals.empty())) co_return !outcome.failed;
-  if (outcome.failed) plan = make_plan(key, object, outcome.refusals);
+  if (outcome.failed) plan = make_plan(key, object, heard.answers, outcome.refusals);
   if (!outcome.failed && is_overtaken(object, plan)) {
     queue_.add(key);
     co_return true;
@@ -104,13 +106,13 @@ Task<bool> Reconciler::run_pass(const kube::WorkKey& key) {
   co_return !outcome.failed;
 }
 
-plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object,
+plan::Plan Reconciler::make_plan(const kube::WorkKey& key, const Json& object, const plan::Answers& answers,
                                  const std::vector<plan::Refusal>& refusals) const {
   const plan::Inputs inputs{.observed = caches_,
                             .settings = settings_.planning,
                             .now = ports_.wall_now(),
                             .entropy = ports_.entropy(),
-                            .answers = ray_.answers(key),
+                            .answers = answers,
                             .refusals = refusals};
   return plan::find_controller(key.kind)->plan(object, inputs);
 }

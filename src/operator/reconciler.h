@@ -25,6 +25,7 @@ class Reconciler {
  private:
   Task<bool> run_pass(const kube::WorkKey& key);
   [[nodiscard]] plan::Plan make_plan(const kube::WorkKey& key, const Json& object,
+                                     const plan::Answers& answers,
                                      const std::vector<plan::Refusal>& refusals) const;
   void schedule_next_pass(const kube::WorkKey& key, const plan::Plan& plan);
 

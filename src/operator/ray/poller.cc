@@ -4,22 +4,12 @@
 #include "operator/ray/writes.h"
 
 namespace helio::op {
-namespace {
-
-template <class Polls>
-auto report_in(const Polls& polls, const kube::WorkKey& key) {
-  const auto known = polls.find(key);
-  const auto* report = known == polls.end() ? nullptr : &known->second->report;
-  return report != nullptr && *report ? &**report : nullptr;
-}
-
-}  // namespace
 
 template <class Probe>
 struct RayPoller::Poll {
   Probe probe;  ///< Keeps the previous query until the request in flight returns.
   std::optional<typename Probe::Query> query = probe.query;  ///< Empty once no plan asks it.
-  std::optional<typename Probe::Report> report = {};
+  std::shared_ptr<const typename Probe::Report> report = {};
   std::optional<plan::RayWrite> unsent = {};
   plan::WriteOutcome outcome = {};
   bool is_writing = false;  ///< From `send` until the report that carries the outcome.
@@ -81,8 +71,8 @@ Task<> RayPoller::keep_polling(Polls<Probe>& polls, kube::WorkKey key, std::shar
     if (poll->is_stale || poll->unsent) continue;
     if constexpr (requires { report.write; }) report.write = poll->outcome;
     const Instant now = ports_.monotonic_now();
-    if (std::exchange(poll->is_writing, false) || report != poll->report) {
-      poll->report = report;
+    if (std::exchange(poll->is_writing, false) || !poll->report || report != *poll->report) {
+      poll->report = std::make_shared<typename Probe::Report>(report);
       changed_at = now;
       wake_(key);
     }
@@ -101,12 +91,20 @@ void RayPoller::follow(const kube::WorkKey& key, const plan::Questions& question
   }
 }
 
-plan::Answers RayPoller::answers(const kube::WorkKey& key) const {
-  return {.job = report_in(jobs_, key),
-          .nodes = report_in(nodes_, key),
-          .usage = report_in(usages_, key),
-          .serve = {report_in(serves_[0], key), report_in(serves_[1], key)},
-          .proxy = {report_in(proxies_[0], key), report_in(proxies_[1], key)}};
+RayPoller::Snapshot RayPoller::snapshot(const kube::WorkKey& key) const {
+  Snapshot taken;
+  const auto take = [&](const auto& polls) {
+    const auto known = polls.find(key);
+    const auto report = known == polls.end() ? nullptr : known->second->report;
+    if (report) taken.reports.push_back(report);
+    return report.get();
+  };
+  taken.answers = {take(jobs_),
+                   take(nodes_),
+                   take(usages_),
+                   {take(serves_[0]), take(serves_[1])},
+                   {take(proxies_[0]), take(proxies_[1])}};
+  return taken;
 }
 
 void RayPoller::send(const kube::WorkKey& key, const plan::RayWrite& write) {

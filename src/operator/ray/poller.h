@@ -16,6 +16,12 @@ class RayPoller {
  public:
   using Wake = std::function<void(const kube::WorkKey&)>;
 
+  /// The answers at one moment. They stay valid after their questions have changed.
+  struct Snapshot {
+    plan::Answers answers;
+    std::vector<std::shared_ptr<const void>> reports;
+  };
+
   RayPoller(Ports& ports, Wake wake) : ports_(ports), wake_(std::move(wake)) {}
 
   /// Runs until cancelled.
@@ -23,7 +29,7 @@ class RayPoller {
 
   /// Sets what to keep asking for `key`. A new answer wakes the key.
   void follow(const kube::WorkKey& key, const plan::Questions& questions);
-  [[nodiscard]] plan::Answers answers(const kube::WorkKey& key) const;
+  [[nodiscard]] Snapshot snapshot(const kube::WorkKey& key) const;
   /// Queues `write` on the task that polls its query, to be sent before the next poll. Does nothing while
   /// that task has another write whose outcome it has not reported.
   void send(const kube::WorkKey& key, const plan::RayWrite& write);
