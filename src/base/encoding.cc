@@ -1,5 +1,7 @@
 #include "base/encoding.h"
 
+#include <absl/strings/escaping.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -39,11 +41,7 @@ std::optional<std::string> from_base64(std::string_view text) {
   return bytes;
 }
 
-std::string to_hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
+std::string to_hex(std::string_view bytes) { return absl::BytesToHexString(std::string(bytes)); }
 
 std::string url_escape(std::string_view text) {
   // Escape "." and "..", which would otherwise be resolved as relative path segments.

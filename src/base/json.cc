@@ -16,8 +16,12 @@ class Writer {
  public:
   explicit Writer(bool pretty) : pretty_(pretty) {}
 
-  std::string take() { return std::move(text_); }
+  std::string text_of(const Json& value) && {
+    write(value);
+    return std::move(text_);
+  }
 
+ private:
   void write(const Json& value) {
     if (const auto* members = value.if_object()) {
       write_sequence('{', '}', *members, [this](const auto& member) {
@@ -37,7 +41,6 @@ class Writer {
     }
   }
 
- private:
   /// Avoids Boost's serializer unless escaping is needed: setting it up costs more than copying most strings.
   void write_text(std::string_view text) {
     const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
@@ -217,16 +220,8 @@ Json parse_transient_json(std::string_view text) {
                     text);
 }
 
-std::string to_json_text(const Json& value) {
-  Writer writer(/*pretty=*/false);
-  writer.write(value);
-  return writer.take();
-}
+std::string to_json_text(const Json& value) { return Writer(/*pretty=*/false).text_of(value); }
 
-std::string to_pretty_json_text(const Json& value) {
-  Writer writer(/*pretty=*/true);
-  writer.write(value);
-  return writer.take() + "\n";
-}
+std::string to_pretty_json_text(const Json& value) { return Writer(/*pretty=*/true).text_of(value) + "\n"; }
 
 }  // namespace helio

@@ -1,11 +1,14 @@
 #include "base/text.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace helio {
 namespace {
@@ -50,12 +53,7 @@ Strings split(std::string_view text, char separator) {
 }
 
 std::string join(const Strings& pieces, std::string_view separator) {
-  std::string text;
-  for (const auto& piece : pieces) {
-    if (&piece != pieces.data()) text += separator;
-    text += piece;
-  }
-  return text;
+  return fmt::to_string(fmt::join(pieces, separator));
 }
 
 std::string_view trim(std::string_view text) {
@@ -65,21 +63,10 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
-std::string to_lower(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
+std::string to_lower(std::string_view text) { return absl::AsciiStrToLower(std::string(text)); }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
+  return absl::StrReplaceAll(std::string(text), {{std::string(from), std::string(to)}});
 }
 
 bool contains(std::string_view text, std::string_view part) {

@@ -63,14 +63,6 @@ std::optional<int64_t> parse_exponent(std::string_view suffix) {
   return std::clamp(*exponent, -kBeyondAnyRange, kBeyondAnyRange);
 }
 
-std::string digits_of(Nanos number) {
-  std::string digits;
-  for (Nanos rest = number < 0 ? -number : number; rest != 0; rest /= 10) {
-    digits.insert(digits.begin(), static_cast<char>('0' + (rest % 10)));
-  }
-  return number < 0 ? "-" + digits : digits;
-}
-
 }  // namespace
 
 std::optional<Quantity> Quantity::parse(std::string_view text) {
@@ -122,11 +114,10 @@ std::string Quantity::text() const {
   size_t steps = 0;
   for (; steps < last && number % step == 0; ++steps) number /= step;
 
-  const std::string digits = digits_of(number);
-  if (binary) return fmt::format("{}{}", digits, kBinarySuffixes.at(steps));
+  if (binary) return fmt::format("{}{}", number, kBinarySuffixes.at(steps));
   const int exponent = (3 * static_cast<int>(steps)) - kNanoDigits;
-  if (notation_ == Notation::kExponent && exponent != 0) return fmt::format("{}e{}", digits, exponent);
-  return fmt::format("{}{}", digits, kDecimalSuffixes.at(steps));
+  if (notation_ == Notation::kExponent && exponent != 0) return fmt::format("{}e{}", number, exponent);
+  return fmt::format("{}{}", number, kDecimalSuffixes.at(steps));
 }
 
 Quantity& Quantity::operator+=(const Quantity& other) {
