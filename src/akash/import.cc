@@ -81,8 +81,8 @@ void drop_usual_flags(Json& group_json, bool is_head, const layout::HeadAddress&
 StringMap take_labels(layout::StartFlags& flags) {
   StringMap labels;
   for (const std::string& pair : split(RayStart{.flags = flags, .before = ""}.flag("labels"), ',')) {
-    const size_t equals = std::min(pair.find('='), pair.size());
-    labels[pair.substr(0, equals)] = pair.substr(std::min(equals + 1, pair.size()));
+    const auto [key, value] = cut_at('=', pair);
+    labels[key] = value;
   }
   flags.erase("labels");
   return labels;

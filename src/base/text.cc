@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <bit>
@@ -52,6 +53,10 @@ Strings split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::pair<std::string, std::string> cut_at(char separator, std::string_view text) {
+  return absl::StrSplit(std::string(text), absl::MaxSplits(separator, 1));
+}
+
 std::string join(const Strings& pieces, std::string_view separator) {
   return fmt::to_string(fmt::join(pieces, separator));
 }
@@ -71,6 +76,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, text) != words.end();
 }
 
 std::string abbreviate(std::string_view text, size_t max_bytes) {

@@ -18,11 +18,14 @@ std::string lookup(const StringMap& map, std::string_view key);
 
 /// The non-empty pieces between separators, each trimmed.
 Strings split(std::string_view text, char separator);
+/// The text before the first `separator`, and the text after it, which is empty if there is no separator.
+std::pair<std::string, std::string> cut_at(char separator, std::string_view text);
 std::string join(const Strings& pieces, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains(std::string_view text, std::string_view part);
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
 
 /// At most `max_bytes` of `text`, cut between UTF-8 characters and marked with "..." if shortened.
 std::string abbreviate(std::string_view text, size_t max_bytes);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 
 namespace helio::layout {
 namespace {
@@ -36,9 +35,10 @@ std::string setup_script(const Strings& words) {
   // Run it in the same shell, so that Ray inherits the variables and working directory that it sets.
   if (is_plain_shell_call(words) && !may_end_its_shell(words.back()))
     return "eval " + shell_quote(words.back()) + "; set +eu";
-  static const std::set<std::string> operators = {"&&", "||", ";", "|", "&", ">", ">>", "<", "2>&1"};
   Strings quoted;
-  for (const std::string& word : words) quoted.push_back(operators.contains(word) ? word : shell_word(word));
+  for (const std::string& word : words)
+    quoted.push_back(is_one_of(word, {"&&", "||", ";", "|", "&", ">", ">>", "<", "2>&1"}) ? word
+                                                                                          : shell_word(word));
   return join(quoted, " ");
 }
 

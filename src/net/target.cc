@@ -20,10 +20,6 @@ std::string unescaped(std::string_view text) {
   return escaped->decode();
 }
 
-std::pair<std::string, std::string> cut_at(char separator, std::string_view text) {
-  return absl::StrSplit(std::string(text), absl::MaxSplits(separator, 1));
-}
-
 bool is_ambiguous(std::string_view segment) {
   const auto is_special = [](unsigned char c) { return c == '/' || c == '\\' || c < ' ' || c == 0x7f; };
   return segment == "." || segment == ".." || std::ranges::any_of(segment, is_special);

@@ -17,7 +17,7 @@ bool is_set(const Place& field) {
 
 void list_all_but(const Place& object, std::initializer_list<std::string_view> carried, Problems& problems) {
   for (const Place& field : object.members()) {
-    if (is_set(field) && std::ranges::find(carried, field.key()) == carried.end())
+    if (is_set(field) && !is_one_of(field.key(), carried))
       problems.warn(kNotCarried, field.path, "is left out, as Akash has nothing like it");
   }
 }
@@ -123,9 +123,8 @@ void list_dropped_fields(const model::ManifestObject& object, Problems& problems
       if (spec[field].value.integer() > 0)
         problems.warn(kNotCarried, spec[field].path, "is left out, as Akash has nothing like it");
     }
-  } else if (const Strings used = {"RayCluster", "RayClusterPool", "Secret", "ConfigMap",
-                                   "PersistentVolumeClaim"};
-             std::ranges::count(used, kind.text()) == 0) {
+  } else if (!is_one_of(kind.text(),
+                        {"RayCluster", "RayClusterPool", "Secret", "ConfigMap", "PersistentVolumeClaim"})) {
     problems.warn(kNotCarried, kind.path, "only Ray goes to Akash, so this object is left out");
   }
 }

@@ -61,10 +61,7 @@ Strings Service::words() const {
 std::vector<std::pair<std::string, std::string>> Service::environment() const {
   std::vector<std::pair<std::string, std::string>> all;
   for (const Place& entry : definition["env"].items()) {
-    const std::string text = entry.as_written();
-    const size_t equals = std::min(text.find('='), text.size());
-    if (entry.exists())
-      all.emplace_back(text.substr(0, equals), text.substr(std::min(equals + 1, text.size())));
+    if (entry.exists()) all.push_back(cut_at('=', entry.as_written()));
   }
   return all;
 }

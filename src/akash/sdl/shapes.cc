@@ -47,10 +47,8 @@ Shape one_of(Strings allowed, Judges judges) {
 
 Shape boolean() {
   return [](const Place& place, Verdict& verdict) {
-    const Strings old_spellings = {"y", "yes", "on", "n", "no", "off"};
-    if (!place.value.boolean())
-      refuse_type(place, verdict, "true or false",
-                  std::ranges::count(old_spellings, to_lower(place.text())) == 0);
+    const bool is_old_spelling = is_one_of(to_lower(place.text()), {"y", "yes", "on", "n", "no", "off"});
+    if (!place.value.boolean()) refuse_type(place, verdict, "true or false", !is_old_spelling);
   };
 }
 

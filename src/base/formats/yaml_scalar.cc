@@ -1,16 +1,11 @@
 #include "base/formats/yaml_scalar.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 namespace helio {
 namespace {
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, text) != words.end();
-}
 
 std::optional<Json> as_integer(std::string_view digits, bool negative) {
   int base = 10;

@@ -107,12 +107,9 @@ void set_amounts(Json& container, const StringMap& amounts) {
 }  // namespace
 
 Toleration Toleration::parse(std::string_view text) {
-  const std::string_view taint = text.substr(0, text.find(':'));
-  const std::string_view key = taint.substr(0, taint.find('='));
-  const auto after = [](std::string_view whole, std::string_view start) {
-    return std::string(whole.substr(std::min(whole.size(), start.size() + 1)));
-  };
-  return {std::string(key), key == taint ? "Exists" : "Equal", after(taint, key), after(text, taint)};
+  const auto [taint, effect] = cut_at(':', text);
+  const auto [key, value] = cut_at('=', taint);
+  return {key, key == taint ? "Exists" : "Equal", value, effect};
 }
 
 std::string Toleration::text() const {

@@ -70,8 +70,7 @@ void remove_dropped_keys(JsonView wanted, JsonView live, Json& changes) {
   Strings keys = split(live["metadata"]["annotations"][annotation::kManagedKeys].text(), ',');
   keys.push_back(fmt::format("annotations/{}", annotation::kManagedKeys));
   for (const std::string_view entry : keys) {
-    const std::string_view part = entry.substr(0, entry.find('/'));
-    const std::string_view key = entry.substr(std::min(entry.size(), part.size() + 1));
+    const auto [part, key] = cut_at('/', entry);
     if (part == "spec") {
       if (live[part][key].exists() && !wanted[part][key].exists()) value_at(changes, {part, key}) = nullptr;
     } else if (live["metadata"][part][key].exists() && !wanted["metadata"][part][key].exists()) {

@@ -1,7 +1,6 @@
 #include "render/pod/fingerprint.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -17,25 +16,10 @@ constexpr size_t kHashBytes = 8;
 
 /// Whether Go clients omit this boolean or number field of a Pod or Service when it is zero.
 bool is_dropped_when_zero(std::string_view key) {
-  static const std::set<std::string_view> keys = {"failureThreshold",
-                                                  "healthCheckNodePort",
-                                                  "hostIPC",
-                                                  "hostNetwork",
-                                                  "hostPID",
-                                                  "hostPort",
-                                                  "initialDelaySeconds",
-                                                  "nodePort",
-                                                  "partition",
-                                                  "periodSeconds",
-                                                  "publishNotReadyAddresses",
-                                                  "readOnly",
-                                                  "stdin",
-                                                  "stdinOnce",
-                                                  "successThreshold",
-                                                  "targetPort",
-                                                  "timeoutSeconds",
-                                                  "tty"};
-  return keys.contains(key);
+  return is_one_of(
+      key, {"failureThreshold", "healthCheckNodePort", "hostIPC", "hostNetwork", "hostPID", "hostPort",
+            "initialDelaySeconds", "nodePort", "partition", "periodSeconds", "publishNotReadyAddresses",
+            "readOnly", "stdin", "stdinOnce", "successThreshold", "targetPort", "timeoutSeconds", "tty"});
 }
 
 std::string canonical_scalar(const Json& value, std::string_view key, std::string_view parent_key) {

@@ -11,10 +11,6 @@ namespace {
 
 using Kind = ProxyRoute::Kind;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 ProxyRoute objects_route(const std::string& verb, net::Target target) {
   ProxyRoute route{Kind::kObjects, std::move(target)};
   if (!route.target.starts_with({"apis", "ray.io", "v1", "namespaces", "*", "*"})) return route;
@@ -44,7 +40,7 @@ ProxyRoute service_route(net::Target target) {
   const std::string scheme = colons == 2 ? written.substr(0, written.find(':')) : "";
   const size_t start = colons == 2 ? scheme.size() + 1 : 0;
   const std::string name = written.substr(start, written.find(':', start) - start);
-  if (colons > 2 || !is_among(scheme, {"", "http", "https"}) || !model::is_dns_subdomain(name))
+  if (colons > 2 || !is_one_of(scheme, {"", "http", "https"}) || !model::is_dns_subdomain(name))
     throw net::Unacceptable(400, fmt::format("{:?} is not [scheme:]name[:port]", abbreviate(written, 100)));
   const std::string ns = target.segments[3];
   return {Kind::kService, std::move(target), ns, name};
@@ -56,7 +52,7 @@ net::Headers end_to_end(net::Headers headers) {
   std::erase_if(headers, [&](const auto& header) {
     const std::string name = to_lower(header.first);
     return std::ranges::count(named, name) > 0 || name.starts_with("proxy-") ||
-           is_among(name, {"connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"});
+           is_one_of(name, {"connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"});
   });
   return headers;
 }
@@ -97,7 +93,7 @@ net::Headers headers_for_kubernetes(const net::Headers& callers, bool is_anonymo
       throw net::Unacceptable(403, "only a caller with a token may impersonate someone");
     // Kubernetes trusts X-Remote-User when it comes with certain client certificates.
     return name.starts_with("x-remote-") ||
-           is_among(name, {"host", "content-length", "expect", "authorization"});
+           is_one_of(name, {"host", "content-length", "expect", "authorization"});
   });
   if (contains(to_lower(net::header_value(callers, "Connection")), "upgrade")) keep_upgrade(callers, headers);
   return headers;
