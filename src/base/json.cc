@@ -220,6 +220,12 @@ Json parse_transient_json(std::string_view text) {
                     text);
 }
 
+Json parsed_or_null(Json (*parse)(std::string_view), std::string_view text) try {
+  return parse(text);
+} catch (const Error&) {
+  return nullptr;
+}
+
 std::string to_json_text(const Json& value) { return Writer(/*pretty=*/false).text_of(value); }
 
 std::string to_pretty_json_text(const Json& value) { return Writer(/*pretty=*/true).text_of(value) + "\n"; }

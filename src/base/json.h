@@ -75,6 +75,8 @@ Json parse_json(std::string_view text);
 /// A faster `parse_json` for short-lived values. The value and all copies of its parts share one memory
 /// arena, which only grows and is freed with the last of them.
 Json parse_transient_json(std::string_view text);
+/// What `parse` makes of `text`, or null if it throws Error.
+Json parsed_or_null(Json (*parse)(std::string_view), std::string_view text);
 std::string to_json_text(const Json& value);
 std::string to_pretty_json_text(const Json& value);
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/error.h"
 #include "inspect/pod_rules.h"
 #include "layout/start_flags.h"
 #include "model/cluster/sizing.h"
@@ -12,15 +11,9 @@
 namespace helio::inspect {
 namespace {
 
-bool is_map_of_numbers(const std::string& word) {
-  try {
-    Json value = parse_json(word.starts_with('\'') ? word.substr(1, word.size() - 2) : word);
-    if (value.is_string()) value = parse_json(value.get_string());
-    return value.is_object() &&
-           std::ranges::all_of(value.get_object(), [](const auto& one) { return one.value().is_number(); });
-  } catch (const Error&) {
-    return false;
-  }
+bool is_map_of_numbers(std::string_view word) {
+  const std::optional<JsonObject> map = layout::parse_resources_flag(word);
+  return map && std::ranges::all_of(*map, [](const auto& one) { return one.value().is_number(); });
 }
 
 /// Checks `rayStartParams`, allowing for the shell that unquotes and expands them before Ray sees them.
@@ -36,7 +29,7 @@ void check_start_params(const model::ClusterSpec& spec, const model::GroupSpec& 
     } else if (layout::is_bare_json(value)) {
       problems.warn("start-params", path,
                     "needs a second pair of quotes under KubeRay, where Ray would not start", fix);
-    } else if (name == "resources" && !is_map_of_numbers(std::string(trim(value)))) {
+    } else if (name == "resources" && !is_map_of_numbers(value)) {
       problems.error(path, "is not a JSON object of numbers", R"(write it as '"{\"a\": 1}"')");
     } else if (std::ranges::count(numbers, name) > 0 &&
                !parse_integer(trim(replace_all(replace_all(value, "\"", ""), "'", "")))) {

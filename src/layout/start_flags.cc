@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/error.h"
 #include "base/kubernetes/quantity.h"
 #include "layout/ports.h"
 
@@ -54,20 +53,6 @@ void add_group_resources(const StringMap& resources, StartFlags& flags) {
   if (!custom.empty()) flags["resources"] = resources_flag(custom);
 }
 
-/// Parses the JSON in a `resources` flag. Returns nullopt if only a shell could work out its value.
-std::optional<JsonObject> parse_resources_flag(std::string_view word) {
-  word = trim(word);
-  try {
-    Json resources = parse_json(word.starts_with('\'') ? word.substr(1, word.size() - 2) : word);
-    // A double-quoted shell word has the same escapes as a JSON string, so parse it twice.
-    if (resources.is_string()) resources = parse_json(resources.get_string());
-    if (resources.is_object()) return resources.get_object();
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-  return std::nullopt;
-}
-
 void add_accelerator(const Amounts& limits, StartFlags& flags) {
   auto resources = parse_resources_flag(flags.contains("resources") ? flags["resources"] : "{}");
   if (!resources) return;
@@ -116,12 +101,17 @@ bool takes_boolean_value(std::string_view flag) {
 
 }  // namespace
 
+std::optional<JsonObject> parse_resources_flag(std::string_view word) {
+  word = trim(word);
+  Json resources =
+      parsed_or_null(parse_json, word.starts_with('\'') ? word.substr(1, word.size() - 2) : word);
+  // A double-quoted shell word has the same escapes as a JSON string, so parse it twice.
+  if (resources.is_string()) resources = parsed_or_null(parse_json, resources.get_string());
+  return resources.is_object() ? std::optional(resources.get_object()) : std::nullopt;
+}
+
 bool is_bare_json(std::string_view value) {
-  try {
-    return trim(value).starts_with('{') && !parse_json(value).as_object().empty();
-  } catch (const Error&) {
-    return false;
-  }
+  return trim(value).starts_with('{') && !JsonView(parsed_or_null(parse_json, value)).members().empty();
 }
 
 HeadAddress HeadAddress::at(std::string host, const model::ClusterSpec& spec) {

@@ -26,6 +26,9 @@ StartFlags start_flags(const model::ClusterSpec& spec, const model::GroupSpec& g
 /// The shell command that starts a node.
 std::string start_command(bool is_head, const StartFlags& flags, std::string_view ray_program = "ray");
 
+/// Parses the JSON in a `resources` flag. Returns nullopt if only a shell could work out its value.
+std::optional<JsonObject> parse_resources_flag(std::string_view word);
+
 /// Whether a parameter is a JSON object without the quotes that a shell would need. `start_flags` adds them.
 bool is_bare_json(std::string_view value);
 

@@ -17,21 +17,13 @@ constexpr Duration kTimeout = 30s;
 /// Tokens count as expired this much early, so that they do not expire in flight.
 constexpr Duration kLeeway = 10s;
 
-Json parse_or_null(std::string_view text) {
-  try {
-    return parse_untrusted_json(text);
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 /// Reads the expiry time of a JWT. The signature is not verified: the API server does that.
 std::optional<Time> expiry_of(const std::string& token) {
   const Strings parts = split(token, '.');
   if (parts.size() < 2) return std::nullopt;
   std::string payload = replace_all(replace_all(parts[1], "-", "+"), "_", "/");
   payload.append((4 - (payload.size() % 4)) % 4, '=');
-  const Json claims = parse_or_null(from_base64(payload).value_or(""));
+  const Json claims = parsed_or_null(parse_untrusted_json, from_base64(payload).value_or(""));
   const std::optional<double> seconds = JsonView(claims)["exp"].number();
   if (!seconds) return std::nullopt;
   return Time(std::chrono::seconds(static_cast<int64_t>(std::clamp(*seconds, 0.0, 1e11)))) - kLeeway;
@@ -90,7 +82,8 @@ Task<Json> ask_issuer(JsonView settings, const OidcUser& user) {
   url += url.ends_with('/') ? ".well-known/openid-configuration" : "/.well-known/openid-configuration";
   net::Request request;
   net::Response response = co_await send_to(url, request, settings, user);
-  const std::string endpoint = JsonView(parse_or_null(response.body))["token_endpoint"].text();
+  const std::string endpoint =
+      JsonView(parsed_or_null(parse_untrusted_json, response.body))["token_endpoint"].text();
   if (endpoint.empty()) throw Error("{} answered {}, and names no token_endpoint", url, response.status);
 
   const bool has_secret = !settings["client-secret"].text().empty();
@@ -98,7 +91,7 @@ Task<Json> ask_issuer(JsonView settings, const OidcUser& user) {
   response = co_await send_to(endpoint, request, settings, user);
   request = refresh_request(settings, /*has_secret_in_header=*/false);
   if (has_secret && !response.ok()) response = co_await send_to(endpoint, request, settings, user);
-  Json reply = parse_or_null(response.body);
+  Json reply = parsed_or_null(parse_untrusted_json, response.body);
   const JsonView view = reply;
   if (!response.ok() || view["id_token"].text().empty())
     throw Error("the issuer answered {}: {}; log in again", response.status,
@@ -118,12 +111,8 @@ void save(const OidcUser& user, JsonView reply) {
     if (!old.empty()) text = replace_all(text, old, fresh);
     value_at(settings, {key}) = fresh;
   }
-  bool is_same = false;
-  try {
-    is_same = parse_document(text) == kubeconfig;
-  } catch (const SyntaxError&) {
-    is_same = false;
-  }
+  const bool is_same =
+      parsed_or_null([](std::string_view yaml) { return parse_document(yaml); }, text) == kubeconfig;
   os::replace_file(user.file, is_same ? text : to_yaml_text(std::vector<Json>(1, kubeconfig)));
 }
 

@@ -24,14 +24,6 @@ std::optional<int64_t> port_in(JsonView value) {
   return port > 0 && port <= UINT16_MAX ? port : std::nullopt;
 }
 
-Json parse_or_null(const std::string& text) {
-  try {
-    return parse_yaml_field(text);
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 std::string hash_of_other_options(JsonView config) {
   Strings options;
   for (const std::string section : {"http_options", "grpc_options"}) {
@@ -49,7 +41,7 @@ std::string hash_of_other_options(JsonView config) {
 }  // namespace
 
 ServeProxy ServeProxy::in_config(const std::string& serve_config) {
-  const Json json = parse_or_null(serve_config);
+  const Json json = parsed_or_null(parse_yaml_field, serve_config);
   const JsonView config = json;
   ServeProxy proxy;
   proxy.location = location_named(config["proxy_location"]);
@@ -63,7 +55,7 @@ ServeProxy ServeProxy::in_config(const std::string& serve_config) {
 
 ServeProxy ServeProxy::in_annotations(const StringMap& annotations) {
   if (!annotations.contains(annotation::kServeProxy)) return {};
-  const Json json = parse_or_null(lookup(annotations, annotation::kServeProxy));
+  const Json json = parsed_or_null(parse_yaml_field, lookup(annotations, annotation::kServeProxy));
   const JsonView stored = json;
   return {location_named(stored["location"]), port_in(stored["port"]), port_in(stored["grpcPort"]),
           stored["tls"].is_true(), stored["options"].text()};

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/error.h"
 #include "layout/ports.h"
 #include "model/annotations.h"
 #include "plan/core/own_object.h"
@@ -32,14 +31,6 @@ bool was_found_current(const ServicePass& pass, const Member& member) {
          pass.upgrades() && !stored.conditions.is_true(model::kRollbackInProgress);
 }
 
-Json given_counts(const StringMap& annotations) {
-  try {
-    return parse_json(lookup(annotations, annotation::kGivenCounts));
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 /// Copies only the counts edited in the RayService, so the autoscaler's `replicas` and manual edits stay.
 void pass_on_counts(JsonView wanted, JsonView given, bool is_autoscaled, Json& group) {
   const auto is_edited = [&](std::string_view field) { return wanted[field].json() != given[field].json(); };
@@ -65,7 +56,7 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
   };
   if (std::ranges::all_of(stamp, is_there)) return;
 
-  const Json given = given_counts(cluster.meta.annotations);
+  const Json given = parsed_or_null(parse_json, lookup(cluster.meta.annotations, annotation::kGivenCounts));
   JsonArray groups = cluster.spec["workerGroupSpecs"].items();
   for (const JsonView wanted : spec["workerGroupSpecs"].items()) {
     const std::string name = wanted["groupName"].text();

@@ -22,12 +22,7 @@ constexpr size_t kMaxRecordBytes = size_t{128} << 10U;
 
 /// The JSON body of the deploy request. Empty if there is nothing to send.
 std::string request_for(const std::string& text, std::optional<int64_t> capacity) {
-  Json config;
-  try {
-    config = parse_yaml_field(text);
-  } catch (const SyntaxError&) {
-    return "";
-  }
+  Json config = parsed_or_null(parse_yaml_field, text);
   if (!config.is_object()) return "";
   if (capacity) value_at(config, {"target_capacity"}) = *capacity;
   return to_json_text(config);
