@@ -171,6 +171,12 @@ JsonArray& array_at(Json& root, JsonPath path) {
   return value.is_array() ? value.get_array() : value.emplace_array();
 }
 
+void copy_members(JsonView from, std::initializer_list<std::string_view> keys, Json& to) {
+  for (const std::string_view key : keys) {
+    if (from[key].exists()) value_at(to, {key}) = from[key].json();
+  }
+}
+
 JsonObject to_json(const StringMap& map) {
   JsonObject members;
   for (const auto& [key, text] : map) members[key] = text;

@@ -61,6 +61,9 @@ Json& value_at(Json& root, JsonPath path);
 JsonObject& object_at(Json& root, JsonPath path);
 JsonArray& array_at(Json& root, JsonPath path);
 
+/// Sets in `to` each of these members that `from` has.
+void copy_members(JsonView from, std::initializer_list<std::string_view> keys, Json& to);
+
 JsonObject to_json(const StringMap& map);
 JsonArray to_json(const Strings& texts);
 

@@ -71,10 +71,8 @@ bool suits(const model::RayClusterPool& pool, const model::RayJob& job, const Se
 Json claim(const model::RayCluster& spare, const model::RayJob& job, const Settings& settings) {
   const Json own = job_cluster(job, settings);
   Json changes;
-  for (const char* field : {"labels", "annotations", "ownerReferences"}) {
-    if (const JsonView value = JsonView(own)["metadata"][field]; value.exists())
-      value_at(changes, {"metadata", field}) = value.json();
-  }
+  copy_members(JsonView(own)["metadata"], {"labels", "annotations", "ownerReferences"},
+               value_at(changes, {"metadata"}));
   if (spare.spec.autoscaling)
     value_at(changes, {"spec", "workerGroupSpecs"}) = JsonView(own)["spec"]["workerGroupSpecs"].json();
   value_at(changes, {"metadata", "resourceVersion"}) = spare.meta.resource_version;

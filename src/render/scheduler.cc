@@ -132,13 +132,11 @@ class YuniKorn final : public Scheduler {
   }
 
  private:
-  static JsonObject task_group(std::string_view name, int64_t members, JsonView pod_template) {
+  static Json task_group(std::string_view name, int64_t members, JsonView pod_template) {
     Amounts amounts;
     add_requests(pod_template, 1, amounts);
-    JsonObject group{{"name", name}, {"minMember", members}, {"minResource", amounts_json(amounts)}};
-    for (const std::string_view field : {"nodeSelector", "tolerations", "affinity"}) {
-      if (pod_template["spec"][field].exists()) group[field] = pod_template["spec"][field].json();
-    }
+    Json group = JsonObject{{"name", name}, {"minMember", members}, {"minResource", amounts_json(amounts)}};
+    copy_members(pod_template["spec"], {"nodeSelector", "tolerations", "affinity"}, group);
     return group;
   }
 };

@@ -61,16 +61,14 @@ void read_cluster(const Entry& cluster, Access& access) {
 
 Json cluster_info(const Entry& cluster, const Pem& authorities) {
   const JsonView fields = cluster.fields;
-  JsonObject info;
-  for (const std::string_view key : {"server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url"}) {
-    if (fields[key].exists()) info[key] = fields[key].json();
-  }
+  Json info = JsonObject();
+  copy_members(fields, {"server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url"}, info);
   const bool in_file = authorities.text.empty() && !authorities.file.empty();
   const std::string pem = in_file ? os::read_file(authorities.file) : authorities.text;
-  if (!pem.empty()) info["certificate-authority-data"] = to_base64(pem);
+  if (!pem.empty()) value_at(info, {"certificate-authority-data"}) = to_base64(pem);
   const JsonView config =
       fields["extensions"].item_with("name", "client.authentication.k8s.io/exec")["extension"];
-  if (config.exists()) info["config"] = config.json();
+  if (config.exists()) value_at(info, {"config"}) = config.json();
   return info;
 }
 

@@ -99,9 +99,7 @@ Applications applications_in(JsonView details) {
 
 Json config_in(JsonView details) {
   Json config = JsonObject{{"applications", JsonArray()}};
-  for (const std::string_view field : {"proxy_location", "http_options", "grpc_options"}) {
-    if (details[field].exists()) value_at(config, {field}) = details[field].json();
-  }
+  copy_members(details, {"proxy_location", "http_options", "grpc_options"}, config);
   for (const auto& member : details["applications"].members()) {
     const JsonView deployed = JsonView(member.value())["deployed_app_config"];
     if (deployed.exists()) array_at(config, {"applications"}).push_back(deployed.json());

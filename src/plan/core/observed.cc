@@ -108,9 +108,7 @@ std::string content_of(JsonView object) {
   for (const std::string_view field : {"labels", "annotations"}) {
     value_at(content, {"metadata", field}) = object["metadata"][field].json();
   }
-  for (const std::string_view field : {"spec", "rules", "subjects", "roleRef"}) {
-    if (object[field].exists()) value_at(content, {field}) = object[field].json();
-  }
+  copy_members(object, {"spec", "rules", "subjects", "roleRef"}, content);
   std::string text = to_json_text(content);
   text.shrink_to_fit();
   return text;

@@ -36,9 +36,7 @@ Json autoscaler_sidecar(const model::RayCluster& cluster, const Settings& settin
                             {"KUBERAY_GEN_AUTOSCALER_START_CMD", command}});
 
   const JsonView options = cluster.spec["autoscalerOptions"];
-  for (const std::string_view field : {"image", "imagePullPolicy", "resources", "securityContext"}) {
-    if (options[field].exists()) value_at(container, {field}) = options[field].json();
-  }
+  copy_members(options, {"image", "imagePullPolicy", "resources", "securityContext"}, container);
   for (const std::string_view field : {"command", "args"}) {
     if (!options[field].items().empty()) value_at(container, {field}) = options[field].json();
   }

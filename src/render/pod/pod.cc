@@ -97,9 +97,7 @@ class PodBuilder {
     const bool fixed = group_.is_head && settings_.fixed_head_pod_name;
     if (fixed) prefix.pop_back();
     value_at(pod_, {"metadata", fixed ? "name" : "generateName"}) = prefix;
-    if (template_metadata()["finalizers"].exists()) {
-      value_at(pod_, {"metadata", "finalizers"}) = template_metadata()["finalizers"].json();
-    }
+    copy_members(template_metadata(), {"finalizers"}, value_at(pod_, {"metadata"}));
   }
 
   void add_labels(std::string_view replica_name) {
@@ -139,10 +137,7 @@ class PodBuilder {
   /// An init container that waits until the head answers, so that the worker does not start early and fail.
   Json wait_for_head_container() {
     Json container = JsonObject{{"name", "wait-gcs-ready"}, {"resources", fixed_resources("200m", "256Mi")}};
-    for (const std::string_view field :
-         {"image", "imagePullPolicy", "securityContext", "env", "volumeMounts"}) {
-      if (JsonView(ray_)[field].exists()) value_at(container, {field}) = JsonView(ray_)[field].json();
-    }
+    copy_members(ray_, {"image", "imagePullPolicy", "securityContext", "env", "volumeMounts"}, container);
     set_shell_command(container, fmt::format(kWaitForHead, head_.host, head_.port), settings_);
     return container;
   }
