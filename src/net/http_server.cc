@@ -1,5 +1,8 @@
 #include "net/http_server.h"
 
+#include <boost/asio/local/connect_pair.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+
 #include "net/internal/listener.h"
 #include "net/server_request.h"
 
@@ -16,15 +19,31 @@ Task<> answer_whole(ServerRequest& incoming, const HttpServer::Handler& handler)
   co_await incoming.reply(response);
 }
 
+Task<> hand_over(Stream& outer, const HttpServer::Http2Handler& handler) {
+  asio::local::stream_protocol::socket ours(os::event_loop());
+  asio::local::stream_protocol::socket theirs(os::event_loop());
+  ErrorCode error;
+  error = asio::local::connect_pair(ours, theirs, error);
+  if (error) co_return;
+  theirs.native_non_blocking(true);
+  handler(theirs.release());
+  // Wrap the Unix socket as a TCP socket: reading and writing work the same for both.
+  const std::unique_ptr<Stream> inner =
+      tcp_stream(asio::ip::tcp::socket(os::event_loop(), asio::ip::tcp::v4(), ours.release()));
+  co_await os::race(copy_bytes(outer, *inner), copy_bytes(*inner, outer));
+}
+
 }  // namespace
 
 struct HttpServer::State {
-  State(std::string_view address, StreamHandler answer)
-      : handler(std::move(answer)), listener(address, TlsServer::Protocol::kHttp1, [this](Stream& stream) {
-          return ServerRequest::hold_all(stream, handler, shared);
+  State(std::string_view address, StreamHandler handler)
+      : listener(address, TlsServer::Protocol::kHttp1, [this, answer = std::move(handler)](Stream& stream) {
+          return ServerRequest::hold_all(stream, answer, shared);
         }) {}
+  State(std::string_view address, Http2Handler handler)
+      : listener(address, TlsServer::Protocol::kHttp2,
+                 [adopt = std::move(handler)](Stream& stream) { return hand_over(stream, adopt); }) {}
 
-  StreamHandler handler;
   ServerRequest::Shared shared;
   Listener listener;
 };
@@ -37,9 +56,14 @@ HttpServer::HttpServer(std::string_view address, Handler handler)
 HttpServer::HttpServer(std::string_view address, StreamHandler handler)
     : state_(std::make_unique<State>(address, std::move(handler))) {}
 
+HttpServer::HttpServer(std::string_view address, Http2Handler handler)
+    : state_(std::make_unique<State>(address, std::move(handler))) {}
+
 HttpServer::~HttpServer() = default;
 
 uint16_t HttpServer::port() const { return state_->listener.port(); }
+
+size_t HttpServer::connections() const { return state_->listener.connections(); }
 
 void HttpServer::use_certificate(const Certificate& certificate) {
   state_->listener.use_certificate(certificate);

@@ -2,7 +2,6 @@
 
 #include <csignal>
 
-#include "net/http2_front.h"
 #include "net/http_server.h"
 #include "os/event_loop.h"
 #include "os/log.h"
@@ -92,7 +91,7 @@ class Server {
                         net::HttpServer::StreamHandler(
                             [this](net::ServerRequest& incoming) { return site_.answer(incoming); })};
   GrpcServer grpc_{dispatcher_};
-  net::Http2Front front_{settings_.grpc_address, [this](int descriptor) { grpc_.adopt(descriptor); }};
+  net::HttpServer front_{settings_.grpc_address, [this](int descriptor) { grpc_.adopt(descriptor); }};
 };
 
 }  // namespace
