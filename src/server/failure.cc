@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <boost/system/system_error.hpp>
 
@@ -39,22 +40,11 @@ constexpr std::array kSpellings = {
 const StatusName& spelling_of(Code code) { return *std::ranges::find(kSpellings, code, &StatusName::code); }
 
 Code code_of_refusal(int status) {
-  switch (status) {
-    case 401:
-      return Code::kUnauthenticated;
-    case 403:
-      return Code::kPermissionDenied;
-    case 404:
-      return Code::kNotFound;
-    case 409:
-      return Code::kAborted;
-    case 429:
-      return Code::kResourceExhausted;
-    case 504:
-      return Code::kDeadlineExceeded;
-    default:
-      return status / 100 == 4 ? Code::kInvalidArgument : Code::kUnavailable;
-  }
+  static const std::map<int, Code> codes = {{401, Code::kUnauthenticated},   {403, Code::kPermissionDenied},
+                                            {404, Code::kNotFound},          {409, Code::kAborted},
+                                            {429, Code::kResourceExhausted}, {504, Code::kDeadlineExceeded}};
+  if (codes.contains(status)) return codes.at(status);
+  return status / 100 == 4 ? Code::kInvalidArgument : Code::kUnavailable;
 }
 
 Code code_of(const std::exception& error) {

@@ -141,28 +141,17 @@ class Document {
   }
 
   Json value_schema(const Field& field) {
-    switch (field.cpp_type()) {
-      case Field::CPPTYPE_MESSAGE:
-        return message_schema(*field.message_type());
-      case Field::CPPTYPE_ENUM:
-        return enum_schema(*field.enum_type());
-      case Field::CPPTYPE_INT32:
-        return typed("integer", "int32");
-      case Field::CPPTYPE_UINT32:
-        return typed("integer", "int64");
-      case Field::CPPTYPE_INT64:
-        return typed("string", "int64");
-      case Field::CPPTYPE_UINT64:
-        return typed("string", "uint64");
-      case Field::CPPTYPE_FLOAT:
-        return typed("number", "float");
-      case Field::CPPTYPE_DOUBLE:
-        return typed("number", "double");
-      case Field::CPPTYPE_BOOL:
-        return JsonObject{{"type", "boolean"}};
-      default:
-        return JsonObject{{"type", "string"}};
-    }
+    static const std::map<Field::CppType, Json> numbers = {
+        {Field::CPPTYPE_INT32, typed("integer", "int32")},
+        {Field::CPPTYPE_UINT32, typed("integer", "int64")},
+        {Field::CPPTYPE_INT64, typed("string", "int64")},
+        {Field::CPPTYPE_UINT64, typed("string", "uint64")},
+        {Field::CPPTYPE_FLOAT, typed("number", "float")},
+        {Field::CPPTYPE_DOUBLE, typed("number", "double")}};
+    if (field.message_type() != nullptr) return message_schema(*field.message_type());
+    if (field.enum_type() != nullptr) return enum_schema(*field.enum_type());
+    if (numbers.contains(field.cpp_type())) return numbers.at(field.cpp_type());
+    return JsonObject{{"type", field.cpp_type() == Field::CPPTYPE_BOOL ? "boolean" : "string"}};
   }
 
   pb::DescriptorPool pool_;

@@ -97,11 +97,6 @@ Task<Json> fetch_object(Call& call, ObjectRef ref) {
   co_return object;
 }
 
-Task<> remove_object(Call& call, ObjectRef ref) {
-  const Json object = co_await fetch_object(call, std::move(ref));
-  co_await call.client.remove(ObjectRef::of(object), "");
-}
-
 Task<Json> update_object(Call& call, ObjectRef ref, const std::function<void(Json&)>& edit) {
   Json written;
   const std::function<bool(Json&)> checked_edit = [&](Json& object) {

@@ -49,7 +49,15 @@ void validate(Call& call, JsonView object);
 /// Creates an object of any kind. Throws Failure if its name is taken.
 Task<Json> create_object(Call& call, Json object);
 Task<Json> fetch_object(Call& call, ObjectRef ref);
-Task<> remove_object(Call& call, ObjectRef ref);
+
+/// The method that deletes an object of this kind.
+template <const std::string_view& Kind, class Request>
+Task<pb::Empty> remove_object(Call& call, const Request& request) {
+  const Json object = co_await fetch_object(call, named_by(Kind, request.namespace_(), request.name()));
+  co_await call.client.remove(ObjectRef::of(object), "");
+  co_return pb::Empty();
+}
+
 /// Reads, edits and writes an object. `edit` is called again after a conflict.
 Task<Json> update_object(Call& call, ObjectRef ref, const std::function<void(Json&)>& edit);
 
@@ -68,5 +76,20 @@ struct Page {
 
 /// Passes one page of objects to `receiver`, and sets `next` to the token of the next page.
 Task<> list_objects(Call& call, const Page& page, const kube::ListReceiver& receiver, std::string& next);
+
+/// Converts each listed object into one of `messages`. `refs`, if given, gets the objects in the same order.
+template <class Message>
+kube::ListReceiver receiver_into(pb::RepeatedPtrField<Message>& messages, Message (*message_of)(JsonView),
+                                 std::vector<ObjectRef>* refs = nullptr) {
+  const auto begin = [&messages, refs] {
+    messages.Clear();
+    if (refs != nullptr) refs->clear();
+  };
+  const auto add = [&messages, message_of, refs](const Json& object) {
+    *messages.Add() = message_of(object);
+    if (refs != nullptr) refs->push_back(ObjectRef::of(object));
+  };
+  return {begin, add};
+}
 
 }  // namespace helio::server

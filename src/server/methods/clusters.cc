@@ -76,16 +76,7 @@ Task<Reply> list_page(Call& call, Page page) {
   page.check();
   Reply reply;
   std::vector<ObjectRef> refs;
-  const kube::ListReceiver receiver{.begin =
-                                        [&] {
-                                          reply.clear_clusters();
-                                          refs.clear();
-                                        },
-                                    .add =
-                                        [&](const Json& object) {
-                                          *reply.add_clusters() = message_of(object);
-                                          refs.push_back(ObjectRef::of(object));
-                                        }};
+  const kube::ListReceiver receiver = receiver_into(*reply.mutable_clusters(), message_of, &refs);
   Events events;
   const ObjectRef any{"", std::string(kRayCluster), page.ns.value_or(""), ""};
   co_await os::both(list_objects(call, page, receiver, *reply.mutable_continue_()), events.load(call, any));
@@ -104,11 +95,6 @@ Task<proto::ListAllClustersResponse> list_all(Call& call, const proto::ListAllCl
       call, {kRayCluster, std::nullopt, request.continue_(), request.limit()});
 }
 
-Task<pb::Empty> remove(Call& call, const proto::DeleteClusterRequest& request) {
-  co_await remove_object(call, named_by(kRayCluster, request.namespace_(), request.name()));
-  co_return pb::Empty();
-}
-
 }  // namespace
 
 void add_cluster_methods(Methods& methods) {
@@ -117,7 +103,8 @@ void add_cluster_methods(Methods& methods) {
   methods.emplace_back("GET", collection + "/{name}", get);
   methods.emplace_back("GET", collection, list);
   methods.emplace_back("GET", "/apis/v1/clusters", list_all);
-  methods.emplace_back("DELETE", collection + "/{name}", remove);
+  methods.emplace_back("DELETE", collection + "/{name}",
+                       remove_object<kRayCluster, proto::DeleteClusterRequest>);
 }
 
 }  // namespace helio::server

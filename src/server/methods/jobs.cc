@@ -115,9 +115,7 @@ Task<proto::RayJob> get(Call& call, const proto::GetRayJobRequest& request) {
 template <class Reply>
 Task<Reply> list_page(Call& call, Page page) {
   Reply reply;
-  const kube::ListReceiver receiver{
-      .begin = [&] { reply.clear_jobs(); },
-      .add = [&](const Json& object) { *reply.add_jobs() = message_of(object); }};
+  const kube::ListReceiver receiver = receiver_into(*reply.mutable_jobs(), message_of);
   co_await list_objects(call, page, receiver, *reply.mutable_continue_());
   co_return reply;
 }
@@ -132,11 +130,6 @@ Task<proto::ListAllRayJobsResponse> list_all(Call& call, const proto::ListAllRay
       call, {kRayJob, std::nullopt, request.continue_(), request.limit()});
 }
 
-Task<pb::Empty> remove(Call& call, const proto::DeleteRayJobRequest& request) {
-  co_await remove_object(call, named_by(kRayJob, request.namespace_(), request.name()));
-  co_return pb::Empty();
-}
-
 }  // namespace
 
 void add_job_methods(Methods& methods) {
@@ -145,7 +138,7 @@ void add_job_methods(Methods& methods) {
   methods.emplace_back("GET", collection + "/{name}", get);
   methods.emplace_back("GET", collection, list);
   methods.emplace_back("GET", "/apis/v1/jobs", list_all);
-  methods.emplace_back("DELETE", collection + "/{name}", remove);
+  methods.emplace_back("DELETE", collection + "/{name}", remove_object<kRayJob, proto::DeleteRayJobRequest>);
 }
 
 }  // namespace helio::server

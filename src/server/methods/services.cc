@@ -146,16 +146,7 @@ Task<Reply> list_page(Call& call, std::optional<std::string> ns, const Request& 
   page.check();
   Reply reply;
   std::vector<ObjectRef> refs;
-  const kube::ListReceiver receiver{.begin =
-                                        [&] {
-                                          reply.clear_services();
-                                          refs.clear();
-                                        },
-                                    .add =
-                                        [&](const Json& object) {
-                                          *reply.add_services() = message_of(object);
-                                          refs.push_back(ObjectRef::of(object));
-                                        }};
+  const kube::ListReceiver receiver = receiver_into(*reply.mutable_services(), message_of, &refs);
   ServiceEvents events;
   co_await os::both(list_objects(call, page, receiver, *reply.mutable_next_page_token()),
                     events.load(call, ns.value_or(""), "", ""));
@@ -173,11 +164,6 @@ Task<proto::ListAllRayServicesResponse> list_all(Call& call,
   return list_page<proto::ListAllRayServicesResponse>(call, std::nullopt, request);
 }
 
-Task<pb::Empty> remove(Call& call, const proto::DeleteRayServiceRequest& request) {
-  co_await remove_object(call, named_by(kRayService, request.namespace_(), request.name()));
-  co_return pb::Empty();
-}
-
 }  // namespace
 
 void add_service_methods(Methods& methods) {
@@ -187,7 +173,8 @@ void add_service_methods(Methods& methods) {
   methods.emplace_back("GET", collection + "/{name}", get);
   methods.emplace_back("GET", collection, list);
   methods.emplace_back("GET", "/apis/v1/services", list_all);
-  methods.emplace_back("DELETE", collection + "/{name}", remove);
+  methods.emplace_back("DELETE", collection + "/{name}",
+                       remove_object<kRayService, proto::DeleteRayServiceRequest>);
 }
 
 }  // namespace helio::server

@@ -27,6 +27,10 @@ proto::ComputeTemplate message_of(const model::ComputeTemplate& stored) {
   return message;
 }
 
+proto::ComputeTemplate stored_message(JsonView config_map) {
+  return message_of(model::ComputeTemplate::from(config_map));
+}
+
 model::ComputeTemplate template_in(const proto::ComputeTemplate& message) {
   model::ComputeTemplate read{.name = message.name(),
                               .ns = message.namespace_(),
@@ -69,12 +73,7 @@ Task<proto::ComputeTemplate> get(Call& call, const proto::GetComputeTemplateRequ
 template <class Reply>
 Task<Reply> list_in(Call& call, std::string ns) {
   Reply reply;
-  const kube::ListReceiver receiver{.begin = [&] { reply.Clear(); },
-                                    .add =
-                                        [&](const Json& stored) {
-                                          *reply.add_compute_templates() =
-                                              message_of(model::ComputeTemplate::from(stored));
-                                        }};
+  const kube::ListReceiver receiver = receiver_into(*reply.mutable_compute_templates(), stored_message);
   co_await call.client.list_into(remote::all_templates(std::move(ns)), "", receiver);
   co_return reply;
 }
