@@ -43,33 +43,31 @@ void sum_resources(const model::ClusterSpec& spec, ClusterStatus& status) {
   status.desired_tpu = totals[std::string(model::kTpuResource)].text();
 }
 
-void describe_head(const model::RayCluster& cluster, const ClusterPods& pods, const Inputs& inputs,
-                   ClusterStatus& status) {
+void describe_head(ClusterPass& pass) {
+  const ClusterPods& pods = pass.pods;
+  ClusterStatus& status = pass.status;
   const PodView* head = pods.head();
   status.head_pod_name = head != nullptr ? head->name : "";
   status.head_pod_ip = head != nullptr ? head->ip : "";
-  const auto set = [&](bool ready, std::string reason, std::string_view message) {
-    status.conditions.set(model::kHeadPodReady, ready, std::move(reason), message, inputs.now);
-  };
   if (pods.heads.size() > 1) {
-    set(false, "MultipleHeadPods",
-        fmt::format("{} and {} are both heads; delete one", pods.heads[0]->name, pods.heads[1]->name));
+    pass.set(model::kHeadPodReady, false, "MultipleHeadPods",
+             fmt::format("{} and {} are both heads; delete one", pods.heads[0]->name, pods.heads[1]->name));
   } else if (head == nullptr) {
-    set(false, "HeadPodNotFound",
-        pods.foreign_head != nullptr
-            ? fmt::format("Waiting for {}, the head of an earlier cluster of this name, to go",
-                          pods.foreign_head->name)
-            : "Head Pod not found");
+    pass.set(model::kHeadPodReady, false, "HeadPodNotFound",
+             pods.foreign_head != nullptr
+                 ? fmt::format("Waiting for {}, the head of an earlier cluster of this name, to go",
+                               pods.foreign_head->name)
+                 : "Head Pod not found");
   } else if (head->ready) {
-    set(true, "HeadPodRunningAndReady", "");
+    pass.set(model::kHeadPodReady, true, "HeadPodRunningAndReady", "");
   } else {
     const auto& [reason, message] = head->as_head->readiness;
-    set(false, reason.empty() ? "Unknown" : reason, message);
+    pass.set(model::kHeadPodReady, false, reason.empty() ? "Unknown" : reason, message);
   }
 
-  const ResourceView* service =
-      inputs.observed.resource({"v1", "Service", cluster.meta.ref.ns, render::head_service_name(cluster)});
-  if (service == nullptr || !service->belongs_to(cluster.meta)) return;
+  const ResourceView* service = pass.inputs.observed.resource(
+      {"v1", "Service", pass.cluster.meta.ref.ns, render::head_service_name(pass.cluster)});
+  if (service == nullptr || !service->belongs_to(pass.cluster.meta)) return;
   status.head_service_name = service->ref.name;
   status.head_service_ip = service->cluster_ip == "None" ? status.head_pod_ip : service->cluster_ip;
   status.endpoints = service->endpoints;
@@ -83,17 +81,15 @@ void enter(std::string_view state, Time now, ClusterStatus& status) {
 
 /// Once begun, a suspension completes even if the spec is changed back, because the requester, such as a
 /// queue, relies on every Pod being deleted.
-void track_suspension(bool wanted, const ClusterPods& pods, Time now, ClusterStatus& status) {
-  model::Conditions& conditions = status.conditions;
-  const bool under_way = wanted || conditions.is_true(model::kClusterSuspending);
-  const bool suspended = under_way && pods.empty();
-  conditions.set(model::kClusterSuspending, under_way && !suspended, std::string(model::kClusterSuspending),
-                 "", now);
-  conditions.set(model::kClusterSuspended, suspended, std::string(model::kClusterSuspended), "", now);
+void track_suspension(ClusterPass& pass) {
+  const bool under_way =
+      pass.cluster.spec.suspended || pass.status.conditions.is_true(model::kClusterSuspending);
+  const bool suspended = under_way && pass.pods.empty();
+  pass.set(model::kClusterSuspending, under_way && !suspended, std::string(model::kClusterSuspending), "");
+  pass.set(model::kClusterSuspended, suspended, std::string(model::kClusterSuspended), "");
   if (suspended) {
-    enter(model::kStateSuspended, now, status);
-    conditions.set(model::kProvisioned, false, "RayClusterPodsProvisioning", "RayCluster has been suspended",
-                   now);
+    enter(model::kStateSuspended, pass.inputs.now, pass.status);
+    pass.set(model::kProvisioned, false, "RayClusterPodsProvisioning", "RayCluster has been suspended");
   }
 }
 
@@ -123,11 +119,9 @@ void report_refusals(ClusterPass& pass) {
            first.message);
   if (pass.cluster.spec.autoscaling && first.subject == "HeadPod" &&
       first.cause == RefusalCause::kNoServiceAccount) {
-    pass.plan.events.push_back(
-        {.is_warning = true,
-         .reason = "AutoscalerServiceAccountNotFound",
-         .message = fmt::format("The head's ServiceAccount, {}, does not exist; create it",
-                                render::autoscaler_account_name(pass.cluster))});
+    pass.warn("AutoscalerServiceAccountNotFound",
+              fmt::format("The head's ServiceAccount, {}, does not exist; create it",
+                          render::autoscaler_account_name(pass.cluster)));
   }
 }
 
@@ -137,8 +131,8 @@ void observe_status(ClusterPass& pass) {
   const model::ClusterSpec& spec = pass.cluster.spec;
   count_workers(spec, pass.pods, pass.status);
   sum_resources(spec, pass.status);
-  describe_head(pass.cluster, pass.pods, pass.inputs, pass.status);
-  track_suspension(spec.suspended, pass.pods, pass.inputs.now, pass.status);
+  describe_head(pass);
+  track_suspension(pass);
   track_readiness(pass.pods, pass.inputs.now, pass.status);
   report_refusals(pass);
 }

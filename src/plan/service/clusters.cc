@@ -81,12 +81,8 @@ bool has_wanted_proxies(ServicePass& pass, const Member& member) {
     return wanted.behaves_like(model::ServeProxy::in_annotations(cluster.meta.annotations));
   // A cluster without the annotation is assumed to match, unless the spec now names another port.
   const int64_t in_use = layout::serve_port(cluster, cluster.spec.head);
-  if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use) {
-    pass.plan.actions.push_back(
-        {.request = metadata_patch(cluster.meta.ref, "annotations", annotation::kServeProxy,
-                                   Json(wanted.to_annotation())),
-         .sequence = cluster.meta.ref.name});
-  }
+  if (&member == &pass.pending || wanted.port.value_or(in_use) == in_use)
+    pass.annotate(cluster.meta.ref, annotation::kServeProxy, Json(wanted.to_annotation()));
   return true;
 }
 
@@ -164,9 +160,7 @@ void retire_clusters(ServicePass& pass) {
       continue;
     const std::optional<Time> since = parse_time(lookup(cluster.meta.annotations, annotation::kRetiredAt));
     if (!since) {
-      pass.plan.actions.push_back({.request = metadata_patch(ref, "annotations", annotation::kRetiredAt,
-                                                             Json(format_micro_time(pass.inputs.now))),
-                                   .sequence = ref.name});
+      pass.annotate(ref, annotation::kRetiredAt, Json(format_micro_time(pass.inputs.now)));
     } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread)) {
       // A RayJob may have selected it.
       if (unfinished_job_on(pass.inputs.observed, ref).empty()) {

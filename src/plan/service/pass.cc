@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/kinds.h"
+#include "plan/core/owned_resources.h"
 
 namespace helio::plan {
 
@@ -45,6 +46,11 @@ ServicePass::ServicePass(const model::RayService& stored, JsonView stored_json, 
     member->pods = ClusterPods::of(cluster->meta, inputs);
     member->endpoints = endpoints_of(cluster->meta.ref.name);
   }
+}
+
+void ServicePass::annotate(const ObjectRef& cluster, std::string_view key, Json value) {
+  plan.actions.push_back(
+      {.request = metadata_patch(cluster, "annotations", key, std::move(value)), .sequence = cluster.name});
 }
 
 const model::RayCluster* ServicePass::find_cluster(const std::string& name) const {

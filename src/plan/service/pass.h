@@ -48,6 +48,8 @@ struct ServicePass : Pass<model::RayService> {
     status.conditions.set(condition, holds, std::move(reason), message, inputs.now, service.meta.generation);
   }
 
+  /// Sets one annotation of a cluster. Null removes it.
+  void annotate(const ObjectRef& cluster, std::string_view key, Json value);
   [[nodiscard]] const model::RayCluster* find_cluster(const std::string& name) const;
   /// The number of a cluster's ready Pods that take requests.
   [[nodiscard]] int64_t endpoints_of(const std::string& cluster) const;

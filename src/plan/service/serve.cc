@@ -60,11 +60,7 @@ class Serving {
     return lookup(cluster_.meta.annotations, annotation::kServeConfig);
   }
 
-  void record(Json text) {
-    pass_.plan.actions.push_back({.request = metadata_patch(cluster_.meta.ref, "annotations",
-                                                            annotation::kServeConfig, std::move(text)),
-                                  .sequence = cluster_.meta.ref.name});
-  }
+  void record(Json text) { pass_.annotate(cluster_.meta.ref, annotation::kServeConfig, std::move(text)); }
 
   /// Records the configuration only after Ray has accepted it, since the cluster falls back on the record.
   void record_spec() {

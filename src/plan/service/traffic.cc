@@ -17,12 +17,17 @@ namespace {
 /// The kinds and names of the resources that the service should have.
 using Names = std::set<std::pair<std::string, std::string>>;
 
+/// The cached copy of a resource. Null unless the RayService owns it.
+const ResourceView* live_copy(const ServicePass& pass, const ObjectRef& ref) {
+  const ResourceView* found = pass.inputs.observed.resource(ref);
+  return found != nullptr && found->belongs_to(pass.service.meta) ? found : nullptr;
+}
+
 const ResourceView* serve_service_of(const ServicePass& pass) {
   const model::RayService& service = pass.service;
   const std::string name = service.spec["serveService"]["metadata"]["name"].text_or(
       service.meta.ref.name + layout::kServeServiceSuffix);
-  const ResourceView* found = pass.inputs.observed.resource({"v1", "Service", service.meta.ref.ns, name});
-  return found != nullptr && found->belongs_to(service.meta) ? found : nullptr;
+  return live_copy(pass, {"v1", "Service", service.meta.ref.ns, name});
 }
 
 SyncState keep(ServicePass& pass, Json object, Names& names, bool carries_requests) {
@@ -78,12 +83,6 @@ int64_t weight_in(const ResourceView& route, const std::string& cluster) {
   return backend["weight"].integer().value_or(0);
 }
 
-/// The cached copy of `wanted`. Null unless the RayService owns it.
-const ResourceView* live_copy(const ServicePass& pass, JsonView wanted) {
-  const ResourceView* found = pass.inputs.observed.resource(ObjectRef::of(wanted));
-  return found != nullptr && found->belongs_to(pass.service.meta) ? found : nullptr;
-}
-
 }  // namespace
 
 std::string selected_cluster(const ServicePass& pass) {
@@ -127,8 +126,8 @@ Split split_requests(ServicePass& pass, const model::RayCluster& active) {
     keep_serve_service(pass, *std::ranges::max(backends, {}, &render::Backend::weight).cluster, names);
   discard_the_rest(pass, names);
 
-  const ResourceView* live_gateway = live_copy(pass, gateway);
-  const ResourceView* live_route = live_copy(pass, route);
+  const ResourceView* live_gateway = live_copy(pass, ObjectRef::of(gateway));
+  const ResourceView* live_route = live_copy(pass, ObjectRef::of(route));
   const bool is_written = std::ranges::all_of(backends, [&](const render::Backend& one) {
     return live_route != nullptr && weight_in(*live_route, one.cluster->meta.ref.name) == one.weight;
   });

@@ -70,10 +70,7 @@ bool prepare_for_rollback(ServicePass& pass) {
   const ObjectMeta& meta = pass.active.cluster->meta;
   const std::string text = unfinished.empty() ? "" : to_json_text(unfinished);
   if (lookup(meta.annotations, annotation::kUnfinishedApplications) == text) return true;
-  pass.plan.actions.push_back(
-      {.request = metadata_patch(meta.ref, "annotations", annotation::kUnfinishedApplications,
-                                 text.empty() ? Json() : Json(text)),
-       .sequence = meta.ref.name});
+  pass.annotate(meta.ref, annotation::kUnfinishedApplications, text.empty() ? Json() : Json(text));
   return false;
 }
 

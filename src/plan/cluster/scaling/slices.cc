@@ -66,8 +66,7 @@ void track_rewrites(ClusterPass& pass) {
       "A webhook has overwritten the affinity or the subdomain of TPU Pods. If that is Google's, it is not "
       "needed: delete the MutatingWebhookConfiguration kuberay-tpu-mutating-webhook-cfg";
   if (!pass.status.conditions.is_true(model::kTpuPodsRewritten))
-    pass.plan.events.push_back(
-        {.is_warning = true, .reason = std::string(model::kTpuPodsRewritten), .message = message});
+    pass.warn(std::string(model::kTpuPodsRewritten), message);
   pass.set(model::kTpuPodsRewritten, true, "OverwrittenByWebhook", message);
 }
 
