@@ -26,7 +26,6 @@ class Caches final : public plan::Observed {
   Caches(const Strings& namespaces, ChangeRouter::Wake wake);
   Caches(const Caches&) = delete;
   Caches& operator=(const Caches&) = delete;
-  ~Caches() override = default;
 
   /// Adds the feeds of the resources that the controllers watch, some of which depend on `settings`.
   void add_resource_feeds(const render::Settings& settings);

@@ -44,10 +44,6 @@ std::optional<RepeatLimiter::Hold> RepeatLimiter::hold_on(const kube::WorkKey& o
   return Hold{record->second.not_before, cause == records->second.causes.end() ? "" : cause->second};
 }
 
-void RepeatLimiter::count(const kube::WorkKey& owner, const Write& write, Instant now) {
-  count(owner, write, now, 0);
-}
-
 void RepeatLimiter::count_failure(const kube::WorkKey& owner, const Write& write, Instant now,
                                   std::string cause) {
   count(owner, write, now, kFreeRepeats + 3);

@@ -33,7 +33,7 @@ class RepeatLimiter {
 
   [[nodiscard]] std::optional<Hold> hold_on(const kube::WorkKey& owner, const Write& write,
                                             Instant now) const;
-  void count(const kube::WorkKey& owner, const Write& write, Instant now);
+  void count(const kube::WorkKey& owner, const Write& write, Instant now, int at_least = 0);
   /// Counts a write that is known to have been undone. The back-off starts at once, with no free repeats.
   void count_failure(const kube::WorkKey& owner, const Write& write, Instant now, std::string cause);
 
@@ -53,8 +53,6 @@ class RepeatLimiter {
     std::map<size_t, Record> by_place;
     std::map<size_t, std::string> causes;
   };
-
-  void count(const kube::WorkKey& owner, const Write& write, Instant now, int at_least);
 
   std::map<kube::WorkKey, Records> owners_;
 };

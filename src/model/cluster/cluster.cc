@@ -76,7 +76,7 @@ ClusterSpec ClusterSpec::from(JsonView spec, const FieldPath& path) {
   cluster.ray_version = spec["rayVersion"].text();
   cluster.head = read_group(spec["headGroupSpec"], path / "headGroupSpec");
   cluster.head.is_head = true;
-  cluster.head.name = kHeadGroupName;
+  cluster.head.name = "headgroup";
   for (const JsonView group : spec["workerGroupSpecs"].items()) {
     cluster.workers.push_back(read_worker_group(group, path / "workerGroupSpecs" / cluster.workers.size()));
   }

@@ -10,7 +10,6 @@
 
 namespace helio::model {
 
-inline constexpr std::string_view kHeadGroupName = "headgroup";
 inline constexpr const char* kAuthModeVariable = "RAY_AUTH_MODE";
 inline constexpr const char* kFaultToleranceEnabled = "ray.io/ft-enabled";
 inline constexpr const char* kNoSecondHead = "ray.io/disable-provisioned-head-restart";

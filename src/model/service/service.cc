@@ -15,11 +15,6 @@ Duration seconds_or(JsonView value, int64_t fallback) {
 
 }  // namespace
 
-const Strings& upgrade_strategy_names() {
-  static const Strings names = {"", "NewCluster", "NewClusterWithIncrementalUpgrade", "None"};
-  return names;
-}
-
 ServiceOptions ServiceOptions::from(const StringMap& annotations, Problems& problems) {
   AnnotationReader reader(annotations, problems);
   ServiceOptions options;
@@ -31,7 +26,8 @@ ServiceOptions ServiceOptions::from(const StringMap& annotations, Problems& prob
 }
 
 ServiceSpec ServiceSpec::from(JsonView spec) {
-  const Strings& strategies = upgrade_strategy_names();
+  // In the order of UpgradeStrategy.
+  static const Strings strategies = {"", "NewCluster", "NewClusterWithIncrementalUpgrade", "None"};
   const JsonView steps = spec["upgradeStrategy"]["clusterUpgradeOptions"];
   ServiceSpec service;
   service.json = spec.json();

@@ -11,8 +11,6 @@ namespace helio::model {
 
 enum class UpgradeStrategy : uint8_t { kUnset, kNewCluster, kIncremental, kNone, kUnknown };
 
-const Strings& upgrade_strategy_names();
-
 /// The steps of an incremental upgrade. Amounts are in percent.
 struct UpgradeSteps {
   int64_t capacity = 100;

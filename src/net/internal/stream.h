@@ -81,7 +81,6 @@ class Deadline {
   Deadline(Stream& stream, Instant at);
   Deadline(const Deadline&) = delete;
   Deadline& operator=(const Deadline&) = delete;
-  ~Deadline() = default;
 
   /// If `error` is set, throws a NetworkError that mentions `doing`. A cancellation is rethrown as it is.
   void check(const ErrorCode& error, std::string_view doing, bool request_may_be_sent) const;

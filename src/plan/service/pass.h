@@ -34,7 +34,6 @@ struct ServicePass : Pass<model::RayService> {
   ServicePass(const model::RayService& stored, JsonView stored_json, const Inputs& given);
   ServicePass(const ServicePass&) = delete;
   ServicePass& operator=(const ServicePass&) = delete;
-  ~ServicePass() = default;
 
   const model::RayService& service = object;
   std::vector<model::RayCluster> clusters;  ///< Every cluster of the service, also the retired ones.
