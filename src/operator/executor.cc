@@ -4,7 +4,6 @@
 
 #include "base/overloaded.h"
 #include "operator/mutation.h"
-#include "os/log.h"
 #include "render/labels.h"
 #include "render/names.h"
 
@@ -74,11 +73,11 @@ RepeatLimiter::Write creations_like(const plan::Action& action) {
   return {std::hash<std::string>()("any" + describe(action).target.kind + action.sequence)};
 }
 
-log::Fields about(const Owner& owner) {
-  return {{"kind", owner.key.kind}, {"namespace", owner.key.ns}, {"name", owner.key.name}};
-}
-
 }  // namespace
+
+log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
+  return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
+}
 
 Task<Executor::Outcome> Executor::perform(const Owner& owner, const std::vector<plan::Action>& actions) {
   Outcome outcome;
@@ -219,9 +218,7 @@ Task<> Executor::restore(const Owner& owner, const plan::Action& action, const J
     // The operator's RBAC does not allow patching Jobs or Secrets. It finds them by name.
     if (ref.kind != "Job" && ref.kind != "Secret") stored = co_await ports_.api.patch(ref, changes);
   } catch (const Error& error) {
-    log::Fields fields = about(owner);
-    fields.emplace_back("error", error.what());
-    log::warn("Cannot undo what a webhook has changed", fields);
+    log::warn("Cannot undo what a webhook has changed", about(owner.key, "error", error.what()));
   }
   const std::string loss = fatal_loss(sent, stored);
   if (loss.empty()) {
@@ -309,11 +306,10 @@ Task<bool> Executor::write_status(const Owner& owner, Json status, JsonView stor
 }
 
 void Executor::announce(const Owner& owner, const plan::Event& event) const {
-  log::Fields fields = about(owner);
-  fields.emplace_back("reason", event.reason);
   // Log only the first line: the rest may be a job's output, and the log is read outside the job's namespace.
   const std::string_view first_line = std::string_view(event.message).substr(0, event.message.find('\n'));
-  log::write(event.is_warning ? log::Level::kWarning : log::Level::kInfo, first_line, fields);
+  log::write(event.is_warning ? log::Level::kWarning : log::Level::kInfo, first_line,
+             about(owner.key, "reason", event.reason));
   ports_.record({.regarding = owner.meta.ref,
                  .generation = owner.meta.generation,
                  .reporter = to_lower(owner.key.kind) + "-controller",

@@ -9,6 +9,7 @@
 #include "operator/caches.h"
 #include "operator/ray/poller.h"
 #include "operator/repeat_limiter.h"
+#include "os/log.h"
 #include "plan/core/plan.h"
 
 namespace helio::op {
@@ -18,6 +19,9 @@ struct Owner {
   kube::WorkKey key;
   ObjectMeta meta;
 };
+
+/// The log fields that name an object, followed by one more.
+log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text);
 
 /// The one place where plans become writes. It keeps the caches from lagging behind those writes.
 class Executor {

@@ -4,14 +4,8 @@
 
 #include <boost/system/system_error.hpp>
 
-#include "os/log.h"
-
 namespace helio::op {
 namespace {
-
-log::Fields about(const kube::WorkKey& key, std::string_view detail, std::string text) {
-  return {{"kind", key.kind}, {"namespace", key.ns}, {"name", key.name}, {detail, std::move(text)}};
-}
 
 /// Whether to skip an object's first status write, because this pass's creations have already outdated it.
 bool is_overtaken(JsonView object, const plan::Plan& plan) {
