@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "plan/cluster/warm_up.h"
+#include "plan/cluster/policies.h"
 #include "plan/core/observed.h"
 #include "support/objects.h"
 

@@ -1,7 +1,6 @@
-#include "plan/cluster/auth.h"
-
-#include "plan/cluster/health.h"
 #include "render/pod/auth.h"
+
+#include "plan/cluster/policies.h"
 
 namespace helio::plan {
 

@@ -1,14 +1,8 @@
 #include "plan/cluster/cluster.h"
 
-#include "plan/cluster/auth.h"
-#include "plan/cluster/health.h"
-#include "plan/cluster/idle.h"
+#include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
-#include "plan/cluster/resources.h"
-#include "plan/cluster/scaling/nodes.h"
 #include "plan/cluster/scaling/slices.h"
-#include "plan/cluster/status.h"
-#include "plan/cluster/warm_up.h"
 
 namespace helio::plan {
 namespace {

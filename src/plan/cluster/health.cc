@@ -1,9 +1,8 @@
-#include "plan/cluster/health.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "plan/cluster/policies.h"
 #include "plan/cluster/scaling/slices.h"
 
 namespace helio::plan {

@@ -1,9 +1,8 @@
-#include "plan/cluster/idle.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "plan/cluster/policies.h"
 #include "plan/core/own_object.h"
 #include "plan/job/lookup.h"
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "model/kinds.h"
-#include "plan/cluster/scaling/nodes.h"
+#include "plan/cluster/policies.h"
 #include "plan/core/own_object.h"
 #include "render/pod/pod.h"
 #include "render/redis.h"

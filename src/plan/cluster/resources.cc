@@ -1,5 +1,3 @@
-#include "plan/cluster/resources.h"
-
 #include <algorithm>
 #include <set>
 
@@ -9,6 +7,7 @@
 #include "layout/service_names.h"
 #include "model/annotations.h"
 #include "model/kinds.h"
+#include "plan/cluster/policies.h"
 #include "plan/core/drift.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"

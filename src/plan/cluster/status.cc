@@ -1,5 +1,3 @@
-#include "plan/cluster/status.h"
-
 #include <algorithm>
 #include <limits>
 
@@ -7,6 +5,7 @@
 
 #include "base/kubernetes/quantity.h"
 #include "model/cluster/tpu.h"
+#include "plan/cluster/policies.h"
 #include "render/names.h"
 #include "render/pod/amounts.h"
 

@@ -1,6 +1,5 @@
-#include "plan/cluster/warm_up.h"
-
 #include "model/kinds.h"
+#include "plan/cluster/policies.h"
 #include "plan/job/running.h"
 
 namespace helio::plan {

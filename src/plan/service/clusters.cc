@@ -1,5 +1,3 @@
-#include "plan/service/clusters.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -9,8 +7,7 @@
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
 #include "plan/job/lookup.h"
-#include "plan/service/serve.h"
-#include "plan/service/traffic.h"
+#include "plan/service/policies.h"
 #include "render/names.h"
 #include "render/object.h"
 #include "render/pod/fingerprint.h"

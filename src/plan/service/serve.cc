@@ -1,5 +1,3 @@
-#include "plan/service/serve.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -9,6 +7,7 @@
 #include "layout/ports.h"
 #include "model/annotations.h"
 #include "plan/core/owned_resources.h"
+#include "plan/service/policies.h"
 #include "render/labels.h"
 
 namespace helio::plan {

@@ -1,11 +1,7 @@
 #include "plan/service/service.h"
 
 #include "plan/core/own_object.h"
-#include "plan/service/clusters.h"
-#include "plan/service/serve.h"
-#include "plan/service/status.h"
-#include "plan/service/suspension.h"
-#include "plan/service/upgrade.h"
+#include "plan/service/policies.h"
 
 namespace helio::plan {
 namespace {

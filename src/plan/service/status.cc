@@ -1,9 +1,7 @@
-#include "plan/service/status.h"
-
 #include <fmt/format.h>
 
 #include "plan/core/owned_resources.h"
-#include "plan/service/traffic.h"
+#include "plan/service/policies.h"
 
 namespace helio::plan {
 namespace {

@@ -1,12 +1,10 @@
-#include "plan/service/suspension.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "model/annotations.h"
 #include "plan/core/own_object.h"
-#include "plan/service/status.h"
+#include "plan/service/policies.h"
 #include "render/pod/fingerprint.h"
 
 namespace helio::plan {

@@ -1,5 +1,3 @@
-#include "plan/service/traffic.h"
-
 #include <algorithm>
 #include <set>
 
@@ -7,6 +5,7 @@
 
 #include "layout/service_names.h"
 #include "plan/core/owned_resources.h"
+#include "plan/service/policies.h"
 #include "render/network/gateway.h"
 #include "render/network/services.h"
 #include "render/service.h"

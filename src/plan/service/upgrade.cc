@@ -1,13 +1,10 @@
-#include "plan/service/upgrade.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "plan/core/owned_resources.h"
-#include "plan/service/clusters.h"
-#include "plan/service/traffic.h"
+#include "plan/service/policies.h"
 
 namespace helio::plan {
 namespace {

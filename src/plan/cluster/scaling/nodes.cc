@@ -1,13 +1,10 @@
-#include "plan/cluster/scaling/nodes.h"
-
 #include <algorithm>
 #include <span>
 
 #include <fmt/core.h>
 
 #include "model/annotations.h"
-#include "plan/cluster/auth.h"
-#include "plan/cluster/health.h"
+#include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
 #include "plan/cluster/scaling/draining.h"
 #include "plan/cluster/scaling/scaling.h"
