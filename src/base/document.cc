@@ -1,7 +1,6 @@
 #include "base/document.h"
 
-#include "base/formats/json_reader.h"
-#include "base/formats/yaml_reader.h"
+#include "base/formats/readers.h"
 
 namespace helio {
 

@@ -1,9 +1,8 @@
-#include "inspect/advice.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "inspect/checks.h"
 #include "model/annotations.h"
 #include "model/cluster/ray_version.h"
 #include "render/pod/auth.h"

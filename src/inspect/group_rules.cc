@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "inspect/pod_rules.h"
+#include "inspect/checks.h"
 #include "layout/start_flags.h"
 #include "model/cluster/sizing.h"
 

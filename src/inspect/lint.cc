@@ -5,9 +5,8 @@
 
 #include "akash/ray_services.h"
 #include "akash/sdl/judges.h"
-#include "inspect/advice.h"
+#include "inspect/checks.h"
 #include "inspect/group_rules.h"
-#include "inspect/pod_rules.h"
 #include "model/annotation_reader.h"
 #include "model/annotations.h"
 #include "model/runnable.h"

@@ -1,12 +1,10 @@
-#include "inspect/pod_rules.h"
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/kubernetes/quantity.h"
-#include "inspect/pod_value_rules.h"
+#include "inspect/checks.h"
 #include "model/name_rules.h"
 
 namespace helio::inspect {

@@ -1,10 +1,9 @@
-#include "inspect/pod_value_rules.h"
-
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
+#include "inspect/checks.h"
 #include "model/name_rules.h"
 
 namespace helio::inspect {

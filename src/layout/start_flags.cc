@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "base/kubernetes/quantity.h"
 #include "layout/ports.h"
@@ -99,6 +100,20 @@ bool takes_boolean_value(std::string_view flag) {
   return flag == "log-color" || flag == "include-dashboard" || flag == "include-log-monitor";
 }
 
+/// Whether `script` might `exit` or `exec`, and so end the shell before it starts Ray.
+bool may_end_its_shell(std::string script) {
+  std::ranges::replace_if(script, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+  return std::ranges::any_of(split(script, ' '),
+                             [](const std::string& word) { return word == "exit" || word == "exec"; });
+}
+
+/// `sh -c SCRIPT` or `bash -c -- SCRIPT`, with no other option or argument.
+bool is_plain_shell_call(const Strings& words) {
+  const std::string program = words[0].substr(words[0].rfind('/') + 1);
+  return (program == "sh" || program == "bash") &&
+         (words.size() == 3 || (words.size() == 4 && words[2] == "--")) && words[1] == "-c";
+}
+
 }  // namespace
 
 std::optional<JsonObject> parse_resources_flag(std::string_view word) {
@@ -157,6 +172,26 @@ std::string start_command(bool is_head, const StartFlags& flags, std::string_vie
     }
   }
   return command;
+}
+
+Strings command_words(JsonView container) {
+  Strings words = container["command"].texts();
+  std::ranges::move(container["args"].texts(), std::back_inserter(words));
+  return words;
+}
+
+std::string setup_script(const Strings& words) {
+  // Such a first word is not a program's name: manifests written for KubeRay put shell scripts there.
+  if (words.empty() || words[0].empty() || words[0].find_first_of(" \t\n;&|<>$") != std::string::npos)
+    return std::string(trim(join(words, " ")));
+  // Run it in the same shell, so that Ray inherits the variables and working directory that it sets.
+  if (is_plain_shell_call(words) && !may_end_its_shell(words.back()))
+    return "eval " + shell_quote(words.back()) + "; set +eu";
+  Strings quoted;
+  for (const std::string& word : words)
+    quoted.push_back(is_one_of(word, {"&&", "||", ";", "|", "&", ">", ">>", "<", "2>&1"}) ? word
+                                                                                          : shell_word(word));
+  return join(quoted, " ");
 }
 
 }  // namespace helio::layout

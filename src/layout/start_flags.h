@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/json.h"
 #include "model/cluster/cluster.h"
 
 namespace helio::layout {
@@ -31,5 +32,11 @@ std::optional<JsonObject> parse_resources_flag(std::string_view word);
 
 /// Whether a parameter is a JSON object without the quotes that a shell would need. `start_flags` adds them.
 bool is_bare_json(std::string_view value);
+
+/// A container's `command`, followed by its `args`.
+Strings command_words(JsonView container);
+
+/// Returns a shell script that runs `words` before `ray start`, or "" if `words` is empty.
+std::string setup_script(const Strings& words);
 
 }  // namespace helio::layout

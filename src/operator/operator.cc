@@ -14,7 +14,7 @@
 #include "os/signals.h"
 #include "os/system.h"
 #include "render/install.h"
-#include "render/network/ingress.h"
+#include "render/network/routes.h"
 
 namespace helio::op {
 namespace {

@@ -6,11 +6,10 @@
 
 #include "model/cluster/tpu.h"
 #include "render/job/job.h"
-#include "render/managed_keys.h"
 #include "render/names.h"
-#include "render/network/gateway.h"
-#include "render/network/ingress.h"
+#include "render/network/routes.h"
 #include "render/network/services.h"
+#include "render/object.h"
 #include "render/pod/auth.h"
 #include "render/pod/autoscaler.h"
 #include "render/pod/pod.h"

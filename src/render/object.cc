@@ -1,5 +1,9 @@
 #include "render/object.h"
 
+#include <algorithm>
+#include <set>
+
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "render/labels.h"
 
@@ -56,6 +60,25 @@ Json child_cluster(const ObjectMeta& parent, const std::string& name, Json spec)
   set_annotations(cluster, annotations);
   value_at(cluster, {"spec"}) = std::move(spec);
   return cluster;
+}
+
+void record_managed_keys(Json& object) {
+  static const std::set<std::string_view> always_compared = {
+      "selector",     "ports", "type", "clusterIP", "publishNotReadyAddresses",
+      "minResources", "rules", "to",   "port",      "wildcardPolicy"};
+  const JsonView view = object;
+  Strings keys;
+  for (const auto& [key, value] : view["metadata"]["annotations"].text_map())
+    keys.push_back("annotations/" + key);
+  for (const auto& [key, value] : view["metadata"]["labels"].text_map()) {
+    if (!key.starts_with("ray.io/") && key != label::kAppName && key != label::kCreatedBy)
+      keys.push_back("labels/" + key);
+  }
+  for (const auto& member : view["spec"].members()) {
+    if (!always_compared.contains(member.key())) keys.push_back("spec/" + std::string(member.key()));
+  }
+  std::ranges::sort(keys);
+  if (!keys.empty()) set_annotations(object, {{annotation::kManagedKeys, join(keys, ",")}});
 }
 
 }  // namespace helio::render

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "base/kubernetes/object_meta.h"
 
 namespace helio::render {
@@ -28,5 +29,8 @@ bool is_made_for(std::string_view kind, const ObjectMeta& cluster);
 
 /// The cluster of a job or a service, with its parent's labels and annotations.
 Json child_cluster(const ObjectMeta& parent, const std::string& name, Json spec);
+
+/// Sets `annotation::kManagedKeys` on `object`, if it has any such keys.
+void record_managed_keys(Json& object);
 
 }  // namespace helio::render

@@ -5,9 +5,9 @@
 #include "model/validate.h"
 #include "operator/caches.h"
 #include "os/event_loop.h"
-#include "plan/core/admission.h"
+#include "plan/core/pass.h"
 #include "plan/service/service.h"
-#include "render/network/ingress.h"
+#include "render/network/routes.h"
 #include "render/pod/auth.h"
 #include "takeover/predecessor.h"
 

@@ -5,7 +5,7 @@
 #include "akash/export/parts.h"
 #include "akash/ray_start.h"
 #include "layout/ports.h"
-#include "layout/setup_command.h"
+#include "layout/start_flags.h"
 
 namespace helio::akash {
 namespace {

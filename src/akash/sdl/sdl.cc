@@ -4,7 +4,7 @@
 
 #include "akash/sdl/amounts.h"
 #include "akash/sdl/judges.h"
-#include "base/formats/yaml_reader.h"
+#include "base/formats/readers.h"
 #include "layout/references.h"
 
 namespace helio::akash {

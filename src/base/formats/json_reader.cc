@@ -1,8 +1,7 @@
-#include "base/formats/json_reader.h"
-
 #include <boost/json/parser.hpp>
 
 #include "base/formats/json_limits.h"
+#include "base/formats/readers.h"
 #include "base/formats/reading_place.h"
 
 namespace helio {

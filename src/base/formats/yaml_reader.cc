@@ -1,5 +1,3 @@
-#include "base/formats/yaml_reader.h"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -8,6 +6,7 @@
 
 #include "base/encoding.h"
 #include "base/formats/json_limits.h"
+#include "base/formats/readers.h"
 #include "base/formats/reading_place.h"
 #include "base/formats/yaml_scalar.h"
 

@@ -1,6 +1,6 @@
 #include "model/schema/crd.h"
 
-#include "model/schema/kubernetes_types.h"
+#include "model/schema/schema.h"
 
 namespace helio::model {
 namespace {

@@ -1,9 +1,8 @@
-#include "model/schema/kubernetes_types.h"
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "embedded/kubernetes_types_json.h"
+#include "model/schema/schema.h"
 
 namespace helio::model {
 namespace {

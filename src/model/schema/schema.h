@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/json.h"
@@ -84,5 +85,11 @@ Field required(std::string name, Schema schema, std::string description);
 
 /// Fills in absent and null fields that have a default, as an API server does.
 void apply_defaults(const Schema& schema, Json& value);
+
+/// The full schema of a type such as `PodSpec`, as a kube-apiserver publishes it.
+const Schema& kubernetes_type(std::string_view name);
+
+/// Whether any known Kubernetes type has a field of this name.
+bool is_kubernetes_field_name(std::string_view name);
 
 }  // namespace helio::model

@@ -7,7 +7,7 @@
 
 #include "base/kubernetes/quantity.h"
 #include "base/time.h"
-#include "model/schema/kubernetes_types.h"
+#include "model/schema/schema.h"
 
 namespace helio::model {
 namespace {

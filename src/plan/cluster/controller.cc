@@ -4,7 +4,7 @@
 #include "plan/cluster/lookup.h"
 #include "plan/job/lookup.h"
 #include "render/labels.h"
-#include "render/network/ingress.h"
+#include "render/network/routes.h"
 #include "render/scheduler.h"
 
 namespace helio::plan {

@@ -14,7 +14,7 @@
 #include "render/all_objects.h"
 #include "render/labels.h"
 #include "render/names.h"
-#include "render/network/ingress.h"
+#include "render/network/routes.h"
 #include "render/object.h"
 
 namespace helio::plan {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "plan/core/drift.h"
-#include "render/managed_keys.h"
+#include "render/object.h"
 
 namespace helio::plan {
 

@@ -3,7 +3,7 @@
 #include "plan/cluster/lookup.h"
 #include "plan/service/service.h"
 #include "render/labels.h"
-#include "render/network/gateway.h"
+#include "render/network/routes.h"
 
 namespace helio::plan {
 namespace {

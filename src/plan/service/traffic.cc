@@ -6,7 +6,7 @@
 #include "layout/service_names.h"
 #include "plan/core/owned_resources.h"
 #include "plan/service/policies.h"
-#include "render/network/gateway.h"
+#include "render/network/routes.h"
 #include "render/network/services.h"
 #include "render/service.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "layout/ports.h"
-#include "layout/setup_command.h"
+#include "layout/start_flags.h"
 #include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 #include "model/name_rules.h"

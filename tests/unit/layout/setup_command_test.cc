@@ -1,5 +1,4 @@
-#include "layout/setup_command.h"
-
+#include "layout/start_flags.h"
 #include "support/check.h"
 
 namespace helio::testing {

@@ -1,4 +1,4 @@
-#include "plan/core/admission.h"
+#include "plan/core/pass.h"
 
 #include <algorithm>
 

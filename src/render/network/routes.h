@@ -2,9 +2,21 @@
 
 #include <vector>
 
+#include "model/cluster/cluster.h"
 #include "model/service/service.h"
+#include "render/settings.h"
 
+/// The objects that route HTTP requests from outside: to a dashboard, or to the clusters of a RayService.
 namespace helio::render {
+
+inline constexpr std::string_view kIngressApiVersion = "networking.k8s.io/v1";
+inline constexpr std::string_view kRouteApiVersion = "route.openshift.io/v1";
+
+std::string ingress_name(const model::RayCluster& cluster);
+std::string route_name(const model::RayCluster& cluster);
+
+/// What exposes the dashboard: an Ingress or, on OpenShift, a Route.
+Json dashboard_ingress(const model::RayCluster& cluster, const Settings& settings);
 
 inline constexpr std::string_view kGatewayApiVersion = "gateway.networking.k8s.io/v1";
 
