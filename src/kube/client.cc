@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kube/retry.h"
 #include "kube/wire.h"
 
 namespace helio::kube {

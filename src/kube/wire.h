@@ -1,12 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "kube/api.h"
 #include "net/http.h"
 
-/// Builds the paths of API requests, and parses their replies.
+/// Builds the paths of API requests, parses their replies, and decides on retries.
 namespace helio::kube {
 
 std::string collection_path(std::string_view api_version, std::string_view kind, std::string_view ns);
@@ -22,5 +23,14 @@ Json skim_reply(std::string_view text);
 
 /// The JSON of a successful reply. Throws ApiError for any other.
 Json successful_reply(const net::Response& response);
+
+/// `retry_delay` returns nullopt if a request must not be retried.
+inline constexpr int kMaxRetries = 10;
+
+/// A 429 or 5xx is retried only if it has a Retry-After header in whole seconds.
+std::optional<Duration> retry_delay(const net::Request& request, const net::Response& response);
+
+/// After a reset only a read is retried, since a write may have been applied.
+std::optional<Duration> retry_delay(const net::Request& request, const net::NetworkError& error);
 
 }  // namespace helio::kube

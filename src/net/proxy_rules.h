@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "net/url.h"
+#include "net/http.h"
 
 namespace helio::net {
 

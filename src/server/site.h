@@ -3,7 +3,7 @@
 #include "net/server_request.h"
 #include "server/dispatcher.h"
 #include "server/proxy/rules.h"
-#include "server/settings.h"
+#include "server/server.h"
 
 namespace helio::server {
 

@@ -1,11 +1,10 @@
-#include "webhook/mutation.h"
-
 #include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "model/name_rules.h"
 #include "render/labels.h"
 #include "render/names.h"
+#include "webhook/review.h"
 
 namespace helio::webhook {
 namespace {

@@ -1,10 +1,8 @@
-#include "webhook/routes.h"
-
 #include "base/encoding.h"
 #include "base/formats/json_limits.h"
 #include "model/kinds.h"
 #include "os/log.h"
-#include "webhook/validation.h"
+#include "webhook/review.h"
 
 namespace helio::webhook {
 namespace {

@@ -9,7 +9,7 @@
 #include "os/log.h"
 #include "os/signals.h"
 #include "webhook/own_certificate.h"
-#include "webhook/routes.h"
+#include "webhook/review.h"
 
 namespace helio::webhook {
 namespace {

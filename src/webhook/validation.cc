@@ -1,8 +1,7 @@
-#include "webhook/validation.h"
-
 #include <set>
 
 #include "model/validate.h"
+#include "webhook/review.h"
 
 namespace helio::webhook {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/schedule/cron.h"
 #include "inspect/lint.h"
 #include "kube/auth/kubeconfig.h"
-#include "kube/channels.h"
+#include "kube/pod_streams.h"
 #include "kube/watch/decoder.h"
 #include "net/target.h"
 #include "operator/caches.h"
@@ -17,7 +17,7 @@
 #include "os/files.h"
 #include "plan/core/controller.h"
 #include "ray/code/ignore_rules.h"
-#include "webhook/routes.h"
+#include "webhook/review.h"
 
 namespace helio::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "kube/auth/credentials.h"
 
-#include "kube/auth/oidc.h"
+#include "kube/auth/issuers.h"
 
 namespace helio::kube {
 namespace {

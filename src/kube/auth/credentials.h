@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "kube/auth/exec_plugin.h"
+#include "kube/auth/issuers.h"
 #include "os/event_loop.h"
 
 namespace helio::kube {

@@ -1,5 +1,4 @@
-#include "kube/auth/exec_plugin.h"
-
+#include "kube/auth/issuers.h"
 #include "os/process.h"
 #include "os/system.h"
 

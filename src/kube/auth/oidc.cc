@@ -1,11 +1,10 @@
-#include "kube/auth/oidc.h"
-
 #include <algorithm>
 
 #include "base/document.h"
 #include "base/encoding.h"
 #include "base/formats/json_limits.h"
 #include "base/formats/yaml_writer.h"
+#include "kube/auth/issuers.h"
 #include "net/http_client.h"
 #include "net/proxy_rules.h"
 #include "os/event_loop.h"

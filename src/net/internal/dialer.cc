@@ -5,7 +5,6 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
-#include "net/internal/tunnel.h"
 #include "os/linux.h"
 
 namespace helio::net {

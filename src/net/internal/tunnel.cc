@@ -1,11 +1,10 @@
-#include "net/internal/tunnel.h"
-
 #include <boost/asio/read.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "net/internal/dialer.h"
 
 namespace helio::net {
 namespace {

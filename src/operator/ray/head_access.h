@@ -1,8 +1,41 @@
 #pragma once
 
-#include "operator/ray/head_network.h"
+#include "kube/client.h"
+#include "plan/core/questions.h"
+#include "ray/dashboard_client.h"
+#include "ray/gcs_client.h"
 
 namespace helio::op {
+
+/// How requests travel to a head. The simulation supplies its own.
+class HeadNetwork {
+ public:
+  using Transport = ray::DashboardClient::Transport;
+
+  virtual ~HeadNetwork() = default;
+
+  virtual Transport dashboard(const plan::Head& head) = 0;
+  virtual Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) = 0;
+  /// Throws Error if there is no way to the GCS.
+  virtual ray::GcsClient::Transport gcs(const plan::Head& head) = 0;
+};
+
+/// Reaches a head directly at its Pod IP, or through the API server's proxy.
+class PodNetwork final : public HeadNetwork {
+ public:
+  PodNetwork(kube::Client& client, bool through_api_server)
+      : client_(client), through_api_server_(through_api_server) {}
+
+  Transport dashboard(const plan::Head& head) override;
+  Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) override;
+  ray::GcsClient::Transport gcs(const plan::Head& head) override;
+
+ private:
+  Transport proxied(const ObjectRef& target, int64_t port);
+
+  kube::Client& client_;
+  bool through_api_server_;
+};
 
 /// Makes clients for a head, with its token. Throws Error.
 class HeadAccess {

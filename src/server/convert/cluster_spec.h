@@ -2,10 +2,17 @@
 
 #include <string>
 
+#include "base/json.h"
+#include "base/problem.h"
+#include "proto/cluster.pb.h"
 #include "server/convert/variables.h"
 
 /// Converts between the protobuf message ClusterSpec and the spec of a RayCluster.
 namespace helio::server {
+
+/// Throws Failure.
+Json autoscaler_options_of(const proto::AutoscalerOptions& message, const FieldPath& path);
+void read_autoscaler_options(JsonView options, proto::AutoscalerOptions& message);
 
 /// The values that a ClusterSpec inherits from its enclosing message.
 struct ClusterDefaults {

@@ -1,10 +1,9 @@
-#include "server/proxy/expansion.h"
-
 #include "base/document.h"
 #include "net/server_request.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
 #include "server/limits.h"
+#include "server/proxy/proxy.h"
 
 namespace helio::server {
 namespace {

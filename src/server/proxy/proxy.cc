@@ -4,7 +4,6 @@
 #include "server/convert/labels.h"
 #include "server/failure.h"
 #include "server/limits.h"
-#include "server/proxy/expansion.h"
 
 namespace helio::server {
 namespace {

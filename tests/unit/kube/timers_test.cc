@@ -1,9 +1,9 @@
 // The client's state machines, on a virtual clock.
 
 #include "kube/event_series.h"
-#include "kube/lease_candidate.h"
-#include "kube/retry.h"
+#include "kube/leader_election.h"
 #include "kube/watch/progress.h"
+#include "kube/wire.h"
 #include "kube/work_queue.h"
 #include "support/check.h"
 

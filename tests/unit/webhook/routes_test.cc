@@ -1,8 +1,7 @@
-#include "webhook/routes.h"
-
 #include "base/encoding.h"
 #include "os/event_loop.h"
 #include "support/check.h"
+#include "webhook/review.h"
 
 namespace helio::testing {
 namespace {

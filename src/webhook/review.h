@@ -2,12 +2,28 @@
 
 #include <functional>
 #include <set>
+#include <string>
 
+#include "base/json.h"
 #include "kube/api.h"
+#include "net/http.h"
 #include "render/pod/tpu.h"
-#include "webhook/verdict.h"
 
+/// Admission reviews: the verdict, the two kinds of review, and the routes that lead to them.
 namespace helio::webhook {
+
+/// The answer to one admission request.
+struct Verdict {
+  std::string denial = {};  ///< Empty if it is allowed.
+  Strings warnings = {};
+  JsonArray patch = {};
+};
+
+enum class Rules : uint8_t { kTpu, kTpuAndNames };
+
+/// Validates an admission request for a Ray custom resource. An update is denied only for errors that it
+/// introduces, so that an existing invalid object can still be scaled and deleted.
+Verdict validate(JsonView request, Rules rules);
 
 /// The mutating webhook that gives TPU Pods their identity. A Pod's slice and host index come from KubeRay's
 /// labels. Without those, a free pair is chosen and made part of the Pod's name, so that the API server
@@ -28,5 +44,8 @@ class Mutator {
 
   ListPods list_pods_;
 };
+
+/// Answers one request, on the paths of Google's TPU webhook and of KubeRay's validation.
+Task<net::Response> answer(net::Request request, Mutator& mutator);
 
 }  // namespace helio::webhook
