@@ -31,6 +31,5 @@ void check_job(const JobSpec& spec, const StringMap& annotations, Severity mista
                Problems& problems);
 void check_deletion_strategy(const JobSpec& spec, Problems& problems);
 void check_service(JsonView object, Severity mistake_severity, Problems& problems);
-void check_cron_job(JsonView object, Severity mistake_severity, Problems& problems);
 
 }  // namespace helio::model

@@ -8,7 +8,6 @@
 #include "server/convert/checks.h"
 #include "server/convert/labels.h"
 #include "server/convert/messages.h"
-#include "server/convert/variables.h"
 #include "server/convert/volumes.h"
 #include "server/limits.h"
 
@@ -17,7 +16,11 @@ namespace {
 
 using From = proto::EnvValueFrom;
 
-void add_variables(const proto::EnvironmentVariables& message, const FieldPath& path, Json& options) {
+constexpr const char* kHeadContainer = "ray-head";
+constexpr const char* kWorkerContainer = "ray-worker";
+
+void add_autoscaler_variables(const proto::EnvironmentVariables& message, const FieldPath& path,
+                              Json& options) {
   for (const Variable& variable : variables_in(message, path)) {
     if (variable.source == From::CONFIGMAP || variable.source == From::SECRET) {
       Json& whole = array_at(options, {"envFrom"}).emplace_back(nullptr);
@@ -29,7 +32,7 @@ void add_variables(const proto::EnvironmentVariables& message, const FieldPath& 
   }
 }
 
-void read_variables(JsonView options, proto::AutoscalerOptions& message) {
+void read_autoscaler_variables(JsonView options, proto::AutoscalerOptions& message) {
   for (const Json& entry : options["env"].items()) Variable::from(entry).add_to(*message.mutable_envs());
   for (size_t i = 0; i < options["envFrom"].items().size(); ++i) {
     const JsonView whole = options["envFrom"][i];
@@ -40,10 +43,33 @@ void read_variables(JsonView options, proto::AutoscalerOptions& message) {
   }
 }
 
-using From = proto::EnvValueFrom;
+Json autoscaler_options_of(const proto::AutoscalerOptions& message, const FieldPath& path) {
+  if (message.idletimeoutseconds() < 0) refuse(path / "idleTimeoutSeconds", "it is negative");
+  Json options = JsonObject();
+  set_if_any(options, {"idleTimeoutSeconds"}, message.idletimeoutseconds());
+  set_if_any(options, {"upscalingMode"}, Json(message.upscalingmode()));
+  set_if_any(options, {"image"}, Json(message.image()));
+  set_if_any(options, {"imagePullPolicy"}, Json(checked_pull_policy(message.imagepullpolicy(), path)));
+  set_if_any(options, {"volumeMounts"}, mounts_of(message.volumes(), path / "volumes"));
+  add_autoscaler_variables(message.envs(), path / "envs", options);
+  if (!message.cpu().empty() || !message.memory().empty()) {
+    value_at(options, {"resources"}) =
+        fixed_resources(message.cpu().empty() ? "500m" : message.cpu(),
+                        message.memory().empty() ? "512Mi" : message.memory(), path);
+  }
+  return options;
+}
 
-constexpr const char* kHeadContainer = "ray-head";
-constexpr const char* kWorkerContainer = "ray-worker";
+void read_autoscaler_options(JsonView options, proto::AutoscalerOptions& message) {
+  message.set_idletimeoutseconds(int32_in(options["idleTimeoutSeconds"]));
+  message.set_upscalingmode(options["upscalingMode"].text());
+  message.set_image(options["image"].text());
+  message.set_imagepullpolicy(options["imagePullPolicy"].text());
+  message.set_cpu(quantity_in(options["resources"]["limits"]["cpu"]));
+  message.set_memory(quantity_in(options["resources"]["limits"]["memory"]));
+  read_autoscaler_variables(options, message);
+  read_mounts(options["volumeMounts"], *message.mutable_volumes());
+}
 
 /// The variables that KubeRay's API server gives every container of this name.
 Variables built_in_variables(const std::string& container) {
@@ -199,34 +225,6 @@ void read_group(JsonView json, const char* container_name, Group& group) {
 }
 
 }  // namespace
-
-Json autoscaler_options_of(const proto::AutoscalerOptions& message, const FieldPath& path) {
-  if (message.idletimeoutseconds() < 0) refuse(path / "idleTimeoutSeconds", "it is negative");
-  Json options = JsonObject();
-  set_if_any(options, {"idleTimeoutSeconds"}, message.idletimeoutseconds());
-  set_if_any(options, {"upscalingMode"}, Json(message.upscalingmode()));
-  set_if_any(options, {"image"}, Json(message.image()));
-  set_if_any(options, {"imagePullPolicy"}, Json(checked_pull_policy(message.imagepullpolicy(), path)));
-  set_if_any(options, {"volumeMounts"}, mounts_of(message.volumes(), path / "volumes"));
-  add_variables(message.envs(), path / "envs", options);
-  if (!message.cpu().empty() || !message.memory().empty()) {
-    value_at(options, {"resources"}) =
-        fixed_resources(message.cpu().empty() ? "500m" : message.cpu(),
-                        message.memory().empty() ? "512Mi" : message.memory(), path);
-  }
-  return options;
-}
-
-void read_autoscaler_options(JsonView options, proto::AutoscalerOptions& message) {
-  message.set_idletimeoutseconds(int32_in(options["idleTimeoutSeconds"]));
-  message.set_upscalingmode(options["upscalingMode"].text());
-  message.set_image(options["image"].text());
-  message.set_imagepullpolicy(options["imagePullPolicy"].text());
-  message.set_cpu(quantity_in(options["resources"]["limits"]["cpu"]));
-  message.set_memory(quantity_in(options["resources"]["limits"]["memory"]));
-  read_variables(options, message);
-  read_mounts(options["volumeMounts"], *message.mutable_volumes());
-}
 
 Json cluster_spec_of(const proto::ClusterSpec& message, const ClusterDefaults& defaults) {
   const FieldPath path = defaults.path / "cluster_spec";

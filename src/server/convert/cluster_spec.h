@@ -10,10 +10,6 @@
 /// Converts between the protobuf message ClusterSpec and the spec of a RayCluster.
 namespace helio::server {
 
-/// Throws Failure.
-Json autoscaler_options_of(const proto::AutoscalerOptions& message, const FieldPath& path);
-void read_autoscaler_options(JsonView options, proto::AutoscalerOptions& message);
-
 /// The values that a ClusterSpec inherits from its enclosing message.
 struct ClusterDefaults {
   FieldPath path;  ///< The path of the enclosing message.
