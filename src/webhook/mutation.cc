@@ -1,9 +1,12 @@
+#include <set>
+
 #include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "model/name_rules.h"
 #include "render/labels.h"
 #include "render/names.h"
+#include "render/pod/tpu.h"
 #include "webhook/review.h"
 
 namespace helio::webhook {
@@ -71,28 +74,39 @@ JsonArray differences(JsonView before, JsonView after) {
   return patch;
 }
 
-}  // namespace
-
-Task<Verdict> Mutator::mutate(Json request) {
-  const JsonView view = request;
-  const JsonView pod = view["object"];
-  const std::optional<model::TpuRequest> tpus = model::TpuRequest::of(pod["spec"]);
-  Verdict verdict;
-  // The annotation means that Heliostat's operator, or an earlier call of this webhook, set the identity.
-  if (!tpus || pod["metadata"]["annotations"][annotation::kTpuIdentity].exists()) co_return verdict;
-  Json changed = pod.json();
-  value_at(changed, {"metadata", "namespace"}) =
-      view["namespace"].text_or(pod["metadata"]["namespace"].text());
+/// Rejects a host while its slice's old Pods still run: KubeRay recreates a slice without waiting for them.
+Task<> refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host, const ListPods& list_pods) {
+  const std::string replica = lookup(pod.labels, label::kReplicaName);
+  kube::Selection others = siblings_of(pod.ref.ns, host);
+  others.labels +=
+      fmt::format(",{}={},{}!={}", render::kSliceLabel, host.slice_name(), label::kReplicaName, replica);
+  std::vector<Json> listed;
   try {
-    changed = co_await with_identity(std::move(changed), *tpus);
-    verdict.patch = differences(pod, changed);
-  } catch (const Error& error) {
-    verdict.denial = error.what();
+    listed = co_await list_pods(others);
+  } catch (const Error&) {
+    // Admit the Pod anyway: its labels give its place, and any overlap with old Pods ends by itself.
+    co_return;
   }
-  co_return verdict;
+  for (const JsonView other : listed) {
+    const std::string phase = other["status"]["phase"].text();
+    if (phase != "Failed" && phase != "Succeeded")
+      throw Error("Pod {} is still a host of slice {}", ObjectRef::of(other).name, host.slice_name());
+  }
 }
 
-Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
+Task<std::set<TpuPlace>> taken_places(std::string ns, layout::TpuHost host, const ListPods& list_pods) {
+  const std::vector<Json> pods = co_await list_pods(siblings_of(ns, host));
+  std::set<TpuPlace> taken;
+  for (const JsonView pod : pods) {
+    const std::optional<model::TpuRequest> request = model::TpuRequest::of(pod["spec"]);
+    if (const auto place = request ? render::told_tpu_place(pod, *request) : std::nullopt)
+      taken.insert(*place);
+  }
+  co_return taken;
+}
+
+/// Throws Error.
+Task<Json> with_identity(Json pod, model::TpuRequest request, const ListPods& list_pods) {
   if (request.dimensions().empty() || request.hosts() > model::kMostHosts) {
     throw Error("a TPU Pod needs a topology such as 2x2x2 in the node selector {}, and has {:?}",
                 model::kTpuTopology, request.topology);
@@ -107,9 +121,9 @@ Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
   bool has_chosen = false;
   if (slice && index) {
     host.slice = *slice;
-    co_await refuse_while_replaced_hosts_run(meta, host);
+    co_await refuse_while_replaced_hosts_run(meta, host, list_pods);
   } else if (lookup(meta.labels, label::kNodeType) != "head") {
-    const std::set<TpuPlace> taken = co_await taken_places(meta.ref.ns, host);
+    const std::set<TpuPlace> taken = co_await taken_places(meta.ref.ns, host, list_pods);
     has_chosen = !slice || host.hosts > 1 || taken.contains(place);
     if (has_chosen) place = free_place(taken, host.hosts);
   }
@@ -120,35 +134,25 @@ Task<Json> Mutator::with_identity(Json pod, model::TpuRequest request) {
   co_return pod;
 }
 
-/// Rejects a host while its slice's old Pods still run: KubeRay recreates a slice without waiting for them.
-Task<> Mutator::refuse_while_replaced_hosts_run(ObjectMeta pod, layout::TpuHost host) {
-  const std::string replica = lookup(pod.labels, label::kReplicaName);
-  kube::Selection others = siblings_of(pod.ref.ns, host);
-  others.labels +=
-      fmt::format(",{}={},{}!={}", render::kSliceLabel, host.slice_name(), label::kReplicaName, replica);
-  std::vector<Json> listed;
-  try {
-    listed = co_await list_pods_(others);
-  } catch (const Error&) {
-    // Admit the Pod anyway: its labels give its place, and any overlap with old Pods ends by itself.
-    co_return;
-  }
-  for (const JsonView other : listed) {
-    const std::string phase = other["status"]["phase"].text();
-    if (phase != "Failed" && phase != "Succeeded")
-      throw Error("Pod {} is still a host of slice {}", ObjectRef::of(other).name, host.slice_name());
-  }
-}
+}  // namespace
 
-Task<std::set<TpuPlace>> Mutator::taken_places(std::string ns, layout::TpuHost host) {
-  const std::vector<Json> pods = co_await list_pods_(siblings_of(ns, host));
-  std::set<TpuPlace> taken;
-  for (const JsonView pod : pods) {
-    const std::optional<model::TpuRequest> request = model::TpuRequest::of(pod["spec"]);
-    if (const auto place = request ? render::told_tpu_place(pod, *request) : std::nullopt)
-      taken.insert(*place);
+Task<Verdict> mutate(Json request, const ListPods& list_pods) {
+  const JsonView view = request;
+  const JsonView pod = view["object"];
+  const std::optional<model::TpuRequest> tpus = model::TpuRequest::of(pod["spec"]);
+  Verdict verdict;
+  // The annotation means that Heliostat's operator, or an earlier call of this webhook, set the identity.
+  if (!tpus || pod["metadata"]["annotations"][annotation::kTpuIdentity].exists()) co_return verdict;
+  Json changed = pod.json();
+  value_at(changed, {"metadata", "namespace"}) =
+      view["namespace"].text_or(pod["metadata"]["namespace"].text());
+  try {
+    changed = co_await with_identity(std::move(changed), *tpus, list_pods);
+    verdict.patch = differences(pod, changed);
+  } catch (const Error& error) {
+    verdict.denial = error.what();
   }
-  co_return taken;
+  co_return verdict;
 }
 
 }  // namespace helio::webhook

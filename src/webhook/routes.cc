@@ -50,7 +50,7 @@ net::Response reply(JsonView request, const Verdict& verdict) {
 
 }  // namespace
 
-Task<net::Response> answer(net::Request request, Mutator& mutator) {
+Task<net::Response> answer(net::Request request, const ListPods& list_pods) {
   const std::string path = request.target.substr(0, request.target.find('?'));
   // Answer 200 on any other path, as probes that were written for Google's webhook expect.
   if (!is_review_path(path)) co_return net::Response{.status = 200, .body = "kuberay-tpu-webhook"};
@@ -63,7 +63,7 @@ Task<net::Response> answer(net::Request request, Mutator& mutator) {
   const JsonView view = asked;
   Verdict verdict;
   if (path == "/mutate" && view["operation"].text_or("CREATE") == "CREATE") {
-    verdict = co_await mutator.mutate(asked);
+    verdict = co_await mutate(asked, list_pods);
   } else if (path != "/mutate" && view["object"].exists()) {
     verdict = validate(view, path == "/validate" ? Rules::kTpu : Rules::kTpuAndNames);
   }

@@ -93,9 +93,9 @@ class Server {
   std::unique_ptr<kube::Client> client_;
   std::string own_namespace_;
   std::optional<net::Certificate> certificate_;
-  Mutator mutator_{[this](kube::Selection selection) { return client().list(std::move(selection)); }};
+  ListPods list_pods_{[this](kube::Selection selection) { return client().list(std::move(selection)); }};
   net::HttpServer http_{settings_.address,
-                        [this](net::Request request) { return answer(std::move(request), mutator_); }};
+                        [this](net::Request request) { return answer(std::move(request), list_pods_); }};
 };
 
 }  // namespace

@@ -173,10 +173,10 @@ Task<std::vector<Json>> no_pods(kube::Selection /*selection*/) { co_return std::
 
 void fuzz_admission_review(std::string_view input) {
   const auto [path, body] = first_line_and_rest(input);
-  webhook::Mutator mutator(no_pods);
+  const webhook::ListPods list_pods(no_pods);
   const net::Request request{.method = "POST", .target = path, .body = std::string(body)};
   const net::Response response =
-      without_refusal([&] { return os::block_on(webhook::answer(request, mutator)); });
+      without_refusal([&] { return os::block_on(webhook::answer(request, list_pods)); });
   if (response.headers.empty()) return;
   const Json review = without_refusal([&] { return parse_json(response.body); });
   require(JsonView(review)["response"]["allowed"].boolean().has_value(), "the review has no verdict");

@@ -13,17 +13,11 @@ class JobsApi {
   static Task<JobsApi> of(Call& call, std::string ns, std::string cluster_name);
 
   /// `tail` follows "/api/jobs/".
-  Task<Json> get(std::string tail) { return send("GET", std::move(tail), ""); }
-  Task<Json> post(std::string tail, std::string body) {
-    return send("POST", std::move(tail), std::move(body));
-  }
-  Task<Json> remove(std::string tail) { return send("DELETE", std::move(tail), ""); }
+  Task<Json> send(std::string method, std::string tail, std::string body);
 
  private:
   JobsApi(kube::Client& client, std::string prefix, std::string token)
       : client_(&client), prefix_(std::move(prefix)), token_(std::move(token)) {}
-
-  Task<Json> send(std::string method, std::string tail, std::string body);
 
   kube::Client* client_;
   std::string prefix_;

@@ -85,7 +85,7 @@ Task<proto::SubmitRayJobReply> submit(Call& call, const proto::SubmitRayJobReque
   require(request.has_jobsubmission(), path);
   const Json body = body_of(request.jobsubmission(), path);
   JobsApi api = co_await api_for(call, request);
-  const Json answer = co_await api.post("", to_json_text(body));
+  const Json answer = co_await api.send("POST", "", to_json_text(body));
   proto::SubmitRayJobReply reply;
   reply.set_submission_id(JsonView(answer)["submission_id"].text());
   co_return reply;
@@ -94,14 +94,14 @@ Task<proto::SubmitRayJobReply> submit(Call& call, const proto::SubmitRayJobReque
 Task<proto::JobSubmissionInfo> get(Call& call, const proto::GetJobDetailsRequest& request) {
   const std::string id = id_in(request);
   JobsApi api = co_await api_for(call, request);
-  const Json job = co_await api.get(id);
+  const Json job = co_await api.send("GET", id, "");
   co_return message_of(job);
 }
 
 Task<proto::GetJobLogReply> get_log(Call& call, const proto::GetJobLogRequest& request) {
   const std::string id = id_in(request);
   JobsApi api = co_await api_for(call, request);
-  const Json answer = co_await api.get(id + "/logs");
+  const Json answer = co_await api.send("GET", id + "/logs", "");
   proto::GetJobLogReply reply;
   reply.set_log(JsonView(answer)["logs"].text());
   co_return reply;
@@ -109,7 +109,7 @@ Task<proto::GetJobLogReply> get_log(Call& call, const proto::GetJobLogRequest& r
 
 Task<proto::ListJobSubmissionInfo> list(Call& call, const proto::ListJobDetailsRequest& request) {
   JobsApi api = co_await api_for(call, request);
-  const Json jobs = co_await api.get("");
+  const Json jobs = co_await api.send("GET", "", "");
   proto::ListJobSubmissionInfo reply;
   for (const Json& job : JsonView(jobs).items()) *reply.add_submissions() = message_of(job);
   co_return reply;
@@ -118,7 +118,7 @@ Task<proto::ListJobSubmissionInfo> list(Call& call, const proto::ListJobDetailsR
 Task<pb::Empty> stop(Call& call, const proto::StopRayJobSubmissionRequest& request) {
   const std::string id = id_in(request);
   JobsApi api = co_await api_for(call, request);
-  co_await api.post(id + "/stop", "");
+  co_await api.send("POST", id + "/stop", "");
   co_return pb::Empty();
 }
 
@@ -129,7 +129,7 @@ Task<> wait_a_little_for_end(JobsApi& api, const std::string& id) {
   constexpr Duration kToBeSeen = 4s;
   const Instant start_by = os::monotonic_now() + kToStart;
   for (Instant stop_by = os::monotonic_now() + kToStop; os::monotonic_now() < stop_by;) {
-    const Json job = co_await api.get(id);
+    const Json job = co_await api.send("GET", id, "");
     const std::string status = JsonView(job)["status"].text();
     if (status != "PENDING" && status != "RUNNING") {
       // Wait for Ray's monitor to see the end, or it would recreate the deleted record as a failed job.
@@ -146,7 +146,7 @@ Task<pb::Empty> remove(Call& call, const proto::DeleteRayJobSubmissionRequest& r
   const std::string id = id_in(request);
   JobsApi api = co_await api_for(call, request);
   co_await wait_a_little_for_end(api, id);
-  co_await api.remove(id);
+  co_await api.send("DELETE", id, "");
   co_return pb::Empty();
 }
 

@@ -33,7 +33,7 @@ class Webhook : public ::testing::Test {
  protected:
   net::Response post(const std::string& path, std::string body) {
     return os::block_on(
-        webhook::answer({.method = "POST", .target = path, .body = std::move(body)}, mutator));
+        webhook::answer({.method = "POST", .target = path, .body = std::move(body)}, list_pods));
   }
 
   /// `more` is a merge patch of the request.
@@ -66,7 +66,7 @@ class Webhook : public ::testing::Test {
   }
 
   std::vector<Json> stored;
-  webhook::Mutator mutator{[this](const kube::Selection&) { return at_once(stored); }};
+  webhook::ListPods list_pods{[this](const kube::Selection&) { return at_once(stored); }};
 };
 
 TEST_F(Webhook, GivesAHostThePlaceThatItsLabelsSay) {
