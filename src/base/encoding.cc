@@ -21,12 +21,7 @@ unsigned char* writable_bytes_of(std::string& text) { return reinterpret_cast<un
 
 }  // namespace
 
-std::string to_base64(std::string_view bytes) {
-  std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
-  const int size = EVP_EncodeBlock(writable_bytes_of(text), bytes_of(bytes), static_cast<int>(bytes.size()));
-  text.resize(static_cast<size_t>(size));
-  return text;
-}
+std::string to_base64(std::string_view bytes) { return absl::Base64Escape(std::string(bytes)); }
 
 std::optional<std::string> from_base64(std::string_view text) {
   std::string compact(text);

@@ -18,8 +18,6 @@ bool is_map_of_numbers(std::string_view word) {
 
 /// Checks `rayStartParams`, allowing for the shell that unquotes and expands them before Ray sees them.
 void check_start_params(const model::ClusterSpec& spec, const model::GroupSpec& group, Problems& problems) {
-  static const Strings numbers = {"num-cpus", "num-gpus",      "memory", "object-store-memory",
-                                  "port",     "dashboard-port"};
   for (const auto& [name, value] : group.ray_start_params) {
     const FieldPath path = group.path / "rayStartParams" / name;
     if (value.find_first_of("$`") != std::string::npos) continue;
@@ -31,7 +29,8 @@ void check_start_params(const model::ClusterSpec& spec, const model::GroupSpec& 
                     "needs a second pair of quotes under KubeRay, where Ray would not start", fix);
     } else if (name == "resources" && !is_map_of_numbers(value)) {
       problems.error(path, "is not a JSON object of numbers", R"(write it as '"{\"a\": 1}"')");
-    } else if (std::ranges::count(numbers, name) > 0 &&
+    } else if (is_one_of(name, {"num-cpus", "num-gpus", "memory", "object-store-memory", "port",
+                                "dashboard-port"}) &&
                !parse_integer(trim(replace_all(replace_all(value, "\"", ""), "'", "")))) {
       problems.error(path, fmt::format("is {:?}, but ray start takes only a whole number here", value));
     }

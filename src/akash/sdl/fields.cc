@@ -211,13 +211,12 @@ Shape gpu() {
 }
 
 void check_persistence(const Place& place, Verdict& verdict) {
-  const Strings allowed = {"true", "false", "yes", "no", "on", "off"};
   if (!place.value.boolean() && !place.value.json().is_string()) {
     refuse_type(place, verdict, "true or false");
     return;
   }
-  refuse_value(only_if(std::ranges::count(allowed, place.as_written()) == 0, kGo), place, verdict,
-               "true or false");
+  const bool suits_go = is_one_of(place.as_written(), {"true", "false", "yes", "no", "on", "off"});
+  refuse_value(only_if(!suits_go, kGo), place, verdict, "true or false");
 }
 
 void check_class(const Place& place, Verdict& verdict) {

@@ -103,15 +103,19 @@ void read_tpu(JsonView pod, const model::TpuRequest& request, PodView& view) {
   view.was_rewritten = render::has_lost_tpu_identity(pod);
 }
 
+std::string snug_text(const Json& value) {
+  std::string text = to_json_text(value);
+  text.shrink_to_fit();
+  return text;
+}
+
 std::string content_of(JsonView object) {
   Json content;
   for (const std::string_view field : {"labels", "annotations"}) {
     value_at(content, {"metadata", field}) = object["metadata"][field].json();
   }
   copy_members(object, {"spec", "rules", "subjects", "roleRef"}, content);
-  std::string text = to_json_text(content);
-  text.shrink_to_fit();
-  return text;
+  return snug_text(content);
 }
 
 void read_service(JsonView spec, ResourceView& view) {
@@ -179,11 +183,6 @@ StoredObject StoredObject::of(JsonView object) {
   for (const char* unread : {"managedFields", "resourceVersion"})
     object_at(rest, {"metadata"}).stable_erase(unread);
   const JsonView labels = object["metadata"]["labels"];
-  const auto snug_text = [](const Json& value) {
-    std::string text = to_json_text(value);
-    text.shrink_to_fit();
-    return text;
-  };
   return {.kind = object["kind"].text(),
           .name = object["metadata"]["name"].text(),
           .uid = object["metadata"]["uid"].text(),
