@@ -3,12 +3,58 @@
 #include <algorithm>
 #include <set>
 
-#include "model/foreign_files.h"
+#include <fmt/core.h>
+
 #include "model/kinds.h"
 #include "model/validate.h"
 
 namespace helio::model {
 namespace {
+
+/// The problem with a file that people mistake for a manifest: what the file is, and what to do.
+Problem foreign(std::string_view what, std::string fix) {
+  return {{}, fmt::format("this is {}, not a manifest", what), std::move(fix), Severity::kError, "kind"};
+}
+
+/// For a document that has no `kind`.
+std::optional<Problem> recognize_document(JsonView document) {
+  const auto has_any = [&](std::initializer_list<const char*> keys) {
+    return std::ranges::any_of(keys, [&](const char* key) { return document[key].exists(); });
+  };
+  if (has_any({"available_node_types", "head_node_type", "cluster_name"}))
+    return foreign("a file for ray up, Ray's cluster launcher",
+                   "describe the same cluster as a RayCluster; helio create cluster NAME --dry-run prints "
+                   "one to start from");
+  if (has_any({"applications", "import_path"}))
+    return foreign("a Ray Serve configuration", "put it under serveConfigV2 in a RayService");
+  if (has_any({"nbformat"}))
+    return foreign("a Jupyter notebook", "export it as a script, and name that in a RayJob's entrypoint");
+  if (has_any({"head", "worker", "worker-groups"}))
+    return foreign("a file of Helm values or of cluster sizes",
+                   "give it to helm template, or to helio create cluster --file");
+  if (has_any({"working_dir", "pip", "uv", "conda", "env_vars", "py_modules"}))
+    return foreign("a runtime environment",
+                   "give it to helio job submit --runtime-env, or put it under runtimeEnvYAML");
+  if (has_any({"services"})) return foreign("a Docker Compose file", "describe the cluster as a RayCluster");
+  return std::nullopt;
+}
+
+/// For a file that holds no Kubernetes object.
+std::optional<Problem> recognize_file(const std::string& name, std::string_view text) {
+  const auto has_line = [&](const char* start) {
+    return text.starts_with(start) || contains(text, std::string("\n") + start);
+  };
+  if (name.ends_with(".py") ||
+      (!contains(text, "apiVersion") && (has_line("import ") || has_line("from ") || has_line("def "))))
+    return foreign("a Python file", fmt::format("name it in a RayJob's entrypoint, or run: helio job submit "
+                                                "--name NAME --working-dir . -- python {}",
+                                                shell_word(name)));
+  if (name.ends_with(".sh") || text.starts_with("#!/"))
+    return foreign("a script", "name it in a RayJob's entrypoint");
+  if (contains(name, "requirements") && name.ends_with(".txt"))
+    return foreign("a requirements file for pip", "name it under pip in a RayJob's runtimeEnvYAML");
+  return std::nullopt;
+}
 
 /// Reports a wrong `apiVersion` or `kind`, so that a Ray object is never passed over for a typing mistake.
 void check_type(const ManifestObject& object, Problems& problems) {
@@ -19,9 +65,9 @@ void check_type(const ManifestObject& object, Problems& problems) {
   const bool known = found != nullptr;
   if (!object.json.is_object()) {
     problems.error({}, "this is not a Kubernetes object", "it needs apiVersion, kind, metadata and spec");
-  } else if (const auto foreign =
+  } else if (const auto other =
                  kind.empty() && api_version.empty() ? recognize_document(object.json) : std::nullopt) {
-    problems.add(*foreign);
+    problems.add(*other);
   } else if (kind.empty()) {
     problems.error(FieldPath() / "kind", "is required", "add it, such as RayJob");
   } else if (api_version.empty()) {
@@ -114,8 +160,8 @@ Manifest read_manifest(std::string_view text, const std::string& file) {
     manifest.findings.back().problem.rule = "syntax";
   }
   if (manifest.ray_objects.empty() && manifest.other_objects.empty()) {
-    if (const std::optional<Problem> foreign = recognize_file(file, text))
-      manifest.findings = {{file, {}, *foreign}};
+    if (const std::optional<Problem> other = recognize_file(file, text))
+      manifest.findings = {{file, {}, *other}};
   }
   return manifest;
 }

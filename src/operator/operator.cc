@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "base/encoding.h"
-#include "kube/event_recorder.h"
+#include "kube/events.h"
 #include "kube/leader_election.h"
 #include "kube/watch/watcher.h"
 #include "net/http_server.h"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "kube/event_series.h"
+#include "kube/events.h"
 #include "operator/ray/head_access.h"
 #include "os/event_loop.h"
 #include "plan/core/plan.h"

@@ -1,10 +1,9 @@
-#include "takeover/predecessor.h"
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "operator/settings.h"
 #include "render/labels.h"
+#include "takeover/preflight.h"
 
 namespace helio::takeover {
 namespace {

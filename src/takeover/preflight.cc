@@ -9,7 +9,6 @@
 #include "plan/service/service.h"
 #include "render/network/routes.h"
 #include "render/pod/auth.h"
-#include "takeover/predecessor.h"
 
 namespace helio::takeover {
 namespace {

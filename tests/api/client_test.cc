@@ -1,5 +1,5 @@
 #include "api/real_server.h"
-#include "kube/event_recorder.h"
+#include "kube/events.h"
 #include "kube/leader_election.h"
 #include "kube/watch/watcher.h"
 #include "os/log.h"

@@ -8,7 +8,6 @@
 #include "model/annotations.h"
 #include "model/kinds.h"
 #include "plan/cluster/policies.h"
-#include "plan/core/drift.h"
 #include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
 #include "render/all_objects.h"

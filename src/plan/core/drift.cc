@@ -1,10 +1,9 @@
-#include "plan/core/drift.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "model/annotations.h"
+#include "plan/core/owned_resources.h"
 
 namespace helio::plan {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "plan/core/drift.h"
 #include "render/object.h"
 
 namespace helio::plan {

@@ -1,6 +1,6 @@
 // The client's state machines, on a virtual clock.
 
-#include "kube/event_series.h"
+#include "kube/events.h"
 #include "kube/leader_election.h"
 #include "kube/watch/progress.h"
 #include "kube/wire.h"

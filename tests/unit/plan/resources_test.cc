@@ -1,4 +1,4 @@
-#include "plan/core/drift.h"
+#include "plan/core/owned_resources.h"
 #include "render/all_objects.h"
 #include "unit/plan/cluster_fixture.h"
 

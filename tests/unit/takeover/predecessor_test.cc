@@ -1,6 +1,5 @@
-#include "takeover/predecessor.h"
-
 #include "support/check.h"
+#include "takeover/preflight.h"
 
 namespace helio::testing {
 namespace {
