@@ -2,7 +2,6 @@
 
 #include <boost/url/parse.hpp>
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace helio::net {

@@ -1,7 +1,5 @@
 #include "render/pool.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "model/annotations.h"

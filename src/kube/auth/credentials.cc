@@ -1,7 +1,5 @@
 #include "kube/auth/credentials.h"
 
-#include "kube/auth/issuers.h"
-
 namespace helio::kube {
 namespace {
 

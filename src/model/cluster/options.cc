@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
+#include "model/annotation_reader.h"
 #include "model/annotations.h"
 
 namespace helio::model {

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "base/problem.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "model/annotation_reader.h"
 
 namespace helio::model {
 

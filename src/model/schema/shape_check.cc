@@ -7,7 +7,6 @@
 
 #include "base/kubernetes/quantity.h"
 #include "base/time.h"
-#include "model/schema/schema.h"
 
 namespace helio::model {
 namespace {

@@ -1,11 +1,8 @@
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "layout/ports.h"
 #include "model/annotations.h"
 #include "plan/core/own_object.h"
-#include "plan/core/owned_resources.h"
 #include "plan/job/lookup.h"
 #include "plan/service/policies.h"
 #include "render/names.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "model/annotations.h"
-#include "plan/core/owned_resources.h"
 #include "plan/service/policies.h"
 
 namespace helio::plan {

@@ -1,7 +1,5 @@
 #include "render/pod/auth.h"
 
-#include <algorithm>
-
 #include "render/labels.h"
 #include "render/names.h"
 #include "render/object.h"

@@ -3,7 +3,6 @@
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/time_util.h>
 
-#include "base/time.h"
 #include "server/convert/checks.h"
 
 namespace helio::server {

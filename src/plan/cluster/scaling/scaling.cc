@@ -1,7 +1,6 @@
 #include "plan/cluster/scaling/scaling.h"
 
 #include <algorithm>
-#include <set>
 #include <span>
 #include <tuple>
 
