@@ -8,15 +8,6 @@
 #include "base/text.h"
 
 namespace helio {
-namespace {
-
-bool reads_plainly(std::string_view key) {
-  return !key.empty() && std::ranges::all_of(key, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-';
-  });
-}
-
-}  // namespace
 
 FieldPath FieldPath::then(Step step) const {
   FieldPath longer = *this;
@@ -29,7 +20,7 @@ std::string FieldPath::text() const {
   for (const Step& step : steps_) {
     if (const auto* index = std::get_if<size_t>(&step)) {
       text += fmt::format("[{}]", *index);
-    } else if (const auto& key = std::get<std::string>(step); reads_plainly(key)) {
+    } else if (const auto& key = std::get<std::string>(step); !key.empty() && is_alphanumeric_or("_-", key)) {
       text += (text.empty() ? "" : ".") + key;
     } else {
       text += fmt::format("[{:?}]", key);

@@ -82,6 +82,12 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, text) != words.end();
 }
 
+bool is_alphanumeric_or(std::string_view others, std::string_view text) {
+  return std::ranges::all_of(text, [&](char c) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(c)) || contains(others, {&c, 1});
+  });
+}
+
 std::string abbreviate(std::string_view text, size_t max_bytes) {
   constexpr std::string_view kMark = "...";
   if (text.size() <= max_bytes) return std::string(text);
@@ -140,10 +146,7 @@ std::optional<double> parse_real(std::string_view text) { return parse_number<do
 std::string shell_quote(std::string_view text) { return "'" + replace_all(text, "'", R"('\'')") + "'"; }
 
 std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || contains("_@%+=:,./-", std::string(1, static_cast<char>(c)));
-  };
-  return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text) : shell_quote(text);
+  return !text.empty() && is_alphanumeric_or("_@%+=:,./-", text) ? std::string(text) : shell_quote(text);
 }
 
 std::optional<std::string> closest_word(std::string_view word, const Strings& candidates) {

@@ -26,6 +26,8 @@ std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains(std::string_view text, std::string_view part);
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
+/// Whether each character is an ASCII letter, a digit or one of `others`.
+bool is_alphanumeric_or(std::string_view others, std::string_view text);
 
 /// At most `max_bytes` of `text`, cut between UTF-8 characters and marked with "..." if shortened.
 std::string abbreviate(std::string_view text, size_t max_bytes);

@@ -14,12 +14,6 @@ struct Form {
   const char* description;
 };
 
-bool has_only(std::string_view text, std::string_view others) {
-  return std::ranges::all_of(text, [&](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains(others, {&c, 1});
-  });
-}
-
 bool goes_up(const std::string& path) { return contains("/" + path + "/", "/../"); }
 
 bool is_port_name(const std::string& name) {
@@ -57,8 +51,9 @@ constexpr Form kObjectName{[](JsonView v) { return model::is_dns_subdomain(v.tex
 constexpr Form kLabelKey{[](JsonView v) { return model::is_label_key(v.text()); }, "the key of a label"};
 constexpr Form kLabelValue{[](JsonView v) { return model::is_label_value(v.text()); },
                            "the value of a label"};
-constexpr Form kDataKey{[](JsonView v) { return has_only(v.text(), "-_.") && !v.text().starts_with(".."); },
-                        "letters, digits, dashes, dots and underscores"};
+constexpr Form kDataKey{
+    [](JsonView v) { return is_alphanumeric_or("-_.", v.text()) && !v.text().starts_with(".."); },
+    "letters, digits, dashes, dots and underscores"};
 constexpr Form kVariable{[](JsonView v) { return !contains(v.text(), "="); }, "a name without ="};
 constexpr Form kImage{[](JsonView v) { return v.text() == trim(v.text()); }, "free of spaces"};
 constexpr Form kPortName{[](JsonView v) { return is_port_name(v.text()); },
@@ -84,7 +79,8 @@ constexpr Form kAddress{[](JsonView v) {
                                  v.text().find_first_of(".:") != std::string::npos;
                         },
                         "an IP address"};
-constexpr Form kHeaderName{[](JsonView v) { return has_only(v.text(), "-"); }, "letters, digits and dashes"};
+constexpr Form kHeaderName{[](JsonView v) { return is_alphanumeric_or("-", v.text()); },
+                           "letters, digits and dashes"};
 constexpr Form kPodField{is_pod_field, "a field such as metadata.name or status.podIP"};
 constexpr Form kContainerResource{is_container_resource, "a resource such as limits.cpu"};
 

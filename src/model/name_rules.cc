@@ -1,6 +1,5 @@
 #include "model/name_rules.h"
 
-#include <algorithm>
 #include <cctype>
 
 #include "base/kubernetes/quantity.h"
@@ -14,8 +13,7 @@ bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)
 /// Letters and digits, with `inner` also allowed away from the ends.
 bool is_word(std::string_view text, std::string_view inner) {
   return !text.empty() && is_alphanumeric(text.front()) && is_alphanumeric(text.back()) &&
-         std::ranges::all_of(
-             text, [&](char c) { return is_alphanumeric(c) || inner.find(c) != std::string::npos; });
+         is_alphanumeric_or(inner, text);
 }
 
 }  // namespace

@@ -43,10 +43,9 @@ Problems judge(JsonView sdl) {
 
 bool is_attribute_key(std::string_view text) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto is_allowed = [&](char c) { return is_letter(c) || contains("0123456789_/.-", {&c, 1}); };
   if (text.ends_with('*')) text.remove_suffix(1);
   return text.size() >= 2 && text.size() <= 127 && is_letter(text.front()) &&
-         std::ranges::all_of(text, is_allowed);
+         is_alphanumeric_or("_/.-", text);
 }
 
 }  // namespace helio::akash

@@ -65,11 +65,8 @@ void check_mounts(const Service& service, const std::string& version, Verdict& v
 }
 
 bool is_variable_name(std::string_view name) {
-  const auto is_allowed = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-' || c == '.';
-  };
   return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 && name != "." &&
-         !name.starts_with("..") && std::ranges::all_of(name, is_allowed);
+         !name.starts_with("..") && is_alphanumeric_or("_-.", name);
 }
 
 void check_names(const Service& service, Verdict& verdict) {

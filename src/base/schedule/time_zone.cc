@@ -2,9 +2,10 @@
 
 #include <absl/time/time.h>
 
-#include <algorithm>
 #include <cctype>
 #include <string>
+
+#include "base/text.h"
 
 namespace helio {
 namespace {
@@ -14,11 +15,8 @@ constexpr absl::CivilSecond kEpoch(1970, 1, 1, 0, 0, 0);
 /// Rejects file paths, which Abseil would otherwise load as time zones.
 bool is_zone_name(std::string_view name) {
   constexpr size_t kMaxLength = 64;
-  const auto is_allowed = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '/' || c == '_' || c == '-' || c == '+';
-  };
   return !name.empty() && name.size() <= kMaxLength &&
-         std::isupper(static_cast<unsigned char>(name[0])) != 0 && std::ranges::all_of(name, is_allowed);
+         std::isupper(static_cast<unsigned char>(name[0])) != 0 && is_alphanumeric_or("/_-+", name);
 }
 
 }  // namespace
