@@ -42,6 +42,11 @@ bool Conditions::is_true(std::string_view type) const {
   return condition != nullptr && condition->status == "True";
 }
 
+bool Conditions::has_reason(std::string_view type, std::string_view reason) const {
+  const Condition* condition = find(type);
+  return condition != nullptr && condition->reason == reason;
+}
+
 void Conditions::set(std::string_view type, std::optional<bool> holds, std::string reason,
                      std::string_view message, Time now, int64_t generation) {
   constexpr size_t kMaxReasonBytes = 200;

@@ -29,6 +29,7 @@ class Conditions {
   [[nodiscard]] const Condition* find(std::string_view type) const;
   [[nodiscard]] const std::vector<Condition>& all() const { return all_; }
   [[nodiscard]] bool is_true(std::string_view type) const;
+  [[nodiscard]] bool has_reason(std::string_view type, std::string_view reason) const;
 
   /// An empty `holds` means Unknown. The transition time moves only when the status changes.
   void set(std::string_view type, std::optional<bool> holds, std::string reason, std::string_view message,

@@ -33,13 +33,8 @@ void release(ClusterPass& pass, const std::string& failure = "") {
   pass.plan.actions.push_back(std::move(action));
 }
 
+/// The reason with which a pass records that the cleanup Job was refused as the namespace is terminating.
 constexpr const char* kNamespaceTerminating = "NamespaceTerminating";
-
-/// Whether an earlier pass recorded that the cleanup Job was refused because the namespace is terminating.
-bool namespace_is_going(const model::RayCluster& cluster) {
-  const model::Condition* ready = cluster.status.conditions.find(model::kReady);
-  return ready != nullptr && ready->reason == kNamespaceTerminating;
-}
 
 /// The other clusters that keep their state under the same keys.
 std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
@@ -145,7 +140,7 @@ void clean_up_redis(ClusterPass& pass) {
     release(pass, job->ending->failure.empty()
                       ? ""
                       : fmt::format("Job {} failed: {}", job->ref.name, job->ending->failure));
-  } else if (namespace_is_going(pass.cluster)) {
+  } else if (pass.cluster.status.conditions.has_reason(model::kReady, kNamespaceTerminating)) {
     release(pass, "no Job can start in a namespace that is being deleted");
   } else if (pass.reached(meta.deleted_at + timeout)) {
     const std::string what = pass.pods.heads.empty() ? "its cleanup Job" : "the head";

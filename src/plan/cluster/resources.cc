@@ -41,9 +41,8 @@ void report_taken(ClusterPass& pass, const ResourceView& object) {
   pass.refusals.insert(pass.refusals.begin(),
                        {Verb::kCreate, object.ref.kind, message, sequence_of(object.ref)});
   pass.look_again_soon();
-  const model::Condition* known = pass.cluster.status.conditions.find(model::kReplicaFailure);
-  const bool is_reported = known != nullptr && known->reason == "FailedCreate" + object.ref.kind;
-  if (!is_reported) pass.warn("FailedToCreate" + object.ref.kind, message);
+  if (!pass.cluster.status.conditions.has_reason(model::kReplicaFailure, "FailedCreate" + object.ref.kind))
+    pass.warn("FailedToCreate" + object.ref.kind, message);
 }
 
 void discard(ClusterPass& pass, const ResourceView& object, const std::string& why) {

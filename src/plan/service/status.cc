@@ -99,8 +99,7 @@ void observe_service(ServicePass& pass) {
 }
 
 bool has_timed_out(const model::ServiceStatus& status) {
-  const model::Condition* ready = status.conditions.find(model::kReady);
-  return ready != nullptr && ready->reason == kInitializingTimeout;
+  return status.conditions.has_reason(model::kReady, kInitializingTimeout);
 }
 
 }  // namespace helio::plan
