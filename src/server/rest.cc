@@ -1,8 +1,7 @@
-#include "server/rest.h"
-
 #include "server/convert/checks.h"
 #include "server/convert/messages.h"
 #include "server/limits.h"
+#include "server/site.h"
 
 namespace helio::server {
 namespace {

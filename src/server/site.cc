@@ -6,7 +6,6 @@
 #include "os/process_metrics.h"
 #include "server/openapi.h"
 #include "server/proxy/proxy.h"
-#include "server/rest.h"
 
 namespace helio::server {
 namespace {

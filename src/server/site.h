@@ -1,11 +1,19 @@
 #pragma once
 
 #include "net/server_request.h"
+#include "net/target.h"
 #include "server/dispatcher.h"
 #include "server/proxy/rules.h"
 #include "server/server.h"
 
+/// What is served on the HTTP port.
 namespace helio::server {
+
+/// The v1 API over HTTP and JSON.
+Task<> answer_rest(net::ServerRequest& incoming, const net::Target& target, Dispatcher& dispatcher);
+
+/// An error response in the v1 API's format.
+net::Response error_response(Code code, std::string_view message);
 
 /// Routes every request on the HTTP port.
 class Site {

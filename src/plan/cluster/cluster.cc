@@ -1,8 +1,14 @@
 #include "plan/cluster/cluster.h"
 
+#include "plan/cluster/lookup.h"
 #include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
 #include "plan/cluster/scaling/slices.h"
+#include "plan/core/controller.h"
+#include "plan/job/lookup.h"
+#include "render/labels.h"
+#include "render/network/routes.h"
+#include "render/scheduler.h"
 
 namespace helio::plan {
 namespace {
@@ -52,10 +58,78 @@ void finalize(ClusterPass& pass) {
   pass.finish_deletions();
 }
 
+namespace label = render::label;
+
+/// KubeRay's Services have no label in common, so there are three watches of them.
+std::vector<Watch> watches(const render::Settings& settings) {
+  constexpr const char* kRbac = "rbac.authorization.k8s.io/v1";
+  std::vector<Watch> all = {{"v1", "Service", label::kNodeType},
+                            {"v1", "Service", label::kHeadlessService},
+                            {"v1", "Service", label::kServe},
+                            {"v1", "Secret", label::kCluster},
+                            {"v1", "ServiceAccount", label::kCluster},
+                            {kRbac, "Role", label::kCluster},
+                            {kRbac, "RoleBinding", label::kCluster},
+                            {"batch/v1", "Job", label::kCluster},
+                            {render::kIngressApiVersion, "Ingress", label::kCluster}};
+  if (settings.use_routes) all.push_back({render::kRouteApiVersion, "Route", label::kCluster});
+  const std::string_view pod_groups =
+      render::scheduler_named(settings.batch_scheduler).pod_group_api_version();
+  if (!pod_groups.empty()) all.push_back({pod_groups, "PodGroup", label::kOriginKind});
+  return all;
+}
+
+std::string index_key(JsonView cluster) {
+  const JsonView labels = cluster["metadata"]["labels"];
+  const ControllerRef owner = ControllerRef::of(cluster);
+  const std::string service =
+      service_of(owner, {labels[label::kOriginKind].text(), labels[label::kOriginName].text(), ""});
+  return service.empty() ? owner.uid : service;
+}
+
+void on_object(const Change<StoredObject>& change, const Observed& /*observed*/, const Wake& wake) {
+  // A job that starts or ends on a cluster affects that cluster's idle timeout.
+  wake(cluster_with_changed_use(change));
+}
+
+void on_pod(const Change<PodView>& change, const Observed& /*observed*/, const Wake& wake) {
+  wake(change.latest().cluster);
+}
+
+void add_metrics(JsonView object, Exposition& metrics) {
+  const model::Conditions conditions = model::Conditions::from(object["status"]["conditions"]);
+  add_metric(metrics, "kuberay_cluster_info", object,
+             {{"owner_kind", object["metadata"]["labels"][label::kOriginKind].text_or("None")}});
+  if (const model::Condition* now = conditions.find(model::kReady))
+    add_metric(metrics, "helio_cluster_ready", object, {{"reason", now->reason}},
+               now->status == "True" ? 1 : 0);
+  const bool provisioned = conditions.is_true(model::kProvisioned);
+  add_metric(metrics, "kuberay_cluster_condition_provisioned", object,
+             {{"condition", provisioned ? "true" : "false"}});
+  if (!provisioned) return;
+  const auto created = parse_time(object["metadata"]["creationTimestamp"].text());
+  const auto ready = parse_time(conditions.find(model::kProvisioned)->last_transition_time);
+  if (created && ready)
+    add_metric(metrics, "kuberay_cluster_provisioned_duration_seconds", object, {}, (*ready - *created) / 1s);
+}
+
 }  // namespace
 
 Plan plan_cluster(JsonView object, const Inputs& inputs) {
   return run_pass(object, inputs, decide, finalize);
+}
+
+const Controller& cluster_controller() {
+  static const Controller controller{.kind = model::cluster_kind(),
+                                     .plan = plan_cluster,
+                                     .watches = watches,
+                                     .index_key = index_key,
+                                     .on_object = on_object,
+                                     .on_pod = on_pod,
+                                     .add_metrics = add_metrics,
+                                     .is_required = true,
+                                     .needs_owner = true};
+  return controller;
 }
 
 }  // namespace helio::plan

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "layout/environment.h"
+#include "model/cluster/cluster.h"
 #include "render/settings.h"
 
 /// Functions that edit one container of a Pod.
@@ -34,5 +35,12 @@ void add_volume(Json& pod_spec, const JsonObject& volume);
 
 /// Escapes `text` for a command or a variable, so that the kubelet does not expand `$(NAME)` in it.
 std::string escape_expansion(std::string_view text);
+
+/// Whether this group's Pods are workers of a RayService that run a Serve proxy, and so receive requests.
+bool is_worker_with_proxy(const model::RayCluster& cluster, const model::GroupSpec& group);
+
+/// Gives the Ray container whichever of the readiness and liveness probes it lacks, and a startup probe if
+/// it lacks both.
+void add_probes(Json& container, const model::RayCluster& cluster, const model::GroupSpec& group);
 
 }  // namespace helio::render

@@ -14,7 +14,6 @@
 #include "render/pod/autoscaler.h"
 #include "render/pod/container.h"
 #include "render/pod/fingerprint.h"
-#include "render/pod/probes.h"
 #include "render/pod/tpu.h"
 #include "render/redis.h"
 #include "render/scheduler.h"

@@ -1,11 +1,10 @@
-#include "render/pod/probes.h"
-
 #include <fmt/core.h>
 
 #include "layout/ports.h"
 #include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 #include "render/object.h"
+#include "render/pod/container.h"
 
 namespace helio::render {
 namespace {
