@@ -3,7 +3,6 @@
 #include "plan/cluster/lookup.h"
 #include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
-#include "plan/cluster/scaling/slices.h"
 #include "plan/core/controller.h"
 #include "plan/job/lookup.h"
 #include "render/labels.h"

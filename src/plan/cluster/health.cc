@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "plan/cluster/policies.h"
-#include "plan/cluster/scaling/slices.h"
 
 namespace helio::plan {
 namespace {

@@ -1,4 +1,5 @@
-#include "plan/cron_job/cron_job.h"
+
+#include "model/cron_job/cron_job.h"
 
 #include <algorithm>
 #include <ranges>
@@ -7,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/schedule/cron.h"
-#include "model/cron_job/cron_job.h"
 #include "model/kinds.h"
 #include "plan/core/pass.h"
 #include "plan/job/lookup.h"
@@ -142,11 +142,12 @@ void on_object(const Change<StoredObject>& change, const Observed& /*observed*/,
     wake(job.controller.name);
 }
 
-}  // namespace
-
+/// The next step for a stored RayCronJob. If several scheduled times have passed, only the newest gets a job.
 Plan plan_cron_job(JsonView object, const Inputs& inputs) {
   return run_pass<CronPass>(object, inputs, [](CronPass& pass) { pass.decide(); });
 }
+
+}  // namespace
 
 const Controller& cron_job_controller() {
   static const Controller controller{

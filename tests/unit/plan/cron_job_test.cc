@@ -1,5 +1,4 @@
-#include "plan/cron_job/cron_job.h"
-
+#include "plan/core/controller.h"
 #include "unit/plan/scene.h"
 
 namespace helio::testing {
@@ -10,7 +9,7 @@ using model::JobPhase;
 class CronPlan : public ::testing::Test {
  protected:
   Strings pass() {
-    last = plan::plan_cron_job(cron, scene.inputs());
+    last = plan::cron_job_controller().plan(cron, scene.inputs());
     if (last.status) value_at(cron, {"status"}) = *last.status;
     return actions_of(last);
   }

@@ -1,5 +1,4 @@
-#include "plan/cluster/scaling/slices.h"
-
+#include "plan/cluster/policies.h"
 #include "render/pod/pod.h"
 #include "unit/plan/cluster_fixture.h"
 

@@ -8,7 +8,6 @@
 #include "plan/cluster/redis.h"
 #include "plan/cluster/scaling/draining.h"
 #include "plan/cluster/scaling/scaling.h"
-#include "plan/cluster/scaling/slices.h"
 #include "plan/core/own_object.h"
 #include "render/pod/fingerprint.h"
 #include "render/pod/pod.h"

@@ -1,5 +1,3 @@
-#include "plan/cluster/scaling/slices.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -7,6 +5,7 @@
 
 #include "model/annotations.h"
 #include "model/cluster/tpu.h"
+#include "plan/cluster/policies.h"
 #include "plan/core/own_object.h"
 
 namespace helio::plan {
