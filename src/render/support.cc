@@ -32,8 +32,8 @@ void refuse_if(bool used, const FieldPath& path, Problems& problems) {
     problems.add({path, "is not supported by this version", "remove it", Severity::kError, "unsupported"});
 }
 
-void check_cluster(const model::RayCluster& cluster, const Settings& settings, Problems& problems) {
-  const model::ClusterSpec& spec = cluster.spec;
+void check_cluster(const model::ClusterSpec& spec, const StringMap& labels, const Settings& settings,
+                   Problems& problems) {
   check_size(spec, problems);
   for (const std::string_view field : {"networkPolicy", "historyServerOptions"}) {
     refuse_if(spec[field].exists(), spec.path / field, problems);
@@ -43,8 +43,7 @@ void check_cluster(const model::RayCluster& cluster, const Settings& settings, P
     problems.add({spec.path / "gcsFaultToleranceOptions" / "backend",
                   "rocksdb is not supported by this version", "use Redis", Severity::kError, "unsupported"});
   }
-  if (settings.workload_scheduling &&
-      to_lower(lookup(cluster.meta.labels, label::kGangScheduling)) == "true") {
+  if (settings.workload_scheduling && to_lower(lookup(labels, label::kGangScheduling)) == "true") {
     problems.error(FieldPath() / "metadata" / "labels" / label::kGangScheduling,
                    "Kubernetes workload scheduling (KubernetesWAS) is not supported by this version",
                    "remove the label");
@@ -88,7 +87,7 @@ void check_code(const model::ServiceSpec& service, Problems& problems) {
 }
 
 void check_pool(const model::RayClusterPool& pool, const Settings& settings, Problems& problems) {
-  check_cluster({.meta = {}, .spec = pool.cluster, .status = {}}, settings, problems);
+  check_cluster(pool.cluster, {}, settings, problems);
   if (!problems.has_errors() && pool.size * (1 + pool.cluster.desired_worker_pods()) > kMaxWorkerPods) {
     problems.error(FieldPath() / "spec" / "size",
                    fmt::format("makes more than the {} Pods that a pool may have", kMaxWorkerPods),
@@ -102,22 +101,19 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   const ObjectMeta meta = ObjectMeta::of(object);
   Problems problems;
   std::optional<model::JobSpec> job;
-  if (meta.ref.kind == model::kRayCluster) {
-    check_cluster(model::RayCluster::from(object), settings, problems);
-  } else if (meta.ref.kind == model::kRayService) {
+  if (meta.ref.kind == model::kRayService) {
     const auto service = model::ServiceSpec::from(object["spec"]);
     check_code(service, problems);
-    check_cluster({.meta = meta, .spec = service.cluster, .status = {}}, settings, problems);
+    check_cluster(service.cluster, meta.labels, settings, problems);
   } else if (meta.ref.kind == model::kRayClusterPool) {
     check_pool(model::RayClusterPool::from(object), settings, problems);
   } else if (meta.ref.kind == model::kRayJob || meta.ref.kind == model::kRayCronJob) {
     job = meta.ref.kind == model::kRayJob ? model::JobSpec::from(object["spec"])
                                           : model::RayCronJob::from(object).job;
     check_code(*job, problems);
-    if (job->cluster && !job->selects_cluster)
-      check_cluster({.meta = meta, .spec = *job->cluster, .status = {}}, settings, problems);
+    if (job->cluster && !job->selects_cluster) check_cluster(*job->cluster, meta.labels, settings, problems);
   } else if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object)) {
-    check_cluster({.meta = meta, .spec = *spec, .status = {}}, settings, problems);
+    check_cluster(*spec, meta.labels, settings, problems);
   }
   scheduler_named(settings.batch_scheduler).check(meta, job ? &*job : nullptr, problems);
   problems.file_under("spec");

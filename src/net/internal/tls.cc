@@ -66,13 +66,9 @@ int choose_http2(SSL* /*connection*/, const unsigned char** chosen, unsigned cha
 
 }  // namespace
 
-struct TlsClient::Context {
-  ssl::context ssl{ssl::context::tls_client};
-};
-
 TlsClient::TlsClient(const TlsOptions& options)
-    : context_(std::make_shared<Context>()), server_name_(options.server_name) {
-  ssl::context& context = context_->ssl;
+    : context_(std::make_shared<ssl::context>(ssl::context::tls_client)), server_name_(options.server_name) {
+  ssl::context& context = *context_;
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
   // Accept a CA bundle that has an intermediate certificate but not its root.
   X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context.native_handle()), X509_V_FLAG_PARTIAL_CHAIN);
@@ -97,7 +93,7 @@ TlsClient::TlsClient(const TlsOptions& options)
 Task<std::unique_ptr<Stream>> TlsClient::handshake(std::unique_ptr<Stream> inner, std::string host,
                                                    Instant deadline) const {
   std::string name = server_name_.empty() ? host : server_name_;
-  auto stream = std::make_unique<TlsStream>(std::move(inner), context_->ssl);
+  auto stream = std::make_unique<TlsStream>(std::move(inner), *context_);
   SSL* connection = stream->tls().native_handle();
   expect_peer(connection, name);
 
@@ -114,13 +110,9 @@ Task<std::unique_ptr<Stream>> TlsClient::handshake(std::unique_ptr<Stream> inner
   co_return stream;
 }
 
-struct TlsServer::Context {
-  ssl::context ssl{ssl::context::tls_server};
-};
-
 TlsServer::TlsServer(const Certificate& certificate, Protocol protocol)
-    : context_(std::make_shared<Context>()) {
-  ssl::context& context = context_->ssl;
+    : context_(std::make_shared<ssl::context>(ssl::context::tls_server)) {
+  ssl::context& context = *context_;
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
   if (protocol == Protocol::kHttp2)
     SSL_CTX_set_alpn_select_cb(context.native_handle(), choose_http2, nullptr);
@@ -137,7 +129,7 @@ TlsServer::TlsServer(const Certificate& certificate, Protocol protocol)
 }
 
 Task<std::unique_ptr<Stream>> TlsServer::handshake(std::unique_ptr<Stream> inner) const {
-  auto stream = std::make_unique<TlsStream>(std::move(inner), context_->ssl);
+  auto stream = std::make_unique<TlsStream>(std::move(inner), *context_);
   const Deadline limit(*stream, os::monotonic_now() + kHandshakeTimeout);
   ErrorCode error;
   co_await stream->tls().async_handshake(ssl::stream_base::server,

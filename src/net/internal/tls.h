@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include <boost/asio/ssl/context.hpp>
+
 #include "net/certificate.h"
 #include "net/internal/stream.h"
 
@@ -18,8 +20,7 @@ class TlsClient {
                                                         Instant deadline) const;
 
  private:
-  struct Context;
-  std::shared_ptr<Context> context_;
+  std::shared_ptr<asio::ssl::context> context_;
   std::string server_name_;
 };
 
@@ -34,8 +35,7 @@ class TlsServer {
   [[nodiscard]] Task<std::unique_ptr<Stream>> handshake(std::unique_ptr<Stream> inner) const;
 
  private:
-  struct Context;
-  std::shared_ptr<Context> context_;
+  std::shared_ptr<asio::ssl::context> context_;
 };
 
 }  // namespace helio::net
