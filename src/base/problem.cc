@@ -1,7 +1,6 @@
 #include "base/problem.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 

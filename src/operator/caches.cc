@@ -1,7 +1,5 @@
 #include "operator/caches.h"
 
-#include <algorithm>
-
 #include "render/labels.h"
 
 namespace helio::op {
