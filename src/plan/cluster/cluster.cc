@@ -12,6 +12,8 @@
 namespace helio::plan {
 namespace {
 
+namespace label = render::label;
+
 /// Reports an invalid spec. Running Pods are left as they are until it is corrected.
 void refuse(ClusterPass& pass, const Event& event) {
   pass.set(model::kSpecRefused, true, event.reason, event.message);
@@ -56,8 +58,6 @@ void finalize(ClusterPass& pass) {
   clean_up_redis(pass);
   pass.finish_deletions();
 }
-
-namespace label = render::label;
 
 /// KubeRay's Services have no label in common, so there are three watches of them.
 std::vector<Watch> watches(const render::Settings& settings) {
