@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/kubernetes/quantity.h"
+#include "model/annotation_reader.h"
 #include "model/cluster/options.h"
 #include "model/cluster/ray_version.h"
 #include "model/name_rules.h"
