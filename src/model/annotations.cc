@@ -26,7 +26,7 @@ constexpr auto kOptions = std::to_array<Option>({
      "option."},
     {kKeepOutputsOnGpus, "RayJob", "time", "15m", "A shorter limit for workers, and for a head with GPUs."},
     {kKeepLog, "RayJob", "false|true", "false",
-     "Copies the log of an `InteractiveMode` job to a Pod that outlives the cluster."},
+     "Copies the log of a job that has no submitter to a Pod that outlives the cluster."},
     {kConcurrencyPolicy, "RayCronJob", "Allow|Forbid|Replace", "Allow",
      "What happens when a job is due while an earlier one has not ended."},
     {kHistoryLimit, "RayCronJob", "count", "", "How many successful jobs to keep, and how many failed ones."},

@@ -43,6 +43,14 @@ struct Option {
 /// Parsing takes its types and defaults from this table, and docs/annotations.md is written from it.
 std::span<const Option> options();
 
+// Requests, which the command line makes of the operator:
+/// On a job, a schedule or a service: the prefix of the Secrets that hold its code; see model/stored_code.h.
+inline constexpr const char* kStoredCode = "heliostat.dev/stored-code";
+/// On a RayJob: the cluster that an earlier run of the same name has left for it.
+inline constexpr const char* kKeptCluster = "heliostat.dev/kept-cluster";
+/// On that cluster: the name of the RayJob that may claim it.
+inline constexpr const char* kKeptFor = "heliostat.dev/kept-for";
+
 // Records, which the operator keeps. On any object that it creates:
 /// The keys that came from the user's spec, such as "annotations/team". This distinguishes a key that the
 /// user has removed from one that a controller added.
@@ -79,6 +87,8 @@ inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";
 inline constexpr const char* kPoolTemplate = "heliostat.dev/pool-template";
 /// The pool that a job has claimed this cluster from.
 inline constexpr const char* kClaimedFrom = "heliostat.dev/claimed-from";
+/// The cluster was suspended by its idle timeout, and not by a user or a queue, so a new job wakes it.
+inline constexpr const char* kSuspendedWhenIdle = "heliostat.dev/suspended-when-idle";
 
 // On a RayService's RayCluster:
 /// Where Serve's proxies listen; see `model::ServeProxy`.

@@ -47,6 +47,7 @@ struct Request {
   /// If set, receives the body of a successful reply in chunks, so that it is never held in memory whole.
   /// Each attempt at the request starts with an empty chunk.
   std::function<void(std::string_view)> consume_reply = {};
+  std::function<void(uintmax_t bytes)> on_sent = {};  ///< Told how much of `body_file` has been sent.
 };
 
 struct Response {

@@ -47,7 +47,9 @@ std::string request_head(const Url& url, const Request& request, const Upload* u
   return head + framing(request, upload) + "\r\n";
 }
 
-Task<ErrorCode> write_file(Stream& stream, std::filesystem::path path) {
+Task<ErrorCode> write_file(Stream& stream, const Request& request) {
+  const std::filesystem::path& path = request.body_file;
+  uintmax_t sent = 0;
   std::ifstream file(path, std::ios::binary);
   std::string piece(4 * kReadBytes, '\0');
   ErrorCode error;
@@ -55,6 +57,8 @@ Task<ErrorCode> write_file(Stream& stream, std::filesystem::path path) {
     if (!file.read(piece.data(), std::ssize(piece)) && !file.eof())
       throw Error("cannot read {}", path.string());
     error = co_await write_all(stream, std::string_view(piece).substr(0, static_cast<size_t>(file.gcount())));
+    sent += static_cast<uintmax_t>(file.gcount());
+    if (request.on_sent) request.on_sent(sent);
   }
   co_return error;
 }
@@ -188,7 +192,7 @@ Task<ResponseStream> HttpClient::open(Request request, const Upload* upload) {
   exchange->stream = co_await exchange->pool->take(deadline);
   exchange->deadline = std::make_unique<Deadline>(*exchange->stream, deadline);
   exchange->check(co_await write_all(*exchange->stream, request.body));
-  if (!request.body_file.empty()) exchange->check(co_await write_file(*exchange->stream, request.body_file));
+  if (!request.body_file.empty()) exchange->check(co_await write_file(*exchange->stream, request));
 
   exchange->buffer.reserve(kReadBytes);
   exchange->max_bytes = request.max_reply_bytes;

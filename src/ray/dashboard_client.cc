@@ -55,6 +55,8 @@ std::string log_in(std::string_view reply) {
   }
 }
 
+std::string package_target(const std::string& name) { return "/api/packages/gcs/" + url_escape(name); }
+
 std::optional<Time> time_in(JsonView milliseconds) {
   const int64_t count = milliseconds.integer().value_or(0);
   return count > 0 ? std::optional(Time(Duration(count))) : std::nullopt;
@@ -88,7 +90,10 @@ JobInfo JobInfo::from(JsonView record) {
           .driver_address = agent.empty() ? "" : net::Url::parse(agent, "http").host,
           .may_run_on_worker = std::ranges::any_of(std::array{"entrypoint_num_cpus", "entrypoint_num_gpus",
                                                               "entrypoint_memory", "entrypoint_resources"},
-                                                   is_asked_for)};
+                                                   is_asked_for),
+          .has_dependencies = std::ranges::any_of(std::array{"pip", "uv", "conda"}, [&](const char* key) {
+            return record["runtime_env"][key].exists();
+          })};
 }
 
 int exit_code_of(const JobInfo& job) {
@@ -101,12 +106,9 @@ int exit_code_of(const JobInfo& job) {
 DashboardClient::DashboardClient(Transport transport, SharedToken token, Duration timeout)
     : transport_(std::move(transport)), token_(std::move(token)), timeout_(timeout) {}
 
-Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body,
-                                          os::Path body_file) {
+Task<net::Response> DashboardClient::send(std::string method, std::string target, std::string body) {
   net::Request request{.method = std::move(method), .target = std::move(target), .body = std::move(body)};
   request.timeout = request.body.empty() ? timeout_ : kSlowRequestTimeout;
-  if (!body_file.empty()) request.timeout = kUploadTimeout;
-  request.body_file = std::move(body_file);
   // One head must not be able to fill the memory of an operator that serves many.
   request.max_reply_bytes = size_t{16} << 20U;
   if (request.method == "POST" || request.target == kServeTarget)
@@ -224,11 +226,26 @@ Task<Json> DashboardClient::serve_details() {
   return get(std::string(kServeTarget) + "?api_type=declarative");
 }
 
-Task<> DashboardClient::upload(Package package) {
-  const std::string target = "/api/packages/gcs/" + url_escape(package.name);
-  // This GET also stops Ray from garbage-collecting the package before the job starts.
-  net::Response response = co_await send("GET", target, "");
-  if (response.status == 404) response = co_await send("PUT", target, "", package.file);
+Task<bool> DashboardClient::has_package(std::string name) {
+  const net::Response response = co_await send("GET", package_target(name), "");
+  if (response.status != 404) expect_success(response);
+  co_return response.ok();
+}
+
+Task<> DashboardClient::put_package(std::string name, std::string bytes) {
+  const net::Response response = co_await send("PUT", package_target(name), std::move(bytes));
+  expect_success(response);
+}
+
+Task<> DashboardClient::upload(Package package, std::function<void(uintmax_t bytes)> on_sent) {
+  const bool is_there = co_await has_package(package.name);
+  if (is_there) co_return;
+  const net::Request request{.method = "PUT",
+                             .target = package_target(package.name),
+                             .timeout = kUploadTimeout,
+                             .body_file = package.file,
+                             .on_sent = std::move(on_sent)};
+  const net::Response response = co_await send_with_token(request);
   expect_success(response);
 }
 

@@ -25,6 +25,7 @@ struct JobInfo {
   std::string driver_node = {};  ///< The node's id. Like the address, empty until the entrypoint starts.
   std::string driver_address = {};
   bool may_run_on_worker = false;  ///< The entrypoint asks for resources.
+  bool has_dependencies = false;   ///< Ray installs packages before the job starts.
 
   static JobInfo from(JsonView record);
   [[nodiscard]] bool has_ended() const { return is_final_job_status(status); }
@@ -102,10 +103,13 @@ class DashboardClient {
   Task<Json> serve_details();
 
   /// Uploads `package`, unless Ray already has one of that name.
-  Task<> upload(Package package);
+  Task<> upload(Package package, std::function<void(uintmax_t bytes)> on_sent = {});
+  /// Asking also keeps Ray from deleting the package before the job starts.
+  Task<bool> has_package(std::string name);
+  Task<> put_package(std::string name, std::string bytes);
 
  private:
-  Task<net::Response> send(std::string method, std::string target, std::string body, os::Path body_file = {});
+  Task<net::Response> send(std::string method, std::string target, std::string body);
   Task<net::Response> send_with_token(net::Request request);
   /// Sends a GET, and keeps only the end of a successful reply's body.
   Task<net::Response> get_end_of(std::string target);

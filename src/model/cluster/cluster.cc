@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/kubernetes/quantity.h"
+#include "model/annotations.h"
 #include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 
@@ -112,6 +113,10 @@ RayCluster RayCluster::from(JsonView object) {
   return {.meta = ObjectMeta::of(object),
           .spec = ClusterSpec::from(object["spec"], FieldPath() / "spec"),
           .status = ClusterStatus::from(object["status"])};
+}
+
+bool RayCluster::was_suspended_when_idle() const {
+  return spec.suspended && meta.annotations.contains(annotation::kSuspendedWhenIdle);
 }
 
 bool is_fault_tolerant(const ClusterSpec& spec, const StringMap& annotations) {

@@ -85,6 +85,10 @@ struct RayCluster {
 
   /// Parses without validating; see `validate`.
   static RayCluster from(JsonView object);
+
+  /// Whether the idle timeout suspended the cluster, and not a user or a queue. A new job wakes such a
+  /// cluster.
+  [[nodiscard]] bool was_suspended_when_idle() const;
 };
 
 /// Whether the GCS keeps its state in Redis: by the options, or by the older annotation.

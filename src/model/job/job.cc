@@ -141,6 +141,8 @@ Strings local_paths_in(JsonView runtime_env) {
 
 Json submission(const JobSpec& spec, const std::string& job_id) {
   JsonObject body{{"entrypoint", spec.entrypoint}, {"submission_id", job_id}};
+  if (spec.cluster && spec.cluster->head.sets_env(kSecretFilter))
+    body["entrypoint"] = fmt::format("python3 -Ic \"${}\" {}", kSecretFilter, shell_quote(spec.entrypoint));
   const auto add = [&](std::string_view key, JsonView value) {
     if (!value.members().empty() || value.number().value_or(0) > 0) body[key] = value.json();
   };

@@ -65,6 +65,10 @@ struct JobSpec {
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   /// Whether the submitter Pod runs a command of the user's instead of the entrypoint.
   [[nodiscard]] bool has_own_submitter_command() const;
+  /// Whether no Pod submits the job and copies its log.
+  [[nodiscard]] bool lacks_submitter() const {
+    return mode == SubmissionMode::kInteractive || mode == SubmissionMode::kHttp;
+  }
   /// Whether the runtime environment names local files, which only a submitter that has them can read.
   [[nodiscard]] bool names_local_files() const;
 };
@@ -87,6 +91,10 @@ struct RayJob {
 
 /// The files and folders that a runtime environment names by path, not by URL.
 Strings local_paths_in(JsonView runtime_env);
+
+/// A variable of the Ray containers. It holds a Python program that runs a command, and hides secret values
+/// in its output.
+inline constexpr const char* kSecretFilter = "HELIO_HIDE_SECRETS";
 
 /// The body of the request that submits a valid job to Ray.
 Json submission(const JobSpec& spec, const std::string& job_id);

@@ -47,6 +47,9 @@ class HeadAccess {
   Task<ray::DashboardClient> dashboard(const plan::Head& head, Duration timeout);
   Task<ray::GcsClient> gcs(const plan::Head& head, Duration timeout);
   [[nodiscard]] HeadNetwork& network() const { return network_; }
+  [[nodiscard]] kube::Api& api() const { return api_; }
+
+  int uploads = 0;  ///< How many packages of code are on their way to heads.
 
  private:
   Task<std::string> token(const plan::Head& head);

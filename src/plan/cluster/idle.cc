@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "plan/cluster/policies.h"
 #include "plan/core/own_object.h"
 #include "plan/job/lookup.h"
@@ -37,7 +38,9 @@ bool is_needed_by_parent(const ClusterPass& pass) {
 void end_cluster(ClusterPass& pass, Duration timeout) {
   const ObjectMeta& meta = pass.cluster.meta;
   const bool deletes = pass.options.delete_when_idle;
-  Action action{.request = guarded_patch(meta, {"spec", "suspend"}, true),
+  Patch suspension = guarded_patch(meta, {"spec", "suspend"}, true);
+  value_at(suspension.changes, {"metadata", "annotations", annotation::kSuspendedWhenIdle}) = "true";
+  Action action{.request = std::move(suspension),
                 .sequence = "idle",
                 .why = "it has been idle for " + format_duration(timeout)};
   if (deletes) action.request = Delete{meta.ref, meta.resource_version};
@@ -51,6 +54,12 @@ void end_cluster(ClusterPass& pass, Duration timeout) {
 
 void watch_for_idleness(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
+  if (!cluster.spec.suspended && cluster.meta.annotations.contains(annotation::kSuspendedWhenIdle)) {
+    pass.plan.actions.push_back(
+        {.request = guarded_patch(cluster.meta, {"metadata", "annotations", annotation::kSuspendedWhenIdle},
+                                  nullptr),
+         .sequence = "idle"});
+  }
   if (!pass.options.idle_timeout || cluster.spec.suspended || is_needed_by_parent(pass)) {
     pass.status.conditions.remove(model::kIdle);
     return;

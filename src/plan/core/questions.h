@@ -169,6 +169,7 @@ struct SubmitJob {
   Json request;
   /// If set, the job is sent only to this Ray session: the head may have restarted since it last answered.
   std::string session = {};
+  std::string stored_code = {};  ///< If set, this code is uploaded first; see `annotation::kStoredCode`.
 };
 
 struct StopJob {
@@ -188,7 +189,8 @@ struct DrainNodes {
 
 struct DeployServe {
   ServeQuery query;
-  std::string config;  ///< As JSON.
+  std::string config;            ///< As JSON.
+  std::string stored_code = {};  ///< As in SubmitJob.
 };
 
 /// A write to Ray. It is sent in the background, and only while the plan also asks its `query`, whose next

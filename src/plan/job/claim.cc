@@ -25,12 +25,40 @@ void count(JobPass& pass, std::string_view metric, const std::string& pool) {
   pass.plan.increments.push_back({metric, {{"namespace", pass.job.meta.ref.ns}, {"pool", pool}}});
 }
 
+/// Returns true while it is claiming a kept cluster. The cluster must name the job too, or any job could take
+/// any cluster.
+bool is_claiming_kept_cluster(JobPass& pass) {
+  // The cache may show the new job before it shows that the cluster is free.
+  constexpr Duration kTimeToClaim = 10s;
+  const ObjectMeta& job = pass.job.meta;
+  const std::optional<model::RayCluster> kept =
+      find_cluster(pass.inputs.observed, job.ref.ns, lookup(job.annotations, annotation::kKeptCluster));
+  if (!kept || kept->meta.deleting) return false;
+  if (!kept->meta.controller.uid.empty() ||
+      lookup(kept->meta.annotations, annotation::kKeptFor) != job.ref.name || !pass.inputs.refusals.empty())
+    return !pass.reached(job.created_at + kTimeToClaim);
+  if (!may_claim(pass)) {
+    pass.plan.actions.push_back({Delete{kept->meta.ref}, "RayCluster", "kept", "a queued job cannot use it"});
+    return false;
+  }
+  Json changes = render::claim(*kept, pass.job, pass.inputs.settings.render);
+  for (const char* key :
+       {annotation::kKeptFor, annotation::kClaimedFrom, annotation::kIdleTimeout, annotation::kIdleAction}) {
+    if (!job.annotations.contains(key)) value_at(changes, {"metadata", "annotations", key}) = nullptr;
+  }
+  pass.plan.actions.push_back({.request = Patch{kept->meta.ref, std::move(changes)}, .why = "it is claimed"});
+  return true;
+}
+
 }  // namespace
 
 std::string claimed_cluster(JobPass& pass) {
   for (const model::RayCluster& cluster : clusters_controlled_by(pass.inputs.observed, pass.job.meta.ref)) {
     const std::string pool = lookup(cluster.meta.annotations, annotation::kClaimedFrom);
-    if (pool.empty() || cluster.meta.deleting) continue;
+    if (cluster.meta.deleting) continue;
+    if (cluster.meta.ref.name == lookup(pass.job.meta.annotations, annotation::kKeptCluster))
+      return cluster.meta.ref.name;
+    if (pool.empty()) continue;
     count(pass, "helio_pool_hits_total", pool);
     pass.plan.events.push_back(
         {.reason = "ClaimedRayCluster",
@@ -48,6 +76,7 @@ bool is_claiming(JobPass& pass) {
     pass.status.message = "Waiting to see whether a claim on a pool has landed";
     return true;
   }
+  if (is_claiming_kept_cluster(pass)) return true;
   if (!may_claim(pass)) return false;
   const bool has_tried = !inputs.refusals.empty() || pass.job.status.reason == kClaimInDoubt;
   std::string empty_pool;

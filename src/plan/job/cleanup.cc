@@ -193,6 +193,16 @@ bool wait_for_other_jobs(JobPass& pass) {
   return true;
 }
 
+/// Deletes the Secrets with the job's code and secret values, once no new Pod can need them.
+void delete_secrets(JobPass& pass) {
+  const model::RayCluster* cluster = own_cluster(pass);
+  if (cluster != nullptr && !cluster->meta.deleting && !pass.job.spec.shutdown_after_finish) return;
+  for (const ResourceView* owned : pass.inputs.observed.resources_of(pass.job.meta.ref)) {
+    if (owned->ref.kind == "Secret" && !owned->deleting)
+      pass.plan.actions.push_back({Delete{owned->ref}, "Secret", owned->ref.name, "its job has ended"});
+  }
+}
+
 }  // namespace
 
 void tear_down(JobPass& pass) {
@@ -227,6 +237,7 @@ void clean_up(JobPass& pass) {
     due = DeletionPolicy::kNone;
   }
   pass_on_idle_options(pass);
+  delete_secrets(pass);
   switch (due) {
     case DeletionPolicy::kSelf:
       pass.plan.actions.push_back({Delete{pass.job.meta.ref, pass.job.meta.resource_version}});

@@ -8,7 +8,9 @@ namespace helio::plan {
 namespace {
 
 std::vector<Watch> watches(const render::Settings& /*settings*/) {
-  return {{"batch/v1", "Job", render::label::kOriginKind}, {"v1", "Pod", render::label::kOriginKind}};
+  return {{"batch/v1", "Job", render::label::kOriginKind},
+          {"v1", "Pod", render::label::kOriginKind},
+          {"v1", "Secret", render::label::kOriginKind}};
 }
 
 void wake_jobs_on(const std::string& ns, const std::string& cluster, const Observed& observed,
@@ -20,8 +22,9 @@ void on_object(const Change<StoredObject>& change, const Observed& observed, con
   const StoredObject& cluster = change.latest();
   if (cluster.kind != model::kRayCluster) return;
   wake_jobs_on(change.ns, cluster.name, observed, wake);
-  // A job that has just claimed a spare does not name it in its status yet.
-  if (change.is_edit() && change.before->controller.kind == model::kRayClusterPool &&
+  if (cluster.controller.uid.empty() && cluster.origin.kind == model::kRayJob) wake(cluster.origin.name);
+  // A job that has just claimed a cluster does not name it in its status yet.
+  if (change.is_edit() && change.before->controller != cluster.controller &&
       cluster.controller.kind == model::kRayJob)
     wake(cluster.controller.name);
 }

@@ -15,10 +15,10 @@ constexpr Duration kDelayOfTheCopy = 30s;
 constexpr Duration kTimeToCopy = 10min;
 constexpr Duration kTimeToCopyFromGpus = 2min;
 
-/// An InteractiveMode job has no submitter, so it gets one now that only prints the log. Returns as much of
+/// Gives a job that has no submitter one that only prints the log. Returns as much of
 /// `due` as leaves the node with the log running until that is done.
 DeletionPolicy spare_log(JobPass& pass, const model::RayCluster& cluster, DeletionPolicy due) {
-  if (!pass.job.options.keeps_log || pass.job.spec.mode != model::SubmissionMode::kInteractive) return due;
+  if (!pass.job.options.keeps_log || !pass.job.spec.lacks_submitter()) return due;
   if (pass.submitter != nullptr && (!pass.submitter->belongs_to(pass.job.meta) || pass.submitter_ending()))
     return due;
   bool is_on_worker = false;

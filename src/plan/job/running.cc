@@ -64,7 +64,8 @@ void fail_as_lost(JobPass& pass) {
 }
 
 void submit(JobPass& pass, const JobReport& report) {
-  pass.send(SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session},
+  pass.send(SubmitJob{report.query, model::submission(pass.job.spec, pass.status.job_id), report.session,
+                      lookup(pass.job.meta.annotations, annotation::kStoredCode)},
             &report, 1s);
 }
 

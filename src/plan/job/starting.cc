@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/annotations.h"
+#include "plan/core/own_object.h"
 #include "plan/core/owned_resources.h"
 #include "render/job/job.h"
 #include "render/network/services.h"
@@ -64,6 +65,14 @@ bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
   return false;
 }
 
+void wake(const model::RayCluster& cluster, JobPass& pass) {
+  pass.plan.actions.push_back({.request = guarded_patch(cluster.meta, {"spec", "suspend"}, false),
+                               .sequence = "wake",
+                               .event = Event{.reason = "ResumedRayCluster",
+                                              .message = fmt::format("Resumed RayCluster {}, which was idle",
+                                                                     cluster.meta.ref.name)}});
+}
+
 void obtain_cluster(JobPass& pass) {
   if (!pass.job.spec.selects_cluster) {
     pass.plan.actions.push_back(
@@ -84,6 +93,7 @@ void initialize(JobPass& pass) {
   }
   const model::RayCluster& cluster = *pass.cluster;
   pass.status.message.clear();
+  if (cluster.was_suspended_when_idle()) wake(cluster, pass);
   if (!spec.selects_cluster && !point_alias_at(cluster, pass)) return;
   // A sidecar does not wait for the workers, so its job may end before they are ready.
   const bool has_run = spec.mode == SubmissionMode::kSidecar && pass.submitter_ending();

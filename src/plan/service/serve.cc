@@ -87,7 +87,9 @@ class Serving {
     const bool must_send = is_new ? !is_accepted : report != nullptr && has_lost_config(*report, config);
     if (must_send && (report == nullptr || report->error.empty())) {
       const Duration pause = report != nullptr && report->write.is_refused() ? 10s : 1s;
-      pass_.send(DeployServe{query, std::move(config)}, report, pause);
+      pass_.send(DeployServe{query, std::move(config),
+                             lookup(pass_.service.meta.annotations, annotation::kStoredCode)},
+                 report, pause);
     }
     if (report == nullptr) return;
     const std::string& error =

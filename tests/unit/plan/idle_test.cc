@@ -24,7 +24,8 @@ TEST_F(Idleness, SuspendsOnlyOnAnAnswerFromAfterTheTimeIsUp) {
   scene.now += 10min;
   EXPECT_THAT(pass(), IsEmpty());
   EXPECT_THAT(usage_is(true),
-              ElementsAre(R"(patch {"metadata":{"resourceVersion":"7"},"spec":{"suspend":true}})"));
+              ElementsAre(R"(patch {"metadata":{"resourceVersion":"7","annotations":)"
+                          R"({"heliostat.dev/suspended-when-idle":"true"}},"spec":{"suspend":true}})"));
   annotate("{heliostat.dev/idle-action: Delete}");
   EXPECT_THAT(pass(), ElementsAre("delete c-uid"));
 }
