@@ -34,7 +34,7 @@ helio_precompile(TARGETS helio_os helio_net helio_ray helio_run helio_webhook he
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 target_include_directories(helio_os SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
 set_source_files_properties(os/log.cc PROPERTIES COMPILE_DEFINITIONS SPDLOG_FMT_EXTERNAL)
-target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}" "${TOMLPLUSPLUS_INCLUDE_DIR}")
 
 add_executable(helio cli/main.cc)
 target_link_libraries(helio PRIVATE helio_cli)
@@ -60,6 +60,9 @@ helio_embed(helio_render render/install.yaml)
 helio_embed(helio_render render/job/submit.py)
 helio_embed(helio_ray ray/cancel_job.py)
 helio_embed(helio_ray ray/find_outputs.py)
+helio_embed(helio_remote remote/exec/copy_files.py)
+helio_embed(helio_run run/hide_secrets.py)
+helio_embed(helio_run run/local/install_dependencies.py)
 helio_embed(helio_run run/local/confine.py)
 helio_embed(helio_run run/local/default_worker.py)
 

@@ -45,7 +45,7 @@ need_build_tools() {
   need_debian_packages g++ cmake ninja-build ccache mold ca-certificates python3 python3-venv \
     libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libssl-dev libyaml-dev libcli11-dev \
     libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev libabsl-dev rapidjson-dev tzdata \
-    libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler pkgconf \
+    libtomlplusplus-dev libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler pkgconf \
     libgtest-dev libgmock-dev librapidcheck-dev
 }
 
@@ -119,6 +119,14 @@ need_ray_wheels() {
   need_python_tools
   provide wheels "$RAY_VERSION" "$DEV_CACHE/python/bin/pip" download -q --disable-pip-version-check \
     --dest "$DEV_CACHE/wheels" "ray[default]==$RAY_VERSION"
+}
+
+# What the tutorial's project needs, since its test has no network.
+need_tutorial_wheels() {
+  local requirements=$REPOSITORY/examples/reviews/requirements.txt
+  need_python_tools
+  provide tutorial-wheels "$(cat "$requirements")" "$DEV_CACHE/python/bin/pip" download -q --disable-pip-version-check \
+    --dest "$DEV_CACHE/tutorial-wheels" -r "$requirements"
 }
 
 need_linters() {

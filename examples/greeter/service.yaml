@@ -1,4 +1,4 @@
-# `helio run` uploads working_dir, which is relative to the manifest. On Kubernetes it must be a URL.
+# `helio run` and `helio apply` upload working_dir, which is relative to the manifest.
 apiVersion: ray.io/v1
 kind: RayService
 metadata:

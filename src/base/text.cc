@@ -139,6 +139,11 @@ std::string format_bytes(uintmax_t bytes) {
   return fmt::format("{:.1f} {}iB", amount, units.front());
 }
 
+std::string format_share(uintmax_t bytes, uintmax_t total) {
+  return fmt::format("{} of {} ({}%)", format_bytes(bytes), format_bytes(total),
+                     total > bytes ? bytes * 100 / total : 100);
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) { return parse_number<int64_t>(text); }
 
 std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }

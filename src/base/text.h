@@ -42,6 +42,8 @@ std::string counted(int64_t count, std::string_view noun);
 
 /// "12 bytes", "3.4 MiB".
 std::string format_bytes(uintmax_t bytes);
+/// "1.7 MiB of 3.4 MiB (50%)".
+std::string format_share(uintmax_t bytes, uintmax_t total);
 
 /// The whole of `text` as a number.
 std::optional<int64_t> parse_integer(std::string_view text);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/manifest.h"
+#include "os/files.h"
 
 namespace helio::cli {
 
@@ -21,6 +22,9 @@ Input read_input(const std::string& file);
 /// Reads a manifest, or an Akash SDL as the cluster that it runs, and prints what is wrong with it. Returns
 /// nothing if that includes an error. Throws Error if it cannot be read or holds no Ray object.
 std::optional<model::Manifest> load_manifest(const std::string& file);
+
+/// Where the relative paths in a manifest start.
+os::Path folder_of(const std::string& file);
 
 /// Prints findings in line order. Returns false if any is an error.
 bool report(model::Findings findings);

@@ -4,6 +4,7 @@
 
 #include "base/formats/yaml_writer.h"
 #include "os/files.h"
+#include "os/terminal.h"
 
 namespace helio::cli {
 namespace {
@@ -35,8 +36,8 @@ void set_program_name(std::string name) { stored_name() = std::move(name); }
 
 std::string as_invoked(std::string_view text) {
   std::string spelt(text);
-  for (const char* verb : {" crds", " create ", " delete ", " get ", " install", " job ", " lint", " log ",
-                           " run ", " scale ", " session ", " why "})
+  for (const char* verb : {" apply ", " crds", " create ", " init ", " delete ", " get ", " install", " job ",
+                           " lint", " log ", " run ", " scale ", " session ", " why "})
     spelt = replace_all(spelt, std::string("helio") + verb, program_name() + verb);
   return spelt;
 }
@@ -62,6 +63,7 @@ void print_objects(const std::vector<Json>& objects, std::string_view format) {
 }
 
 void print_line(std::string_view text) {
+  os::show_progress("");
   const std::string line = printable(text, "\n\t") + '\n';
   // There is nowhere left to report a failure to write here.
   static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
@@ -74,7 +76,11 @@ void print_note(std::string_view text) {
 void print_error(std::string_view text) { print_line("Error: " + as_invoked(text)); }
 
 os::Console terminal_console() {
-  return {.note = print_note, .output = STDOUT_FILENO, .result = print_result_line, .error = print_error};
+  return {.note = print_note,
+          .output = STDOUT_FILENO,
+          .result = print_result_line,
+          .error = print_error,
+          .progress = os::show_progress};
 }
 
 std::string paint(std::string_view text, Color color, const StringMap& environment) {

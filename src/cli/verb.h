@@ -15,7 +15,7 @@ class Verb {
     std::string summary;  ///< One sentence, without a full stop.
     std::string footer = {};
     Strings aliases = {};   ///< Other spellings of the last word.
-    Strings examples = {};  ///< One or two whole command lines.
+    Strings examples = {};  ///< A few whole command lines.
   };
 
   virtual ~Verb() = default;
@@ -36,11 +36,15 @@ class Verb {
 using Verbs = std::vector<std::unique_ptr<Verb>>;
 
 void add_run(Verbs& verbs);
+void add_init(Verbs& verbs);
+void add_apply(Verbs& verbs);
 void add_job_submit(Verbs& verbs);
 void add_job_verbs(Verbs& verbs);
 void add_get_verbs(Verbs& verbs);
 void add_why(Verbs& verbs);
 void add_session(Verbs& verbs);
+void add_exec_verbs(Verbs& verbs);
+void add_suspend_verbs(Verbs& verbs);
 void add_log(Verbs& verbs);
 void add_create_verbs(Verbs& verbs);
 void add_template_verbs(Verbs& verbs);

@@ -83,9 +83,9 @@ Task<Reply> Client::authenticated(Task<Reply> (Client::*attempt)(const Identity&
   co_return reply;
 }
 
-Task<net::WebSocket> Client::upgrade(std::string target) {
+Task<net::WebSocket> Client::upgrade(std::string target, std::string protocols) {
   const net::Request request{.target = std::move(target),
-                             .headers = {{"Sec-WebSocket-Protocol", "v4.channel.k8s.io"}},
+                             .headers = {{"Sec-WebSocket-Protocol", std::move(protocols)}},
                              .timeout = credentials_->access().request_timeout};
   net::WebSocket socket = co_await authenticated(&Client::upgrade_as, request);
   if (socket.head().status != 101) successful_reply(socket.head());
@@ -218,6 +218,16 @@ Task<Json> Client::replace(const Json& object) {
 Task<Json> Client::patch(ObjectRef ref, Json changes) {
   if (!ref.uid.empty()) value_at(changes, {"metadata", "uid"}) = ref.uid;
   return call("PATCH", object_path(ref) + kFieldManager, to_json_text(changes));
+}
+
+Task<Json> Client::apply(Json object) {
+  const net::Request request{.method = "PATCH",
+                             .target = object_path(ObjectRef::of(object)) + "?fieldManager=helio&force=true",
+                             .headers = {{"Content-Type", "application/apply-patch+yaml"}},
+                             .body = to_json_text(object),
+                             .timeout = credentials_->access().request_timeout};
+  const net::Response response = co_await send(request);
+  co_return successful_reply(response);
 }
 
 Task<Json> Client::replace_status(ObjectRef ref, std::string resource_version, Json status) {

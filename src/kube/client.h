@@ -56,7 +56,7 @@ class Client final : public Api {
   Task<net::ResponseStream> pass_on(net::Request request, const net::Upload* upload);
 
   /// For exec and port-forward. Throws ApiError if it is refused.
-  Task<net::WebSocket> upgrade(std::string target);
+  Task<net::WebSocket> upgrade(std::string target, std::string protocols = "v4.channel.k8s.io");
 
   /// Lists page by page, at `resource_version` or later, or as of now if that is empty.
   /// Returns the list's own resource version.
@@ -64,6 +64,8 @@ class Client final : public Api {
                               const ListReceiver& receiver);
   /// Updates the object. Fails with a conflict unless its `resourceVersion` is still current.
   Task<Json> replace(const Json& object);
+  /// Creates or updates the object by server-side apply. Fields that others have set are taken over.
+  Task<Json> apply(Json object);
 
   Task<std::vector<Json>> list(Selection selection);
 

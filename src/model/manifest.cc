@@ -46,9 +46,9 @@ std::optional<Problem> recognize_file(const std::string& name, std::string_view 
   };
   if (name.ends_with(".py") ||
       (!contains(text, "apiVersion") && (has_line("import ") || has_line("from ") || has_line("def "))))
-    return foreign("a Python file", fmt::format("name it in a RayJob's entrypoint, or run: helio job submit "
-                                                "--name NAME --working-dir . -- python {}",
-                                                shell_word(name)));
+    return foreign(
+        "a Python file",
+        fmt::format("name it in a RayJob's entrypoint, or run: helio run -- python {}", shell_word(name)));
   if (name.ends_with(".sh") || text.starts_with("#!/"))
     return foreign("a script", "name it in a RayJob's entrypoint");
   if (contains(name, "requirements") && name.ends_with(".txt"))

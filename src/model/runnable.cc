@@ -6,6 +6,13 @@
 #include "model/kinds.h"
 
 namespace helio::model {
+namespace {
+
+bool is_cluster(const ManifestObject* object) {
+  return object->is(kRayCluster) || object->is(kRayClusterPool);
+}
+
+}  // namespace
 
 std::optional<JobSpec> job_of(const ManifestObject& object) {
   if (object.is(kRayCronJob)) return RayCronJob::from(object.json).job;
@@ -23,14 +30,17 @@ const ManifestObject& object_to_run(const Manifest& manifest, const std::string&
     names.push_back(name_of(object));
     if (wanted.empty() || names.back() == wanted) candidates.push_back(&object);
   }
-  const auto is_cluster = [](const ManifestObject* object) {
-    return object->is(kRayCluster) || object->is(kRayClusterPool);
-  };
   if (!std::ranges::all_of(candidates, is_cluster)) std::erase_if(candidates, is_cluster);
   if (candidates.size() == 1) return *candidates.front();
   if (candidates.empty())
     throw Error("--name: nothing is called {}; there are {}", wanted, join(names, ", "));
   throw Error("there is more than one thing to run; choose among {} with --name", join(names, ", "));
+}
+
+bool has_one_thing_to_run(const Manifest& manifest) {
+  return manifest.ray_objects.size() == 1 ||
+         std::ranges::count(manifest.ray_objects, false,
+                            [](const ManifestObject& one) { return is_cluster(&one); }) == 1;
 }
 
 const ManifestObject& cluster_holder(const Manifest& manifest, const ManifestObject& chosen) {

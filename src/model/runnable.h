@@ -13,6 +13,9 @@ namespace helio::model {
 /// `wanted` is a name, or empty. Throws Error unless exactly one object matches.
 const ManifestObject& object_to_run(const Manifest& manifest, const std::string& wanted);
 
+/// Whether `object_to_run` needs no name.
+bool has_one_thing_to_run(const Manifest& manifest);
+
 /// The object that holds the spec of the cluster that `chosen` runs on.
 const ManifestObject& cluster_holder(const Manifest& manifest, const ManifestObject& chosen);
 

@@ -105,6 +105,7 @@ Task<WebSocket> WebSocket::open(std::unique_ptr<Stream> stream, Url url, Request
   if (error != websocket::error::upgrade_declined)
     deadline.check(error, "no reply from " + session.peer, true);
   session.head = {.status = static_cast<int>(reply.result_int()), .body = std::move(reply.body())};
+  for (const auto& field : reply) session.head.headers.emplace_back(field.name_string(), field.value());
   co_return opened;
 }
 

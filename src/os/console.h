@@ -13,6 +13,8 @@ struct Console {
   int output;    ///< The descriptor for a job's own output.
   Printer result = {};
   Printer error = {};
+  /// Shows a line that the next one replaces, on a terminal only. Empty text erases it.
+  Printer progress = [](std::string_view) {};
 };
 
 }  // namespace helio::os

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
+#include "os/terminal.h"
 
 namespace helio::os {
 namespace {
@@ -83,6 +84,7 @@ Descriptor create_file(const Path& path, mode_t mode) {
 }
 
 void write_all(int fd, std::string_view text) {
+  if (fd == STDOUT_FILENO && !text.empty()) show_progress("");
   while (!text.empty()) {
     const ssize_t size = ::write(fd, text.data(), text.size());
     if (size >= 0) {

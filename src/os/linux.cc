@@ -6,6 +6,7 @@
 #include <nss.h>
 #include <poll.h>
 #include <sched.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -89,6 +90,72 @@ void kill_descendants() {
   ::_exit(kCannotRun);
 }
 
+void check(bool has_worked, std::string_view what) {
+  if (!has_worked) throw Error("cannot {}: {}", what, last_system_error());
+}
+
+Path path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
+
+void bind(const Path& source, const Path& target) {
+  check(::mount(source.c_str(), target.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0,
+        "mount " + target.string());
+}
+
+/// Gives this process mounts of its own. Without privileges that takes a user namespace, with the same user.
+void unshare_mounts() {
+  const uid_t user = ::geteuid();
+  const gid_t group = ::getegid();
+  constexpr std::string_view kPurpose =
+      "mount a folder, which needs user namespaces (--mount FOLDER:PATH needs none if PATH is FOLDER's own "
+      "full path)";
+  if (::unshare(CLONE_NEWNS) != 0) {
+    check(::unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
+              ::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) == 0,
+          kPurpose);
+    write_private_file("/proc/self/setgroups", "deny");
+    write_private_file("/proc/self/uid_map", fmt::format("{0} {0} 1", user));
+    write_private_file("/proc/self/gid_map", fmt::format("{0} {0} 1", group));
+  }
+  check(::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) == 0, kPurpose);
+}
+
+/// Covers `folder` with a writable one that has the same entries.
+void cover(const Path& folder) {
+  const Descriptor original(::open(folder.c_str(), O_PATH | O_CLOEXEC));
+  const std::vector<fs::directory_entry> entries{fs::directory_iterator(folder), fs::directory_iterator()};
+  check(::mount("tmpfs", folder.c_str(), "tmpfs", 0, "mode=755") == 0, "cover " + folder.string());
+  // A process keeps its old root when that is covered, but ".." leads to the new one.
+  const Path top = folder == "/" ? Path("/..") : folder;
+  for (const fs::directory_entry& entry : entries) {
+    const Path source = path_of(original) / entry.path().filename();
+    const Path target = top / entry.path().filename();
+    if (fs::is_symlink(source)) {
+      fs::copy_symlink(source, target);
+      continue;
+    }
+    if (fs::is_directory(source)) {
+      fs::create_directory(target);
+    } else {
+      write_private_file(target, "");
+    }
+    bind(source, target);
+  }
+  if (folder == "/") check(::chroot(top.c_str()) == 0, "change the root folder");
+}
+
+void mount_folder(const Path& folder, const Path& path) {
+  const Path here = fs::current_path();
+  Path nearest = path;
+  while (!fs::exists(nearest)) nearest = nearest.parent_path();
+  // Covering a folder that the user writes to would hide new files from other processes, so there the mount
+  // point is really made.
+  const bool is_covered = nearest != path && (nearest == "/" || ::access(nearest.c_str(), W_OK) != 0);
+  if (is_covered) cover(fs::canonical(nearest));
+  fs::create_directories(path);
+  bind(folder, path);
+  fs::current_path(here);
+}
+
 }  // namespace
 
 int64_t free_memory(const Path& root) {
@@ -156,7 +223,10 @@ void close_other_descriptors(posix_spawn_file_actions_t& actions) {
 
 std::string own_program() { return "/proc/self/exe"; }
 
-int run_as_guard(const Strings& command) {
+int run_as_guard(Strings command) {
+  if (command.at(0) == kMountFlag) unshare_mounts();
+  for (; command.at(0) == kMountFlag; command.erase(command.begin(), command.begin() + 3))
+    mount_folder(command.at(1), command.at(2));
   ::prctl(PR_SET_NAME, std::string(kGuardName).c_str());
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   sigset_t caught{};

@@ -52,6 +52,8 @@ inline constexpr std::string_view kGuardName = "process-guard";
 
 /// Runs `command` and returns its exit code. When it ends, or stdin closes, kills all descendants of this
 /// process, including those that have daemonized.
-int run_as_guard(const Strings& command);
+int run_as_guard(Strings command);
+/// Any number of `kMountFlag FOLDER PATH` may come before a guard's command.
+inline constexpr const char* kMountFlag = "--mount";
 
 }  // namespace helio::os

@@ -115,10 +115,23 @@ GuardedProcess::GuardedProcess(const Command& command, const std::optional<Path>
   if (log) spawner.open(STDERR_FILENO, *log, O_WRONLY | O_CREAT | O_APPEND);
   spawner.redirect(STDOUT_FILENO, STDERR_FILENO);
   spawner.in_own_session();
-  Strings argv = command.argv;
-  argv.emplace(argv.begin(), kGuardName);
+  Strings argv = {std::string(kGuardName)};
+  for (const auto& [path, folder] : command.mounts) argv.insert(argv.end(), {kMountFlag, folder, path});
+  argv.insert(argv.end(), command.argv.begin(), command.argv.end());
   pid_ = spawner.spawn(own_program(), argv, command.environment);
   lifeline_ = std::move(lifeline.write_end);
+}
+
+void start_daemon(std::string_view role, const StringMap& environment, std::string_view input,
+                  const Path& log) {
+  const Pipe pipe = make_pipe();
+  Spawner spawner;
+  spawner.redirect(STDIN_FILENO, pipe.read_end.get());
+  spawner.open(STDERR_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC);
+  spawner.redirect(STDOUT_FILENO, STDERR_FILENO);
+  spawner.in_own_session();
+  spawner.spawn(own_program(), {std::string(role)}, environment);
+  write_all(pipe.write_end.get(), input);
 }
 
 GuardedProcess::~GuardedProcess() {

@@ -19,7 +19,13 @@ inline constexpr int kKilledBySignal = 128;
 struct Command {
   Strings argv;  ///< The first is the program's path. No shell is involved.
   StringMap environment;
+  StringMap mounts = {};  ///< For a GuardedProcess: folders, by the paths at which only it sees them.
 };
+
+/// Starts this program again under the name `role`, in the background, where it outlives its terminal and
+/// this process. It gets `input` on its standard input, and writes to `log`.
+void start_daemon(std::string_view role, const StringMap& environment, std::string_view input,
+                  const Path& log);
 
 /// Runs a command under a guard process that kills all its descendants when the command ends, this object is
 /// destroyed, or this program dies (even by SIGKILL). Ctrl-C in the terminal does not reach the command.

@@ -73,10 +73,11 @@ Task<std::string> stored_token(kube::Client& client, std::string ns, render::Aut
 
 std::string advice_for_clients(const render::Auth& auth, const model::RayCluster& cluster) {
   if (auth.requires_token() == false && cluster.spec.has_ray_that_defaults_to_tokens())
-    return "It takes no token, so Ray's client needs: export RAY_AUTH_MODE=disabled";
+    return "The cluster takes no token, so Ray's client needs: export RAY_AUTH_MODE=disabled";
   if (auth.requires_token() != true || auth.token_sources().empty()) return "";
   return fmt::format(
-      "It asks for a token: export RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(helio get token -n {} {})",
+      "Ray's own clients need the cluster's token: export RAY_AUTH_MODE=token RAY_AUTH_TOKEN=$(helio get "
+      "token -n {} {})",
       cluster.meta.ref.ns, cluster.meta.ref.name);
 }
 

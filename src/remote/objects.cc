@@ -49,6 +49,20 @@ Task<Json> fetch(kube::Client& client, ObjectRef ref) {
   throw NotFound("{} {} not found in namespace {}", ref.kind, ref.name, ref.ns);
 }
 
+Task<std::vector<Json>> find_namesakes(kube::Client& client, std::string ns, std::string name) {
+  std::vector<Json> found;
+  for (const std::string_view kind : std::array{model::kRayCluster, model::kRayJob, model::kRayService}) {
+    try {
+      std::optional<Json> object = co_await client.get(ray_ref(kind, ns, name));
+      if (object) found.push_back(std::move(*object));
+    } catch (const kube::ApiError& error) {
+      // A user may be allowed to read only some of these kinds.
+      if (found.empty() || error.code() != 403) throw;
+    }
+  }
+  co_return found;
+}
+
 kube::Selection all_of_kind(std::string_view kind, std::string ns) {
   return {ray_ref(kind, ns, "any").api_version, std::string(kind), std::move(ns)};
 }
@@ -89,6 +103,14 @@ Strings cluster_names_of(JsonView object) {
                    status["pendingServiceStatus"]["rayClusterName"].text()};
   std::erase(names, "");
   return names;
+}
+
+Task<std::string> resolve_cluster_name(kube::Client& client, std::string text, std::string ns) {
+  if (!contains(text, "/")) co_return text;
+  const Json object = co_await fetch(client, parse_reference(text, ns, model::kRayCluster));
+  const Strings names = cluster_names_of(object);
+  if (names.empty()) throw Error("{0} has no cluster; see helio why -n {1} {0}", text, ns);
+  co_return names.front();
 }
 
 }  // namespace helio::remote

@@ -24,6 +24,8 @@ std::string reference_to(const ObjectRef& ref);
 
 /// Gets the object. If `ref.uid` is set, a newer object of the same name does not count. Throws NotFound.
 Task<Json> fetch(kube::Client& client, ObjectRef ref);
+/// The cluster, the job and the service that have this name, in that order, as far as they exist.
+Task<std::vector<Json>> find_namesakes(kube::Client& client, std::string ns, std::string name);
 kube::Selection all_of_kind(std::string_view kind, std::string ns);
 /// Selects the Pods of one cluster, or of all clusters if `cluster_name` is empty.
 kube::Selection ray_pods(const std::string& ns, const std::string& cluster_name);
@@ -38,5 +40,8 @@ Task<> update(kube::Client& client, ObjectRef ref, std::function<bool(Json&)> ed
 
 /// The clusters that an object runs on, the one in use first.
 Strings cluster_names_of(JsonView object);
+/// The name of the cluster that a user means by NAME, `rayjob/NAME` or `rayservice/NAME`. Empty text stays
+/// empty.
+Task<std::string> resolve_cluster_name(kube::Client& client, std::string text, std::string ns);
 
 }  // namespace helio::remote

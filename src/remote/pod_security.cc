@@ -1,15 +1,13 @@
 #include "remote/pod_security.h"
 
-#include "base/document.h"
+#include "model/cluster/sizing.h"
 
 namespace helio::remote {
 namespace {
 
 void restrict_containers(Json& group) {
   for (Json& container : array_at(group, {"template", "spec", "containers"})) {
-    Json context = parse_document(
-        "{runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: "
-        "{type: RuntimeDefault}}");
+    Json context = model::restricted_security_context();
     if (const JsonView own = JsonView(container)["securityContext"]; own.exists())
       merge_patch(context, own.json());
     value_at(container, {"securityContext"}) = std::move(context);

@@ -20,10 +20,16 @@ class ProgressReporter {
  public:
   explicit ProgressReporter(const os::Console& console) : console_(console) {}
 
+  ProgressReporter(const ProgressReporter&) = delete;
+  ProgressReporter& operator=(const ProgressReporter&) = delete;
+  ~ProgressReporter() { console_.progress(""); }
+
+  void show() const { console_.progress(fmt::format("[{}] {}", format_duration(elapsed()), cause_)); }
   [[nodiscard]] Duration elapsed() const { return os::monotonic_now() - start_; }
 
   /// Prints each cause only once, even if a hundred workers share it or one worker flaps.
   void tell(const inspect::Diagnosis& diagnosis) {
+    cause_ = diagnosis.cause;
     const bool is_stuck = diagnosis.outlook == inspect::Diagnosis::Outlook::kStuck;
     if (diagnosis.reason == last_reason_ ||
         !told_.insert(is_stuck ? diagnosis.reason : diagnosis.cause).second)
@@ -36,6 +42,7 @@ class ProgressReporter {
  private:
   const os::Console& console_;
   Instant start_ = os::monotonic_now();
+  std::string cause_ = "Waiting";
   std::string last_reason_;
   std::set<std::string> told_;
 };
@@ -71,6 +78,7 @@ Task<Json> wait_until(kube::Client& client, ObjectRef ref, std::function<bool(Js
         throw Error("the operator refuses {} {}: {}", ref.kind, ref.name, diagnosis.cause);
       if (diagnosis.outlook != inspect::Diagnosis::Outlook::kWell) progress.tell(diagnosis);
     }
+    progress.show();
     co_await os::sleep_for(std::clamp(progress.elapsed() / 200, kShortestPause, kLongestPause));
   }
 }

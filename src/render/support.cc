@@ -69,7 +69,7 @@ void check_code(const model::JobSpec& job, Problems& problems) {
     problems.warn(
         "local-path", job.path / "runtimeEnvYAML",
         fmt::format("names {:?}, but kubectl apply uploads none of your files", abbreviate(path, 100)),
-        "use helio run --on kubernetes, or give a URL or an absolute path in the image");
+        "use helio apply, or give a URL or an absolute path in the image");
   }
 }
 
@@ -81,7 +81,7 @@ void check_code(const model::ServiceSpec& service, Problems& problems) {
       problems.warn(
           "local-path", FieldPath() / "spec" / "serveConfigV2",
           fmt::format("names {:?}, but kubectl apply uploads none of your files", abbreviate(path, 100)),
-          "use helio run --on kubernetes, or give a URL");
+          "use helio apply, or give a URL");
     }
   }
 }

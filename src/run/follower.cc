@@ -110,6 +110,12 @@ Task<> Follower::ask_ray() {
   if (info->status == "PENDING" && std::exchange(pending_reason_, info->message) != info->message &&
       contains(info->message, "waiting"))
     console_.note(trim(info->message));
+  const std::string waited = format_duration(os::monotonic_now() - began_);
+  console_.progress(
+      info->status != "PENDING"
+          ? ""
+          : fmt::format("[{}] {}", waited,
+                        info->has_dependencies ? "Installing the dependencies" : "Starting the job"));
   if (info->has_ended()) end_ = info;
 }
 

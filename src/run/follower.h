@@ -36,6 +36,7 @@ class Follower {
   std::optional<ray::JobInfo> end_;
   std::optional<Instant> silent_since_;
   std::string pending_reason_;
+  Instant began_ = os::monotonic_now();
 };
 
 }  // namespace helio::run

@@ -11,7 +11,7 @@ namespace helio::run {
 namespace {
 
 constexpr Duration kRetryPeriod = 250ms;
-constexpr Duration kPatience = 2min;
+constexpr Duration kTimeToSubmit = 2min;
 constexpr Duration kQuietTime = 5s;
 
 Task<> refuse_taken_id(std::string id, ray::DashboardClient& dashboard) {
@@ -20,16 +20,26 @@ Task<> refuse_taken_id(std::string id, ray::DashboardClient& dashboard) {
     throw ray::RequestRefused("it has a job with the id {} already, which is {}", id, earlier->status);
 }
 
-/// Ray gives jobs with the same code the same folder, in which one would find or overwrite another's files.
-void give_own_folder(PreparedJob& job) {
-  const std::string uri = JsonView(job.request)["runtime_env"]["working_dir"].text();
-  const auto code = std::ranges::find(job.packages, uri, &ray::Package::uri);
-  if (code == job.packages.end()) return;
-  code->name = ray::own_package_name(code->name, job.id());
-  value_at(job.request, {"runtime_env", "working_dir"}) = code->uri();
+}  // namespace
+
+void PreparedJob::give_own_folder() {
+  const std::string uri = JsonView(request)["runtime_env"]["working_dir"].text();
+  const auto code = std::ranges::find(packages, uri, &ray::Package::uri);
+  if (code == packages.end()) return;
+  code->name = ray::own_package_name(code->name, id());
+  value_at(request, {"runtime_env", "working_dir"}) = code->uri();
 }
 
-}  // namespace
+Task<> upload(const std::vector<ray::Package>& packages, ray::DashboardClient& dashboard,
+              const os::Console& console) {
+  for (const ray::Package& package : packages) {
+    const std::function<void(uintmax_t)> show = [&, total = file_size(package.file)](uintmax_t sent) {
+      console.progress(fmt::format("Uploading: {}", format_share(sent, total)));
+    };
+    co_await dashboard.upload(package, show);
+  }
+  console.progress("");
+}
 
 PreparedJob PreparedJob::pack(Json request, const os::Path& folder, const StringMap& environment) {
   std::vector<ray::Package> packages =
@@ -47,12 +57,12 @@ std::string new_submission_id() {
 
 Task<> submit(PreparedJob job, ray::DashboardClient& dashboard, const os::Console& console,
               bool& may_be_submitted) {
-  give_own_folder(job);
+  job.give_own_folder();
   std::optional<Instant> failing_since;
   for (bool has_said_why = false;;) {
     try {
       if (!may_be_submitted) co_await refuse_taken_id(job.id(), dashboard);
-      for (const ray::Package& package : job.packages) co_await dashboard.upload(package);
+      co_await upload(job.packages, dashboard, console);
       may_be_submitted = true;
       co_await dashboard.submit(job.request);
       co_return;
@@ -63,10 +73,10 @@ Task<> submit(PreparedJob job, ray::DashboardClient& dashboard, const os::Consol
     } catch (const Error& error) {
       const Instant now = os::monotonic_now();
       keep_earlier(failing_since, now);
-      if (now - kPatience > failing_since) throw Error("cannot submit the job: {}", error.what());
+      if (now - kTimeToSubmit > failing_since) throw Error("cannot submit the job: {}", error.what());
       if (now - kQuietTime > failing_since && !std::exchange(has_said_why, true))
         console.note(fmt::format("Cannot submit the job yet, and trying for {}: {}",
-                                 format_duration(kPatience), error.what()));
+                                 format_duration(kTimeToSubmit), error.what()));
     }
     co_await os::sleep_for(kRetryPeriod);
   }
@@ -89,6 +99,18 @@ Task<std::string> stop(std::string id, ray::DashboardClient& dashboard, bool wai
     if (is_cancelled) co_await ray::cancel_pending_job(dashboard, id);
     co_await os::sleep_for(kRetryPeriod);
   }
+}
+
+Task<std::string> running_job_on(ray::Dashboard dashboard) {
+  constexpr size_t kMaxStringBytes = 1000;
+  std::string id;
+  const std::function<void(JsonView)> look = [&](JsonView job) {
+    if (!ray::is_final_job_status(job["status"].text()) && !ray::is_helper(job))
+      id = job["submission_id"].text_or(job["job_id"].text());
+  };
+  ray::DashboardClient client = dashboard.client();
+  co_await client.for_each_job(kMaxStringBytes, look);
+  co_return id;
 }
 
 void describe_uploads(const std::vector<ray::Package>& packages, const os::Console& console) {

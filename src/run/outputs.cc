@@ -58,6 +58,7 @@ class Download {
     co_await ray::offer_outputs(client_, std::move(job_id), id_, room_);
     const std::string mark = fmt::format("\n{} ", id_);
     for (const Instant deadline = os::monotonic_now() + kTimeToSearch; os::monotonic_now() < deadline;) {
+      console_.progress("Looking for output files");
       co_await os::sleep_for(kCheckPeriod);
       const std::optional<ray::JobInfo> helper = co_await client_.job(id_);
       if (!helper) throw Error("the head has restarted");
@@ -101,6 +102,7 @@ class Download {
     if (written_ + bytes.size() > room_) throw Error("they have grown beyond {}", format_bytes(room_));
     os::write_all(file_.get(), bytes);
     written_ += bytes.size();
+    console_.progress("Downloading the output files: " + format_share(written_, expected_));
   }
 
   void begin_file(const std::string& name) {
@@ -116,9 +118,8 @@ class Download {
 
   Task<> take(JsonView offer) {
     if (offer["files"].integer().value_or(0) == 0) co_return;
-    if (const auto bytes = static_cast<uintmax_t>(offer["bytes"].integer().value_or(0));
-        bytes > kBytesWorthANote)
-      console_.note("Fetching the output files, " + format_bytes(std::min(bytes, room_)));
+    expected_ = std::min(static_cast<uintmax_t>(offer["bytes"].integer().value_or(0)), room_);
+    if (expected_ > kBytesWorthANote) console_.note("Fetching the output files, " + format_bytes(expected_));
     // Remove a half-written file, which could be mistaken for a whole checkpoint.
     const absl::Cleanup remove_unfinished = [this] {
       std::error_code is_absent;
@@ -171,6 +172,7 @@ class Download {
   std::string id_;
   std::string node_;
   uintmax_t room_ = 0;
+  uintmax_t expected_ = 0;
   bool is_short_of_disk_ = false;
 
   os::Descriptor file_;
@@ -192,6 +194,7 @@ Task<> download_outputs(ray::Dashboard dashboard, std::string job_id, Outputs& o
       outputs.set_failed(error);
       may_pass = dynamic_cast<const net::NetworkError*>(&error) != nullptr;
     }
+    console.progress("");
     co_await download.finish();
     if (!may_pass || tries == kTries) co_return;
     co_await os::sleep_for(kRetryDelay);

@@ -21,6 +21,9 @@ struct Run {
   bool follows = true;  ///< False returns as soon as the job is submitted.
   /// Packs the job's code, if that was put off until the cluster starts.
   std::function<void()> pack = {};
+  /// If set, the cluster stays after the job until it has been idle for this long, for the next run of this
+  /// name.
+  std::optional<Duration> keep = {};
 
   /// Takes the job or service from a manifest's object and packs its code. Relative paths start at `folder`.
   static Run from(const model::ManifestObject& object, const std::string& default_job_id,

@@ -3,6 +3,7 @@
 #include "layout/ports.h"
 #include "os/event_loop.h"
 #include "os/output.h"
+#include "run/job.h"
 
 namespace helio::run {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 constexpr Duration kCheckWhileDeploying = 500ms;
 constexpr Duration kCheckWhileServing = 3s;
 
-Task<> deploy(const PreparedService& service, ray::DashboardClient& dashboard) {
-  for (const ray::Package& package : service.packages) co_await dashboard.upload(package);
+Task<> deploy(const PreparedService& service, ray::DashboardClient& dashboard, const os::Console& console) {
+  co_await upload(service.packages, dashboard, console);
   try {
     co_await dashboard.deploy(to_json_text(service.config));
   } catch (const ray::RequestRefused& refusal) {
@@ -40,12 +41,31 @@ Task<std::optional<model::Applications>> ask(ray::DashboardClient& dashboard) {
   }
 }
 
-void report_changes(const model::Applications& applications, StringMap& reported,
+void report_changes(const model::Applications& applications, bool reloads, StringMap& reported,
                     const os::Console& console) {
   for (const auto& [name, application] : applications) {
     const std::string text = model::describe(name, application);
-    if (application.state.status == "DEPLOY_FAILED") throw DeployFailed(text);
+    if (application.state.status == "DEPLOY_FAILED" && !reloads) throw DeployFailed(text);
     if (std::exchange(reported[name], text) != text) console.note("The " + text);
+  }
+}
+
+/// Deploys the applications again if their files have changed. A mistake in them only waits for the next
+/// edit.
+Task<bool> redeploy_if_changed(PreparedService& service, ray::DashboardClient& dashboard,
+                               const os::Console& console) {
+  try {
+    std::optional<PreparedService> changed = service.reload();
+    if (!changed) co_return false;
+    console.note("The code has changed; deploying it");
+    // The proxy is running, so its options stay as they are.
+    value_at(service.config, {"applications"}) = JsonView(changed->config)["applications"].json();
+    service.packages = std::move(changed->packages);
+    co_await deploy(service, dashboard, console);
+    co_return true;
+  } catch (const Error& error) {
+    console.note(fmt::format("The change is not deployed: {}", error.what()));
+    co_return false;
   }
 }
 
@@ -56,20 +76,24 @@ uint16_t PreparedService::port() const {
       JsonView(config)["http_options"]["port"].integer().value_or(layout::kServePort));
 }
 
-Task<> serve(const PreparedService& service, ray::DashboardClient& dashboard, uint16_t local_port,
+Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t local_port,
              const os::Console& console) {
-  co_await deploy(service, dashboard);
+  co_await deploy(service, dashboard, console);
   StringMap reported;
   for (bool is_serving = false;;) {
+    if (service.reload) {
+      const bool is_new = co_await redeploy_if_changed(service, dashboard, console);
+      if (is_new) reported.clear();
+    }
     const std::optional<model::Applications> applications = co_await ask(dashboard);
-    if (applications) report_changes(*applications, reported, console);
+    if (applications) report_changes(*applications, service.reload != nullptr, reported, console);
     if (!is_serving && applications && model::all_run(*applications)) {
       is_serving = true;
       console.note("Serving at the addresses below. Ctrl-C stops it.");
       std::string lines = addresses(service, local_port);
       co_await os::drain_to(console.output, lines);
     }
-    co_await os::sleep_for(is_serving ? kCheckWhileServing : kCheckWhileDeploying);
+    co_await os::sleep_for(is_serving && !service.reload ? kCheckWhileServing : kCheckWhileDeploying);
   }
 }
 

@@ -12,6 +12,8 @@ namespace helio::run {
 struct PreparedService {
   Json config;
   std::vector<ray::Package> packages = {};
+  /// If set, it is called often, and returns the service anew once its files have changed. Throws Error.
+  std::function<std::optional<PreparedService>()> reload = {};
 
   [[nodiscard]] uint16_t port() const;
 };
@@ -22,8 +24,8 @@ class DeployFailed : public Error {
 };
 
 /// Deploys the applications, gives their addresses at `local_port` once all run, and reports on them until
-/// cancelled. Throws DeployFailed, or Error.
-Task<> serve(const PreparedService& service, ray::DashboardClient& dashboard, uint16_t local_port,
+/// cancelled. Throws Error, or DeployFailed unless the service reloads.
+Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t local_port,
              const os::Console& console);
 
 }  // namespace helio::run

@@ -39,12 +39,9 @@ def test_gpus_and_extended_resources_reach_requests_limits_and_ray():
     ]
     job = submit("--name", "j", *flags)
     head, worker = resources(job["spec"]["rayClusterSpec"])
-    assert head["limits"] == {"memory": "4Gi", "nvidia.com/gpu": "1"}
-    assert worker["limits"] == {"memory": "4Gi", "nvidia.com/gpu": "2", EFA: "32"}
-    assert (head["requests"], worker["requests"]) == (
-        {**head["limits"], "cpu": "2"},
-        {**worker["limits"], "cpu": "2"},
-    )
+    assert head["limits"] == {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "1"}
+    assert worker["limits"] == {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "2", EFA: "32"}
+    assert (head["requests"], worker["requests"]) == (head["limits"], worker["limits"])
     objects = json.loads(helio("render", "-", "-o", "json", stdin=json.dumps(job).encode()).stdout)["items"]
     commands = [one["spec"]["containers"][0]["args"][0] for one in objects if one["kind"] == "Pod"]
     assert ["--num-gpus=1" in commands[0], "--num-gpus=2" in commands[1]] == [True, True]
@@ -129,7 +126,7 @@ gke: {gcsfuse: {bucket-name: b, mount-path: /data, skip-csi-bucket-access-check:
         ("default-group", 1),
         ("default-group-1", 3),
     ]
-    assert resources(cluster["spec"])[1]["limits"] == {"memory": "4Gi", "nvidia.com/gpu": "8"}
+    assert resources(cluster["spec"])[1]["limits"] == {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "8"}
     attributes = groups[1]["template"]["spec"]["volumes"][0]["csi"]["volumeAttributes"]
     assert attributes == {"bucketName": "b", "skipCSIBucketAccessCheck": "true"}
 
@@ -195,7 +192,7 @@ def test_pairs_are_read_as_kubectl_reads_them():
             "only text for N",
         ),
         ("job submit --address ftp://x -- true", "", "ftp"),
-        ("run - --on kubernetes --max-workers 1", "", "--max-workers is for --on local"),
+        ("run - --on kubernetes --ray ray", "", "--ray is for --on local"),
         ("run - -n team", "", "--namespace is for --on kubernetes"),
     ],
 )
@@ -216,7 +213,7 @@ def test_every_verb_has_help_under_both_names():
         assert f"Usage: helio {' '.join(path)}" in text
         return sum(verbs(*path, word) for word in candidates(*path, "")[:-1]) if "Commands:" in text else 1
 
-    assert verbs() == 34
+    assert verbs() == 40
 
 
 def help_pages(*path):

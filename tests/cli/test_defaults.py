@@ -50,7 +50,7 @@ def test_an_autoscaler_has_a_limit(flags, most):
         ("", 600, {"release-gpus": "true", **KEEPS_OUTPUTS}),
         ("--no-outputs", 600, {"release-gpus": "true"}),
         ("--ttl-seconds-after-finished 5", 5, KEEPS_OUTPUTS),
-        ("--keep 30m", None, {"idle-timeout": "30m", "idle-action": "Delete"}),
+        ("--keep 30m", None, {"idle-timeout": "30m", "idle-action": "Delete", **KEEPS_OUTPUTS}),
     ],
 )
 def test_a_jobs_cluster_always_has_an_end(flags, ttl, options):

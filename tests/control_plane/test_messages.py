@@ -14,7 +14,10 @@ def test_a_quota_that_wants_limits_is_not_called_full(kubectl, start_operator, u
     kubectl("create", "quota", "limited", "--hard", "limits.cpu=100")
     until(lambda: kubectl.status("quota", "limited"), "the quota")
     start_operator()
-    user("create", "cluster", "c")
+    user("create", "cluster", "from-flags")
+    wait_for_pods(kubectl, 2)
+    unlimited = group({"resources": {"requests": {"cpu": "1"}}})
+    kubectl.apply(ray_cluster("c", cluster_spec(head=unlimited)))
     found = until(
         lambda: (one := user.why("c"))["reason"] == "QuotaNeedsAmounts" and one, "the quota to show"
     )

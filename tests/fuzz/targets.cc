@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "akash/import.h"
+#include "base/formats/env_file.h"
 #include "base/formats/tar_reader.h"
 #include "base/formats/yaml_writer.h"
 #include "base/kubernetes/quantity.h"
@@ -189,6 +190,11 @@ void fuzz_tar(std::string_view input) {
   TarReader({.begin_file = check_name, .add = [](std::string_view) {}}).read(input);
 }
 
+void fuzz_env_file(std::string_view input) {
+  for (const auto& [name, value] : parse_env_file(input))
+    require(is_variable_name(name), "a name is not one");
+}
+
 void fuzz_request_target(std::string_view input) {
   const net::Target target = net::Target::parse(input);
   const net::Target again = without_refusal([&] { return net::Target::parse(target.text()); });
@@ -212,6 +218,7 @@ const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
       {"admission_review", allowing_refusal<fuzz_admission_review>},
       {"channels", allowing_refusal<fuzz_channels>},
       {"cron", allowing_refusal<fuzz_cron>},
+      {"env_file", allowing_refusal<fuzz_env_file>},
       {"ignore_rules", allowing_refusal<fuzz_ignore_rules>},
       {"kubeconfig", allowing_refusal<fuzz_kubeconfig>},
       {"manifest", allowing_refusal<fuzz_manifest>},

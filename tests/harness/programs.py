@@ -29,10 +29,10 @@ def path_in(variable):
     return Path(os.environ[variable])
 
 
-def helio(*arguments, stdin=b"", program=HELIO, **variables):
+def helio(*arguments, stdin=b"", program=HELIO, cwd=None, **variables):
     """For verbs that start nothing. Returns the finished process, with its output as text."""
     result = subprocess.run(
-        [program, *map(str, arguments)], input=stdin, capture_output=True, env=variables, timeout=60
+        [program, *map(str, arguments)], input=stdin, capture_output=True, cwd=cwd, env=variables, timeout=60
     )
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
     return result

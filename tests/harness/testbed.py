@@ -38,3 +38,18 @@ def share_the_host(kubectl):
     ]:
         kubectl.apply({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec})
     kubectl.wait_for_status("pvc", "host", phase="Bound")
+
+
+def offer_volume(kubectl, folder):
+    """Makes `folder` the volume that a claim named "data" gets."""
+    folder.mkdir()
+    folder.chmod(0o777)
+    spec = {
+        "accessModes": ["ReadWriteMany"],
+        "capacity": {"storage": "1Gi"},
+        "hostPath": {"path": str(folder)},
+        "claimRef": {"namespace": kubectl.namespace, "name": "data"},
+    }
+    name = f"{kubectl.namespace}-data"
+    kubectl.apply({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": name}, "spec": spec})
+    return folder

@@ -22,13 +22,14 @@ class Command(Background):
 class User:
     def __init__(self, kubectl, home):
         self.kubectl, self.home, self.started = kubectl, home, []
+        self.folder, self.variables = home, []
         config = json.loads(kubectl("config", "view", "--raw", "-o", "json"))
         config["contexts"][0]["context"]["namespace"] = kubectl.namespace
         (home / ".kube").mkdir()
         (home / ".kube/config").write_text(json.dumps(config))
 
     def line(self, arguments, program=HELIO, path=""):
-        bare = ["env", "-i", "-C", self.home, f"HOME={self.home}", f"PATH={path}"]
+        bare = ["env", "-i", "-C", self.folder, f"HOME={self.home}", f"PATH={path}", *self.variables]
         return list(map(str, [*self.kubectl.prefix, *bare, program, *arguments]))
 
     def attempt(self, *arguments, stdin="", **options):
@@ -55,6 +56,15 @@ class User:
         (self.home / name).parent.mkdir(parents=True, exist_ok=True)
         (self.home / name).write_text(text if isinstance(text, str) else json.dumps(text))
         return self.home / name
+
+    def enter_project(self, **files):
+        """Later commands run in a folder with these Python files."""
+        for name, text in files.items():
+            self.folder = self.write(f"project/{name}.py", text).parent
+
+    def export(self, **variables):
+        """Later commands get these variables."""
+        self.variables += [f"{name}={value}" for name, value in variables.items()]
 
     def why(self, reference):
         return json.loads(self("why", reference, "-o", "json"))

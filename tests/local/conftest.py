@@ -93,6 +93,8 @@ class Host(Namespace):
     def close(self):
         for process in self.started:
             process.close()
+        # A kept cluster would stay, and its folder tells it to stop.
+        shutil.rmtree(self.folder / "home/.cache/heliostat/kept", ignore_errors=True)
         for namespace in (self.neighbour, self):
             namespace.holder.communicate()
         shutil.rmtree(self.scratch, ignore_errors=True)

@@ -33,7 +33,6 @@ def test_a_job_that_nobody_follows_loses_its_workers_but_neither_its_log_nor_its
         lambda: kubectl.items("jobs") and kubectl.status("job", "j").get("succeeded"), "the log to be copied"
     )
     assert "helio job outputs" in user.attempt("job", "status", "j").stderr
-    assert "helio job outputs" in user.attempt(*submit, "--", "true").stderr
     user("job", "outputs", "j")
     check_outputs(user.home / "helio-outputs/j")
     until(lambda: not kubectl.names("rayclusters"), "the cluster to go")

@@ -124,9 +124,11 @@ class CreateGroup final : public KubeVerb {
     model::check_counts(min, group.replicas, max);
     Json spec = model::worker_group_spec(group, sizing);
     merge_patch(spec, JsonObject{{"minReplicas", min}, {"maxReplicas", max}});
-    Json& container = array_at(spec, {"template", "spec", "containers"}).front();
-    if (const std::string cpu = JsonView(container)["resources"]["requests"]["cpu"].text(); !cpu.empty())
-      value_at(container, {"resources", "limits", "cpu"}) = cpu;
+    // An inherited image runs as the head's does.
+    if (const JsonView context = head["containers"][0]["securityContext"];
+        sizing.image_is_inherited && context.exists())
+      value_at(array_at(spec, {"template", "spec", "containers"}).front(), {"securityContext"}) =
+          context.json();
     return spec;
   }
 
@@ -134,6 +136,7 @@ class CreateGroup final : public KubeVerb {
     if (cluster_.empty()) throw UsageError("--ray-cluster is required");
     if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     const model::ClusterSizing sizing = sizing_.sizing();
+    cluster_ = co_await remote::resolve_cluster_name(client(), cluster_, ns());
     const std::function<bool(Json&)> add = [&](Json& cluster) {
       if (JsonView(cluster)["spec"]["workerGroupSpecs"].item_with("groupName", name_).exists())
         throw Error("RayCluster {} has a group {} already", cluster_, name_);

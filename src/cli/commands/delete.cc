@@ -1,12 +1,14 @@
 #include <iostream>
 
 #include "cli/kube_verb.h"
+#include "cli/manifest_file.h"
 #include "cli/terminal.h"
 #include "model/kinds.h"
 #include "remote/deletion.h"
 #include "remote/objects.h"
 #include "remote/templates.h"
 #include "run/kubernetes/job_lifetime.h"
+#include "run/local/kept_cluster.h"
 
 namespace helio::cli {
 namespace {
@@ -30,7 +32,9 @@ class Delete final : public KubeVerb {
   [[nodiscard]] Help help() const override {
     return {.name = "delete",
             .summary = "Delete clusters, jobs, services, schedules, pools or compute templates",
-            .examples = {"helio delete demo", "helio delete rayjob/train rayservice/chat --yes"}};
+            .examples = {"helio delete demo",
+                         "helio delete rayjob/sweep    # a run, with the cluster that it has kept",
+                         "helio delete -f service.yaml --yes"}};
   }
 
  private:
@@ -38,7 +42,10 @@ class Delete final : public KubeVerb {
     flags.arguments(
         "REF", references_,
         "A cluster's name, or KIND/NAME where KIND is rayjob, rayservice, raycronjob, pool or template");
+    flags.option("-f,--filename", file_, "FILE", "Delete the Ray objects that this manifest names");
     flags.toggle("-y,--yes", is_sure_, "Do not ask for confirmation");
+    flags.choice("--on", target_, {"kubernetes", "local"},
+                 "With local, stop the cluster that the run REF has kept on this machine");
   }
 
   Task<> remind_of_outputs(ObjectRef ref) {
@@ -51,19 +58,59 @@ class Delete final : public KubeVerb {
                    : reminder);
   }
 
+  /// A bare name is a cluster's, but the user may have meant a job or a service.
+  Task<> check_bare_name(ObjectRef cluster) {
+    const std::vector<Json> found = co_await remote::find_namesakes(client(), cluster.ns, cluster.name);
+    if (!found.empty() && ObjectRef::of(found.front()).kind == model::kRayCluster) co_return;
+    const std::string hint =
+        found.empty() ? "for another kind, write KIND/NAME, such as rayservice/chat"
+                      : fmt::format("did you mean {}?", remote::reference_to(ObjectRef::of(found.front())));
+    throw remote::NotFound("RayCluster {} not found in namespace {}; {}", cluster.name, cluster.ns, hint);
+  }
+
+  Task<int> stop_kept_clusters() {
+    if (!file_.empty()) throw UsageError("with --on local, give the run's name instead of a file");
+    for (const std::string& text : references_) {
+      const std::string name = remote::parse_reference(text, "", model::kRayJob).name;
+      run::local::KeptCluster kept(name, environment());
+      if (!kept.exists()) throw Error("no cluster is kept for {} on this machine", name);
+      const bool is_free = co_await kept.reserve();
+      if (!is_free && !is_sure_) throw Error("the run {} has not ended; to end it too, give --yes", name);
+      co_await kept.stop();
+      print_result_line("Stopped the cluster of " + name);
+    }
+    co_return 0;
+  }
+
+  /// Returns false if the file has errors, which it prints.
+  bool add_objects_of_file(std::vector<ObjectRef>& to_delete) {
+    const std::optional<model::Manifest> manifest = file_.empty() ? model::Manifest() : load_manifest(file_);
+    if (!manifest) return false;
+    for (const model::ManifestObject& object : manifest->ray_objects)
+      to_delete.push_back(remote::ray_ref(object["kind"].text(),
+                                          ns_for(object["metadata"]["namespace"].text()),
+                                          object["metadata"]["name"].text()));
+    return true;
+  }
+
   Task<int> perform() override {
-    if (references_.empty()) throw UsageError("name what to delete");
+    if (references_.empty() && file_.empty()) throw UsageError("name what to delete");
+    if (target_ == "local") co_return co_await stop_kept_clusters();
     std::vector<ObjectRef> to_delete;
     Strings names;
     for (const std::string& text : references_) {
       const ObjectRef& ref = to_delete.emplace_back(
           text.starts_with(kTemplatePrefix) ? remote::template_ref(ns(), text.substr(kTemplatePrefix.size()))
                                             : remote::parse_reference(text, ns(), model::kRayCluster));
-      names.push_back(noun_of(ref) + "/" + ref.name);
+      if (!contains(text, "/")) co_await check_bare_name(ref);
     }
+    if (!add_objects_of_file(to_delete)) co_return 1;
+    for (const ObjectRef& ref : to_delete)
+      names.push_back(fmt::format("{}/{}{}", noun_of(ref), ref.name,
+                                  ref.ns == to_delete.back().ns ? "" : " in namespace " + ref.ns));
     for (const ObjectRef& ref : to_delete) co_await remind_of_outputs(ref);
-    if (!is_sure_ &&
-        !user_agrees(printable(fmt::format("Delete {} in namespace {}?", join(names, ", "), ns())))) {
+    if (!is_sure_ && !user_agrees(printable(fmt::format("Delete {} in namespace {}?", join(names, ", "),
+                                                        to_delete.back().ns)))) {
       print_result_line("Canceled deletion.");
       co_return 0;
     }
@@ -93,6 +140,8 @@ class Delete final : public KubeVerb {
   }
 
   Strings references_;
+  std::string file_;
+  std::string target_ = "kubernetes";
   bool is_sure_ = false;
 };
 

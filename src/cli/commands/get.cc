@@ -70,6 +70,8 @@ class Get final : public KubeVerb {
   }
 
   Task<int> perform() override {
+    std::string& named = noun_.kind == model::kRayCluster ? name_ : cluster_;
+    named = co_await remote::resolve_cluster_name(client(), named, ns());
     printer_.is_single = !name_.empty();
     const Snapshot snapshot = co_await remote::take_snapshot(client(), selections());
     const Listing listing = listing_of(snapshot);

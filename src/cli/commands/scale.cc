@@ -21,7 +21,7 @@ class Scale final : public KubeVerb {
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("NAME", cluster_, "The cluster's name");
+    flags.argument("NAME", cluster_, kReferenceHelp);
     flags.option("-w,--worker-group", group_, "NAME",
                  "The group to change; required if the cluster has several");
     flags.count("-r,--replicas", replicas_, "The new number of replicas");
@@ -63,6 +63,7 @@ class Scale final : public KubeVerb {
   Task<int> perform() override {
     if (!replicas_ && !min_ && !max_)
       throw UsageError("give at least one of --replicas, --min-replicas and --max-replicas");
+    cluster_ = co_await remote::resolve_cluster_name(client(), cluster_, ns());
     const std::function<bool(Json&)> change = [this](Json& cluster) { return edit(cluster); };
     co_await remote::update(client(), remote::ray_ref(model::kRayCluster, ns(), cluster_), change);
     const std::string subject =

@@ -3,6 +3,9 @@
 #include "cli/kube_verb.h"
 #include "cli/terminal.h"
 #include "model/kinds.h"
+#include "os/process.h"
+#include "os/system.h"
+#include "remote/dashboard_login.h"
 #include "remote/objects.h"
 #include "render/names.h"
 
@@ -19,12 +22,13 @@ class Session final : public KubeVerb {
             .footer =
                 "It runs until Ctrl-C, and reconnects when the head is replaced or the service is upgraded.\n"
                 "If a local port is in use, it takes a free one.",
-            .examples = {"helio session demo", "helio session rayservice/chat"}};
+            .examples = {"helio session demo --open", "helio session rayservice/chat"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
     flags.argument("REF", reference_, kReferenceHelp);
+    flags.toggle("--open", opens_, "Open the dashboard in your browser, already logged in");
     flags.ignored_toggle("-v,--verbose");
   }
 
@@ -34,21 +38,41 @@ class Session final : public KubeVerb {
     const model::RayCluster cluster = co_await head.cluster();
     remote::Session session(head, console);
     const auto forward = [&](const char* what, Port port) {
-      print_result_line(fmt::format("{}: {}://localhost:{}", what, port == Port::kClient ? "ray" : "http",
-                                    session.forward(port)));
+      const uint16_t local = session.forward(port);
+      print_result_line(
+          fmt::format("{}: {}://localhost:{}", what, port == Port::kClient ? "ray" : "http", local));
+      return local;
     };
     print_result_line("Forwarding ports to service " + render::head_service_name(cluster));
-    forward("Ray Dashboard", Port::kDashboard);
+    const uint16_t dashboard_port = forward("Ray Dashboard", Port::kDashboard);
     if (ref.kind == model::kRayCluster) forward("Ray Interactive Client", Port::kClient);
     if (ref.kind == model::kRayService) forward("Ray Serve", Port::kServe);
     const render::Auth auth = co_await head.auth();
     if (const std::string advice = remote::advice_for_clients(auth, cluster); !advice.empty())
       print_note(advice);
-    co_await session.run();
+    if (!opens_) co_await session.run();
+    const std::string token = co_await head.token(environment());
+    remote::DashboardLogin login(dashboard_port, token);
+    co_await os::both(os::both(session.run(), login.run()), open_browser(login.link()));
     co_return 0;
   }
 
+  Task<> open_browser(std::string link) {
+    print_note("Opening " + link);
+    for (const std::string& name : split(lookup(environment(), "BROWSER") + ":xdg-open", ':')) {
+      const std::optional<os::Path> program = os::find_program(name, lookup(environment(), "PATH"));
+      if (!program) continue;
+      // The shell leaves the browser in the background, where it outlives this command.
+      const os::Command command{{"/bin/sh", "-c", R"("$0" "$1" >/dev/null 2>&1 &)", *program, link},
+                                environment()};
+      co_await os::capture_output(command, /*pass_standard_input=*/false, std::nullopt);
+      co_return;
+    }
+    print_note("No browser was found, so open that link yourself. It logs in once");
+  }
+
   std::string reference_;
+  bool opens_ = false;
 };
 
 }  // namespace

@@ -34,7 +34,7 @@ class Why final : public KubeVerb {
   }
 
   Task<Json> find() {
-    ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
+    const ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
     if (ref.kind == model::kRayCronJob)
       throw Error("a RayCronJob only makes RayJobs; ask about one of those, which helio job list shows");
     if (ref.kind == model::kRayClusterPool)
@@ -42,11 +42,13 @@ class Why final : public KubeVerb {
           "a pool only makes RayClusters; ask about one of those: helio get cluster -l heliostat.dev/pool={}",
           ref.name);
     if (contains(reference_, "/")) co_return co_await remote::fetch(client(), ref);
-    for (const std::string_view kind : {model::kRayCluster, model::kRayJob, model::kRayService}) {
-      ref.kind = kind;
-      std::optional<Json> object = co_await client().get(ref);
-      if (object) co_return std::move(*object);
+    const std::vector<Json> found = co_await remote::find_namesakes(client(), ref.ns, ref.name);
+    for (size_t i = 1; i < found.size(); ++i) {
+      const ObjectRef other = ObjectRef::of(found[i]);
+      print_note(fmt::format("There is also a {} of this name; see helio why {}{}", other.kind,
+                             remote::reference_to(other), place(ref.ns)));
     }
+    if (!found.empty()) co_return found.front();
     throw remote::NotFound("{} not found in namespace {}, as a RayCluster, a RayJob or a RayService",
                            ref.name, ref.ns);
   }

@@ -153,7 +153,9 @@ void Flags::refuse_extras() const {
   Strings known;
   for (const Description& flag : describe()) known.push_back(flag.names.back());
   const std::optional<std::string> guess = closest_word(name, known);
-  throw UsageError("there is no flag {}{}", name, guess ? fmt::format(" (did you mean {}?)", *guess) : "");
+  const char* hint =
+      trailing_ != nullptr && trailing_->empty() ? " (a command and its flags go after --)" : "";
+  throw UsageError("there is no flag {}{}", name, guess ? fmt::format(" (did you mean {}?)", *guess) : hint);
 }
 
 Strings Flags::given_under(std::string_view heading) const {

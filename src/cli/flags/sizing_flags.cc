@@ -47,9 +47,9 @@ void SizingFlags::declare_cluster(Flags& flags) {
   declare_node(flags, "--head-", "the head", cluster_.head);
   flags.option("--head-template", head_template_, "NAME", "A compute template that sizes the head");
   flags.choice("--autoscaler", cluster_.autoscaler, {"v1", "v2"}, "Turn on this version of Ray's autoscaler");
-  flags.count(
-      "--max-workers", cluster_.workers.front().max_replicas,
-      fmt::format("The most workers that the autoscaler may start, {} by default", model::kUsualMaxReplicas));
+  flags.count("--max-workers", cluster_.workers.front().max_replicas,
+              fmt::format("Start at most this many workers; the autoscaler's limit is {} by default",
+                          model::kUsualMaxReplicas));
   flags.toggle("--without-auth", cluster_.without_auth,
                "Turn off token authentication, so that any Pod can run code on the cluster");
 }
@@ -72,7 +72,7 @@ model::ClusterSizing SizingFlags::sizing() const {
   model::check_sizing(sizing.head, "--head-");
   model::check_sizing(group.node, "--worker-");
   if (hosts_ == 0) throw Error("--num-of-hosts must be at least 1");
-  if (group.max_replicas && sizing.autoscaler.empty())
+  if (group.max_replicas > 1 && sizing.autoscaler.empty() && !replicas_)
     throw UsageError("--max-workers is for --autoscaler; else give --worker-replicas");
   group.replicas = replicas_.value_or(std::min(group.replicas, group.max_replicas.value_or(group.replicas)));
   if (group.max_replicas && group.replicas > *group.max_replicas)

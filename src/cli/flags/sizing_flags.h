@@ -15,6 +15,7 @@ class SizingFlags {
   void declare_cluster(Flags& flags);
 
   [[nodiscard]] bool names_templates() const { return !head_template_.empty() || !worker_template_.empty(); }
+  [[nodiscard]] std::optional<int64_t> max_workers() const { return cluster_.workers.front().max_replicas; }
   /// Call this before `sizing` if `names_templates`.
   Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
 

@@ -42,6 +42,7 @@ class JobList final : public JobVerb {
   }
 
   Task<int> perform() override {
+    co_await resolve_cluster_name();
     if (has_dashboard()) co_return co_await list_in_ray();
     const std::vector<kube::Selection> jobs = {{std::string(model::kRayApiVersion),
                                                 std::string(model::kRayJob),
@@ -84,6 +85,7 @@ class OneJobVerb : public JobVerb {
   /// Reads the RayJob that JOB names, unless JOB is a submission id.
   Task<> find() {
     id = name_;
+    co_await resolve_cluster_name();
     if (has_dashboard()) co_return;
     const ObjectRef named = remote::parse_reference(name_, ns(), model::kRayJob);
     if (named.kind != model::kRayJob)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/document.h"
+#include "base/formats/yaml_writer.h"
 #include "base/kubernetes/quantity.h"
 #include "cli/terminal.h"
 #include "os/files.h"
@@ -45,7 +46,7 @@ void JobRequestFlags::declare(Flags& flags) {
   flags.trailing(command_);
   flags.heading("");
   flags.arguments("STRAY", stray_words_, "");
-  flags.heading("The job");
+  flags.heading(kHeading);
   flags.option("--working-dir", working_dir_, "PATH", "The code to upload: a folder, a zip file or a URI");
   flags.option("--runtime-env", runtime_env_file_, "FILE",
                "A YAML file with Ray's runtime environment, such as pip packages");
@@ -61,19 +62,42 @@ void JobRequestFlags::declare(Flags& flags) {
   flags.option("--metadata-json", metadata_, "JSON", "Keys and text values for Ray to store with the job");
 }
 
-/// A single word after `--` is a line for the shell. Several words are quoted so that each stays one.
-std::string JobRequestFlags::entrypoint() const {
-  if (command_.size() == 1) return command_.front();
+Json request_in(const model::JobSpec& spec, const std::string& id) {
+  Json request = model::submission(spec, id);
+  value_at(request, {"entrypoint"}) = spec.entrypoint;
+  return request;
+}
+
+void write_request(JsonView request, Json& spec) {
+  for (const auto& [key, field] : {std::pair("entrypoint", "entrypoint"), std::pair("metadata", "metadata"),
+                                   std::pair("entrypoint_num_cpus", "entrypointNumCpus"),
+                                   std::pair("entrypoint_num_gpus", "entrypointNumGpus")}) {
+    if (request[key].exists()) value_at(spec, {field}) = request[key].json();
+  }
+  if (const std::string id = request["submission_id"].text(); !id.empty()) value_at(spec, {"jobId"}) = id;
+  if (request["entrypoint_resources"].exists())
+    value_at(spec, {"entrypointResources"}) = to_json_text(request["entrypoint_resources"].json());
+  if (request["runtime_env"].exists())
+    value_at(spec, {"runtimeEnvYAML"}) = to_yaml_text(std::vector<Json>(1, request["runtime_env"].json()));
+}
+
+void JobRequestFlags::make_working_dir_absolute() {
+  if (!working_dir_.empty() && !contains(working_dir_, "://") && !working_dir_.starts_with('~'))
+    working_dir_ = std::filesystem::absolute(working_dir_);
+}
+
+std::string command_line_of(const Strings& words) {
+  if (words.size() == 1) return words.front();
   const auto is_operator = [](const std::string& word) {
     return !word.empty() && word.find_first_not_of("&|;<>") == std::string::npos;
   };
-  if (contains(command_.front(), " ") || std::ranges::any_of(command_, is_operator))
+  if (contains(words.front(), " ") || std::ranges::any_of(words, is_operator))
     print_line(
         "Warning: each word after -- reaches the command as it is; for a shell to read them, quote them all "
         "as one");
-  Strings words;
-  std::ranges::transform(command_, std::back_inserter(words), shell_word);
-  return join(words, " ");
+  Strings quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
+  return join(quoted, " ");
 }
 
 void JobRequestFlags::apply_runtime_env(Json& request) const {
@@ -100,7 +124,7 @@ void JobRequestFlags::apply_resources(Json& request) const {
 }
 
 Json JobRequestFlags::applied_to(Json request) const {
-  if (!command_.empty()) value_at(request, {"entrypoint"}) = entrypoint();
+  if (!command_.empty()) value_at(request, {"entrypoint"}) = command_line_of(command_);
   if (trim(JsonView(request)["entrypoint"].text()).empty() || (command_.empty() && !stray_words_.empty()))
     throw UsageError("put the command to run after --, as in: -- {}",
                      stray_words_.empty() ? "python main.py" : join(stray_words_, " "));

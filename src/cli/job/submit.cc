@@ -1,5 +1,7 @@
+#include "cli/flags/launch_flags.h"
 #include "cli/flags/output_flags.h"
 #include "cli/flags/sizing_flags.h"
+#include "cli/job/detach.h"
 #include "cli/job/request.h"
 #include "cli/job/verb.h"
 #include "cli/manifest_file.h"
@@ -25,6 +27,8 @@ class JobSubmit final : public JobVerb {
     return {.name = "job submit",
             .summary = "Run a command with your local code, on a new cluster or a running one",
             .footer =
+                "This is KubeRay's spelling of helio run --on kubernetes, and also takes a cluster that is "
+                "running.\n"
                 "Put the command after --. The files that it writes are saved, and a new cluster's GPUs are "
                 "released\n"
                 "when it ends. Ctrl-C leaves the job running.",
@@ -42,14 +46,13 @@ class JobSubmit final : public JobVerb {
     flags.ignored_option("--log-color");
     output_flags_.declare_optional(flags);
     request_flags_.declare(flags);
+    setting_flags_.declare(flags);
     flags.heading(kRayJobFlags);
     flags.option("--name", name_, "NAME", "Create a RayJob with this name");
-    flags.option("-f,--filename", file_, "FILE",
-                 "Create the RayJob in this file; its submissionMode must be InteractiveMode");
+    flags.option("-f,--filename", file_, "FILE", "Create the RayJob in this file");
     flags.option("--pool", pool_, "NAME",
                  "Take a ready cluster from this RayClusterPool, or start one like it");
-    flags.option("--keep", keep_, "DURATION",
-                 "Keep the whole cluster until it has been idle for this long, such as 30m");
+    lifetime_.declare(flags);
     flags.count("--ttl-seconds-after-finished", ttl_,
                 "Keep the whole cluster for this many seconds after the job ends");
     sizing_.declare_cluster(flags);
@@ -61,19 +64,17 @@ class JobSubmit final : public JobVerb {
     const std::optional<model::Manifest> manifest = load_manifest(file_);
     if (!manifest) return false;
     const model::ManifestObject& chosen = model::object_to_run(*manifest, "");
+    if (!chosen.is(model::kRayJob))
+      throw Error("{} must hold a RayJob; helio run and helio apply take other kinds", file_);
     const auto spec = model::JobSpec::from(chosen["spec"]);
-    if (!chosen.is(model::kRayJob) || spec.mode != model::SubmissionMode::kInteractive)
-      throw Error(
-          "{} must hold a RayJob whose submissionMode is InteractiveMode; helio run --on kubernetes takes "
-          "any other",
-          file_);
     if (manifest->ray_objects.size() + manifest->other_objects.size() > 1)
       print_line("Warning: only the file's RayJob is created");
     ray_job_ = chosen.to_create();
+    needs_code_ = spec.mode == model::SubmissionMode::kInteractive;
     if (!name_.empty()) value_at(ray_job_, {"metadata", "name"}) = name_;
     // A saved RayJob has the id that was generated for its earlier run, which Ray may still know.
     const bool has_used_id = chosen.was_saved() && spec.job_id.starts_with("raysubmit_");
-    request_ = model::submission(spec, has_used_id ? "" : spec.job_id);
+    request_ = request_in(spec, has_used_id ? "" : spec.job_id);
     return true;
   }
 
@@ -92,11 +93,10 @@ class JobSubmit final : public JobVerb {
   }
 
   void finish_ray_job() {
-    value_at(ray_job_, {"metadata", "namespace"}) =
-        ns_for(JsonView(ray_job_)["metadata"]["namespace"].text());
+    run::kubernetes::name_object(ray_job_, ns_for(JsonView(ray_job_)["metadata"]["namespace"].text()));
     value_at(ray_job_, {"spec", "jobId"}) = id();
     value_at(ray_job_, {"spec", "entrypoint"}) = JsonView(request_)["entrypoint"].text();
-    run::kubernetes::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = parse_duration(keep_)});
+    run::kubernetes::plan_cleanup(ray_job_, {.ttl_seconds = ttl_, .idle_time = lifetime_.idle_time()});
     if (!output_flags_.choices().are_wanted) run::kubernetes::stop_keeping_outputs(ray_job_);
     if (file_.empty() || ttl_ || !name_.empty()) check_generated(ray_job_);
   }
@@ -108,12 +108,11 @@ class JobSubmit final : public JobVerb {
           "say where to run it: --name for a new cluster, --pool, --cluster-name, --address or -f");
     if (!file_.empty() && !cluster_name().empty())
       throw UsageError("with -f, name the cluster in the file's clusterSelector, not by --cluster-name");
-    if ((ttl_ || !keep_.empty()) && !makes_cluster && file_.empty())
+    if ((ttl_ || !lifetime_.keep.empty()) && !makes_cluster && file_.empty())
       throw UsageError("{} is for a cluster that the job makes",
                        ttl_ ? "--ttl-seconds-after-finished" : "--keep");
-    if (ttl_ && !keep_.empty()) throw UsageError("give --keep or --ttl-seconds-after-finished, not both");
-    if (!keep_.empty() && (parse_duration(keep_) < 1s || parse_real(keep_)))
-      throw UsageError("--keep: {:?} is not a duration such as 30m or 2h", keep_);
+    if (ttl_ && lifetime_.idle_time())
+      throw UsageError("give --keep or --ttl-seconds-after-finished, not both");
     const Strings sizes = flags().given_under(SizingFlags::kHeading);
     if ((!makes_cluster || !pool_.empty()) && !sizes.empty())
       print_line(fmt::format("Warning: {} ignored: the cluster is not made from flags", join(sizes, ", ")));
@@ -128,10 +127,19 @@ class JobSubmit final : public JobVerb {
     if (!file_.empty() && !load_ray_job()) return false;
     if (file_.empty() && !name_.empty()) generate_ray_job(sizing);
     request_ = request_flags_.applied_to(std::move(request_));
+    settings_ = setting_flags_.settings(environment());
+    settings_.add_variables_to(value_at(request_, {"runtime_env"}));
+    run::leave_out_of_upload(settings_.secret_files, std::filesystem::current_path(),
+                             value_at(request_, {"runtime_env"}));
+    if (settings_.need_own_cluster() && (ray_job_.is_null() || !pool_.empty()))
+      throw UsageError(
+          "--secret, --secret-from and --mount need a cluster that is started for the job, so they cannot be "
+          "combined with --cluster-name, --address or --pool");
     id_is_made_up_ = id().empty();
     if (id_is_made_up_) value_at(request_, {"submission_id"}) = run::new_submission_id();
     if (!ray_job_.is_null()) finish_ray_job();
-    if (!JsonView(request_)["runtime_env"]["working_dir"].exists() && !has_dashboard() && !dry_run_)
+    if (!JsonView(request_)["runtime_env"]["working_dir"].exists() && needs_code_ && !has_dashboard() &&
+        !dry_run_)
       throw UsageError("--working-dir is required, unless the runtime environment has a working_dir");
     return true;
   }
@@ -154,28 +162,80 @@ class JobSubmit final : public JobVerb {
     pool_template_ = JsonView(pool)["spec"]["template"].json();
   }
 
+  [[nodiscard]] run::kubernetes::Launch launch_of(Json ray_job, const run::Settings& settings) const {
+    run::kubernetes::Launch launch{.object = std::move(ray_job),
+                                   .outputs = output_flags_.choices(),
+                                   .is_from_flags = file_.empty() && pool_.empty() && cluster_name().empty(),
+                                   .replaces = lifetime_.replaces,
+                                   .any_id_will_do = id_is_made_up_};
+    add_settings(settings, launch);
+    return launch;
+  }
+
+  /// Returns false if this command has to submit the job itself.
+  Task<bool> leave_with_operator() {
+    if (JsonView(request_)["entrypoint_memory"].exists())
+      throw UsageError("--entrypoint-memory cannot be combined with --detach");
+    Json ray_job = ray_job_;
+    write_request(request_, value_at(ray_job, {"spec"}));
+    run::kubernetes::Launch launch = launch_of(std::move(ray_job), settings_);
+    run::kubernetes::pack_for_operator(launch, std::filesystem::current_path(), environment());
+    if (dry_run_) print_object(launch.object, format_);
+    if (dry_run_) co_return true;
+    const run::Context context{environment(), console};
+    co_return co_await detach(client(), std::move(launch), place(ObjectRef::of(ray_job_).ns), context);
+  }
+
+  /// The RayJob of a job that this command submits and retries.
+  run::kubernetes::Launch interactive_launch(run::Run& planned) {
+    Json& spec = value_at(ray_job_, {"spec"});
+    planned.retries = JsonView(spec)["backoffLimit"].integer().value_or(0);
+    if (planned.retries > 0)
+      print_note(
+          "The job is retried only while this command follows it; with --detach, the operator retries it");
+    if (JsonView(spec)["submissionMode"].text() != "InteractiveMode") {
+      value_at(spec, {"submissionMode"}) = "InteractiveMode";
+      for (const char* field : {"backoffLimit", "submitterPodTemplate", "submitterConfig"})
+        object_at(spec, {}).erase(field);
+      object_at(ray_job_, {"metadata", "annotations"}).erase(annotation::kDisruptionRetries);
+    }
+    // The variables are in the request already.
+    run::Settings for_nodes = settings_;
+    for_nodes.variables.clear();
+    run::kubernetes::Launch launch = launch_of(ray_job_, for_nodes);
+    launch.may_resume = true;
+    const Json submitted = model::submission(model::JobSpec::from(JsonView(launch.object)["spec"]), id());
+    value_at(request_, {"entrypoint"}) = JsonView(submitted)["entrypoint"].text();
+    return launch;
+  }
+
   Task<int> perform() override {
+    co_await resolve_cluster_name();
     if (!pool_.empty()) co_await fetch_pool();
     if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
     if (!prepare()) co_return 1;
+    if (lifetime_.detaches && !ray_job_.is_null()) {
+      const bool is_left = co_await leave_with_operator();
+      if (is_left) co_return 0;
+    }
     run::Run planned{.name = JsonView(ray_job_)["metadata"]["name"].text_or(id()),
+                     .outputs = output_flags_.choices(),
                      .detaches = true,
-                     .follows = !returns_early_};
+                     .follows = !returns_early_ && !lifetime_.detaches};
+    const run::kubernetes::Launch launch =
+        ray_job_.is_null() ? run::kubernetes::Launch() : interactive_launch(planned);
     run::PreparedJob& job = planned.job.emplace(run::PreparedJob{request_});
     planned.pack = [this, &job] { pack(job); };
     // Code that may be too large is packed now, so that no cluster is made for a job that cannot be sent.
     const Json runtime_env = JsonView(request_)["runtime_env"].json();
     if (dry_run_ || !ray::surely_fits(runtime_env, std::filesystem::current_path(), environment())) pack(job);
-    planned.outputs = output_flags_.choices();
     if (dry_run_) {
-      print_object(ray_job_.is_null() ? job.request : ray_job_, format_);
+      print_object(ray_job_.is_null() ? job.request : launch.object, format_);
       co_return 0;
     }
-    const run::kubernetes::Submission submission{ray_job_, job, id_is_made_up_,
-                                                 file_.empty() && pool_.empty() && cluster_name().empty()};
     const std::unique_ptr<run::Target> target =
         ray_job_.is_null() ? target_of(ray_job_)
-                           : run::kubernetes::new_ray_job(client(), submission, address_of(ray_job_),
+                           : run::kubernetes::new_ray_job(client(), launch, job, address_of(ray_job_),
                                                           {environment(), console});
     co_return co_await run::execute(planned, *target);
   }
@@ -183,18 +243,21 @@ class JobSubmit final : public JobVerb {
   JobRequestFlags request_flags_;
   OutputFlags output_flags_;
   SizingFlags sizing_;
+  SettingFlags setting_flags_;
+  LifetimeFlags lifetime_;
   std::string name_;
   std::string file_;
   std::string pool_;
   Json pool_template_;
   std::string format_ = "yaml";
-  std::string keep_;
   std::optional<int64_t> ttl_;
   bool returns_early_ = false;
   bool dry_run_ = false;
 
   Json request_;
   Json ray_job_;  ///< Null if the job goes straight to a dashboard.
+  run::Settings settings_;
+  bool needs_code_ = true;
   bool id_is_made_up_ = false;
   bool is_packed_ = false;
 };

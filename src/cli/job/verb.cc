@@ -9,13 +9,19 @@ namespace helio::cli {
 
 void JobVerb::declare_dashboard(Flags& flags) {
   flags.heading("A cluster that is running");
-  flags.option("--cluster-name", cluster_name_, "NAME", "Use this RayCluster");
+  flags.option("--cluster-name", cluster_name_, "NAME",
+               "Use this RayCluster, or the cluster of rayjob/NAME or rayservice/NAME");
   flags.option("--address", address_, "URL",
                "Use the Ray dashboard at this URL, with the token in RAY_AUTH_TOKEN or ~/.ray/auth_token");
   flags.option("--headers", headers_, "JSON",
                "HTTP headers to send to the dashboard; RAY_JOB_HEADERS by default");
   flags.option("--verify", verify_, "true|false|PATH",
                "Whether to check the dashboard's certificate, or the CA file or folder to check it with");
+}
+
+Task<> JobVerb::resolve_cluster_name() {
+  if (contains(cluster_name_, "/"))
+    cluster_name_ = co_await remote::resolve_cluster_name(client(), cluster_name_, ns());
 }
 
 net::Headers JobVerb::extra_headers() const {

@@ -9,6 +9,8 @@ namespace helio::cli {
 class JobVerb : public KubeVerb {
  protected:
   void declare_dashboard(Flags& flags);
+  /// Turns a --cluster-name such as rayjob/NAME into the name of its cluster. Call it first.
+  Task<> resolve_cluster_name();
   /// Whether the flags name a dashboard.
   [[nodiscard]] bool has_dashboard() const { return !cluster_name_.empty() || !address_.empty(); }
   [[nodiscard]] const std::string& cluster_name() const { return cluster_name_; }

@@ -26,14 +26,16 @@ Json container(const NodeSizing& node, const ClusterSizing& cluster, std::string
                   {"ephemeral-storage", node.ephemeral_storage},
                   {"nvidia.com/gpu", node.gpu},
                   {kTpuResource, node.tpu}});
-  Json json =
-      JsonObject{{"name", name},
-                 {"image", cluster.image.empty() ? "rayproject/ray:" + cluster.version() : cluster.image}};
+  const std::string official = fmt::format("rayproject/ray:{}{}{}", cluster.version(),
+                                           cluster.python.empty() ? "" : "-", cluster.python);
+  Json json = JsonObject{{"name", name}, {"image", cluster.image.empty() ? official : cluster.image}};
+  // The official image does not run as root. Another image may, so it is restricted only where it must be.
+  if (cluster.image.empty()) value_at(json, {"securityContext"}) = restricted_security_context();
   for (const auto& [resource, text] : amounts) {
     const Quantity amount = Quantity::parse(text).value_or(Quantity());
     if (amount.is_zero()) continue;
     value_at(json, {"resources", "requests", resource}) = amount.text();
-    if (resource != "cpu") value_at(json, {"resources", "limits", resource}) = amount.text();
+    value_at(json, {"resources", "limits", resource}) = amount.text();
   }
   if (!cluster.volume_mounts.empty()) value_at(json, {"volumeMounts"}) = cluster.volume_mounts;
   return json;
@@ -68,6 +70,11 @@ void check_extended_resource(const std::string& name, const std::string& amount,
 std::string ClusterSizing::version() const {
   const std::string known = ray_version.empty() ? ray_version_of_image(image) : ray_version;
   return known.empty() ? kDefaultRayVersion : known;
+}
+
+Json restricted_security_context() {
+  return parse_json(R"({"runAsNonRoot": true, "allowPrivilegeEscalation": false,
+                        "capabilities": {"drop": ["ALL"]}, "seccompProfile": {"type": "RuntimeDefault"}})");
 }
 
 std::string fix_for_missing_unit(const std::string& amount) {

@@ -38,6 +38,7 @@ struct GroupSizing {
 struct ClusterSizing {
   std::string ray_version;  ///< If empty, the image's version, or else the default.
   std::string image;        ///< If empty, the official Ray image, with CUDA for nodes with GPUs.
+  std::string python;       ///< The official image's variant, such as "py312". Empty for its default.
   std::string autoscaler;   ///< The autoscaler's version. Empty for no autoscaling.
   NodeSizing head;
   std::vector<GroupSizing> workers = {GroupSizing()};
@@ -49,6 +50,9 @@ struct ClusterSizing {
   [[nodiscard]] std::string version() const;
   [[nodiscard]] bool has_token() const { return !without_auth && ray_checks_tokens(version()); }
 };
+
+/// The security context that the restricted Pod Security level demands of a container.
+Json restricted_security_context();
 
 /// Throws an Error that starts with `prefix` and the invalid field's name: "--head-" gives "--head-gpu".
 void check_sizing(const NodeSizing& node, std::string_view prefix);

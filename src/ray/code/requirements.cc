@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "ray/code/pyproject.h"
 
 namespace helio::ray {
 namespace {
@@ -39,6 +40,12 @@ class Reader {
 
   void read(const os::Path& file) {
     if (!seen_.insert(fs::weakly_canonical(file)).second) return;
+    if (file.filename() == "uv.lock" || file.filename() == "pyproject.toml") {
+      const auto read_project =
+          file.extension() == ".lock" ? dependencies_in_uv_lock : dependencies_in_pyproject;
+      for (const std::string& line : read_project(file)) add(line, file, file.string());
+      return;
+    }
     std::istringstream text(replace_all(replace_all(os::read_file(file), "\r\n", "\n"), "\r", "\n") + "\n\n");
     std::string joined;
     size_t number = 0;
@@ -53,14 +60,33 @@ class Reader {
     }
   }
 
-  Strings lines;
+  Requirements found;
 
  private:
+  /// The cluster's Ray cannot be replaced, and Ray fails a job that tries. So only extras such as ray[serve]
+  /// are passed on, without a version. Returns false if `line` is about another package.
+  bool take_as_ray(const std::string& line) {
+    const size_t name_end = std::min(line.find_first_of(" [=<>~!;@"), line.size());
+    if (to_lower(line.substr(0, name_end)) != "ray") return false;
+    const std::string wanted = line.substr(0, std::min(line.find(';'), line.find(" --")));
+    const size_t extras_end = wanted.find(']') + 1;
+    const std::string_view version = trim(std::string_view(wanted).substr(std::max(name_end, extras_end)));
+    if (version.starts_with("==") && version.find_first_of("*,") == std::string::npos)
+      found.ray_version = trim(version.substr(2));
+    if (version.find_first_of("<~*") != std::string::npos) found.ray_bound = version;
+    // A file with hashes already lists what the extras need, and pip would refuse a line without one.
+    const std::string with_extras = wanted.substr(0, extras_end);
+    if (!with_extras.empty() && with_extras != "ray[default]" && !contains(line, "--hash"))
+      found.lines.push_back(with_extras);
+    return true;
+  }
+
   void add(const std::string& line, const os::Path& file, const std::string& place) {
     if (line != printable(line, "\t")) throw Error("{}: this is not text; save the file as UTF-8", place);
     const auto [option, value] = option_and_value(line);
+    if (take_as_ray(line)) return;
     if (!is_relative_path(option, value)) {
-      lines.push_back(line);
+      found.lines.push_back(line);
       return;
     }
     // A project's path may be followed by extras ("[...]") or environment markers ("; ...").
@@ -75,8 +101,8 @@ class Reader {
     const os::Path inside = working_dir_.empty() ? os::Path("..") : fs::relative(path, working_dir_);
     if (*inside.begin() == "..")
       throw Error("{}: {} is not in the working directory, so the cluster would not have it", place, written);
-    lines.emplace_back(trim(fmt::format("{} {}/{}{}", option, kUploadedWorkingDir, inside.string(),
-                                        value.substr(written.size()))));
+    found.lines.emplace_back(trim(fmt::format("{} {}/{}{}", option, kUploadedWorkingDir, inside.string(),
+                                              value.substr(written.size()))));
   }
 
   const os::Path& working_dir_;
@@ -85,10 +111,10 @@ class Reader {
 
 }  // namespace
 
-Strings read_requirements(const os::Path& file, const os::Path& working_dir) try {
+Requirements read_requirements(const os::Path& file, const os::Path& working_dir) try {
   Reader reader(working_dir);
   reader.read(file);
-  return std::move(reader.lines);
+  return std::move(reader.found);
 } catch (const fs::filesystem_error& error) {
   throw Error("cannot read {}: {}", error.path1().string(), error.code().message());
 }

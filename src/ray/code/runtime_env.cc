@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/document.h"
+#include "base/encoding.h"
 #include "ray/code/requirements.h"
 
 namespace helio::ray {
@@ -93,7 +94,7 @@ class Packer {
   void copy_requirements(std::string_view key, Json& value) const {
     Json* list = value.is_object() ? value.get_object().if_contains("packages") : &value;
     if (list == nullptr || !list->is_string()) return;
-    Strings lines = read_requirements(existing(key, *list), working_dir_);
+    Strings lines = read_requirements(existing(key, *list), working_dir_).lines;
     // Add the code's URI: Ray reuses an environment with identical lines, even if the code has changed.
     if (contains(join(lines, " "), kUploadedWorkingDir)) lines.push_back("# " + working_dir_uri_);
     *list = to_json(lines);
@@ -157,6 +158,22 @@ bool surely_fits(Json runtime_env, const os::Path& folder, const StringMap& envi
     return std::string();
   }).pack(runtime_env);
   return fits;
+}
+
+std::string fingerprint(Json runtime_env, const os::Path& folder, const StringMap& environment) try {
+  Sha1 hash;
+  Packer(folder, environment, [&](const os::Path& path, const std::optional<PackageOptions>& options) {
+    for (const CodeFiles code = CodeFiles::in(path, options.value_or(PackageOptions()));
+         const CodeFiles::Entry& entry : code.entries) {
+      if (!entry.is_folder)
+        hash.add(fmt::format("{} {} {}\n", entry.name, entry.size,
+                             fs::last_write_time(entry.path).time_since_epoch().count()));
+    }
+    return std::string();
+  }).pack(runtime_env);
+  return hash.add(to_json_text(runtime_env)).digest();
+} catch (const fs::filesystem_error& error) {
+  throw Error("cannot read {}: {}", error.path1().string(), error.code().message());
 }
 
 std::vector<Package> pack_serve_config(Json& config, const os::Path& folder, const StringMap& environment) {

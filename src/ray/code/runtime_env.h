@@ -16,6 +16,10 @@ std::vector<Package> pack_runtime_env(Json& runtime_env, const os::Path& folder,
 /// for missing or unreadable files.
 bool surely_fits(Json runtime_env, const os::Path& folder, const StringMap& environment);
 
+/// A value that changes when a file that `pack_runtime_env` would read is saved. It reads no code. Throws
+/// Error.
+std::string fingerprint(Json runtime_env, const os::Path& folder, const StringMap& environment);
+
 /// Calls `pack_runtime_env` for each application of a Serve configuration.
 std::vector<Package> pack_serve_config(Json& config, const os::Path& folder, const StringMap& environment);
 

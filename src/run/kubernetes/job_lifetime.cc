@@ -50,11 +50,6 @@ Task<> keep_prolonging(kube::Client& client, ObjectRef ray_job, std::vector<cons
   }
 }
 
-/// Only our operator sets this annotation. KubeRay's also ignores our clean-up annotations.
-bool has_our_operator(const model::RayJob& job) {
-  return job.meta.annotations.contains(annotation::kRanWorkHash);
-}
-
 Task<bool> has_lost_its_head(kube::Client& client, ObjectRef ray_job) {
   try {
     remote::Head head(client, std::move(ray_job));
@@ -66,6 +61,10 @@ Task<bool> has_lost_its_head(kube::Client& client, ObjectRef ray_job) {
 }
 
 }  // namespace
+
+bool has_our_operator(const model::RayJob& job) {
+  return job.meta.annotations.contains(annotation::kRanWorkHash);
+}
 
 void plan_cleanup(Json& ray_job, const Lifetime& lifetime) {
   const auto spec = model::JobSpec::from(JsonView(ray_job)["spec"]);
@@ -94,11 +93,6 @@ void plan_cleanup(Json& ray_job, const Lifetime& lifetime) {
     annotate(annotation::kReleaseGpus, "true");
   }
   annotate(annotation::kKeepLog, "true");
-  const JsonView planned = JsonView(ray_job)["spec"];
-  if (!planned["shutdownAfterJobFinishes"].is_true() && !planned["deletionStrategy"].exists()) {
-    stop_keeping_outputs(ray_job);
-    return;
-  }
   const model::JobOptions options = model::RayJob::from(ray_job).options;
   annotate(annotation::kKeepOutputs, format_duration(options.keep_outputs.value_or(kOutputsStayFor)));
   annotate(annotation::kKeepOutputsOnGpus, format_duration(options.keep_outputs_on_gpus));
@@ -126,14 +120,17 @@ std::string describe_cleanup(JsonView ray_job) {
     return fmt::format("The cluster and its files go {} after the job's end", ttl);
   const std::string idle_time = lookup(job.meta.annotations, annotation::kIdleTimeout);
   if (!idle_time.empty() && has_our_operator(job))
-    return fmt::format("The cluster stays, with its files, until it has been idle for {}", idle_time);
+    return fmt::format(
+        "The cluster stays, with its files, until it has been idle for {}, or until: helio delete -n {} {}",
+        idle_time, job.meta.ref.ns, remote::reference_to(job.meta.ref));
   return fmt::format("The cluster stays, with its files, until: helio delete -n {} {}", job.meta.ref.ns,
                      remote::reference_to(job.meta.ref));
 }
 
 std::string describe_wait_for_outputs(JsonView ray_job) {
   const auto job = model::RayJob::from(ray_job);
-  if (!job.spec.cluster || !job.options.keep_outputs || !has_our_operator(job))
+  const bool goes_by_spec = job.spec.shutdown_after_finish || job.spec["deletionStrategy"].exists();
+  if (!job.spec.cluster || !goes_by_spec || !job.options.keep_outputs || !has_our_operator(job))
     return describe_cleanup(ray_job);
   const std::string on_gpus =
       format_duration(std::min(*job.options.keep_outputs, job.options.keep_outputs_on_gpus));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kube/client.h"
+#include "model/job/job.h"
 #include "run/outputs.h"
 
 /// Decides how long the cluster of a RayJob made by the command line stays. The operator enforces that, so it
@@ -11,6 +12,9 @@ struct Lifetime {
   std::optional<int64_t> ttl_seconds = {};  ///< How long the whole cluster stays after the job's end.
   std::optional<Duration> idle_time = {};   ///< Or how long it may be idle before it goes.
 };
+
+/// False under KubeRay's operator, which ignores our annotations. Known once the job has a status.
+bool has_our_operator(const model::RayJob& job);
 
 /// Sets the RayJob's clean-up. By default the GPUs go when the job ends, and the rest ten minutes later.
 void plan_cleanup(Json& ray_job, const Lifetime& lifetime);

@@ -5,6 +5,9 @@
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
+#include "os/system.h"
+#include "render/names.h"
+#include "run/kubernetes/apply.h"
 #include "run/kubernetes/job_lifetime.h"
 
 namespace helio::run::kubernetes {
@@ -13,14 +16,13 @@ namespace {
 using model::ManifestObject;
 
 Json object_like(const ManifestObject& source, std::string_view kind, const std::string& ns, Json spec) {
-  Json metadata = JsonObject{{"namespace", ns}};
+  Json object = JsonObject{{"apiVersion", model::kRayApiVersion}, {"kind", kind}, {"spec", std::move(spec)}};
   for (const char* key : {"name", "generateName", "labels", "annotations"}) {
-    if (source["metadata"][key].exists()) value_at(metadata, {key}) = source["metadata"][key].json();
+    if (source["metadata"][key].exists())
+      value_at(object, {"metadata", key}) = source["metadata"][key].json();
   }
-  return JsonObject{{"apiVersion", model::kRayApiVersion},
-                    {"kind", kind},
-                    {"metadata", std::move(metadata)},
-                    {"spec", std::move(spec)}};
+  name_object(object, ns);
+  return object;
 }
 
 Json interactive_spec(const model::JobSpec& job, const std::optional<model::ClusterSpec>& cluster,
@@ -43,14 +45,80 @@ void sort_resources(const model::Manifest& manifest, const std::string& ns, Prep
   for (const ManifestObject& object : manifest.other_objects) {
     if ((object.is("ConfigMap") || object.is("Secret")) &&
         object["metadata"]["namespace"].text_or(ns) == ns) {
-      value_at(result.resources.emplace_back(object.to_create()), {"metadata", "namespace"}) = ns;
+      value_at(result.launch.resources.emplace_back(object.to_create()), {"metadata", "namespace"}) = ns;
     } else {
       result.left_out.push_back(object["kind"].text() + " " + object["metadata"]["name"].text());
     }
   }
 }
 
+/// Reports these as warnings, since a mutating webhook may fix them.
+void check_groups(const ManifestObject& holder, model::Findings& findings) {
+  const std::optional<model::ClusterSpec> cluster = model::cluster_spec_in(holder.json);
+  if (!cluster) return;
+  Problems doubts;
+  for (const Problems found = inspect::check_groups(*cluster); Problem problem : found.all()) {
+    problem.severity = std::min(problem.severity, Severity::kWarning);
+    doubts.add(std::move(problem));
+  }
+  holder.locate(doubts, findings);
+}
+
+/// Sets the clean-up of `result`'s object, which comes from `source`, and packs its code.
+void hand_over(const ManifestObject& source, const RunChoices& choices, const StringMap& environment,
+               Preparation& result) {
+  Json& object = result.launch.object;
+  if (Json* spec = job_spec_of(object)) {
+    Json job = JsonObject{{"metadata", JsonView(object)["metadata"].json()}, {"spec", *spec}};
+    plan_cleanup(job, choices.lifetime);
+    // Nobody waits for a schedule's files, so a head would pile up for each job.
+    if (source.is(model::kRayCronJob) &&
+        !source["metadata"]["annotations"][annotation::kKeepOutputs].exists())
+      stop_keeping_outputs(job);
+    *spec = JsonView(job)["spec"].json();
+    value_at(object, {"metadata"}) = JsonView(job)["metadata"].json();
+  }
+  try {
+    pack_for_operator(result.launch, choices.manifest_folder, environment);
+  } catch (const Error& error) {
+    const std::optional<model::JobSpec> job = model::job_of(source);
+    Problems problems;
+    problems.error(job ? job->path / "runtimeEnvYAML" : FieldPath() / "spec" / "serveConfigV2", error.what());
+    source.locate(problems, result.findings);
+  }
+}
+
 }  // namespace
+
+void name_object(Json& object, const std::string& ns) {
+  const JsonView metadata = JsonView(object)["metadata"];
+  const std::string name =
+      metadata["name"].text_or(metadata["generateName"].text() + render::name_suffix(os::random_bytes(8)));
+  value_at(object, {"metadata", "name"}) = name;
+  value_at(object, {"metadata", "namespace"}) = ns;
+}
+
+Preparation prepare_to_apply(const ManifestObject& object, const RunChoices& choices,
+                             const StringMap& environment) {
+  Preparation result;
+  result.launch.object = object.to_create();
+  name_object(result.launch.object, choices.ns);
+  hand_over(object, choices, environment, result);
+  check_groups(object, result.findings);
+  return result;
+}
+
+Preparation prepare_detached(const model::Manifest& manifest, const RunChoices& choices,
+                             const StringMap& environment) {
+  ManifestObject chosen = model::object_to_run(manifest, choices.name);
+  if (chosen.is(model::kRayCronJob)) {
+    chosen.json = object_like(chosen, model::kRayJob, choices.ns, chosen["spec"]["jobTemplate"].json());
+    chosen.source = chosen.source.find(FieldPath() / "spec" / "jobTemplate");
+  }
+  Preparation result = prepare_to_apply(chosen, choices, environment);
+  sort_resources(manifest, choices.ns, result);
+  return result;
+}
 
 Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
                     const StringMap& environment) {
@@ -66,27 +134,20 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
   Problems problems;
   run = Run::from(chosen, new_submission_id(), choices.manifest_folder, environment, problems);
   run.name = chosen["metadata"]["name"].text_or(chosen["metadata"]["generateName"].text() + "run");
+  Json& object = result.launch.object;
   if (job && run.job) {
-    result.object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
+    object = object_like(chosen, model::kRayJob, ns, interactive_spec(*job, cluster, run.job->id()));
     // Have the operator remove the cluster, in case this program is killed.
-    object_at(result.object, {"metadata", "annotations"}).erase(annotation::kIdleTimeout);
-    plan_cleanup(result.object, {});
+    object_at(object, {"metadata", "annotations"}).erase(annotation::kIdleTimeout);
+    plan_cleanup(object, choices.lifetime);
   } else if (cluster) {
-    result.object = object_like(chosen, model::kRayCluster, ns, cluster->json);
+    object = object_like(chosen, model::kRayCluster, ns, cluster->json);
   } else if (!problems.has_errors()) {
     problems.error((job ? job->path : FieldPath()) / "entrypoint",
                    "is missing, and the cluster exists already, so there is nothing to run");
   }
   chosen.locate(problems, result.findings);
-  if (cluster) {
-    // Report these as warnings, since a mutating webhook may fix them.
-    Problems doubts;
-    for (const Problems found = inspect::check_groups(*cluster); Problem problem : found.all()) {
-      problem.severity = std::min(problem.severity, Severity::kWarning);
-      doubts.add(std::move(problem));
-    }
-    model::cluster_holder(manifest, chosen).locate(doubts, result.findings);
-  }
+  check_groups(model::cluster_holder(manifest, chosen), result.findings);
   return result;
 }
 

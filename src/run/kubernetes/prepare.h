@@ -1,5 +1,7 @@
 #pragma once
 
+#include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/launch.h"
 #include "run/run.h"
 
 namespace helio::run::kubernetes {
@@ -8,19 +10,32 @@ struct RunChoices {
   std::string name;  ///< Which object, if the manifest has several.
   std::string ns;
   os::Path manifest_folder;
+  Lifetime lifetime = {};
 };
 
 struct Preparation {
   Run run;
-  Json object;                  ///< A RayJob if there is a job, and else a RayCluster.
-  std::vector<Json> resources;  ///< The ConfigMaps and Secrets that its Pods may need.
-  Strings left_out;             ///< The manifest's objects that are not created.
-  model::Findings findings;     ///< With an error among them, `run` is not to be used.
+  Launch launch;
+  Strings left_out;          ///< The manifest's objects that are not created.
+  model::Findings findings;  ///< With an error among them, the rest is not to be used.
 };
 
-/// Decides what a valid manifest runs on Kubernetes and packs its code, before anything is created. Local
-/// code can reach Ray only from here, so a job becomes an InteractiveMode RayJob, and a service a RayCluster
-/// that we deploy to.
+/// Sets the namespace, and a name if there is only a `generateName`, since other objects are named after this
+/// one.
+void name_object(Json& object, const std::string& ns);
+
+/// Decides what a valid manifest runs on Kubernetes and packs its code, before anything is created. This
+/// command is to upload the code, so a job becomes an InteractiveMode RayJob, and a service a RayCluster that
+/// the command deploys to.
 Preparation prepare(const model::Manifest& manifest, const RunChoices& choices, const StringMap& environment);
+
+/// Like `prepare`, for a run that is left with the operator: the object keeps its kind and all its fields,
+/// except that a RayCronJob becomes one RayJob. `run` is not set.
+Preparation prepare_detached(const model::Manifest& manifest, const RunChoices& choices,
+                             const StringMap& environment);
+
+/// Like `prepare_detached`, for one object exactly as it is written.
+Preparation prepare_to_apply(const model::ManifestObject& object, const RunChoices& choices,
+                             const StringMap& environment);
 
 }  // namespace helio::run::kubernetes

@@ -8,11 +8,6 @@
 /// RayJobs whose job the command line submits or follows itself.
 namespace helio::run::kubernetes {
 
-/// Creates an InteractiveMode RayJob. If an interrupted command left the same one unsubmitted, that is
-/// returned instead. The caller must `keep_waiting` until it has submitted the job.
-Task<Json> create_or_resume(kube::Client& client, Json ray_job, bool any_id_will_do,
-                            const os::Console& console);
-
 /// The result that a finished RayJob's status records, in the form of Ray's own.
 ray::JobInfo recorded_end(const model::JobStatus& status);
 

@@ -4,9 +4,9 @@
 #include "os/output.h"
 #include "remote/deletion.h"
 #include "remote/objects.h"
-#include "remote/pod_security.h"
 #include "remote/progress.h"
 #include "remote/session.h"
+#include "run/kubernetes/attachments.h"
 #include "run/kubernetes/job_lifetime.h"
 #include "run/kubernetes/ray_job.h"
 
@@ -35,6 +35,7 @@ class Existing : public AddressTarget {
     // Without a RayJob to claim it, the pool would hand the used cluster to the next job.
     if (const ControllerRef owner = ControllerRef::of(cluster); owner.kind == model::kRayClusterPool)
       throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
+    if (model::RayCluster::from(cluster).was_suspended_when_idle()) co_await wake(ObjectRef::of(cluster));
     co_await remote::wait_until(client, ref, remote::is_provisioned, console);
     if (!address.url.empty()) co_await AddressTarget::wait_until_ready();
     co_return true;
@@ -91,6 +92,13 @@ class Existing : public AddressTarget {
   std::optional<remote::Head> known_head;
 
  private:
+  Task<> wake(ObjectRef cluster) {
+    Json changes;
+    value_at(changes, {"spec", "suspend"}) = false;
+    co_await client.patch(std::move(cluster), std::move(changes));
+    console.note(fmt::format("Waking RayCluster {}, which was suspended when it was idle", ref.name));
+  }
+
   virtual void report_early_end(const std::string& message) const {
     throw Error("RayJob {} ended before its job was submitted: {}", ref.name, message);
   }
@@ -98,20 +106,21 @@ class Existing : public AddressTarget {
 
 class NewRayJob final : public Existing {
  public:
-  NewRayJob(kube::Client& api, Submission submission, Address where, Context context)
-      : Existing(api, ObjectRef::of(submission.ray_job), submission.ray_job, std::move(where), context),
-        submission_(std::move(submission)) {}
+  NewRayJob(kube::Client& api, Launch launch, PreparedJob& job, Address where, Context context)
+      : Existing(api, ObjectRef::of(launch.object), launch.object, std::move(where), context),
+        launch_(std::move(launch)),
+        job_(job) {}
+
+  Task<> prepare() override { return save_earlier_outputs(client, launch_, {environment, console}); }
 
   Task<> create() override {
-    if (submission_.is_from_flags) {
-      Json& spec = value_at(ray_job, {"spec", "rayClusterSpec"});
-      co_await remote::fit_to_pod_security(client, ref.ns, spec);
-    }
     is_requested_ = true;
-    ray_job = co_await create_or_resume(client, ray_job, submission_.any_id_will_do, console);
+    const Context context{environment, console};
+    ray_job = co_await kubernetes::create(client, launch_, context);
     ref = ObjectRef::of(ray_job);
+    known_head.reset();
     is_stored_ = true;
-    value_at(submission_.job.request, {"submission_id"}) = JsonView(ray_job)["spec"]["jobId"].text();
+    value_at(job_.request, {"submission_id"}) = JsonView(ray_job)["spec"]["jobId"].text();
   }
 
   Task<> end(Outputs& /*outputs*/) override { return let_status_catch_up(client, ref); }
@@ -128,33 +137,26 @@ class NewRayJob final : public Existing {
   }
 
  private:
-  Submission submission_;
+  Launch launch_;
+  PreparedJob& job_;
   bool is_requested_ = false;
   bool is_stored_ = false;
 };
 
 class NewCluster final : public Existing {
  public:
-  NewCluster(kube::Client& api, const Preparation& prepared, Context context)
-      : Existing(api, {}, nullptr, {}, context), prepared_(prepared) {}
+  NewCluster(kube::Client& api, const Preparation& prepared, Address where, Context context)
+      : Existing(api, {}, nullptr, std::move(where), context), prepared_(prepared) {}
 
-  /// Waits until the previous attempt's RayJob is gone, since the next has the same name.
-  Task<> prepare() override {
-    while (!ref.uid.empty()) {
-      const std::optional<Json> object = co_await client.get(ref);
-      if (!object || ObjectRef::of(*object).uid != ref.uid) co_return;
-      co_await os::sleep_for(500ms);
-    }
-  }
+  Task<> prepare() override { return save_earlier_outputs(client, prepared_.launch, {environment, console}); }
 
   Task<> create() override {
-    Json object = prepared_.object;
-    if (prepared_.run.job) co_await limit_the_wait(client, object);
-    const Json stored = co_await client.create(std::move(object));
-    ref = created_.emplace_back(ObjectRef::of(stored));
+    const Context context{environment, console};
+    ray_job = co_await kubernetes::create(client, prepared_.launch, context);
+    ref = ObjectRef::of(ray_job);
+    is_created_ = true;
     known_head.reset();
     console.note(fmt::format("Created {} {} in namespace {}", ref.kind, ref.name, ref.ns));
-    for (const Json& resource : prepared_.resources) co_await create_owned(resource);
   }
 
   Task<> keep_up() override {
@@ -185,22 +187,21 @@ class NewCluster final : public Existing {
   }
 
   Task<> end(Outputs& /*outputs*/) override {
-    const std::vector<ObjectRef> created = std::exchange(created_, {});
-    for (const ObjectRef& one : created) {
-      try {
-        const std::string holdup = co_await remote::remove_and_wait(client, one, environment, console);
-        if (one == ref)
-          console.note(holdup.empty() ? fmt::format("Deleted {} {}", one.kind, one.name)
-                                      : fmt::format("{} {} {}", one.kind, one.name, holdup));
-      } catch (const Error& error) {
-        console.note(
-            fmt::format("{} {} is left in namespace {}: {}", one.kind, one.name, one.ns, error.what()));
-      }
+    if (!std::exchange(is_created_, false)) co_return;
+    // The head is first looked for when the job is about to be submitted.
+    if (prepared_.run.keep && known_head) {
+      co_await let_status_catch_up(client, ref);
+      co_return console.note(describe(Topic::kCleanup));
     }
-  }
-
-  [[nodiscard]] JobHandle handle(const std::string& /*job_id*/) const override {
-    return {fmt::format("-n {} {}", ref.ns, ref.name)};
+    try {
+      const std::string holdup = co_await remote::remove_and_wait(client, ref, environment, console);
+      console.note(holdup.empty() ? fmt::format("Deleted {} {}", ref.kind, ref.name)
+                                  : fmt::format("{} {} {}", ref.kind, ref.name, holdup));
+      co_await remove_attached(client, prepared_.launch.resources, ref);
+    } catch (const Error& error) {
+      console.note(
+          fmt::format("{} {} is left in namespace {}: {}", ref.kind, ref.name, ref.ns, error.what()));
+    }
   }
 
  private:
@@ -208,22 +209,8 @@ class NewCluster final : public Existing {
     console.note("The job failed: " + message);
   }
 
-  Task<> create_owned(Json object) {
-    array_at(object, {"metadata", "ownerReferences"})
-        .emplace_back(JsonObject{
-            {"apiVersion", ref.api_version}, {"kind", ref.kind}, {"name", ref.name}, {"uid", ref.uid}});
-    try {
-      const Json stored = co_await client.create(object);
-      created_.push_back(ObjectRef::of(stored));
-    } catch (const kube::ApiError& error) {
-      if (!error.is_conflict()) throw;
-      const ObjectRef taken = ObjectRef::of(object);
-      console.note(fmt::format("{} {} exists already, and is used as it is there", taken.kind, taken.name));
-    }
-  }
-
   const Preparation& prepared_;
-  std::vector<ObjectRef> created_;
+  bool is_created_ = false;
 };
 
 }  // namespace
@@ -233,13 +220,14 @@ std::unique_ptr<Target> existing(kube::Client& client, ObjectRef ref, Json ray_j
   return std::make_unique<Existing>(client, std::move(ref), std::move(ray_job), std::move(address), context);
 }
 
-std::unique_ptr<Target> new_ray_job(kube::Client& client, Submission submission, Address address,
+std::unique_ptr<Target> new_ray_job(kube::Client& client, Launch launch, PreparedJob& job, Address address,
                                     Context context) {
-  return std::make_unique<NewRayJob>(client, std::move(submission), std::move(address), context);
+  return std::make_unique<NewRayJob>(client, std::move(launch), job, std::move(address), context);
 }
 
-std::unique_ptr<Target> new_cluster(kube::Client& client, const Preparation& prepared, Context context) {
-  return std::make_unique<NewCluster>(client, prepared, context);
+std::unique_ptr<Target> new_cluster(kube::Client& client, const Preparation& prepared, Address address,
+                                    Context context) {
+  return std::make_unique<NewCluster>(client, prepared, std::move(address), context);
 }
 
 }  // namespace helio::run::kubernetes

@@ -11,18 +11,14 @@ namespace helio::run::kubernetes {
 std::unique_ptr<Target> existing(kube::Client& client, ObjectRef ref, Json ray_job, Address address,
                                  Context context);
 
-struct Submission {
-  Json ray_job;
-  PreparedJob& job;  ///< Takes the stored RayJob's id, if an interrupted submission is resumed.
-  bool any_id_will_do;
-  bool is_from_flags;  ///< The cluster's spec is ours, so it may be adapted to the namespace.
-};
-
-/// For `helio job submit`: a RayJob that the operator cleans up, and that stays when the command ends.
-std::unique_ptr<Target> new_ray_job(kube::Client& client, Submission submission, Address address,
+/// For `helio job submit`: a RayJob that the operator cleans up, and that stays when the command ends. `job`
+/// takes the stored RayJob's id, if an interrupted submission is resumed.
+std::unique_ptr<Target> new_ray_job(kube::Client& client, Launch launch, PreparedJob& job, Address address,
                                     Context context);
 
-/// For `helio run`: a RayJob or RayCluster, with its ConfigMaps and Secrets, that is deleted at the end.
-std::unique_ptr<Target> new_cluster(kube::Client& client, const Preparation& prepared, Context context);
+/// For `helio run`: a RayJob or RayCluster that is deleted at the end, unless the run keeps it. Only the
+/// `flags` of `address` count.
+std::unique_ptr<Target> new_cluster(kube::Client& client, const Preparation& prepared, Address address,
+                                    Context context);
 
 }  // namespace helio::run::kubernetes

@@ -208,7 +208,9 @@ class Builder {
     const std::string script =
         "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536} 2>/dev/null || ulimit -n hard; exec " + start;
     return {.name = name_of(node),
-            .command = {.argv = {"/bin/bash", "-c", script, site_.ray}, .environment = std::move(variables)},
+            .command = {.argv = {"/bin/bash", "-c", script, site_.ray},
+                        .environment = std::move(variables),
+                        .mounts = workload_.mounts},
             .agent_port = agent_port};
   }
 

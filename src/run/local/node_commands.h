@@ -18,6 +18,7 @@ struct Workload {
   std::string creator_kind;
   model::ClusterSpec spec;
   std::vector<Json> other_objects;
+  StringMap mounts = {};  ///< Folders, by the paths at which the nodes see them.
 };
 
 /// The machine and folder that a cluster runs in.

@@ -13,16 +13,6 @@ namespace {
 
 using model::ManifestObject;
 
-/// Takes replicas from the largest group first, so that every kind of node stays for as long as possible.
-void limit_workers(model::ClusterSpec& spec, int64_t most) {
-  for (model::GroupSpec& group : spec.workers) {
-    group.replicas = std::min(group.desired_replicas(), most / group.hosts);
-    group.min_replicas = 0;
-  }
-  while (spec.desired_worker_pods() > most)
-    --std::ranges::max_element(spec.workers, {}, &model::GroupSpec::replicas)->replicas;
-}
-
 void leave_out_grpc(Json& serve_config, Problems& problems) {
   if (!JsonView(serve_config)["grpc_options"]["grpc_servicer_functions"].items().empty()) {
     problems.warn("ignored-field", FieldPath() / "spec" / "serveConfigV2",
@@ -35,6 +25,18 @@ void note_if_set(JsonView spec, std::initializer_list<const char*> fields, Strin
   for (const char* field : fields) {
     if (spec[field].exists() && spec[field].boolean() != false) names.emplace_back(field);
   }
+}
+
+StringMap folders_by_path(const std::vector<Mount>& mounts) {
+  StringMap folders;
+  for (const Mount& mount : mounts) {
+    if (!std::filesystem::is_directory(mount.source))
+      throw Error("--mount: there is no folder {}; on this machine, a folder stands in for the claim",
+                  mount.source);
+    const os::Path folder = std::filesystem::canonical(mount.source);
+    if (std::error_code is_absent; !equivalent(folder, mount.path, is_absent)) folders[mount.path] = folder;
+  }
+  return folders;
 }
 
 }  // namespace
@@ -60,6 +62,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices, 
   workload.ns = chosen["metadata"]["namespace"].text_or("default");
   workload.creator_kind = holder.is(model::kRayCronJob) ? std::string(model::kRayJob) : holder["kind"].text();
   workload.spec = *cluster;
+  workload.mounts = folders_by_path(choices.mounts);
   for (const ManifestObject& object : manifest.other_objects) workload.other_objects.push_back(object.json);
   if (choices.max_workers) limit_workers(workload.spec, *choices.max_workers);
 
@@ -70,7 +73,8 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices, 
   holder.locate(cluster_problems, result.findings);
   result.meaningless_fields = meaningless_fields(workload.spec);
 
-  result.run = Run::from(chosen, workload.name, choices.manifest_folder, environment, own_problems);
+  result.run = Run::from(chosen, choices.default_job_id.empty() ? workload.name : choices.default_job_id,
+                         choices.manifest_folder, environment, own_problems);
   if (result.run.service) leave_out_grpc(result.run.service->config, own_problems);
   Strings& ignored = result.meaningless_fields;
   if (job) {

@@ -2,6 +2,7 @@
 
 #include "run/local/node_commands.h"
 #include "run/run.h"
+#include "run/settings.h"
 
 namespace helio::run::local {
 
@@ -9,6 +10,8 @@ struct RunChoices {
   std::string name = {};  ///< Which object, if the manifest has several.
   std::optional<int64_t> max_workers = {};
   os::Path manifest_folder = {};
+  std::vector<Mount> mounts = {};
+  std::string default_job_id = {};  ///< The object's name if empty.
 };
 
 struct Preparation {

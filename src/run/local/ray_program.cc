@@ -16,28 +16,14 @@ namespace fs = std::filesystem;
 constexpr std::string_view kWayOut =
     "install \"ray[default]\" yourself, and put ray on PATH or name it with --ray";
 
-os::Path cache_folder(const StringMap& environment) {
-  if (const std::string cache = lookup(environment, "XDG_CACHE_HOME"); !cache.empty())
-    return os::Path(cache) / "heliostat";
-  if (const std::string home = lookup(environment, "HOME"); !home.empty())
-    return os::Path(home) / ".cache" / "heliostat";
-  throw Error("ray is not on PATH, and without HOME there is nowhere to install it; {}", kWayOut);
-}
-
-Task<> run_visibly(const os::Command& command, std::string if_it_fails) {
-  os::GuardedProcess process(command, std::nullopt);
-  const int exit_code = co_await process.wait();
-  if (exit_code != 0) throw Error("{}, or {}", if_it_fails, kWayOut);
-}
-
 Task<> install(const os::Path& folder, const std::string& version, const std::string& extra,
                const StringMap& environment) {
   const auto python = os::find_program("python3", lookup(environment, "PATH"));
   if (!python) throw Error("neither ray nor python3 is on PATH; install Python, or {}", kWayOut);
-  fs::remove_all(folder);
   os::Command command{.argv = {*python, "-m", "venv", folder}, .environment = environment};
   co_await run_visibly(command,
-                       python->string() + " cannot make a virtual environment; install python3-venv");
+                       fmt::format("{} cannot make a virtual environment; install python3-venv, or {}",
+                                   python->string(), kWayOut));
   command.argv = {folder / "bin" / "python",
                   "-m",
                   "pip",
@@ -46,8 +32,9 @@ Task<> install(const os::Path& folder, const std::string& version, const std::st
                   fmt::format("ray[{}]=={}", extra, version)};
   // Serve in Ray 2.54 and earlier allows protobuf 7, and then fails to deploy anything.
   if (extra == "serve") command.argv.emplace_back("protobuf<7");
-  co_await run_visibly(command,
-                       "pip could not install Ray " + version + ", for the reason above; correct rayVersion");
+  co_await run_visibly(
+      command, fmt::format("pip could not install Ray {}, for the reason above; correct rayVersion, or {}",
+                           version, kWayOut));
 }
 
 }  // namespace
@@ -65,23 +52,41 @@ Task<os::Path> find_or_install_ray(std::string named, std::string version, std::
   }
   const os::Path folder =
       cache_folder(environment) / fmt::format("ray-{}{}", extra == "default" ? "" : extra + "-", version);
-  // Written last, so that an interrupted installation is done again.
-  const os::Path finished = folder / "installed";
-  const os::Path program = folder / "bin" / "ray";
-  const auto is_usable = [&] { return fs::exists(finished) && fs::exists(folder / "bin" / "python"); };
-  if (is_usable()) co_return program;
+  const std::string what = "Ray " + version;
+  co_await install_once(folder, what, install(folder, version, extra, environment), console);
+  co_return folder / "bin" / "ray";
+}
 
+os::Path cache_folder(const StringMap& environment) {
+  if (const std::string cache = lookup(environment, "XDG_CACHE_HOME"); !cache.empty())
+    return os::Path(cache) / "heliostat";
+  if (const std::string home = lookup(environment, "HOME"); !home.empty())
+    return os::Path(home) / ".cache" / "heliostat";
+  throw Error("without HOME there is nowhere to install Ray or the dependencies; set HOME or XDG_CACHE_HOME");
+}
+
+Task<> run_visibly(const os::Command& command, std::string if_it_fails) {
+  os::GuardedProcess process(command, std::nullopt);
+  const int exit_code = co_await process.wait();
+  if (exit_code != 0) throw Error(if_it_fails);
+}
+
+bool is_installed(const os::Path& folder) {
+  return fs::exists(folder / kInstalledMark) && fs::exists(folder / "bin" / "python");
+}
+
+Task<> install_once(os::Path folder, std::string what, Task<> installation, const os::Console& console) {
+  if (is_installed(folder)) co_return;
   fs::create_directories(folder.parent_path());
   const os::Path lock_file = folder.string() + ".lock";
   os::Descriptor lock = os::try_lock(lock_file);
-  if (!lock) console.note(fmt::format("Waiting for another run to install Ray {}", version));
+  if (!lock) console.note("Waiting for another run to install " + what);
   for (; !lock; lock = os::try_lock(lock_file)) co_await os::sleep_for(200ms);
-  if (!is_usable()) {
-    console.note(fmt::format("Installing Ray {} into {}, once", version, folder.string()));
-    co_await install(folder, version, extra, environment);
-    os::write_private_file(finished, "");
-  }
-  co_return program;
+  if (is_installed(folder)) co_return;
+  console.note(fmt::format("Installing {} into {}, once", what, folder.string()));
+  fs::remove_all(folder);
+  co_await std::move(installation);
+  os::write_private_file(folder / kInstalledMark, "");
 }
 
 }  // namespace helio::run::local

@@ -5,7 +5,13 @@
 
 namespace helio::run::local {
 
-/// A cluster of processes on this machine. `ray_program` is what the user named, if anything.
-std::unique_ptr<Target> new_cluster(const Preparation& prepared, std::string ray_program, Context context);
+struct TargetChoices {
+  std::string ray_program = {};  ///< Empty to find or install one.
+  bool is_named = false;         ///< The user named the run, so a cluster kept under that name is for it.
+  bool replaces = false;         ///< That cluster is stopped even if another run is using it.
+};
+
+/// A cluster of processes on this machine. It ends with the command, unless the run keeps it.
+std::unique_ptr<Target> new_cluster(Preparation& prepared, TargetChoices choices, Context context);
 
 }  // namespace helio::run::local

@@ -44,7 +44,11 @@ WRONG_VALUES = [
 def written(tmp_path_factory):
     """The SDL of each example and of random clusters."""
     folder = tmp_path_factory.mktemp("written")
-    examples = [one for one in (ROOT / "examples").rglob("*.yaml") if one.name != "tpu-slices.yaml"]
+    examples = [
+        one
+        for one in (ROOT / "examples").rglob("*.yaml")
+        if one.name not in ("tpu-slices.yaml", "claim.yaml")
+    ]
     manifests = {one.stem: one.read_text() for one in examples}
     manifests["published"] = akash.PUBLISHED_SDL.read_text()
     manifests.update({f"seed-{seed}": random_cluster(random.Random(seed)) for seed in range(SEEDS)})

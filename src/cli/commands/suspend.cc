@@ -1,0 +1,97 @@
+#include "cli/kube_verb.h"
+#include "model/job/job.h"
+#include "model/kinds.h"
+#include "remote/objects.h"
+#include "remote/progress.h"
+#include "run/kubernetes/earlier_run.h"
+
+namespace helio::cli {
+namespace {
+
+class Suspend final : public KubeVerb {
+ public:
+  explicit Suspend(bool suspends) : suspends_(suspends) {}
+
+  [[nodiscard]] Help help() const override {
+    if (!suspends_)
+      return {.name = "resume",
+              .summary = "Start a suspended cluster, job, service or schedule again",
+              .examples = {"helio resume demo", "helio resume rayservice/chat"}};
+    return {
+        .name = "suspend",
+        .summary = "Release the Pods of a cluster, job or service until it is resumed, or pause a schedule",
+        .footer =
+            "Whatever runs there is stopped, and files outside mounted storage are lost. A resumed job "
+            "starts from its beginning.",
+        .examples = {"helio suspend demo", "helio suspend rayservice/chat"}};
+  }
+
+ private:
+  void declare_own(Flags& flags) override {
+    flags.argument("REF", reference_, "A cluster's name, rayjob/NAME, rayservice/NAME or raycronjob/NAME");
+  }
+
+  /// Refuses what would not come back, or would be undone.
+  void check(JsonView object) const {
+    const ObjectMeta meta = ObjectMeta::of(object);
+    const std::string self = remote::reference_to(meta.ref);
+    if (meta.ref.kind == model::kRayClusterPool)
+      throw Error("a pool cannot be suspended; set its size to 0 instead");
+    if (meta.labels.contains("kueue.x-k8s.io/queue-name") && meta.controller.uid.empty() &&
+        meta.ref.kind != model::kRayCronJob)
+      throw Error("Kueue decides when {} runs; to hold it, set spec.active to false in its Workload", self);
+    if (meta.controller.kind == model::kRayService || meta.controller.kind == model::kRayClusterPool)
+      throw Error("{} belongs to {}/{}; name that instead", self, to_lower(meta.controller.kind),
+                  meta.controller.name);
+    if (meta.ref.kind != model::kRayJob || !suspends_) return;
+    const auto spec = model::JobSpec::from(object["spec"]);
+    if (spec.selects_cluster || spec.mode == model::SubmissionMode::kInteractive)
+      throw Error("{} could not be resumed, since {}; to end it: helio job stop {}{}", self,
+                  spec.selects_cluster ? "it has no cluster of its own"
+                                       : "Kubernetes does not have its code (as it would with --detach)",
+                  meta.ref.name, place(meta.ref.ns));
+    if (!spec.shutdown_after_finish)
+      throw Error(
+          "only a RayJob with shutdownAfterJobFinishes can be suspended, and a run with --keep has none");
+  }
+
+  Task<int> perform() override {
+    ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
+    Json object = co_await remote::fetch(client(), ref);
+    // Of a finished job, only its cluster is left to suspend.
+    if (ref.kind == model::kRayJob && remote::job_has_ended(object)) {
+      const run::Context context{environment(), console};
+      if (suspends_)
+        co_await run::kubernetes::save_unfetched_outputs(client(), object, run::OutputChoices().max_bytes,
+                                                         context);
+      const std::string name =
+          co_await remote::resolve_cluster_name(client(), remote::reference_to(ref), ref.ns);
+      ref = remote::ray_ref(model::kRayCluster, ref.ns, name);
+      object = co_await remote::fetch(client(), ref);
+    }
+    check(object);
+    Json changes;
+    value_at(changes, {"spec", "suspend"}) = suspends_;
+    // A cluster that its user has suspended is not woken by a job.
+    value_at(changes, {"metadata", "annotations", annotation::kSuspendedWhenIdle}) = nullptr;
+    co_await client().patch(ObjectRef::of(object), std::move(changes));
+    const char* word = suspends_ ? "Suspended" : "Resumed";
+    const bool was_so = JsonView(object)["spec"]["suspend"].is_true() == suspends_;
+    print_result_line(was_so ? fmt::format("{} {} is {} suspended", to_lower(ref.kind), ref.name,
+                                           suspends_ ? "already" : "not")
+                             : fmt::format("{} {} {}", word, to_lower(ref.kind), ref.name));
+    co_return 0;
+  }
+
+  bool suspends_;
+  std::string reference_;
+};
+
+}  // namespace
+
+void add_suspend_verbs(Verbs& verbs) {
+  verbs.push_back(std::make_unique<Suspend>(/*suspends=*/true));
+  verbs.push_back(std::make_unique<Suspend>(/*suspends=*/false));
+}
+
+}  // namespace helio::cli
