@@ -48,3 +48,9 @@ def test_commands(page):
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_readme_opens_with_the_tutorials_first_commands():
+    first_block = re.compile(r"```sh\n(.*?)```", re.DOTALL)
+    tutorial = first_block.search((ROOT / "docs/tutorial.md").read_text())[1]
+    assert tutorial in "\n".join(PAGES[0].read_text().splitlines()[:15])
