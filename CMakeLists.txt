@@ -18,6 +18,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual
 add_compile_options(-ffunction-sections -fdata-sections)
 # At -O2, GCC 12 misjudges std::string, std::optional and the frames of Asio's coroutines, in that order.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-mismatched-new-delete>")
+# In a unity build, GCC takes each source file for a header.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 add_compile_definitions(_GLIBCXX_ASSERTIONS BOOST_ASIO_SEPARATE_COMPILATION BOOST_BEAST_SEPARATE_COMPILATION)
 add_link_options("$<$<PLATFORM_ID:Linux>:-Wl,--gc-sections>")
 

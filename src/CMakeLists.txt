@@ -5,6 +5,13 @@ function(helio_library folder)
   add_library(helio_${folder} STATIC ${sources})
   target_include_directories(helio_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(helio_${folder} PUBLIC ${ARGN})
+  # The files of one folder are compiled together, which halves the build. So their private names must differ.
+  set_target_properties(helio_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(GET parent FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
 endfunction()
 
 helio_library(base Boost::json helio::crypto helio::fmt helio::time helio::yaml)
@@ -72,6 +79,9 @@ set_source_files_properties(net/http_client.cc net/websocket.cc cli/commands/ins
 if(HELIO_BUILD_APISERVER)
   include("${PROJECT_SOURCE_DIR}/cmake/Protos.cmake")
   helio_library(server helio_remote helio_protos PkgConfig::GRPC "${GRPC_REFLECTION_LIBRARY}")
+  # Each of these has its own `create`, `get` and `list`.
+  file(GLOB methods server/methods/*.cc)
+  set_source_files_properties(${methods} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   helio_precompile(TARGETS helio_server HEADERS ${HELIO_IO_HEADERS} <google/protobuf/message.h>)
   foreach(file IN LISTS HELIO_PROTOS)
     helio_embed(helio_server "${file}")

@@ -60,9 +60,13 @@ def build_without(safeguard: Safeguard, build: Path, folder: Path) -> Path:
     copy, compiled, program = folder / source.name, folder / "changed.o", folder / "sim_tests"
     copy.write_text(text.replace(safeguard.code, safeguard.without))
 
+    # The file is compiled with its neighbours, so the copy takes its place among them.
     entries = json.loads((build / "compile_commands.json").read_text())
-    command = next(one["command"] for one in entries if Path(one["file"]) == source)
-    subprocess.run([*shlex.split(command.split(" -o ")[0]), "-w", "-o", compiled, "-c", copy], check=True)
+    entry = next(one for one in entries if f'"{source}"' in Path(one["file"]).read_text())
+    unity = folder / "unity.cc"
+    unity.write_text(Path(entry["file"]).read_text().replace(str(source), str(copy)))
+    compiler = shlex.split(entry["command"].split(" -o ")[0])
+    subprocess.run([*compiler, "-w", "-o", compiled, "-c", unity], check=True)
     steps = subprocess.check_output(
         ["ninja", "-C", build, "-t", "commands", "-s", "tests/sim_tests"], text=True
     )

@@ -30,6 +30,12 @@ def files_read(build: Path) -> dict[str, list[Path]]:
     return read
 
 
+def sources_in(file: Path, build: Path) -> list[Path]:
+    """The files of a unity build are checked one by one, so that each must have its own includes."""
+    included = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return [Path(path) for path in included if build not in Path(path).parents]
+
+
 def fingerprint(command: str, inputs: list[Path], version: bytes) -> str:
     """The same in every checkout."""
     parts = [version, digest(ROOT / ".clang-tidy"), command.replace(str(ROOT), "").encode()]
@@ -59,12 +65,12 @@ def main() -> int:
     read = files_read(build)
     pending = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        if build in Path(entry["file"]).parents:
-            continue
         output = entry["command"].split(" -o ")[1].split()[0]
-        stamp = stamps / fingerprint(entry["command"], read[output], version)
-        if not stamp.exists():
-            pending.append((entry["file"], flags_of(entry["command"]), stamp))
+        for source in sources_in(Path(entry["file"]), build):
+            inputs = [source, *(path for path in read[output] if path.suffix not in (".cc", ".cxx"))]
+            stamp = stamps / fingerprint(entry["command"], inputs, version)
+            if not stamp.exists():
+                pending.append((str(source), flags_of(entry["command"]), stamp))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = list(pool.map(lambda one: check(*one), pending)).count(False)
     print(f"clang-tidy checked {len(pending)} changed files; {failures} have findings")

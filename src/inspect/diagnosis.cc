@@ -14,7 +14,7 @@ namespace helio::inspect {
 namespace {
 
 using Outlook = Diagnosis::Outlook;
-using Finding = std::optional<Diagnosis>;
+using MaybeDiagnosis = std::optional<Diagnosis>;
 
 /// A running operator reacts to an object well within this time.
 constexpr Duration kTimeToAnswer = 10s;
@@ -27,7 +27,7 @@ class Diagnoser {
       : evidence_(evidence), object_(evidence.object), meta_(ObjectMeta::of(object_)) {}
 
   [[nodiscard]] Diagnosis diagnose() const {
-    if (Finding found = examine_object()) return *found;
+    if (MaybeDiagnosis found = examine_object()) return *found;
     Diagnosis found = meta_.ref.kind == model::kRayJob ? examine_job() : examine_cluster_or_service();
     const bool awaits_operator = found.reason == "PodsMissing" || found.reason == "NoCluster";
     return awaits_operator && leases_have_lapsed() ? no_operator() : found;
@@ -69,7 +69,7 @@ class Diagnoser {
             "app.kubernetes.io/component=kuberay-operator. helio install makes one."};
   }
 
-  [[nodiscard]] Finding examine_object() const {
+  [[nodiscard]] MaybeDiagnosis examine_object() const {
     const JsonView spec = object_["spec"];
     if (meta_.deleting) {
       if (evidence_.now - meta_.deleted_at > kTimeToAnswer && leases_have_lapsed()) return no_operator();
@@ -81,7 +81,7 @@ class Diagnoser {
                        "Ask that controller, or look in the cluster that it chose."};
     const model::JobPhase phase = model::JobStatus::from(object_["status"]).phase;
     if (has_ended(phase)) return std::nullopt;
-    if (Finding refusal = examine_spec(phase)) return refusal;
+    if (MaybeDiagnosis refusal = examine_spec(phase)) return refusal;
     if (object_["status"].members().empty()) {
       if (evidence_.now - meta_.created_at > kTimeToAnswer) return no_operator();
       return Diagnosis{Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
@@ -95,7 +95,7 @@ class Diagnoser {
   }
 
   /// Reports an invalid spec. If there is no status, validates it here, because KubeRay then writes none.
-  [[nodiscard]] Finding examine_spec(model::JobPhase phase) const {
+  [[nodiscard]] MaybeDiagnosis examine_spec(model::JobPhase phase) const {
     const JsonView status = object_["status"];
     std::string cause = status["conditions"].item_with("type", model::kSpecRefused)["message"].text();
     if (const JsonView ready = status["conditions"].item_with("type", model::kReady);
@@ -107,7 +107,7 @@ class Diagnoser {
     return Diagnosis{Outlook::kStuck, "InvalidSpec", cause, "Correct the manifest; helio lint shows where."};
   }
 
-  [[nodiscard]] Finding examine_cluster() const {
+  [[nodiscard]] MaybeDiagnosis examine_cluster() const {
     if (evidence_.cluster.is_null()) {
       const std::string refusal = newest_event(evidence_, meta_.ref.name);
       if (!refusal.empty())
@@ -123,8 +123,8 @@ class Diagnoser {
   }
 
   /// Looks for problems in a cluster whose Pods are all ready.
-  [[nodiscard]] Finding examine_ray() const {
-    if (Finding kill = recent_memory_kill(evidence_)) return kill;
+  [[nodiscard]] MaybeDiagnosis examine_ray() const {
+    if (MaybeDiagnosis kill = recent_memory_kill(evidence_)) return kill;
     if (evidence_.ray && evidence_.ray->is_silent) {
       return Diagnosis{
           Outlook::kStuck, "HeadSilent", "Its Pods are ready, but " + evidence_.ray->error,
@@ -146,7 +146,7 @@ class Diagnoser {
     Diagnosis recorded = diagnose_failure(job, status.message, evidence_);
     if (recorded.reason != status.reason || status.reason == "AppFailed" || evidence_.cluster.is_null())
       return recorded;
-    for (Finding found : {examine_cluster(), recent_memory_kill(evidence_)}) {
+    for (MaybeDiagnosis found : {examine_cluster(), recent_memory_kill(evidence_)}) {
       if (!found || found->outlook != Outlook::kStuck) continue;
       found->outlook = Outlook::kFailed;
       found->cause = fmt::format("The job failed ({}). {}", status.reason, found->cause);
@@ -187,11 +187,11 @@ class Diagnoser {
     if (in_ray == "FAILED")
       return diagnose_failure(job, record["message"].text_or(job.status.message), evidence_);
     if (in_ray == "SUCCEEDED" || in_ray == "STOPPED") return examine_end(job, in_ray == "STOPPED");
-    if (Finding found = examine_cluster()) return *found;
+    if (MaybeDiagnosis found = examine_cluster()) return *found;
     for (const JsonView pod : evidence_.pods) {
-      if (Finding found = in_ray.empty() ? diagnose_pod(pod, evidence_) : std::nullopt) return *found;
+      if (MaybeDiagnosis found = in_ray.empty() ? diagnose_pod(pod, evidence_) : std::nullopt) return *found;
     }
-    if (Finding found = examine_ray()) return *found;
+    if (MaybeDiagnosis found = examine_ray()) return *found;
     if (in_ray == "RUNNING") return {Outlook::kWell, "Running", "The job is running"};
     if (in_ray == "PENDING")
       return {Outlook::kWaiting, "JobPending", record["message"].text_or(job.status.message),
@@ -208,12 +208,12 @@ class Diagnoser {
     return {Outlook::kWaiting, "Submitting", "Its cluster is ready, and the job is being submitted", "Wait."};
   }
 
-  [[nodiscard]] Finding examine_applications(const model::ServiceStatus& status) const {
+  [[nodiscard]] MaybeDiagnosis examine_applications(const model::ServiceStatus& status) const {
     model::Applications applications =
         (status.pending.cluster_name.empty() ? status.active : status.pending).applications;
     if (evidence_.ray && !evidence_.ray->serve.is_null())
       applications = model::applications_in(evidence_.ray->serve);
-    Finding waiting;
+    MaybeDiagnosis waiting;
     for (const auto& [name, application] : applications) {
       std::string message = application.state.message;
       for (const auto& [deployment, state] : application.deployments) message += "\n" + state.message;
@@ -241,13 +241,13 @@ class Diagnoser {
         return {Outlook::kStuck, std::string(type), status.conditions.find(type)->message,
                 "Correct the spec, and apply it again."};
     }
-    const Finding applications =
+    const MaybeDiagnosis applications =
         meta_.ref.kind == model::kRayService ? examine_applications(status) : std::nullopt;
-    const Finding cluster = examine_cluster();
-    for (const Finding& found : {cluster, applications}) {
+    const MaybeDiagnosis cluster = examine_cluster();
+    for (const MaybeDiagnosis& found : {cluster, applications}) {
       if (found && found->outlook == Outlook::kStuck) return *found;
     }
-    for (const Finding& found : {cluster, examine_ray(), applications}) {
+    for (const MaybeDiagnosis& found : {cluster, examine_ray(), applications}) {
       if (found) return *found;
     }
     if (meta_.ref.kind == model::kRayCluster)

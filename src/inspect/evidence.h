@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/time.h"
+#include "render/labels.h"
 
 namespace helio::inspect {
 
@@ -30,6 +31,10 @@ struct Evidence {
   std::optional<RayEvidence> ray = {};  ///< Set if the dashboard was queried.
   Strings gaps = {};                    ///< What could not be read.
 };
+
+inline bool is_head(JsonView pod) {
+  return pod["metadata"]["labels"][render::label::kNodeType].text() == "head";
+}
 
 /// The name of `Evidence::cluster`. Empty if there is none yet.
 std::string cluster_name_of(JsonView object);

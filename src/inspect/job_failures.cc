@@ -16,8 +16,6 @@ Diagnosis failed(std::string reason, std::string cause, std::string next_step) {
   return {Diagnosis::Outlook::kFailed, std::move(reason), std::move(cause), std::move(next_step)};
 }
 
-bool is_head(JsonView pod) { return pod["metadata"]["labels"][render::label::kNodeType].text() == "head"; }
-
 /// Whether the job's log was copied to a submitter Pod, the only place besides the head that has it.
 bool has_copy_of_log(const Evidence& evidence) {
   return std::ranges::any_of(evidence.pods, [](JsonView pod) {

@@ -18,8 +18,6 @@ namespace label = render::label;
 constexpr Duration kRecently = 10min;
 
 std::string name_of(JsonView pod) { return pod["metadata"]["name"].text(); }
-bool is_head(JsonView pod) { return pod["metadata"]["labels"][label::kNodeType].text() == "head"; }
-
 std::string owner_of(JsonView pod) {
   const std::string group = pod["metadata"]["labels"][label::kGroup].text();
   if (is_head(pod)) return "the head";

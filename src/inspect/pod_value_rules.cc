@@ -92,7 +92,7 @@ struct Rule {
 };
 
 constexpr bool kRequired = true;
-constexpr auto kRules = std::to_array<Rule>({
+constexpr auto kValueRules = std::to_array<Rule>({
     {".spec", "serviceAccountName priorityClassName runtimeClassName nodeName", kObjectName},
     {".spec", "hostname subdomain", kLabel},
     {".spec", "activeDeadlineSeconds", kFromOne},
@@ -164,16 +164,16 @@ void apply(const Rule& rule, JsonView value, const FieldPath& path, Problems& pr
 void check_pod_values(JsonView object, std::string_view place, const FieldPath& path, Problems& problems) {
   static const std::vector<std::pair<Strings, Strings>> words = [] {
     std::vector<std::pair<Strings, Strings>> all;
-    all.reserve(kRules.size());
-    for (const Rule& rule : kRules) all.emplace_back(split(rule.places, ' '), split(rule.fields, ' '));
+    all.reserve(kValueRules.size());
+    for (const Rule& rule : kValueRules) all.emplace_back(split(rule.places, ' '), split(rule.fields, ' '));
     return all;
   }();
-  for (size_t i = 0; i < kRules.size(); ++i) {
+  for (size_t i = 0; i < kValueRules.size(); ++i) {
     if (std::ranges::none_of(words[i].first,
                              [&](const std::string& ending) { return place.ends_with(ending); }))
       continue;
     for (const std::string& field : words[i].second)
-      apply(kRules.at(i), object[field], path / field, problems);
+      apply(kValueRules.at(i), object[field], path / field, problems);
   }
   if (!place.ends_with(".labels") && !place.ends_with(".nodeSelector") && !place.ends_with(".matchLabels") &&
       !place.ends_with(".annotations"))

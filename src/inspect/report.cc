@@ -14,9 +14,11 @@ namespace helio::inspect {
 namespace {
 
 constexpr size_t kMostRows = 6;
-constexpr size_t kMaxCellBytes = 160;
+constexpr size_t kMaxReportCellBytes = 160;
 
-std::string cell(const std::string& text) { return abbreviate(replace_all(text, "\n", " "), kMaxCellBytes); }
+std::string cell(const std::string& text) {
+  return abbreviate(replace_all(text, "\n", " "), kMaxReportCellBytes);
+}
 
 Section cut(std::string title, std::vector<Strings> rows) {
   if (rows.size() > kMostRows) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include <fmt/core.h>
+
 #include "base/kubernetes/quantity.h"
 #include "layout/ports.h"
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kPieceBytes = size_t{32} << 10U;
 /// How long a client that has finished sending waits for the rest of its reply. A Pipe cannot be half closed.
-constexpr Duration kLingerTime = 2s;
+constexpr Duration kTimeForTheReply = 2s;
 
 asio::ip::tcp::acceptor listen_on_loopback(uint16_t preferred_port) try {
   return listen(fmt::format("127.0.0.1:{}", preferred_port));
@@ -25,7 +25,7 @@ Task<> copy(Stream& from, Pipe& to) {
         co_await from.async_read_some(asio::buffer(piece), asio::redirect_error(asio::use_awaitable, error));
     if (size > 0) co_await to.write(std::string_view(piece).substr(0, size));
   }
-  co_await os::sleep_for(kLingerTime);
+  co_await os::sleep_for(kTimeForTheReply);
 }
 
 Task<> copy(Pipe& from, Stream& to) {

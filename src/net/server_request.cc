@@ -23,7 +23,7 @@ constexpr uint32_t kMaxHeadBytes = 64U << 10U;
 constexpr size_t kMaxHeldBytes = size_t{64} << 20U;
 /// Taken however much else is held, so that a few stalled uploads do not shut everyone out.
 constexpr size_t kSmallBodyBytes = size_t{64} << 10U;
-constexpr size_t kReadBytes = size_t{16} << 10U;
+constexpr size_t kRequestReadBytes = size_t{16} << 10U;
 
 bool is_malformed(const ErrorCode& error) {
   return error.category() == make_error_code(http::error::bad_method).category() &&
@@ -103,7 +103,7 @@ Task<> ServerRequest::read_head() {
 Task<bool> ServerRequest::read_some(std::string& body, Instant limit) {
   if (std::exchange(owes_continue_, false)) co_await write("HTTP/1.1 100 Continue\r\n\r\n");
   const Deadline deadline(wire_->stream, limit);
-  if (!wire_->parser.is_done()) wire_->buffer.reserve(kReadBytes);
+  if (!wire_->parser.is_done()) wire_->buffer.reserve(kRequestReadBytes);
   auto& arrived = wire_->parser.get().body();
   while (arrived.size() == 0 && !wire_->parser.is_done()) co_await wire_->advance(deadline);
   co_return move_bytes(arrived, body);
@@ -168,7 +168,7 @@ Task<> ServerRequest::reply(const Response& response) {
   std::string head = head_text(response, response.status == 204 ? Headers() : length);
   std::string_view body = response.body;
   if (request_.method == "HEAD") body = {};
-  if (body.size() <= kReadBytes) head += std::exchange(body, {});
+  if (body.size() <= kRequestReadBytes) head += std::exchange(body, {});
   co_await write(head);
   co_await write(body);
 }
@@ -217,7 +217,7 @@ Task<> ServerRequest::notice_hang_up() {
 
 Task<> ServerRequest::linger() {
   const Deadline deadline(wire_->stream, os::monotonic_now() + kLingerTime);
-  std::string ignored(kReadBytes, '\0');
+  std::string ignored(kRequestReadBytes, '\0');
   ErrorCode error;
   for (error = wire_->stream.socket()->shutdown(asio::socket_base::shutdown_send, error); !error;) {
     co_await wire_->stream.socket()->async_read_some(asio::buffer(ignored),

@@ -34,7 +34,7 @@ constexpr Limit kGpus{"GPUs", 0, 24, number_text};
 constexpr Limit kVolume{"volume", 5 * kMiB, kGiB * 1024 * 32, size_text};
 
 /// Checks a size against `limit`. If the Go parser cannot read it, `check_shape` has already reported that.
-void check_size(const Limit& limit, const Place& size, Verdict& verdict) {
+void check_size_limit(const Limit& limit, const Place& size, Verdict& verdict) {
   if (size.value.json().is_string() && !bytes_for_typescript(size.text()))
     verdict.refuse(kTypeScript, size, "wrong-value", "must be a number and a unit, such as 10Gi");
   if (const std::optional<int64_t> bytes = bytes_for_go(size.as_written()))
@@ -45,8 +45,8 @@ void check_replica(const Service& service, Verdict& verdict) {
   const Place cpus = service.resources["cpu"]["units"];
   if (millicpus_for_go(cpus.as_written())) kCpus.check(service.millicpus(), cpus, verdict);
   if (service.gpus() > 0) kGpus.check(service.gpus(), service.resources["gpu"]["units"], verdict);
-  check_size(kMemory, service.resources["memory"]["size"], verdict);
-  for (const Volume& volume : service.volumes()) check_size(kVolume, volume.place["size"], verdict);
+  check_size_limit(kMemory, service.resources["memory"]["size"], verdict);
+  for (const Volume& volume : service.volumes()) check_size_limit(kVolume, volume.place["size"], verdict);
   if (service.resources["storage"].value.json() == JsonArray())
     verdict.refuse(kNetwork, service.resources["storage"], kRule, "needs a volume");
 }

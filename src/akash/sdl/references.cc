@@ -10,7 +10,7 @@
 namespace helio::akash {
 namespace {
 
-constexpr const char* kRule = "sdl-reference";
+constexpr const char* kReferenceRule = "sdl-reference";
 
 /// Returns whether `section` has `name`.
 bool expect_in(const Place& section, const std::string& name, const Place& referrer, Verdict& verdict) {
@@ -18,7 +18,7 @@ bool expect_in(const Place& section, const std::string& name, const Place& refer
   Strings names;
   for (const Place& member : section.members()) names.push_back(member.key());
   const std::optional<std::string> guess = closest_word(name, names);
-  verdict.refuse(kParsers, referrer, kRule, fmt::format("{} has no {:?}", section.path.text(), name),
+  verdict.refuse(kParsers, referrer, kReferenceRule, fmt::format("{} has no {:?}", section.path.text(), name),
                  guess ? fmt::format("did you mean {}?", *guess) : "");
   return false;
 }
@@ -26,7 +26,8 @@ bool expect_in(const Place& section, const std::string& name, const Place& refer
 void check_deployments(const Place& sdl, Verdict& verdict) {
   for (const Place& service : sdl["services"].members()) {
     if (!sdl["deployment"].has(service.key()))
-      verdict.refuse(kTypeScript, service, kRule, "is not deployed", "add it under deployment, or remove it");
+      verdict.refuse(kTypeScript, service, kReferenceRule, "is not deployed",
+                     "add it under deployment, or remove it");
   }
   for (const Place& service : sdl["deployment"].members()) {
     for (const Place& deployment : service.members()) {
@@ -52,15 +53,15 @@ void check_mounts(const Service& service, const std::string& version, Verdict& v
         is_lone ? mount.key() == "default" : std::ranges::count(volumes, mount.key(), &Volume::name) > 0;
     const bool for_typescript = std::ranges::any_of(
         volumes, [&](const Volume& one) { return one.place["name"].text() == mount.key(); });
-    verdict.refuse(only_if(!for_go, kGo) | only_if(!for_typescript, kTypeScript), mount, kRule,
+    verdict.refuse(only_if(!for_go, kGo) | only_if(!for_typescript, kTypeScript), mount, kReferenceRule,
                    fmt::format("{} lists no volume of this name", service.resources["storage"].path.text()));
     if (!paths.insert(mount["mount"].text()).second)
-      verdict.refuse(kParsers, mount["mount"], kRule, "another volume is mounted there");
+      verdict.refuse(kParsers, mount["mount"], kReferenceRule, "another volume is mounted there");
   }
   for (const Volume& volume : volumes) {
     if (volume.is_persistent && mounts[volume.place["name"].text()]["mount"].text().empty())
       verdict.refuse(kTypeScript | only_if(mounts.members().empty() && version == "2.0", kGo),
-                     mounts[volume.name], kRule, "is persistent, and so needs a mount");
+                     mounts[volume.name], kReferenceRule, "is persistent, and so needs a mount");
   }
 }
 
@@ -107,12 +108,12 @@ void check_leased_addresses(const Place& sdl, Verdict& verdict) {
     used.insert(name);
     expect_in(sdl["endpoints"], name, to["ip"], verdict);
     if (!to["global"].says_yes())
-      verdict.refuse(kParsers, to["global"], kRule, "must be true for a leased address");
+      verdict.refuse(kParsers, to["global"], kReferenceRule, "must be true for a leased address");
     const std::string key = join({name, port[port.has("as") ? "as" : "port"].as_written(),
                                   to_lower(port["proto"].value.text_or("tcp"))},
                                  " ");
     if (!ports.insert(key).second)
-      verdict.refuse(kParsers, to["ip"], kRule, "this port of that address is taken");
+      verdict.refuse(kParsers, to["ip"], kReferenceRule, "this port of that address is taken");
   };
   for (const Place& service : sdl["services"].members()) {
     for (const Place& port : service["expose"].items()) {
@@ -120,7 +121,7 @@ void check_leased_addresses(const Place& sdl, Verdict& verdict) {
     }
   }
   for (const Place& endpoint : sdl["endpoints"].members()) {
-    if (!used.contains(endpoint.key())) verdict.refuse(kParsers, endpoint, kRule, "is not used");
+    if (!used.contains(endpoint.key())) verdict.refuse(kParsers, endpoint, kReferenceRule, "is not used");
   }
 }
 
@@ -131,9 +132,9 @@ void check_confidentiality(const std::vector<Service>& services, Verdict& verdic
     if (tee.text().empty()) continue;
     const bool is_blank = service.resources["gpu"]["units"].value.json() == "";
     if (tee.text() == "cpu-gpu" && service.gpus() == 0)
-      verdict.refuse(kGo | only_if(!is_blank, kTypeScript), tee, kRule, "needs GPUs");
+      verdict.refuse(kGo | only_if(!is_blank, kTypeScript), tee, kReferenceRule, "needs GPUs");
     if (of_placement.emplace(service.placement, tee.text()).first->second != tee.text())
-      verdict.refuse(kParsers, tee, kRule, "differs from that of another service in the placement");
+      verdict.refuse(kParsers, tee, kReferenceRule, "differs from that of another service in the placement");
   }
 }
 
@@ -146,10 +147,10 @@ void check_interconnects(const Place& sdl, const std::vector<Service>& services,
       verdict.refuse(kTypeScript, link["group"], "name", "auto is reserved");
     if (sdl["profiles"]["placement"][service.placement]["attributes"]["capabilities/gpu-interconnect"]
             .as_written() != "true")
-      verdict.refuse(kTypeScript, link, kRule,
+      verdict.refuse(kTypeScript, link, kReferenceRule,
                      "needs the placement's attribute capabilities/gpu-interconnect: true");
     if (names_groups.emplace(service.placement, link.has("group")).first->second != link.has("group"))
-      verdict.refuse(kTypeScript, link, kRule,
+      verdict.refuse(kTypeScript, link, kReferenceRule,
                      "all or none of a placement's interconnects must name a group");
   }
 }
@@ -167,7 +168,7 @@ void check_references(const Place& sdl, Verdict& verdict) {
     has_public_port = has_public_port || std::ranges::any_of(service.ports(), &Port::is_public);
   }
   if (!has_public_port)
-    verdict.refuse(kGo, sdl["services"], kRule, "no deployed service has a port with global: true");
+    verdict.refuse(kGo, sdl["services"], kReferenceRule, "no deployed service has a port with global: true");
   check_hosts(services, verdict);
   check_confidentiality(services, verdict);
   check_interconnects(sdl, services, verdict);

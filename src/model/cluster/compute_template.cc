@@ -62,7 +62,7 @@ std::vector<Toleration> tolerations_in(const Json& stored) {
   return tolerations;
 }
 
-JsonObject to_json(const Toleration& toleration) {
+JsonObject toleration_json(const Toleration& toleration) {
   JsonObject json;
   for (const auto& [key, text] :
        {std::pair("key", toleration.key), std::pair("operator", toleration.op),
@@ -94,7 +94,7 @@ void check_toleration(const Toleration& one, const FieldPath& path, Problems& pr
 Json for_pod(Toleration toleration) {
   if (toleration.op != "Exists") toleration.op = "Equal";
   if (!is_effect(toleration.effect)) toleration.effect = "PreferNoSchedule";
-  return to_json(toleration);
+  return toleration_json(toleration);
 }
 
 void set_amounts(Json& container, const StringMap& amounts) {
@@ -156,7 +156,7 @@ Json ComputeTemplate::config_map() const {
                   {"gpu_accelerator", gpu_accelerator},
                   {"extended_resources", to_json_text(resources)}};
   JsonArray stored;
-  for (const Toleration& toleration : tolerations) stored.emplace_back(to_json(toleration));
+  for (const Toleration& toleration : tolerations) stored.emplace_back(toleration_json(toleration));
   if (!stored.empty()) data["tolerations"] = to_json_text(stored);
   const JsonObject labels{{kConfigType, kConfigTypeValue}, {kComputeTemplateKey, name}};
   return JsonObject{{"apiVersion", "v1"},

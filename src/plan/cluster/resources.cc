@@ -69,7 +69,7 @@ void fit_to_running_head(const PodView& head, bool is_head_service, Json& wanted
   array_at(wanted, {"subjects"}).push_back(std::move(subject));
 }
 
-void converge(ClusterPass& pass, const ResourceView& existing, Json wanted) {
+void converge_resources(ClusterPass& pass, const ResourceView& existing, Json wanted) {
   // A token Secret is never replaced, and a resource without an owner is not ours to change.
   if (existing.content.empty() || existing.controller.uid.empty() || existing.deleting) return;
   keep_address(pass.cluster, existing, wanted);
@@ -128,7 +128,7 @@ bool keep_resources(ClusterPass& pass) {
       const bool pods_need_it = is_head_service || ref.kind == "PodGroup";
       pass.plan.actions.push_back({Create{std::move(object)}, ref.kind, sequence_of(ref), "", pods_need_it});
     } else if (existing->belongs_to(cluster.meta)) {
-      converge(pass, *existing, std::move(object));
+      converge_resources(pass, *existing, std::move(object));
     } else if (existing->lacks_token && !cluster.meta.annotations.contains(annotation::kTokenSecret)) {
       pass.plan.actions.push_back(
           {guarded_patch(cluster.meta, {"metadata", "annotations", annotation::kTokenSecret},
