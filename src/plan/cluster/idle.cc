@@ -89,7 +89,13 @@ void watch_for_idleness(ClusterPass& pass) {
     return;
   }
   note_idle(pass, *report);
-  if (query.is_last && idle_since(pass.status) == since) end_cluster(pass, timeout);
+  if (!query.is_last) return;
+  if (idle_since(pass.status) == since) {
+    end_cluster(pass, timeout);
+  } else {
+    // The idle time has restarted. This answer must be dropped, or it would count when the new time is up.
+    pass.plan.questions.usage.reset();
+  }
 }
 
 }  // namespace helio::plan

@@ -46,6 +46,7 @@ TEST_F(Idleness, CountsAJobThatCameAndWentBetweenTwoLooks) {
   usage_is(true);
   scene.now += 10min;
   EXPECT_THAT(usage_is(true, scene.now - 1min), IsEmpty());
+  EXPECT_FALSE(last.questions.usage);
   pass();
   EXPECT_EQ(last.wake_at, scene.now + 9min);
 }
