@@ -88,6 +88,13 @@ void name_pending_cluster(ServicePass& pass) {
 }
 
 void create_pending_cluster(ServicePass& pass) {
+  // Replaced clusters stay for the deletion delay, so quick edits or a webhook could pile up GPUs.
+  constexpr ptrdiff_t kMaxClusters = 5;
+  const auto stays = [](const model::RayCluster& cluster) { return !cluster.meta.deleting; };
+  if (std::ranges::count_if(pass.clusters, stays) >= kMaxClusters) {
+    pass.obstacle = "The new cluster waits until an earlier one has been deleted";
+    return;
+  }
   const bool starts_empty = pass.service.spec.is_incremental() && pass.active.cluster != nullptr;
   Json cluster = render::service_cluster(pass.service, pass.status.pending.cluster_name, starts_empty);
   for (const char* key : {annotation::kServeConfig, annotation::kRetiredAt})
