@@ -46,7 +46,7 @@ apiServer:
 
 # The recorder, which keeps the run history.
 history:
-  # If null, it is installed with the operator.
+  # If null, it is installed with the operator, unless the cluster has no StorageClass for it.
   enabled: null
   # The size of its volume. Runs take up to four fifths of that, also in S3.
   size: 20Gi

@@ -1,5 +1,7 @@
 #include "store/store.h"
 
+#include <fstream>
+
 #include "base/error.h"
 #include "os/event_loop.h"
 
@@ -19,13 +21,16 @@ uint64_t Store::room_for(const std::vector<Entry>& files) const {
 
 Task<> read_in_turns(os::Path file, std::function<void(std::string_view)> consume) {
   constexpr size_t kPieceBytes = size_t{256} << 10U;
-  for (uint64_t offset = 0;; offset += kPieceBytes) {
-    const std::optional<os::FilePart> part = os::read_part(file, offset, kPieceBytes);
-    if (!part) throw Error("{} is not there", file.string());
-    consume(part->bytes);
-    if (offset + kPieceBytes >= part->file_size) co_return;
+  // The file is opened once, since another may take its name between two pieces.
+  std::ifstream stream(file, std::ios::binary);
+  std::string piece(kPieceBytes, '\0');
+  while (stream.read(piece.data(), std::ssize(piece))) {
+    consume(piece);
     co_await os::sleep_for(0s);
   }
+  if (stream.bad() || !stream.eof())
+    throw Error("cannot read {}: {}", file.string(), os::last_system_error());
+  consume(std::string_view(piece).substr(0, static_cast<size_t>(stream.gcount())));
 }
 
 }  // namespace helio::store

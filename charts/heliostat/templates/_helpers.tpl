@@ -41,8 +41,28 @@ app.kubernetes.io/part-of: heliostat
 {{- $name }}
 {{- end }}
 
+{{/*
+Whether nothing could give the history a volume, so that `helm --wait` would wait for it in vain. Without a connection to
+the cluster, every lookup is empty. An installation for single namespaces may lack the right to look.
+*/}}
+{{- define "heliostat.lacksVolume" -}}
+{{- $history := .Values.history }}
+{{- $mayLook := and .Values.rbacEnable (not .Values.singleNamespaceInstall) }}
+{{- if and $mayLook .Values.operatorEnabled (kindIs "invalid" $history.enabled) (not $history.s3) (not $history.storageClassName) }}
+{{- $isBound := dig "status" "phase" "" (lookup "v1" "PersistentVolumeClaim" .Release.Namespace "heliostat-history") | eq "Bound" }}
+{{- $lacks := and (not $isBound) (lookup "v1" "Namespace" "" "kube-system" | empty | not) }}
+{{- range $class := (lookup "storage.k8s.io/v1" "StorageClass" "" "").items }}
+{{- range $prefix := list "storageclass" "storageclass.beta" }}
+{{- if dig "metadata" "annotations" (print $prefix ".kubernetes.io/is-default-class") "" $class | eq "true" }}{{ $lacks = false }}{{ end }}
+{{- end }}
+{{- end }}
+{{- if $lacks }}true{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "heliostat.hasHistory" -}}
-{{- if kindIs "invalid" .Values.history.enabled | ternary .Values.operatorEnabled .Values.history.enabled }}true{{ end }}
+{{- $isWanted := kindIs "invalid" .Values.history.enabled | ternary .Values.operatorEnabled .Values.history.enabled }}
+{{- if and $isWanted (not (include "heliostat.lacksVolume" .)) }}true{{ end }}
 {{- end }}
 
 {{- define "heliostat.recorders" -}}

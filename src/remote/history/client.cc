@@ -38,7 +38,8 @@ NoHistory not_installed(const std::string& ns) {
   return NoHistory(
       "no recorder keeps a history of namespace {0}, or it was installed for chosen namespaces and you lack "
       "the "
-      "Role {1}-reader in {0}. helio install and the chart bring one",
+      "Role {1}-reader in {0}. helio install brings one, and so does the chart if the cluster has a default "
+      "StorageClass",
       ns, kRecorderName);
 }
 

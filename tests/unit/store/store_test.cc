@@ -20,6 +20,21 @@ TEST(Store, RefusesKeysThatLeadOutside) {
     EXPECT_THAT(error_of([&] { os::block_on(folder.put(key, "")); }), HasSubstr("is not a key")) << key;
 }
 
+TEST(Store, AFileThatIsReplacedWhileItIsReadComesBackWhole) {
+  const os::TemporaryFolder root;
+  const os::Path file = root.path() / "log";
+  const std::string first(600'000, 'a');
+  os::write_private_file(file, first);
+  std::string read;
+  os::block_on(store::read_in_turns(file, [&](std::string_view piece) {
+    read += piece;
+    os::replace_file(file, "second");
+  }));
+  EXPECT_TRUE(read == first);
+  EXPECT_THAT(error_of([&] { os::block_on(store::read_in_turns(root.path() / "none", [](auto) {})); }),
+              HasSubstr("No such file"));
+}
+
 TEST(Store, WritesWaitInTheSpoolWhileTheStoreIsAwayAlsoAcrossARestart) {
   const os::TemporaryFolder root;
   store::Folder real(root.path() / "store");
