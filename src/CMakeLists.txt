@@ -29,17 +29,18 @@ helio_library(store helio_net)
 helio_library(history helio_inspect helio_ray helio_store helio::sqlite helio::zstd)
 helio_library(operator helio_plan helio_kube helio_ray)
 helio_library(takeover helio_operator)
+helio_library(preview helio_operator)
 helio_library(webhook helio_render helio_kube)
 helio_library(remote helio_history helio_kube)
 helio_library(run helio_remote)
 helio_library(recorder helio_run)
-helio_library(cli helio_takeover helio_recorder helio_webhook CLI11::CLI11)
+helio_library(cli helio_takeover helio_preview helio_recorder helio_webhook CLI11::CLI11)
 
 helio_precompile(TARGETS helio_base helio_model helio_layout helio_render helio_plan HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_akash helio_inspect HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
 helio_precompile(TARGETS helio_os helio_net helio_ray helio_run helio_webhook helio_remote helio_takeover helio_cli
-                         helio_store helio_history helio_recorder
+                         helio_store helio_history helio_recorder helio_preview
                  HEADERS ${HELIO_IO_HEADERS})
 
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
@@ -53,7 +54,7 @@ if(HELIO_STATIC)
   # What is never run, or run once, is kept off the pages of the rest.
   target_link_options(helio PRIVATE -static-pie "LINKER:-z,keep-text-section-prefix,-z,pack-relative-relocs")
   # Half of the operator's memory is its code, and these spend their time waiting.
-  foreach(folder akash inspect os net ray run webhook remote takeover cli store history recorder)
+  foreach(folder akash inspect os net ray run webhook remote takeover preview cli store history recorder)
     target_compile_options(helio_${folder} PRIVATE -Os)
   endforeach()
   set_source_files_properties(os/linux.cc PROPERTIES COMPILE_DEFINITIONS HELIO_STATIC)
@@ -70,6 +71,7 @@ helio_embed(helio_render render/clean_redis.py)
 helio_embed(helio_render render/install/operator.yaml)
 helio_embed(helio_render render/install/recorder.yaml)
 helio_embed(helio_render render/job/submit.py)
+helio_embed(helio_plan plan/cluster/disruption/close_connections.py)
 helio_embed(helio_ray ray/cancel_job.py)
 helio_embed(helio_ray ray/find_outputs.py)
 helio_embed(helio_remote remote/exec/copy_files.py)

@@ -9,7 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC helio_takeover helio_recorder helio_webhook GTest::gmock_main rapidcheck)
+target_link_libraries(test_support PUBLIC helio_takeover helio_preview helio_recorder helio_webhook GTest::gmock_main rapidcheck)
 
 function(helio_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")

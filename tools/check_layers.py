@@ -23,6 +23,7 @@ MAY_USE = {
     "history": ["inspect", "ray", "store"],
     "operator": ["plan", "kube", "ray"],
     "takeover": ["operator"],
+    "preview": ["operator"],
     "webhook": ["render", "kube"],
     "remote": ["history", "kube"],
     "run": ["history"],
@@ -31,7 +32,7 @@ MAY_USE = {
     "run/local": ["run"],
     "recorder": ["run", "remote"],
     "server": ["remote"],
-    "cli": ["takeover", "recorder", "run/kubernetes", "run/local", "server", "webhook"],
+    "cli": ["takeover", "preview", "recorder", "run/kubernetes", "run/local", "server", "webhook"],
 }
 MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}

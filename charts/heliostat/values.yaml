@@ -72,6 +72,9 @@ history:
   # The namespaces of other releases' recorders, whose last copy this operator also waits for.
   otherRecorders: []
 
+# A hook upgrades Heliostat's CRDs with the release. It leaves KubeRay's alone, and needs a ClusterRole.
+upgradeCrds: true
+
 # One leads; the others stand by.
 replicas: 1
 leaderElectionEnabled: true
@@ -126,6 +129,12 @@ metrics:
     enabled: false
     interval: 30s
     honorLabels: true
+    additionalLabels: {}
+    namespace: ""
+  # For the metrics that Ray itself serves on each of its Pods.
+  rayPodMonitor:
+    enabled: false
+    interval: 30s
     additionalLabels: {}
     namespace: ""
 service:

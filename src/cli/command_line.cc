@@ -51,6 +51,7 @@ int run_command_line(const std::string& program, Strings words, const StringMap&
   if (is_plugin) set_program_name("kubectl ray");
   if (file.starts_with("kubectl_complete")) words.insert(words.begin(), "__complete");
   const Menu menu;
+  std::optional<int> error_code;
   if (!words.empty() && words.front().starts_with("__complete")) {
     print_result(complete(menu, {words.begin() + 1, words.end()}, environment));
     return 0;
@@ -61,11 +62,16 @@ int run_command_line(const std::string& program, Strings words, const StringMap&
   }
   try {
     Menu::Choice choice = menu.choose(words);
-    return choice.verb == nullptr ? answer_without_verb(menu, choice)
-                                  : run_verb(*choice.verb, std::move(choice.rest), environment);
+    if (choice.verb == nullptr) return answer_without_verb(menu, choice);
+    error_code = choice.verb->error_code();
+    return run_verb(*choice.verb, std::move(choice.rest), environment);
   } catch (const UsageError& error) {
     print_error(error.what());
-    return is_plugin ? 1 : kUsageError;
+    return error_code.value_or(is_plugin ? 1 : kUsageError);
+  } catch (const std::exception& error) {
+    if (!error_code) throw;
+    print_error(error.what());
+    return *error_code;
   }
 }
 

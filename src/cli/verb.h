@@ -25,6 +25,8 @@ class Verb {
   virtual void declare(Flags& flags) = 0;
   /// Returns the exit code. Throws Error.
   virtual int run(const StringMap& environment) = 0;
+  /// The exit code for any error, if 1 means something else for this verb.
+  [[nodiscard]] virtual std::optional<int> error_code() const { return std::nullopt; }
   /// Shell completions for `flag`'s value, or for an argument if `flag` is empty. With nullopt, the shell
   /// offers files.
   virtual std::optional<Strings> complete(const std::string& /*flag*/, const std::string& /*typed*/,
@@ -44,6 +46,9 @@ void add_job_rerun(Verbs& verbs);
 void add_history_verbs(Verbs& verbs);
 void add_get_verbs(Verbs& verbs);
 void add_why(Verbs& verbs);
+void add_diff(Verbs& verbs);
+void add_top(Verbs& verbs);
+void add_usage(Verbs& verbs);
 void add_session(Verbs& verbs);
 void add_exec_verbs(Verbs& verbs);
 void add_suspend_verbs(Verbs& verbs);

@@ -9,6 +9,8 @@ Json Query::to_json() const {
                   {"uid", object_uid}, {"failed", only_failed}, {"selector", selector},
                   {"limit", limit}};
   if (attempt) json["attempt"] = *attempt;
+  if (with_parts) json["withParts"] = true;
+  if (created_by) json["createdBy"] = format_micro_time(*created_by);
   if (since) json["since"] = format_time(*since);
   return json;
 }
@@ -22,7 +24,9 @@ Query Query::from(JsonView json) {
           .since = parse_time(json["since"].text()),
           .only_failed = json["failed"].is_true(),
           .selector = json["selector"].text(),
-          .limit = json["limit"].integer().value_or(1)};
+          .limit = json["limit"].integer().value_or(1),
+          .with_parts = json["withParts"].is_true(),
+          .created_by = parse_time(json["createdBy"].text())};
 }
 
 Task<Json> Catalog::read_json(std::string scope, std::string id, std::string name) {

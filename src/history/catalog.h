@@ -16,6 +16,9 @@ struct Query {
   bool only_failed = false;
   std::string selector = {};  ///< On labels, as kubectl takes it.
   int64_t limit = 1;
+  bool with_parts = false;  ///< Also the clusters of jobs, services and pools.
+  std::optional<Time> created_by =
+      {};  ///< Runs that began at this time or earlier, for the next page of a list.
 
   [[nodiscard]] Json to_json() const;
   static Query from(JsonView json);

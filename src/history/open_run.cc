@@ -41,7 +41,7 @@ Task<> OpenRun::save() {
   const os::Semaphore::Permit permit = co_await saving_.acquire();
   Json json = record.to_json();
   const size_t whole = std::hash<std::string>()(to_json_text(json));
-  for (const char* amount : {"bytes", "logBytes", "peakUsage"}) object_at(json, {}).erase(amount);
+  for (const char* amount : {"bytes", "logBytes", "peakUsage", "held"}) object_at(json, {}).erase(amount);
   const size_t essence = std::hash<std::string>()(to_json_text(json));
   if (whole == saved_.whole ||
       (essence == saved_.essence && os::monotonic_now() < saved_.at + kAmountsPeriod))

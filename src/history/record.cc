@@ -60,6 +60,7 @@ Record Record::from(JsonView json) {
   for (const JsonView one : json["timeline"].items())
     record.timeline.push_back({parse_time(one["at"].text()).value_or(Time()), one["event"].text(),
                                one["subject"].text(), one["detail"].text()});
+  for (const JsonView one : json["held"].items()) record.held.push_back(Holding::from_json(one));
   record.gaps = json["gaps"].texts();
   record.bytes = size_in(json["bytes"]);
   record.log_bytes = size_in(json["logBytes"]);
@@ -84,6 +85,7 @@ Json Record::to_summary() const {
   for (const StoredPackage& one : code)
     array_at(json["code"], {})
         .emplace_back(JsonObject{{"name", one.name}, {"sha256", one.hash}, {"bytes", one.bytes}});
+  for (const Holding& one : held) array_at(json["held"], {}).push_back(one.to_json());
   json["bytes"] = bytes;
   return json;
 }

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/time.h"
+#include "history/holdings.h"
 
 /// The run history. docs/recorder.md describes what is stored, and where.
 namespace helio::history {
@@ -61,6 +62,7 @@ struct Record {
   Strings secret_names = {};  ///< The variables that `--secret` gave it.
   StringMap mounts = {};      ///< For a local run: folders, by the paths at which it saw them.
   Json peak_usage = {};
+  std::vector<Holding> held = {};  ///< For a cluster on Kubernetes.
   std::vector<Moment> timeline = {};
   Strings gaps = {};       ///< A sentence on each thing that could not be recorded.
   uint64_t bytes = 0;      ///< In the store, without the code.

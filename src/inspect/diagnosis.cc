@@ -4,11 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "inspect/capacity.h"
 #include "inspect/causes.h"
+#include "model/defaults.h"
 #include "model/job/job.h"
 #include "model/kinds.h"
 #include "model/service/status.h"
 #include "model/validate.h"
+#include "plan/core/defaults.h"
 
 namespace helio::inspect {
 namespace {
@@ -38,7 +41,7 @@ class Diagnoser {
   [[nodiscard]] Time last_sign_of_operator() const {
     Time last;
     for (const JsonView object : {object_, JsonView(evidence_.cluster)}) {
-      if (object["status"].members().empty()) continue;
+      if (!model::has_status(object)) continue;
       std::vector<JsonView> times = {object["metadata"]["creationTimestamp"],
                                      object["status"]["lastUpdateTime"]};
       for (const JsonView write : object["metadata"]["managedFields"].items()) {
@@ -82,7 +85,13 @@ class Diagnoser {
     const model::JobPhase phase = model::JobStatus::from(object_["status"]).phase;
     if (has_ended(phase)) return std::nullopt;
     if (MaybeDiagnosis refusal = examine_spec(phase)) return refusal;
-    if (object_["status"].members().empty()) {
+    if (!model::has_status(object_)) {
+      for (const char* reason : {plan::kInvalidDefaults, "FailedToUpdateDefaults"}) {
+        if (const std::string cause = newest_event(evidence_, meta_.ref.name, reason); !cause.empty())
+          return Diagnosis{Outlook::kStuck, plan::kInvalidDefaults, cause,
+                           fmt::format("Ask an administrator to correct it: kubectl edit -n {} configmap {}",
+                                       meta_.ref.ns, model::kDefaultsName)};
+      }
       if (evidence_.now - meta_.created_at > kTimeToAnswer) return no_operator();
       return Diagnosis{Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
     }
@@ -102,7 +111,7 @@ class Diagnoser {
         ready["reason"].text() == "ValidationFailed")
       cause = ready["message"].text();
     if (phase == model::JobPhase::kValidationFailed) cause = status["message"].text();
-    if (status.members().empty()) cause = model::validate(object_, Severity::kWarning).summary();
+    if (!model::has_status(object_)) cause = model::validate(object_, Severity::kWarning).summary();
     if (cause.empty()) return std::nullopt;
     return Diagnosis{Outlook::kStuck, "InvalidSpec", cause, "Correct the manifest; helio lint shows where."};
   }
@@ -116,7 +125,8 @@ class Diagnoser {
                        "Wait."};
     }
     const auto cluster = model::RayCluster::from(evidence_.cluster);
-    if (!cluster.spec.suspended) return diagnose_pods(cluster, evidence_);
+    if (!cluster.spec.suspended)
+      return with_capacity_options(diagnose_pods(cluster, evidence_), cluster, evidence_);
     return Diagnosis{Outlook::kWaiting, "Suspended",
                      fmt::format("RayCluster {} is suspended", cluster.meta.ref.name),
                      "Set its spec.suspend to false."};
@@ -187,7 +197,8 @@ class Diagnoser {
     if (in_ray == "FAILED")
       return diagnose_failure(job, record["message"].text_or(job.status.message), evidence_);
     if (in_ray == "SUCCEEDED" || in_ray == "STOPPED") return examine_end(job, in_ray == "STOPPED");
-    if (MaybeDiagnosis found = examine_cluster()) return *found;
+    if (MaybeDiagnosis found = examine_cluster())
+      return in_ray == "RUNNING" ? unless_started_at_minimum(*found, job, evidence_) : *found;
     for (const JsonView pod : evidence_.pods) {
       if (MaybeDiagnosis found = in_ray.empty() ? diagnose_pod(pod, evidence_) : std::nullopt) return *found;
     }

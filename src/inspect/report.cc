@@ -6,9 +6,11 @@
 
 #include <fmt/format.h>
 
+#include "inspect/capacity.h"
 #include "inspect/causes.h"
 #include "inspect/diagnosis.h"
 #include "inspect/listing.h"
+#include "model/defaults.h"
 #include "model/service/status.h"
 #include "render/labels.h"
 
@@ -127,10 +129,14 @@ Json report(const Evidence& evidence) {
                          {"reason", diagnosis.reason},
                          {"cause", diagnosis.cause},
                          {"nextStep", diagnosis.next_step}};
+  Section defaults{"Defaults of the namespace", {}};
+  for (const auto& [key, value] : model::defaults_in_effect(evidence.object))
+    defaults.rows.push_back({key, cell(value)});
   Section gaps{"Could not be read", {}};
   for (const std::string& gap : evidence.gaps) gaps.rows.push_back({cell(gap)});
-  for (const Section& section : {status_section(evidence), pod_section(evidence), warning_section(evidence),
-                                 ray_section(evidence), gaps}) {
+  for (const Section& section :
+       {status_section(evidence), pod_section(evidence), cut("Fallback", stand_in_rows(evidence)), defaults,
+        warning_section(evidence), ray_section(evidence), gaps}) {
     for (const Strings& row : section.rows)
       array_at(json, {"details", section.title}).emplace_back(to_json(row));
   }

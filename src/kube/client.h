@@ -49,6 +49,8 @@ class Client final : public Api {
 
   /// Sends a request, with retries, and returns the final response whatever its status.
   Task<net::Response> send(net::Request request);
+  /// Like `send`, for JSON. Throws ApiError unless the answer is a success.
+  Task<Json> call(std::string method, std::string target, std::string body);
   /// For a watch: exempt from the rate limit. Throws ApiError unless the answer is a success.
   Task<net::ResponseStream> stream(net::Request request);
 
@@ -89,7 +91,6 @@ class Client final : public Api {
   template <class Reply>
   Task<Reply> authenticated(Task<Reply> (Client::*attempt)(const Identity&, net::Request),
                             const net::Request& request);
-  Task<Json> call(std::string method, std::string target, std::string body);
 
   std::shared_ptr<Credentials> credentials_;
   std::optional<TokenBucket> rate_limit_;

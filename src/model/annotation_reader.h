@@ -19,6 +19,7 @@ class AnnotationReader {
   AnnotationReader(const StringMap& annotations, Problems& problems)
       : annotations_(annotations), problems_(problems) {}
 
+  [[nodiscard]] bool has(const char* key) const { return annotations_.contains(key); }
   std::string text(const char* key);
   std::string choice(const char* key);
   std::optional<Duration> duration(const char* key);

@@ -14,8 +14,12 @@ inline constexpr const char* kUpdateStrategy = "heliostat.dev/update-strategy";
 inline constexpr const char* kMaxUnavailable = "heliostat.dev/max-unavailable";
 inline constexpr const char* kReplaceHead = "heliostat.dev/replace-head";
 inline constexpr const char* kDrainTimeout = "heliostat.dev/drain-timeout";
+inline constexpr const char* kMaxDisrupted = "heliostat.dev/max-disrupted";
+inline constexpr const char* kFallback = "heliostat.dev/fallback";
+inline constexpr const char* kFallbackAfter = "heliostat.dev/fallback-after";
 inline constexpr const char* kIdleTimeout = "heliostat.dev/idle-timeout";
 inline constexpr const char* kIdleAction = "heliostat.dev/idle-action";
+inline constexpr const char* kStartAt = "heliostat.dev/start-at";
 inline constexpr const char* kRetryDelay = "heliostat.dev/retry-delay";
 inline constexpr const char* kDisruptionRetries = "heliostat.dev/disruption-retries";
 inline constexpr const char* kSubmitWithin = "heliostat.dev/submit-within";
@@ -29,6 +33,7 @@ inline constexpr const char* kStartDeadline = "heliostat.dev/start-deadline";
 inline constexpr const char* kUpgradeDeadline = "heliostat.dev/upgrade-deadline";
 inline constexpr const char* kInitializingTimeout = "ray.io/initializing-timeout";
 inline constexpr const char* kGpuModels = "heliostat.dev/akash-gpu-models";
+inline constexpr const char* kOwner = "heliostat.dev/owner";
 inline constexpr const char* kLintIgnore = "heliostat.dev/lint-ignore";
 
 struct Option {
@@ -61,6 +66,10 @@ inline constexpr const char* kRetryOf = "cli.heliostat.dev/retry-of";
 /// user has removed from one that a controller added.
 inline constexpr const char* kManagedKeys = "heliostat.dev/managed-keys";
 
+// On an object that a user has made:
+/// Its namespace's defaults as they were when it was first seen, as JSON; see model/defaults.h.
+inline constexpr const char* kDefaults = "heliostat.dev/defaults";
+
 // On a Pod:
 /// The hash of the template that the Pod was made from.
 inline constexpr const char* kTemplateHash = "heliostat.dev/template-hash";
@@ -68,6 +77,14 @@ inline constexpr const char* kTemplateHash = "heliostat.dev/template-hash";
 inline constexpr const char* kTpuIdentity = "heliostat.dev/tpu-identity";
 /// The worker is being drained, and is deleted at this time at the latest.
 inline constexpr const char* kDrainUntil = "heliostat.dev/drain-until";
+/// What has announced the end of the Pod's node, such as a taint.
+inline constexpr const char* kNotice = "heliostat.dev/notice";
+/// The worker is being drained because its group has shrunk, so it no longer counts as a replica.
+inline constexpr const char* kSurplus = "heliostat.dev/surplus";
+/// Like "h100=a100": the worker counts as a replica of h100, and was made from the template of a100.
+inline constexpr const char* kStandsIn = "heliostat.dev/stands-in";
+/// Serve's proxy has closed its clients' connections. "pod" for this Pod, "cluster" for all of its cluster.
+inline constexpr const char* kConnectionsClosed = "heliostat.dev/connections-closed";
 /// The hash of the Serve configuration that this head has accepted.
 inline constexpr const char* kServeConfigHash = "heliostat.dev/serve-config-hash";
 /// The RayJob has recorded this head as its own, so the submitting sidecar may start.
@@ -88,6 +105,9 @@ inline constexpr const char* kLosses = "heliostat.dev/losses";
 inline constexpr const char* kTokenSecret = "heliostat.dev/token-secret";
 /// The indices of each group's TPU slices, if they are not numbered from 0 without a gap.
 inline constexpr const char* kSliceIndices = "heliostat.dev/slice-indices";
+/// The `replicas` of each autoscaled group in the manifest that was last applied, and that generation, as
+/// JSON.
+inline constexpr const char* kAppliedReplicas = "heliostat.dev/applied-replicas";
 /// The hash of the pool's template that this spare was made from.
 inline constexpr const char* kPoolTemplate = "heliostat.dev/pool-template";
 /// The pool that a job has claimed this cluster from.

@@ -69,4 +69,21 @@ void Conditions::remove(std::string_view type) {
   std::erase_if(all_, [&](const Condition& condition) { return condition.type == type; });
 }
 
+void Conditions::set_from(std::string_view type, const Condition* cause, Time now) {
+  if (cause == nullptr) {
+    remove(type);
+    return;
+  }
+  // Setting a condition may move the others.
+  const Condition copy = *cause;
+  set(type, true, copy.reason, copy.message, now, copy.observed_generation);
+}
+
+bool has_status(JsonView object) {
+  const JsonObject& status = object["status"].members();
+  const auto is_default = [](const auto& member) { return member.value().is_number(); };
+  return !status.empty() &&
+         (object["status"]["observedGeneration"].integer() != -1 || !std::ranges::all_of(status, is_default));
+}
+
 }  // namespace helio::model

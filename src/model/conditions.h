@@ -8,6 +8,15 @@
 
 namespace helio::model {
 
+// Flux's kstatus reads these two, which are present only while they are true, and else reads Ready.
+/// Somebody must correct something.
+inline constexpr std::string_view kStalled = "Stalled";
+/// The operator is carrying out a change.
+inline constexpr std::string_view kReconciling = "Reconciling";
+
+/// False until an operator has written one. The CRDs give a new object `observedGeneration: -1`.
+bool has_status(JsonView object);
+
 struct Condition {
   std::string type;
   std::string status;  ///< "True", "False" or "Unknown".
@@ -35,6 +44,8 @@ class Conditions {
   void set(std::string_view type, std::optional<bool> holds, std::string reason, std::string_view message,
            Time now, int64_t generation = 0);
   void remove(std::string_view type);
+  /// Gives `type` the reason and message of `cause`, or removes it if that is null.
+  void set_from(std::string_view type, const Condition* cause, Time now);
 
   bool operator==(const Conditions&) const = default;
 

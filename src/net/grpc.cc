@@ -9,7 +9,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
-#include "net/internal/dialer.h"
+#include "net/internal/connection_pool.h"
 
 namespace helio::net {
 namespace {
@@ -137,12 +137,12 @@ class Exchange {
 
 }  // namespace
 
-Task<std::string> call_grpc(Url server, Request request) {
+Task<std::string> call_grpc(Url server, Request request, OpenPipe open_pipe) {
   const Instant end = os::monotonic_now() + request.timeout;
   const std::string doing = "calling " + server.authority();
   Exchange exchange(server, std::move(request));
-  const Dialer dialer({.url = std::move(server)});
-  const std::unique_ptr<Stream> stream = co_await dialer.dial(end);
+  ConnectionPool connections({.url = std::move(server)}, std::move(open_pipe));
+  const std::unique_ptr<Stream> stream = co_await connections.take(end);
   const Deadline deadline(*stream, end);
   std::array<uint8_t, size_t{16} << 10U> buffer{};
   while (!exchange.has_ended()) {

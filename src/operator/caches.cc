@@ -5,6 +5,8 @@
 namespace helio::op {
 namespace {
 
+constexpr const char* kByName = "metadata.name=";
+
 ObjectRef without_uid(ObjectRef ref) {
   ref.uid.clear();
   return ref;
@@ -12,7 +14,12 @@ ObjectRef without_uid(ObjectRef ref) {
 
 }  // namespace
 
-Caches::Caches(const Strings& namespaces, ChangeRouter::Wake wake) : router_(*this, std::move(wake)) {
+Caches::Caches(const Strings& namespaces, ChangeRouter::Wake wake)
+    : router_(*this, std::move(wake)),
+      nodes_({NodeView::of, nullptr,
+              [this](const std::string& /*ns*/, const NodeView* before, const NodeView* after) {
+                route_node(before, after);
+              }}) {
   for (const auto& ns : namespaces.empty() ? Strings{""} : namespaces) {
     if (!scopes_.contains(ns)) add_scope(ns);
   }
@@ -61,16 +68,43 @@ void Caches::add_resource_feeds(const render::Settings& settings) {
     for (const plan::Watch& watch : watches) {
       auto& [kind, store] = in.resources.emplace_back(
           watch.kind, kube::Store<plan::ResourceView>({plan::ResourceView::of, owner_of, on_change}));
-      feeds_.push_back(
-          {{std::string(watch.api_version), kind, ns, std::string(watch.label)}, &store, watch.is_optional});
+      const std::string fields = watch.name.empty() ? "" : kByName + std::string(watch.name);
+      feeds_.push_back({{std::string(watch.api_version), kind, ns, std::string(watch.label), fields},
+                        &store,
+                        watch.is_optional});
     }
   }
+  feeds_.push_back({{"v1", "Node"}, &nodes_, /*is_optional=*/true});
+}
+
+void Caches::route_node(const NodeView* before, const NodeView* after) const {
+  if ((before == nullptr || !before->notice) && (after == nullptr || !after->notice)) return;
+  const std::string& name = (after != nullptr ? after : before)->name;
+  for (const auto& [watched, in] : scopes_) {
+    in.pods.for_each([&](const std::string& ns, const plan::PodView& pod) {
+      if (pod.node == name) router_.route(plan::Change<plan::PodView>{ns, &pod, &pod});
+    });
+  }
+}
+
+plan::Notice Caches::notice_on(const std::string& node) const {
+  const NodeView* found = nodes_.find("", node);
+  return found != nullptr ? found->notice : plan::Notice();
+}
+
+std::optional<std::vector<const plan::ResourceView*>> Caches::resources_in(const std::string& ns,
+                                                                           std::string_view kind) const {
+  for (const auto& [stored_kind, store] : scope(ns).resources) {
+    if (stored_kind == kind && store.has_listed()) return store.named_like(ns, "");
+  }
+  return std::nullopt;
 }
 
 bool Caches::selects(const kube::Selection& selection, JsonView object) {
   const JsonView metadata = object["metadata"];
   return object["kind"].text() == selection.kind &&
          (selection.ns.empty() || selection.ns == metadata["namespace"].text()) &&
+         (selection.fields.empty() || selection.fields == kByName + metadata["name"].text()) &&
          (selection.labels.empty() || metadata["labels"][selection.labels].exists());
 }
 
@@ -110,7 +144,8 @@ void Caches::forget_foreign(const ObjectRef& ref) { foreign_.erase(without_uid(r
 plan::StoredObjects Caches::all(std::string_view kind) const {
   plan::StoredObjects found;
   for (const auto& [ns, in] : scopes_)
-    stored(kind, ns).for_each([&](const plan::StoredObject& one) { found.push_back(&one); });
+    stored(kind, ns).for_each(
+        [&](const std::string& /*ns*/, const plan::StoredObject& one) { found.push_back(&one); });
   return found;
 }
 

@@ -46,7 +46,7 @@ class Caches final : public plan::Observed {
   struct Feed {
     kube::Selection selection;
     kube::Cache* cache;
-    bool is_optional = false;  ///< The operator runs without it where its kind is not installed.
+    bool is_optional = false;  ///< The operator runs without it where its kind is missing or forbidden.
   };
 
   /// No namespaces means all.
@@ -100,7 +100,20 @@ class Caches final : public plan::Observed {
   [[nodiscard]] const plan::ResourceView* resource(const ObjectRef& ref) const override;
   [[nodiscard]] std::vector<const plan::ResourceView*> resources_of(const ObjectRef& owner) const override;
 
+  [[nodiscard]] std::optional<std::vector<const plan::ResourceView*>> resources_in(
+      const std::string& ns, std::string_view kind) const override;
+  [[nodiscard]] plan::Notice notice_on(const std::string& node) const override;
+  [[nodiscard]] bool watches_nodes() const override { return nodes_.has_listed(); }
+
  private:
+  struct NodeView {
+    std::string name;
+    plan::Notice notice;
+
+    static NodeView of(JsonView node) { return {ObjectRef::of(node).name, plan::Notice::of(node)}; }
+    bool operator==(const NodeView&) const = default;
+  };
+
   /// The stores of one watched namespace, or of all. Resource versions order only the events of one watch, so
   /// each watch has a store of its own.
   struct Scope {
@@ -111,6 +124,8 @@ class Caches final : public plan::Observed {
   };
 
   void add_scope(const std::string& watched);
+  /// Treats a change of a node's notice as a change of each Pod on it.
+  void route_node(const NodeView* before, const NodeView* after) const;
   [[nodiscard]] std::string scope_name(const std::string& ns) const { return scopes_.contains("") ? "" : ns; }
   [[nodiscard]] const Scope& scope(const std::string& ns) const { return scopes_.at(scope_name(ns)); }
   [[nodiscard]] const kube::Store<plan::StoredObject>& stored(std::string_view kind,
@@ -121,6 +136,7 @@ class Caches final : public plan::Observed {
   ChangeRouter router_;
   PastDeaths deaths_;
   std::map<std::string, Scope> scopes_;
+  kube::Store<NodeView> nodes_;
   std::vector<Feed> feeds_;
   std::set<kube::WorkKey> pods_in_doubt_;
   std::map<ObjectRef, plan::ResourceView> foreign_;  ///< The keys have no UIDs.

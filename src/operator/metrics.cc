@@ -97,12 +97,17 @@ std::string Metrics::text(bool leading) const {
   return metrics.text();
 }
 
-std::string object_metrics(const plan::Observed& observed) {
+std::string object_metrics(const plan::Observed& observed, const RayPoller& ray) {
   Exposition metrics;
   for (const plan::Controller* controller : plan::controllers()) {
     if (controller->add_metrics == nullptr) continue;
-    for (const plan::StoredObject* one : observed.all(controller->kind.name))
-      controller->add_metrics(one->parse(), metrics);
+    for (const plan::StoredObject* one : observed.all(controller->kind.name)) {
+      const Json object = one->parse();
+      controller->add_metrics(object, metrics);
+      if (controller->add_live_metrics == nullptr) continue;
+      const RayPoller::Snapshot heard = ray.snapshot({one->kind, ObjectRef::of(object).ns, one->name});
+      controller->add_live_metrics(object, observed, heard.answers, metrics);
+    }
   }
   return metrics.text();
 }

@@ -6,6 +6,7 @@
 #include "base/formats/exposition.h"
 #include "kube/client.h"
 #include "kube/work_queue.h"
+#include "operator/ray/poller.h"
 #include "plan/core/observed.h"
 
 namespace helio::op {
@@ -34,6 +35,6 @@ class Metrics {
 };
 
 /// Prometheus metrics about each object, as its controller gives them.
-std::string object_metrics(const plan::Observed& observed);
+std::string object_metrics(const plan::Observed& observed, const RayPoller& ray);
 
 }  // namespace helio::op

@@ -98,7 +98,7 @@ class Operator {
     if (!request.target.starts_with("/metrics")) co_return net::Response{.status = 404, .body = "not found"};
     net::Response response{.status = 200, .body = metrics_.text(leading_)};
     response.headers.emplace_back("Content-Type", "text/plain; version=0.0.4");
-    if (settings_.resource_metrics) response.body += object_metrics(reconciler_.caches());
+    if (settings_.resource_metrics) response.body += object_metrics(reconciler_.caches(), reconciler_.ray());
     co_return response;
   }
 

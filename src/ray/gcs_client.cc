@@ -13,7 +13,10 @@ constexpr uint32_t kReplyState = 1;
 constexpr uint32_t kStateNodes = 3;
 constexpr uint32_t kNodeId = 1;
 constexpr uint32_t kNodeInstance = 2;
+constexpr uint32_t kNodeAvailable = 4;
+constexpr uint32_t kNodeTotal = 5;
 constexpr uint32_t kNodeStatus = 8;
+constexpr uint32_t kNodeIdleMilliseconds = 9;
 constexpr uint32_t kNodeIp = 10;
 constexpr uint32_t kDrainNodeId = 1;
 constexpr uint32_t kDrainReason = 2;
@@ -26,6 +29,13 @@ constexpr uint32_t kStoredValue = 2;
 constexpr int32_t kPreemption = 2;
 
 constexpr auto kBytes = protozero::pbf_wire_type::length_delimited;
+
+/// Adds one entry of a map of resources, times `sign`.
+void add_resource(protozero::pbf_reader entry, double sign, std::map<std::string, double>& resources) {
+  if (!entry.next(1, kBytes)) return;
+  double& amount = resources[entry.get_string()];
+  if (entry.next(2, protozero::pbf_wire_type::fixed64)) amount += sign * entry.get_double();
+}
 
 Node read_node(protozero::pbf_reader fields) {
   Node node;
@@ -42,6 +52,15 @@ Node read_node(protozero::pbf_reader fields) {
         break;
       case protozero::tag_and_type(kNodeStatus, protozero::pbf_wire_type::varint):
         node.state = static_cast<Node::State>(fields.get_enum());
+        break;
+      case protozero::tag_and_type(kNodeIdleMilliseconds, protozero::pbf_wire_type::varint):
+        node.idle_for = Duration(fields.get_int64());
+        break;
+      case protozero::tag_and_type(kNodeTotal, kBytes):
+        add_resource(fields.get_message(), 1, node.allocated);
+        break;
+      case protozero::tag_and_type(kNodeAvailable, kBytes):
+        add_resource(fields.get_message(), -1, node.allocated);
         break;
       default:
         fields.skip();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct Node {
   std::string instance;  ///< RAY_CLOUD_INSTANCE_ID, which on Kubernetes is the Pod's name.
   std::string ip;
   State state = State::kUnspecified;
+  Duration idle_for{};
+  /// What Ray has given to tasks and actors, by its name for the resource, such as "GPU".
+  std::map<std::string, double> allocated;
 };
 
 /// The GCS calls that drain a node and read an uploaded package. They are not a public API, so callers must

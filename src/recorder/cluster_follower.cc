@@ -36,6 +36,7 @@ int64_t agent_port_of(const PodFacts& pod, const model::ClusterSpec& spec) {
 }  // namespace
 
 void ClusterFollower::observe_pod(JsonView pod) {
+  meter_.observe(pod);
   PodFacts facts = PodFacts::of(pod);
   const std::string name = facts.node.name;
   if (const auto linked = linked_.find(name); linked != linked_.end()) {
@@ -49,6 +50,7 @@ void ClusterFollower::observe_pod(JsonView pod) {
 }
 
 void ClusterFollower::forget_pod(const std::string& name, const std::string& uid) {
+  meter_.forget(uid, os::wall_now());
   // A new Pod of this name may have been seen first.
   if (const auto known = pods_.find(name); known == pods_.end() || known->second.uid != uid) return;
   release_pod(name);
@@ -67,6 +69,11 @@ void ClusterFollower::release_pod(const std::string& name) {
   head_.clear();
   copier_->set_head(std::nullopt);
   if (!is_fault_tolerant_) copier_->note_jobs_lost();
+}
+
+void ClusterFollower::settle_meter() {
+  meter_.settle(object(), copier_ ? copier_->idle_gpus() : std::map<std::string, double>(), os::wall_now(),
+                open_run()->record.held);
 }
 
 void ClusterFollower::note(history::Moment moment) {
@@ -115,6 +122,7 @@ Task<bool> ClusterFollower::step() {
     has_stepped_ = true;
     progress_.notify();
   };
+  settle_meter();
   const auto cluster = model::RayCluster::from(object());
   is_fault_tolerant_ = model::is_fault_tolerant(cluster.spec, cluster.meta.annotations);
   if (!pods_.empty() && os::monotonic_now() >= secrets_due_) {
@@ -200,13 +208,15 @@ Task<> ClusterFollower::read_token(const PodFacts& pod, const model::RayCluster&
   has_token_ = true;
 }
 
+net::OpenPipe ClusterFollower::pipe_to(const PodFacts& pod, int64_t port) const {
+  if (!context.uses_kubernetes_proxy) return {};
+  return [&client = context.client, where = ObjectRef{"v1", "Pod", ref().ns, pod.node.name}, port] {
+    return kube::forward_port(client, where, port);
+  };
+}
+
 std::shared_ptr<net::HttpClient> ClusterFollower::http_to(const PodFacts& pod, int64_t port) const {
-  net::OpenPipe forward;
-  if (context.uses_kubernetes_proxy)
-    forward = [&client = context.client, pod = ObjectRef{"v1", "Pod", ref().ns, pod.node.name}, port] {
-      return kube::forward_port(client, pod, port);
-    };
-  return std::make_shared<net::HttpClient>(net::Endpoint{url_of(pod, port)}, std::move(forward));
+  return std::make_shared<net::HttpClient>(net::Endpoint{url_of(pod, port)}, pipe_to(pod, port));
 }
 
 void ClusterFollower::link(const PodFacts& pod, const model::RayCluster& cluster) {
@@ -218,8 +228,9 @@ void ClusterFollower::link(const PodFacts& pod, const model::RayCluster& cluster
   head_ = pod.node.name;
   history::HeadLink head{
       {http_to(pod, layout::dashboard_port(cluster.spec)), {}, std::make_shared<std::string>(token_)}};
-  const net::Url gcs = url_of(pod, layout::port_param(cluster.spec.head, "port", layout::kGcsPort));
-  if (!context.uses_kubernetes_proxy) head.gcs = gcs;
+  const int64_t gcs_port = layout::port_param(cluster.spec.head, "port", layout::kGcsPort);
+  head.gcs = url_of(pod, gcs_port);
+  head.gcs_pipe = pipe_to(pod, gcs_port);
   copier_->set_head(std::move(head));
 }
 
@@ -250,6 +261,7 @@ Task<> ClusterFollower::store_crashes(const PodFacts& pod) {
 }
 
 Task<Time> ClusterFollower::finish() {
+  settle_meter();
   if (copier_) copier_->end();
   while (copier_ && !is_copied_) co_await progress_.wait();
   linked_.clear();

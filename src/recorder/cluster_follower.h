@@ -3,6 +3,7 @@
 #include "history/copy/cluster_copier.h"
 #include "model/cluster/cluster.h"
 #include "recorder/follower.h"
+#include "recorder/meter.h"
 #include "recorder/pod_facts.h"
 
 namespace helio::recorder {
@@ -38,6 +39,8 @@ class ClusterFollower final : public Follower {
   void link(const PodFacts& pod, const model::RayCluster& cluster);
   /// A moment without a time gets the present one.
   void note(history::Moment moment);
+  void settle_meter();
+  [[nodiscard]] net::OpenPipe pipe_to(const PodFacts& pod, int64_t port) const;
   void release_pod(const std::string& name);
   Task<> note_image(const PodFacts& pod);
   Task<> store_crashes(const PodFacts& pod);
@@ -47,6 +50,7 @@ class ClusterFollower final : public Follower {
   std::set<std::string> changed_pods_;
   std::map<std::string, std::string> linked_;  ///< The UID of each Pod that the copier has, by name.
   std::set<std::string> images_noted_;
+  Meter meter_;
   References secrets_;
   Instant secrets_due_ = {};
   std::string head_;

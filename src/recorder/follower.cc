@@ -14,8 +14,11 @@ constexpr Duration kDiagnosisPeriod = 30s;
 constexpr size_t kMaxStarterBytes = 100;
 
 std::string starter_of(const ObjectMeta& meta) {
-  if (const std::string user = lookup(meta.annotations, annotation::kStartedBy); !user.empty())
-    return abbreviate(printable(user), kMaxStarterBytes);
+  for (const char* key : {annotation::kStartedBy, annotation::kOwner}) {
+    const std::string user = lookup(meta.annotations, key);
+    if (!user.empty() && (key == std::string_view(annotation::kStartedBy) || meta.controller.kind.empty()))
+      return abbreviate(printable(user), kMaxStarterBytes);
+  }
   return meta.controller.kind.empty() ? "" : meta.controller.kind + "/" + meta.controller.name;
 }
 

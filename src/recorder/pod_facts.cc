@@ -2,6 +2,7 @@
 
 #include "base/kubernetes/quantity.h"
 #include "inspect/evidence.h"
+#include "model/annotations.h"
 #include "model/cluster/cluster.h"
 #include "plan/core/trouble.h"
 #include "render/pod/auth.h"
@@ -48,6 +49,9 @@ PodFacts PodFacts::of(JsonView pod) {
   facts.node = {meta.ref.name, status["podIP"].text(), inspect::is_head(pod), amounts_asked_by(container)};
   facts.uid = meta.ref.uid;
   facts.group = lookup(meta.labels, render::label::kGroup);
+  if (const std::string lender = cut_at('=', lookup(meta.annotations, annotation::kStandsIn)).second;
+      !lender.empty())
+    facts.group = lender;
   if (facts.node.is_head) facts.auth = to_json_text(render::auth_settings_of(container, pod["spec"]));
   // Once a Pod has ended, its address may be another Pod's.
   facts.is_running =

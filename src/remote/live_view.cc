@@ -35,8 +35,9 @@ Task<> show_changes(const std::list<Watched>& all, bool& has_changed,
     has_changed = false;
     Snapshot snapshot;
     for (const Watched& one : all)
-      one.store.for_each(
-          [&objects = snapshot.emplace_back()](const Json& object) { objects.push_back(object); });
+      one.store.for_each([&objects = snapshot.emplace_back()](const std::string& /*ns*/, const Json& object) {
+        objects.push_back(object);
+      });
     show(snapshot);
   }
 }

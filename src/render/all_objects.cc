@@ -13,6 +13,7 @@
 #include "render/pod/auth.h"
 #include "render/pod/autoscaler.h"
 #include "render/pod/pod.h"
+#include "render/pod/shutdown.h"
 #include "render/scheduler.h"
 #include "render/service.h"
 
@@ -39,6 +40,7 @@ std::vector<Json> cluster_resources(const model::RayCluster& cluster, std::strin
       })) {
     objects.push_back(headless_worker_service(cluster));
   }
+  if (holds_pods(cluster)) objects.push_back(hold_service(cluster));
   if (wants_serve_service(cluster)) objects.push_back(serve_service(cluster));
   if (spec["headGroupSpec"]["enableIngress"].is_true())
     objects.push_back(dashboard_ingress(cluster, settings));

@@ -15,6 +15,8 @@ inline constexpr const char* kReplicaName = "ray.io/worker-group-replica-name";
 inline constexpr const char* kHostIndex = "ray.io/replica-host-index";
 inline constexpr const char* kServe = "ray.io/serve";
 inline constexpr const char* kHeadlessService = "ray.io/headless-worker-svc";
+/// The Pod keeps running after an eviction for as long as it has this label; see render/pod/shutdown.h.
+inline constexpr const char* kHold = "heliostat.dev/hold";
 inline constexpr const char* kOriginName = "ray.io/originated-from-cr-name";
 inline constexpr const char* kOriginKind = "ray.io/originated-from-crd";
 inline constexpr const char* kSubmissionMode = "ray.io/job-submission-mode";

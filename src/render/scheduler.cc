@@ -199,4 +199,9 @@ const Scheduler& scheduler_named(std::string_view name) {
   return *all.at(static_cast<size_t>(std::ranges::find(names, name) - names.begin()));
 }
 
+bool is_queued(const StringMap& labels, const Settings& settings) {
+  const auto is_kueues = [](const auto& label) { return label.first.starts_with("kueue.x-k8s.io/"); };
+  return !settings.batch_scheduler.empty() || std::ranges::any_of(labels, is_kueues);
+}
+
 }  // namespace helio::render

@@ -5,6 +5,7 @@
 
 #include "base/problem.h"
 #include "model/job/job.h"
+#include "render/settings.h"
 
 namespace helio::render {
 
@@ -38,5 +39,8 @@ class Scheduler {
 const Strings& batch_scheduler_names();
 /// Returns the default scheduler unless `name` is in `batch_scheduler_names`.
 const Scheduler& scheduler_named(std::string_view name);
+
+/// Whether Kueue or a batch scheduler admits the object's Pods as a whole, so that none may be swapped.
+bool is_queued(const StringMap& labels, const Settings& settings);
 
 }  // namespace helio::render

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "base/document.h"
+#include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "model/cron_job/cron_job.h"
 #include "model/job/job.h"
 #include "model/kinds.h"
@@ -118,6 +120,10 @@ Problems check_for_kubernetes(JsonView object, const Settings& settings) {
   } else if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(object)) {
     check_cluster(*spec, meta.labels, settings, problems);
   }
+  if (meta.annotations.contains(annotation::kFallback) && is_queued(meta.labels, settings))
+    problems.warn("ignored-field", model::annotation_path(annotation::kFallback),
+                  "has no effect under Kueue or a batch scheduler, which admits the groups as they are",
+                  "remove it; Kueue's own flavors can do the same");
   scheduler_named(settings.batch_scheduler).check(meta, job ? &*job : nullptr, problems);
   problems.file_under("spec");
   return problems;

@@ -54,7 +54,7 @@ Strings changes_in(JsonView object, const plan::Plan& plan) {
     changes.emplace_back("and more of the same");
   if (plan.status && has_new_pending_cluster(object, *plan.status))
     changes.emplace_back("start a new cluster");
-  if (plan.questions.nodes)
+  if (plan.questions.nodes && plan.questions.nodes->is_urgent)
     changes.emplace_back("remove or replace workers, once Ray has said which are idle");
   if (plan.questions.job && plan.questions.job->purpose == plan::JobQuery::Purpose::kStopping)
     changes.emplace_back("stop its job, if Ray still runs that");
@@ -96,8 +96,9 @@ class Inspector {
         feed.cache->end_list(version);
       } catch (const kube::ApiError& error) {
         // Without the CRDs there is nothing to take over.
-        const bool hides_pools = error.code() == 403 && feed.selection.api_version == model::kOwnApiVersion;
-        if (!error.is_not_found() && !hides_pools) throw;
+        if (!error.is_not_found() &&
+            !(error.code() == 403 && feed.is_optional && feed.selection.api_version != model::kRayApiVersion))
+          throw;
       }
     }
   }

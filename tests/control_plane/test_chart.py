@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from harness.control_plane import ControlPlane
-from harness.programs import HELM, ROOT
+from harness.programs import HELM, ROOT, helio
 
 DEFAULT_CLASS = {
     "apiVersion": "storage.k8s.io/v1",
@@ -41,3 +41,17 @@ def test_the_history_is_left_out_only_where_nothing_could_give_it_a_volume(kubec
     assert claim in preview("--set=history.storageClassName=fast")
     kubectl.apply(DEFAULT_CLASS)
     assert claim in preview()
+
+
+def test_the_hook_upgrades_our_crds_and_leaves_others_alone(kubectl):
+    def crd(name):
+        return kubectl.get("crd", name)["spec"]["versions"][0]
+
+    kubectl.install_crds()
+    ours = crd("rayjobs.ray.io")
+    kubectl.set("crd", "rayjobs.ray.io", "/spec/versions/0/additionalPrinterColumns", [])
+    foreign = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    kubectl.set("crd", "rayservices.ray.io", "/spec/versions/0/schema", foreign)
+    helio("crds", "--upgrade", "--kubeconfig", kubectl.kubeconfig)
+    assert crd("rayjobs.ray.io") == ours
+    assert crd("rayservices.ray.io")["schema"] == foreign

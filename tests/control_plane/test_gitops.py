@@ -1,4 +1,4 @@
-"""What other tools see of Ray objects: Argo CD's health checks, and Kubernetes' default roles."""
+"""What other tools see of Ray objects: Argo CD's and Flux's health checks, repeated applies, and default roles."""
 
 import json
 import subprocess
@@ -17,6 +17,7 @@ from harness.manifests import (
 )
 from harness.pods import act_as_kubelet, wait_for_pods
 from harness.programs import ROOT
+from harness.ray import WORKERS
 from harness.waiting import until
 
 CHECKS = ROOT / "docs/argocd-health.yaml"
@@ -45,13 +46,30 @@ def health_of(stored):
     return subprocess.check_output(["lua5.1", "-"], input=program, text=True)
 
 
+def kstatus_of(stored):
+    """By the rules that kstatus documents for a kind that it does not know."""
+    status = stored.get("status", {})
+    conditions = {one["type"]: one["status"] == "True" for one in status.get("conditions", [])}
+    generation = stored["metadata"]["generation"]
+    if status.get("observedGeneration", generation) != generation or conditions.get("Reconciling"):
+        return "InProgress"
+    if conditions.get("Stalled"):
+        return "Failed"
+    return "Current" if conditions.get("Ready", True) else "InProgress"
+
+
 def wait_for_health(kubectl, name, start):
     until(lambda: health_of(kubectl.get(name)).startswith(start), f"{name} to be {start}")
+    in_flux = {"Healthy": "Current", "Degraded": "Failed", "Progressing": "InProgress"}
+    # A suspended cluster or service is not Ready.
+    in_flux["Suspended"] = "Current" if "job" in name.lower() else "InProgress"
+    assert kstatus_of(kubectl.get(name)) == in_flux[start.split(":")[0]], name
 
 
 def test_the_health_of_a_cluster_follows_its_life(kubectl, start_operator):
     kubectl.apply(ray_cluster("c", cluster_spec(workers(1)), update_strategy="RollingUpdate"))
     assert health_of(kubectl.get("raycluster/c")) == "Progressing: The operator has not seen this spec yet"
+    assert kstatus_of(kubectl.get("raycluster/c")) == "InProgress"
     start_operator()
     pods = wait_for_pods(kubectl, 2)
     wait_for_health(kubectl, "raycluster/c", "Progressing: Waiting for the head")
@@ -84,12 +102,45 @@ def test_the_health_of_the_other_kinds(kubectl, start_operator):
         (ray_cluster_pool("empty", 0, cluster_spec()), "Healthy"),
         (ray_cluster_pool("filling", 1, cluster_spec()), "Progressing: RayCluster"),
         (ray_object("RayCronJob", "yearly", schedule), "Healthy"),
+        (ray_object("RayCronJob", "invalid", {**schedule, "schedule": "never"}), "Degraded"),
         (ray_object("RayCronJob", "paused", {**schedule, "suspend": True}), "Suspended"),
     ]
     for manifest, _ in expected:
         kubectl.apply(manifest)
     for manifest, health in expected:
         wait_for_health(kubectl, f"{manifest['kind']}/{manifest['metadata']['name']}", health)
+
+
+@pytest.mark.parametrize("how", [[], ["--server-side", "--force-conflicts"]], ids=["kubectl", "flux"])
+def test_applying_a_manifest_again_does_not_undo_the_autoscalers_work(kubectl, start_operator, how):
+    def apply(replicas):
+        cluster = ray_cluster("c", cluster_spec(workers(replicas), enableInTreeAutoscaling=True))
+        kubectl("apply", *how, "-f", "-", stdin=json.dumps(cluster))
+
+    def autoscale(replicas, to_delete=()):
+        group = "/spec/workerGroupSpecs/0"
+        values = {"replicas": replicas, "scaleStrategy": {"workersToDelete": list(to_delete)}}
+        patch = [{"op": "add", "path": f"{group}/{key}", "value": value} for key, value in values.items()]
+        kubectl("patch", "raycluster/c", "--type=json", "--field-manager=python-requests", "-p", json.dumps(patch))
+        return wait_for_pods(kubectl, replicas, WORKERS)
+
+    def expect_kept(pods):
+        for _ in range(3):
+            apply(2)
+            generation = kubectl.get("raycluster/c")["metadata"]["generation"]
+            until(lambda: kubectl.get("raycluster/c")["spec"]["workerGroupSpecs"][0]["replicas"] == len(pods), "its size")
+            until(lambda: kubectl.status("raycluster", "c")["observedGeneration"] >= generation, "the status")  # noqa: B023
+            assert kubectl.names("pods", WORKERS) == pods
+
+    start_operator()
+    apply(2)
+    for pod in wait_for_pods(kubectl, 3):
+        act_as_kubelet(kubectl, pod)
+    kubectl.wait_until_ready("c")
+    expect_kept(autoscale(1, [kubectl.names("pods", WORKERS).pop()]))
+    expect_kept(autoscale(4))
+    apply(5)
+    wait_for_pods(kubectl, 5, WORKERS)
 
 
 def test_the_checks_patch_a_config_map_as_the_manual_says(kubectl):

@@ -17,6 +17,8 @@ void Simulation::run() {
     try {
       random_step();
       check();
+      if (const size_t chance = user_.chance_of_extra_edit(); chance > 0 && dice().percent(chance))
+        stage_.trace.push_back("-- the user " + user_.edit());
       if (dice().percent(user_.chance_of_progress())) make_progress();
     } catch (const Crash&) {
       restart_operator();

@@ -8,6 +8,7 @@
 #include "os/system.h"
 #include "sim/cluster_user.h"
 #include "sim/cron_user.h"
+#include "sim/disruption_user.h"
 #include "sim/pool_user.h"
 #include "sim/service_user.h"
 #include "sim/webhooks.h"
@@ -88,6 +89,12 @@ TEST(Simulation, OfPools) {
 
 TEST(Simulation, OfCronJobs) {
   simulate(200, [](Stage& stage) { return CronUser(stage); }, jobs_run);
+}
+
+TEST(Simulation, OfDisruptions) {
+  simulate(
+      1000, [](Stage& stage) { return DisruptionUser(stage); },
+      [](const World& world) { return world.drains(); });
 }
 
 TEST(Simulation, OfWebhooks) {

@@ -19,6 +19,8 @@ class User {
   /// The percentage of steps after which everybody gets on with their work for a while, faults apart.
   [[nodiscard]] virtual size_t chance_of_progress() const { return 0; }
 
+  /// The percentage of steps after which the user acts, beyond the usual few.
+  [[nodiscard]] virtual size_t chance_of_extra_edit() const { return 0; }
   /// How long the faults go on, at most.
   [[nodiscard]] virtual size_t most_steps() const { return 550; }
 

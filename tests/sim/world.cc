@@ -30,12 +30,16 @@ void World::run_kubelet(const ModelApiServer::Change& last) {
   const plan::PodView& view = last.pod;
   if (on_dead_nodes_.contains(ref.uid) || view.is_half_deleted) return;
   if (view.deleting) {
+    if (has_nodes && lingers(view)) return;
     heads_.erase(view.ip);
     server_.erase(ref, /*with_grace=*/false);
   } else if (view.phase == plan::PodView::Phase::kPending) {
-    server_.edit(
-        ref,
-        yaml(fmt::format("{{spec: {{nodeName: node}}, status: {{phase: Running, podIP: ip-{}}}}}", ref.uid)));
+    const std::string node = has_nodes ? schedule(last) : "node";
+    if (!node.empty())
+      server_.edit(
+          ref, yaml(fmt::format(
+                   "{{spec: {{nodeName: {}}}, status: {{phase: Running, podIP: ip-{}, conditions: null}}}}",
+                   node, ref.uid)));
   } else if (JsonView(pod)["spec"]["containers"][0]["image"].text() == "bad") {
     server_.edit(ref, yaml("status: {phase: Failed}"));
   } else if (view.phase == plan::PodView::Phase::kRunning && !view.ready) {
@@ -112,7 +116,8 @@ bool World::run_jobs() {
     for (auto& [id, status] : head.jobs) {
       const std::string before = status;
       if (before == "PENDING") status = "RUNNING";
-      if (before == "RUNNING") status = dice_.percent(70) ? "SUCCEEDED" : "FAILED";
+      if (before == "RUNNING" && (jobs_end || id.starts_with("heliostat-")))
+        status = !jobs_end || dice_.percent(70) ? "SUCCEEDED" : "FAILED";
       moved = moved || status != before;
     }
   }
@@ -191,7 +196,7 @@ void World::remove_dead_nodes_in_the_way() {
 void World::toggle_use() { unused_since_ = unused_since_ ? std::nullopt : std::optional(server_.now); }
 
 void World::start_job(Head& head, const std::string& id) {
-  if (head.jobs.emplace(id, "PENDING").second && id != plan::kWarmUpJob) ++runs_[head.cluster];
+  if (head.jobs.emplace(id, "PENDING").second && !id.starts_with("heliostat-")) ++runs_[head.cluster];
 }
 
 std::string World::new_session() { return fmt::format("session-{}", ++sessions_); }

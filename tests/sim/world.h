@@ -55,7 +55,21 @@ class World {
   /// How often each attempt, named by its cluster, has been started in Ray.
   [[nodiscard]] const std::map<std::string, int>& runs() const { return runs_; }
 
+  // With `has_nodes`:
+
+  /// A Pod is evicted, or a node is cordoned, gets a notice, loses its notice, or ends.
+  std::string disrupt();
+  /// The nodes that have a notice end.
+  void end_announced_nodes();
+  [[nodiscard]] bool has_had_notice(const std::string& node) const { return noticed_.contains(node); }
+  [[nodiscard]] size_t drains() const { return drained_.size(); }
+
   bool has_gateway_controller = true;
+  bool jobs_end = true;
+  /// Pods are scheduled onto Nodes, and take their time to terminate.
+  bool has_nodes = false;
+  /// The images whose Pods no node has room for.
+  std::set<std::string> scarce;
 
  private:
   struct Head {
@@ -69,6 +83,10 @@ class World {
   net::Response answer_about_jobs(Head& head, const net::Request& request);
   net::Response answer_about_serve(Head& head, const net::Request& request);
   void run_kubelet(const ModelApiServer::Change& last);
+  /// Returns the node, or "" if the Pod is unschedulable.
+  std::string schedule(const ModelApiServer::Change& pod);
+  [[nodiscard]] bool lingers(const plan::PodView& pod) const;
+  void end_node(const std::string& name);
   void run_submitter(const Json& job);
   void run_sidecar(const Json& pod);
   void accept(const Json& gateway_or_route);
@@ -87,6 +105,7 @@ class World {
   std::set<std::string> foreign_;        ///< By UID.
   std::set<std::string> on_dead_nodes_;  ///< Pods, by UID.
   std::set<std::string> drained_;        ///< Pods, by name.
+  std::set<std::string> noticed_;        ///< Nodes, by name.
   std::optional<Time> unused_since_ = server_.now;
   Duration longest_idleness_seen_{};
   int sessions_ = 0;

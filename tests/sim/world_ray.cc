@@ -70,6 +70,7 @@ std::string World::answer_gcs(const net::Request& request) {
     node.add_bytes(1, name);
     node.add_string(2, name);
     node.add_enum(8, static_cast<int32_t>(state));
+    if (!is_busy) node.add_int64(9, Duration(5min).count());
   }
   return reply;
 }

@@ -88,7 +88,10 @@ std::optional<Json> ModelApiServer::erase(const ObjectRef& ref, bool with_grace)
   if (!objects_.contains(key_of(ref))) return std::nullopt;
   Json object = checked(ref, "");
   const bool on_node = ref.kind == "Pod" && JsonView(object)["spec"]["nodeName"].exists();
-  const Duration grace = on_node && with_grace ? 30s : 0s;
+  const Duration grace =
+      on_node && with_grace
+          ? 1s * JsonView(object)["spec"]["terminationGracePeriodSeconds"].integer().value_or(30)
+          : 0s;
   if (half_deleted_.erase(ObjectRef::of(object).uid) > 0) {
     objects_.erase(key_of(ref));
     store(std::move(object));
@@ -149,7 +152,7 @@ Task<Json> ModelApiServer::replace_status(ObjectRef ref, std::string resource_ve
 }
 
 Task<std::optional<Json>> ModelApiServer::remove(ObjectRef ref, std::string resource_version) {
-  if (objects_.contains(key_of(ref))) static_cast<void>(checked(ref, resource_version));
+  if (objects_.contains(key_of(ref))) on_remove(checked(ref, resource_version));
   co_return erase(ref);
 }
 

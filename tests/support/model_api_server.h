@@ -49,6 +49,8 @@ class ModelApiServer : public kube::Api {
 
   /// A mutating webhook, for what comes through the API. It is told whether the object is new.
   std::function<void(Json&, bool)> admit = [](Json&, bool) {};
+  /// Called with each object that is deleted through the API.
+  std::function<void(const Json&)> on_remove = [](const Json&) {};
   Time now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
 
  private:

@@ -1135,6 +1135,8 @@ spec:
                 type: integer
                 format: int64
                 description: The generation that it is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: A Ray head and its groups of workers.
   - name: v1alpha1
@@ -2259,6 +2261,8 @@ spec:
                 type: integer
                 format: int64
                 description: The generation that it is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: A Ray head and its groups of workers.
 ---
@@ -3806,10 +3810,51 @@ spec:
                 type: string
                 format: date-time
                 description: Since when the dashboard has not answered.
+              conditions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: Why, in one word.
+                    message:
+                      type: string
+                      description: Why, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      description: The generation that it is based on.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                description: What holds now, and why.
               observedGeneration:
                 type: integer
                 format: int64
                 description: The generation that this status is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: One command run in Ray, on a cluster made for it or on an existing one.
   - name: v1alpha1
@@ -5341,10 +5386,51 @@ spec:
                 type: string
                 format: date-time
                 description: Since when the dashboard has not answered.
+              conditions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: Why, in one word.
+                    message:
+                      type: string
+                      description: Why, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      description: The generation that it is based on.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                description: What holds now, and why.
               observedGeneration:
                 type: integer
                 format: int64
                 description: The generation that this status is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: One command run in Ray, on a cluster made for it or on an existing one.
 ---
@@ -6827,6 +6913,8 @@ spec:
                 type: integer
                 format: int64
                 description: The generation that this status is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: Ray Serve applications behind a stable Service, on a cluster that can be replaced while it serves.
   - name: v1alpha1
@@ -8293,6 +8381,8 @@ spec:
                 type: integer
                 format: int64
                 description: The generation that this status is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: Ray Serve applications behind a stable Service, on a cluster that can be replaced while it serves.
 ---
@@ -9682,6 +9772,45 @@ spec:
                 type: string
                 format: date-time
                 description: The last tick that was served or skipped.
+              conditions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      description: What the condition is about.
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      description: Whether it holds.
+                    reason:
+                      type: string
+                      description: Why, in one word.
+                    message:
+                      type: string
+                      description: Why, for people.
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                      description: When status last changed.
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                      description: The generation that it is based on.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                description: What holds now, and why.
             description: What the operator last saw.
         description: A RayJob that is created on a schedule.
 ---
@@ -10757,5 +10886,7 @@ spec:
                 type: integer
                 format: int64
                 description: The generation that it is based on.
+            default:
+              observedGeneration: -1
             description: What the operator last saw.
         description: Spare clusters, kept ready for the RayJobs that ask for one just like them.

@@ -14,15 +14,22 @@
 - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [gateway.networking.k8s.io], resources: [gateways, httproutes], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [heliostat-defaults], verbs: [list, watch]}
+- {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
 {{- range regexFindAll "(?m)^  name: [a-z]+[.]heliostat[.]dev$" (.Files.Get "crds/crds.yaml") -1 }}
 {{- $plural := trimPrefix "  name: " . | trimSuffix ".heliostat.dev" }}
-- {apiGroups: [heliostat.dev], resources: [{{ $plural }}], verbs: [get, list, watch]}
+- {apiGroups: [heliostat.dev], resources: [{{ $plural }}], verbs: [get, list, watch, patch]}
 - {apiGroups: [heliostat.dev], resources: [{{ $plural }}/status, {{ $plural }}/finalizers], verbs: [update]}
 {{- end }}
 {{- if .Values.useKubernetesProxy }}
 - {apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]}
 - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
+- {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
+{{- end }}
+{{- if not .Values.singleNamespaceInstall }}
+- {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
 {{- end }}
 {{- with get (dict "volcano" "scheduling.volcano.sh" "scheduler-plugins" "scheduling.x-k8s.io") (include "heliostat.batchScheduler" .) }}
 - {apiGroups: [{{ . }}], resources: [podgroups], verbs: [get, list, watch, create, patch, delete]}

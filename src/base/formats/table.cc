@@ -23,4 +23,20 @@ std::string TableWriter::lines(const std::vector<Strings>& rows) {
   return text;
 }
 
+std::string csv_line(const Strings& cells) {
+  Strings written;
+  for (const std::string& cell : cells) {
+    std::string text = printable(cell);
+    // Some locales split at semicolons and ignore the quotes, so the text after one may start a cell too.
+    for (size_t start = 0; start < text.size(); start = std::min(text.find(';', start), text.size()) + 1) {
+      const size_t first = text.find_first_not_of(" \"", start);
+      if (first != std::string::npos && contains("=+-@", text.substr(first, 1))) text.insert(start, "'");
+    }
+    written.push_back(text.find_first_of(",\";") == std::string::npos
+                          ? text
+                          : "\"" + replace_all(text, "\"", "\"\"") + "\"");
+  }
+  return join(written, ",") + "\r\n";
+}
+
 }  // namespace helio

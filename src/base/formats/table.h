@@ -17,4 +17,7 @@ class TableWriter {
   std::vector<size_t> widths_;
 };
 
+/// One line of CSV. A cell that a spreadsheet would run as a formula gets an apostrophe before it.
+std::string csv_line(const Strings& cells);
+
 }  // namespace helio

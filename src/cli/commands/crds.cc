@@ -1,11 +1,11 @@
+#include "cli/kube_verb.h"
 #include "cli/terminal.h"
-#include "cli/verb.h"
 #include "model/schema/crd.h"
 
 namespace helio::cli {
 namespace {
 
-class Crds final : public Verb {
+class Crds final : public KubeVerb {
  public:
   [[nodiscard]] Help help() const override {
     return {.name = "crds",
@@ -13,23 +13,39 @@ class Crds final : public Verb {
             .examples = {"helio crds | kubectl apply --server-side -f -"}};
   }
 
-  void declare(Flags& flags) override {
+ private:
+  void declare_own(Flags& flags) override {
+    flags.toggle("--upgrade", upgrades_,
+                 "Upgrade the installed ones instead, but not KubeRay's. The chart runs this");
     flags.choice("-o,--output", format_, {"yaml", "json"}, "Output format");
     flags.choice("--group", group_, {"all", "ray.io", "heliostat.dev"},
                  "Which API group to print; choose heliostat.dev if KubeRay's CRDs are installed");
   }
 
-  int run(const StringMap& /*environment*/) override {
+  Task<> upgrade(Json definition) {
+    const ObjectRef ref = ObjectRef::of(definition);
+    const std::optional<Json> stored = co_await client().get(ref);
+    if (!stored || !model::is_our_definition(*stored)) {
+      print_result_line(ref.name +
+                        (stored ? " is not Heliostat's, and is left as it is" : " is not installed"));
+      co_return;
+    }
+    co_await client().apply(std::move(definition));
+    print_result_line(ref.name + " is up to date");
+  }
+
+  Task<int> perform() override {
     std::vector<Json> definitions;
     for (const model::Kind* kind : model::all_kinds()) {
       if (group_ == "all" || kind->api_version.starts_with(group_))
         definitions.push_back(model::custom_resource_definition(*kind));
     }
-    print_objects(definitions, format_);
-    return 0;
+    if (!upgrades_) print_objects(definitions, format_);
+    for (size_t i = 0; upgrades_ && i < definitions.size(); ++i) co_await upgrade(definitions[i]);
+    co_return 0;
   }
 
- private:
+  bool upgrades_ = false;
   std::string format_ = "yaml";
   std::string group_ = "all";
 };

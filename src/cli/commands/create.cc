@@ -7,6 +7,7 @@
 #include "remote/objects.h"
 #include "remote/pod_security.h"
 #include "remote/progress.h"
+#include "remote/provenance.h"
 
 namespace helio::cli {
 namespace {
@@ -64,7 +65,9 @@ class CreateCluster final : public KubeVerb {
       co_return 0;
     }
     Json& spec = value_at(cluster, {"spec"});
+    if (config_.sizing.uses_default_image()) co_await remote::use_default_image(client(), config_.ns, spec);
     co_await remote::fit_to_pod_security(client(), config_.ns, spec);
+    co_await remote::record_owner(client(), cluster, environment());
     const Json stored = co_await client().create(cluster);
     print_result_line("Created Ray cluster: " + config_.name);
     if (waits_) co_await os::race(await_ready(ObjectRef::of(stored)), give_up_after(*timeout));

@@ -7,6 +7,7 @@
 #include "remote/evidence.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
+#include "remote/stuck.h"
 
 namespace helio::cli {
 namespace {
@@ -22,13 +23,15 @@ class Why final : public HistoryVerb {
     return {.name = "why",
             .summary = "Explain why a cluster, job or service is waiting, stuck or failed, and what to do",
             .footer = "For one that is gone, the answer comes from the history.",
-            .examples = {"helio why train", "helio why rayservice/chat -o json"}};
+            .examples = {"helio why train", "helio why rayservice/chat -o json", "helio why -A"}};
   }
 
  private:
   void declare_own(Flags& flags) override {
-    flags.argument("REF", reference_,
-                   "A name, a run's id, or KIND/NAME where KIND is raycluster, rayjob or rayservice");
+    flags.optional_argument("REF", reference_,
+                            "A name, a run's id, or KIND/NAME where KIND is raycluster, rayjob or "
+                            "rayservice. Without one, all that is stuck is listed");
+    flags.toggle("-A,--all-namespaces", is_everywhere_, "List what is stuck in all namespaces");
     flags.choice("-o,--output", format_, {"json", "yaml"}, "Output format; one screen of text by default");
     declare_target(flags);
   }
@@ -72,7 +75,37 @@ class Why final : public HistoryVerb {
     co_return inspect::report(evidence);
   }
 
+  Task<int> list_stuck() {
+    constexpr size_t kMaxCauseBytes = 160;
+    if (is_local())
+      throw UsageError("name a run; helio history --on local --failed lists those that have failed");
+    const std::string where = is_everywhere_ ? "" : ns();
+    const std::vector<Json> reports = co_await remote::reports_on_unwell(client(), where);
+    JsonArray stuck;
+    std::vector<Strings> rows = {{"NAMESPACE", "NAME", "REASON", "CAUSE"}};
+    int64_t waiting = 0;
+    for (const JsonView report : reports) {
+      waiting += report["outlook"].text() == "waiting" ? 1 : 0;
+      if (report["outlook"].text() != "stuck") continue;
+      stuck.push_back(report.json());
+      rows.push_back({report["namespace"].text(),
+                      to_lower(report["kind"].text()) + "/" + report["name"].text(), report["reason"].text(),
+                      abbreviate(replace_all(report["cause"].text(), "\n", " "), kMaxCauseBytes)});
+    }
+    if (!format_.empty()) {
+      print_object(JsonObject{{"items", stuck}}, format_);
+      co_return 0;
+    }
+    if (!stuck.empty()) print_result(TableWriter().lines(rows));
+    print_note(
+        fmt::format("{} stuck, and {} waiting{}", stuck.size(), waiting,
+                    stuck.empty() ? "" : as_invoked(". For the next step: helio why -n NAMESPACE NAME")));
+    co_return 0;
+  }
+
   Task<int> perform() override {
+    if (is_everywhere_ && !reference_.empty()) throw UsageError("give a name or -A, not both");
+    if (reference_.empty()) co_return co_await list_stuck();
     const history::Query query = query_for(reference_, {});
     Found found = co_await find_live_or_recorded(query, std::bind_front(&Why::find, this));
     Task<Json> making =
@@ -111,6 +144,7 @@ class Why final : public HistoryVerb {
 
   std::string reference_;
   std::string format_;
+  bool is_everywhere_ = false;
 };
 
 }  // namespace

@@ -71,12 +71,7 @@ class HistoryList final : public HistoryVerb {
     // One more shows whether the list is cut.
     query.limit = limit_ + 1;
     history::parse_selector(selector_);
-    if (since_.empty()) return query;
-    const std::optional<Duration> age = history::parse_age(since_);
-    query.since =
-        age ? os::wall_now() - *age : parse_time(contains(since_, "T") ? since_ : since_ + "T00:00:00Z");
-    if (!query.since)
-      throw UsageError("--since: {:?} is not a time such as 7d or 12h, or a date such as 2026-05-01", since_);
+    if (!since_.empty()) query.since = parse_since(since_);
     return query;
   }
 
@@ -92,16 +87,11 @@ class HistoryList final : public HistoryVerb {
       print_note("There is no kubeconfig, so these are the runs on this machine");
       target_name = "local";
     }
-    if (is_local() || !printer_.shows_namespace) {
-      if (!is_local()) wanted.ns = ns();
-      history::Catalog* runs = co_await catalog();
-      co_await add_runs(*runs, wanted);
-    } else {
-      const std::vector<std::unique_ptr<remote::History>> recorders =
-          co_await remote::History::all(client(), ns(), print_note);
-      for (const std::unique_ptr<remote::History>& recorder : recorders)
-        co_await add_runs_if_allowed(*recorder, wanted, recorders.size() > 1);
-    }
+    if (!is_local() && !printer_.shows_namespace) wanted.ns = ns();
+    const std::function<Task<>(history::Catalog&)> add = [&](history::Catalog& runs) {
+      return add_runs(runs, wanted);
+    };
+    co_await visit_histories(printer_.shows_namespace, add);
     std::ranges::stable_sort(runs_, std::greater(), &history::Record::created_at);
     const bool is_cut = std::ssize(runs_) > limit_;
     if (is_cut) runs_.resize(static_cast<size_t>(limit_));
@@ -109,15 +99,6 @@ class HistoryList final : public HistoryVerb {
     if (runs_.empty()) print_note("No runs were found");
     if (is_cut) print_note(fmt::format("These are the newest {}; for more, give --limit", limit_));
     co_return 0;
-  }
-
-  Task<> add_runs_if_allowed(history::Catalog& runs, const history::Query& query, bool has_others) {
-    try {
-      co_await add_runs(runs, query);
-    } catch (const remote::NoHistory& error) {
-      if (!has_others) throw;
-      print_note(fmt::format("Some runs are missing: {}", error.what()));
-    }
   }
 
   std::string name_;

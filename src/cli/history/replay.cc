@@ -30,8 +30,8 @@ void erase_items(Json& holder, const char* list, const Predicate& is_unwanted) {
 void clear_traces(Json& object) {
   const auto is_option = [](const std::string& key) {
     return std::ranges::count(annotation::options(), key, &annotation::Option::key) > 0 &&
-           !is_one_of(key,
-                      {annotation::kSubmitWithin, annotation::kKeepOutputs, annotation::kKeepOutputsOnGpus});
+           !is_one_of(key, {annotation::kSubmitWithin, annotation::kKeepOutputs,
+                            annotation::kKeepOutputsOnGpus, annotation::kOwner});
   };
   StringMap annotations = ObjectMeta::of(object).annotations;
   std::erase_if(annotations, [&](const auto& one) {

@@ -1,5 +1,6 @@
 #include "cli/history/verb.h"
 
+#include "cli/terminal.h"
 #include "model/kinds.h"
 #include "remote/history/client.h"
 #include "remote/objects.h"
@@ -15,6 +16,24 @@ Task<history::Catalog*> HistoryVerb::catalog() {
   if (is_local()) co_return &local_->archive();
   if (!remote_) remote_ = co_await remote::History::of_namespace(client(), ns());
   co_return remote_.get();
+}
+
+Task<> HistoryVerb::visit_histories(bool is_everywhere, std::function<Task<>(history::Catalog&)> visit) {
+  if (is_local() || !is_everywhere) {
+    history::Catalog* runs = co_await catalog();
+    co_await visit(*runs);
+    co_return;
+  }
+  const std::vector<std::unique_ptr<remote::History>> recorders =
+      co_await remote::History::all(client(), ns(), print_note);
+  for (const std::unique_ptr<remote::History>& recorder : recorders) {
+    try {
+      co_await visit(*recorder);
+    } catch (const remote::NoHistory& error) {
+      if (recorders.size() == 1) throw;
+      print_note(fmt::format("Some runs are missing: {}", error.what()));
+    }
+  }
 }
 
 Task<std::optional<history::Record>> HistoryVerb::look_up_run(history::Query query) {
@@ -109,6 +128,13 @@ history::Query query_for(const std::string& reference, Strings kinds) {
     return {.name = reference, .kinds = std::move(kinds)};
   }
   return {.name = reference, .kinds = std::move(kinds)};
+}
+
+Time parse_since(const std::string& text) {
+  if (const std::optional<Duration> age = history::parse_age(text)) return os::wall_now() - *age;
+  if (const std::optional<Time> date = parse_time(contains(text, "T") ? text : text + "T00:00:00Z"))
+    return *date;
+  throw UsageError("--since: {:?} is not a time such as 7d or 12h, or a date such as 2026-05-01", text);
 }
 
 Strings job_kinds() { return {std::string(model::kRayJob), history::kPlainJob}; }

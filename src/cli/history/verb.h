@@ -15,6 +15,9 @@ class HistoryVerb : public KubeVerb {
 
   /// The history of the chosen namespace. Throws remote::NoHistory if there is none to ask.
   Task<history::Catalog*> catalog();
+  /// Calls `visit` with that history or, if `is_everywhere`, with each that the user can reach.
+  Task<> visit_histories(bool is_everywhere, std::function<Task<>(history::Catalog&)> visit);
+
   /// The whole record of the newest run that matches, or nothing if none does or the history cannot be read.
   Task<std::optional<history::Record>> look_up_run(history::Query query);
   /// Like `look_up_run`, but gives up after a few seconds. For a verb that can do without the history.
@@ -44,6 +47,9 @@ class HistoryVerb : public KubeVerb {
 
 /// A query for what users write: NAME, KIND/NAME, or a run's id. `kinds` are those that a bare name may have.
 history::Query query_for(const std::string& reference, Strings kinds);
+/// Reads the value of --since. Throws UsageError.
+Time parse_since(const std::string& text);
+
 /// The kinds of runs that have a driver's log and output files.
 Strings job_kinds();
 

@@ -177,6 +177,7 @@ bool RunVerb::finish(run::kubernetes::Preparation& prepared) {
   launch.settings = settings;
   launch.outputs = outputs_.choices();
   launch.is_from_flags = file.empty();
+  launch.takes_default_image = file.empty() && sizing_.sizing().uses_default_image();
   launch.replaces = lifetime_.replaces;
   if (!launch.outputs.are_wanted) run::kubernetes::stop_keeping_outputs(launch.object);
   if (!report(prepared.findings)) return false;

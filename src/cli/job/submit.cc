@@ -166,6 +166,9 @@ class JobSubmit final : public JobVerb {
     run::kubernetes::Launch launch{.object = std::move(ray_job),
                                    .outputs = output_flags_.choices(),
                                    .is_from_flags = file_.empty() && pool_.empty() && cluster_name().empty(),
+                                   .takes_default_image = file_.empty() && pool_.empty() &&
+                                                          cluster_name().empty() &&
+                                                          sizing_.sizing().uses_default_image(),
                                    .replaces = lifetime_.replaces,
                                    .any_id_will_do = id_is_made_up_};
     add_settings(settings, launch);

@@ -228,6 +228,7 @@ Task<> ClusterCopier::sample_usage() {
   facts.reserve(nodes_.size());
   for (const auto& node : nodes_) facts.push_back(node.second.facts);
   const UsageSample sample = read_usage(summary, facts, os::wall_now());
+  idle_gpus_ = sample.idle_gpus;
   raise_peak(run_->record.peak_usage, sample.total);
   for (const auto& job : jobs_) {
     if (!job.second->in_ray().is_null()) raise_peak(job.second->open_run()->record.peak_usage, sample.total);

@@ -31,6 +31,8 @@ class ClusterCopier final : public NodeCopier::Cluster, public JobCopier::Cluste
   std::shared_ptr<JobCopier> claim(const std::string& id, const std::shared_ptr<OpenRun>& run);
 
   [[nodiscard]] const std::shared_ptr<OpenRun>& open_run() const { return run_; }
+  /// As in the last sample, by node.
+  [[nodiscard]] const std::map<std::string, double>& idle_gpus() const { return idle_gpus_; }
   [[nodiscard]] bool has_ended() const { return has_ended_; }
   [[nodiscard]] const std::string& id() const override { return run_->record.id; }
   [[nodiscard]] const HeadLink* head() const override { return head_ ? &*head_ : nullptr; }
@@ -69,6 +71,7 @@ class ClusterCopier final : public NodeCopier::Cluster, public JobCopier::Cluste
   std::map<std::string, std::shared_ptr<JobCopier>> jobs_;
   std::set<std::string> known_ids_;  ///< Those that `learn_of_job` need not ask about again.
   std::set<std::string> taken_keys_;
+  std::map<std::string, double> idle_gpus_;
   size_t tasks_running_ = 0;
   bool has_ended_ = false;
   bool has_listed_jobs_ = false;

@@ -118,8 +118,10 @@ Task<> JobCopier::copy_code() {
     const os::Semaphore::Permit permit = co_await shared_.code_downloads.acquire(run_->record.scope);
     try {
       if (!link.gcs) throw Error("there is no way to Ray's GCS");
-      const ray::GcsClient gcs(std::bind_front(net::call_grpc, *link.gcs), *link.dashboard.token,
-                               kTimeForPackage);
+      const auto call = [url = *link.gcs, pipe = link.gcs_pipe](net::Request request) {
+        return net::call_grpc(url, std::move(request), pipe);
+      };
+      const ray::GcsClient gcs(call, *link.dashboard.token, kTimeForPackage);
       const os::TemporaryFolder folder(shared_.scratch);
       const os::Descriptor file = os::create_file(folder.path() / "package");
       const std::function<void(std::string_view)> write =

@@ -9,6 +9,7 @@ namespace helio::history {
 struct HeadLink {
   ray::Dashboard dashboard;
   std::optional<net::Url> gcs = {};
+  net::OpenPipe gcs_pipe = {};  ///< If the GCS cannot be reached directly.
 };
 
 /// What the copiers of all clusters share.

@@ -53,7 +53,24 @@ Json amount(double asked, double used) {
   return JsonObject{{"asked", asked}, {"used", std::round(used * 100) / 100}};
 }
 
-Json usage_of(JsonView node, JsonView asked) {
+/// How many GPUs Ray has given to tasks and actors, from lines such as "1.0/8.0 GPU".
+std::optional<double> allocated_gpus(const std::string& logical_resources) {
+  for (const std::string& line : split(logical_resources, '\n')) {
+    if (line.ends_with(" GPU")) return parse_real(cut_at('/', line).first);
+  }
+  return std::nullopt;
+}
+
+/// The GPUs that compute anything or, if the node cannot tell, those that are allocated.
+std::optional<double> busy_gpus(JsonView node, std::optional<double> allocated) {
+  const auto is_busy = [](JsonView gpu) { return gpu["utilizationGpu"].number() > 0; };
+  const auto is_measured = [](JsonView gpu) { return gpu["utilizationGpu"].number().has_value(); };
+  const JsonArray& gpus = node["gpus"].items();
+  return std::ranges::any_of(gpus, is_measured) ? static_cast<double>(std::ranges::count_if(gpus, is_busy))
+                                                : allocated;
+}
+
+Json usage_of(JsonView node, JsonView asked, std::optional<double> allocated) {
   const auto number = [](JsonView value) { return value.number().value_or(0); };
   const JsonView offered = node["raylet"]["resourcesTotal"];
   double gpus = 0;
@@ -70,7 +87,7 @@ Json usage_of(JsonView node, JsonView asked) {
                      number(node["cpu"]) / 100 * number(node["cpus"][0]))},
       {"memory", amount(number(asked.exists() ? asked["memory"] : node["mem"][0]), number(node["mem"][3]))}};
   if (const double wanted = number(asked.exists() ? asked["gpus"] : offered["GPU"]); wanted > 0) {
-    value_at(usage, {"gpus"}) = amount(wanted, gpus);
+    value_at(usage, {"gpus"}) = amount(wanted, node["gpus"].items().empty() ? allocated.value_or(0) : gpus);
     value_at(usage, {"gpuMemory"}) = amount(gpu_memory, gpu_memory_used);
   }
   return usage;
@@ -140,7 +157,12 @@ UsageSample read_usage(JsonView summary, const std::vector<NodeFacts>& nodes, Ti
     if (node["raylet"]["state"].text() != "ALIVE" || !node["cpu"].exists()) continue;
     const auto known = by_address.extract(node["ip"].text());
     if (!known) continue;
-    const Json usage = usage_of(node, known.mapped()->asked);
+    const std::optional<double> allocated =
+        allocated_gpus(summary["data"]["nodeLogicalResources"][node["raylet"]["nodeId"].text()].text());
+    const Json usage = usage_of(node, known.mapped()->asked, allocated);
+    if (const std::optional<double> busy = busy_gpus(node, allocated))
+      sample.idle_gpus[known.mapped()->name] =
+          std::max(0.0, JsonView(usage)["gpus"]["asked"].number().value_or(0) - *busy);
     combine_amounts(sample.total, usage, std::plus());
     Json line = JsonObject{{"at", format_time(now)}, {"node", known.mapped()->name}};
     merge_patch(line, usage);

@@ -25,6 +25,7 @@ struct NodeFacts {
 struct UsageSample {
   std::string lines;  ///< A line of JSON for each node.
   Json total;
+  std::map<std::string, double> idle_gpus;  ///< By node. A node that says nothing of its GPUs is left out.
 };
 
 /// `summary` is the dashboard's answer to /nodes?view=summary. Nodes that share an address count once.

@@ -135,7 +135,8 @@ std::vector<Record> Index::find(const Query& query, const Strings& scopes) const
     where.add_one_of("+scope", scopes);
   }
   // A cluster that is part of another run is found only when asked for by name.
-  if (query.name.empty()) where.add("NOT is_part");
+  if (query.name.empty() && !query.with_parts) where.add("NOT is_part");
+  if (query.created_by) where.add("created <= ?", {milliseconds_of(*query.created_by)});
   if (!query.name.empty()) where.add(is_run_id(query.name) ? "id = ?" : "name = ?", {query.name});
   if (!query.kinds.empty()) where.add_one_of("kind", query.kinds);
   if (!query.object_uid.empty()) where.add("uid = ?", {query.object_uid});

@@ -78,10 +78,11 @@ class Store final : public Cache {
     return views;
   }
 
+  /// Calls `visit` with each namespace and view.
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const auto& [key, entry] : entries_) {
-      if (const View* view = entry.visible()) visit(*view);
+      if (const View* view = entry.visible()) visit(key.first, *view);
     }
   }
 

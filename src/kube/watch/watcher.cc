@@ -35,7 +35,8 @@ Task<> Watcher::run() {
     progress_.begin(os::monotonic_now());
     const Ending ending = co_await attempt();
     const Duration delay = progress_.end(ending, os::monotonic_now(), os::random_fraction());
-    if (delay > 0ms && ending != Ending::kClosed && !(options_.is_optional && kind_is_missing())) {
+    if (delay > 0ms && ending != Ending::kClosed &&
+        !(options_.is_optional && (kind_is_missing() || is_forbidden()))) {
       log::write(ending == Ending::kVersionUnavailable ? log::Level::kInfo : log::Level::kWarning,
                  "Watch interrupted",
                  {{"kind", selection_.kind}, {"namespace", selection_.ns}, {"error", last_error_}});

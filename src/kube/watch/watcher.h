@@ -19,7 +19,7 @@ struct WatchOptions {
   Duration longest_silence = 70s;
   /// How long a streamed list may stall before a plain one is tried.
   Duration streamed_list_patience = 10s;
-  /// If set, it is not an error for the server to lack this kind. The watcher keeps retrying anyway.
+  /// If set, it is not an error for this kind to be missing or forbidden. The watcher keeps retrying anyway.
   bool is_optional = false;
 };
 

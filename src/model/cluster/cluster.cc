@@ -96,6 +96,11 @@ std::vector<const GroupSpec*> ClusterSpec::groups() const {
   return all;
 }
 
+const GroupSpec* ClusterSpec::find_group(std::string_view name) const {
+  const auto found = std::ranges::find(workers, name, &GroupSpec::name);
+  return found == workers.end() ? nullptr : &*found;
+}
+
 int64_t ClusterSpec::desired_worker_pods() const {
   int64_t pods = 0;
   for (const GroupSpec& group : workers) pods = std::min(pods + group.desired_pods(), kMaxCount);

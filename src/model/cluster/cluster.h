@@ -67,6 +67,8 @@ struct ClusterSpec {
   JsonView operator[](std::string_view field) const { return JsonView(json)[field]; }
   /// The head, then the workers.
   [[nodiscard]] std::vector<const GroupSpec*> groups() const;
+  /// Null if no worker group has this name.
+  [[nodiscard]] const GroupSpec* find_group(std::string_view name) const;
   [[nodiscard]] int64_t desired_worker_pods() const;
   /// Uses the head's image tag if the image is Ray's own, since `rayVersion` is often missing or stale. False
   /// if the version is unknown.

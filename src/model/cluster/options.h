@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "base/problem.h"
@@ -8,12 +9,24 @@
 
 namespace helio::model {
 
+/// A number, or a percentage of some total.
+struct Share {
+  int64_t amount = 1;
+  bool is_percent = false;
+
+  /// A percentage is rounded down, but not to 0 unless it is 0.
+  [[nodiscard]] int64_t of(int64_t total) const;
+};
+
 /// What a cluster's annotations ask for.
 struct ClusterOptions {
   bool rolling_update = false;
   bool replace_head = false;
-  int64_t max_unavailable = 1;
-  bool max_unavailable_is_percent = false;
+  Share max_unavailable;
+  std::optional<Share> max_disrupted;
+  /// For a group's name, the groups to try in turn.
+  std::map<std::string, Strings> fallback;
+  Duration fallback_after{};
   Duration drain_timeout{};
 
   std::optional<Duration> idle_timeout;

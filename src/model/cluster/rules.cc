@@ -4,8 +4,10 @@
 
 #include "base/kubernetes/quantity.h"
 #include "model/annotation_reader.h"
+#include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "model/cluster/ray_version.h"
+#include "model/cluster/tpu.h"
 #include "model/name_rules.h"
 #include "model/validate.h"
 
@@ -262,9 +264,43 @@ void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_k
     problems.error(spec.path / "upgradeStrategy", cause, "remove it");
 }
 
+namespace {
+
+void check_fallback(const ClusterSpec& spec, const std::string& name, Strings chain, Problems& problems) {
+  const FieldPath path = annotation_path(annotation::kFallback);
+  Strings names;
+  for (const GroupSpec& group : spec.workers) names.push_back(group.name);
+  chain.insert(chain.begin(), name);
+  for (const std::string& next : chain) {
+    const GroupSpec* group = spec.find_group(next);
+    if (group == nullptr) {
+      const std::optional<std::string> guess = closest_word(next, names);
+      problems.error(path, fmt::format("names {:?}, which is not a worker group", abbreviate(next, 100)),
+                     guess ? fmt::format("did you mean {}?", *guess) : "");
+    } else if (std::ranges::count(chain, next) > 1) {
+      problems.error(path, fmt::format("has {} twice in one rule", next));
+    } else if (TpuRequest::of(*group)) {
+      problems.error(path,
+                     fmt::format("names {}, but a group with TPUs cannot take part in a fallback", next));
+    } else if (group->hosts != spec.find_group(name)->hosts) {
+      problems.error(path, fmt::format("names {} and {}, which differ in numOfHosts", name, next));
+    } else {
+      if (next != name && group->max_replicas <= group->min_replicas)
+        problems.warn("ignored-field", path,
+                      fmt::format("names {}, which has no room for more replicas", next),
+                      "raise its maxReplicas");
+      continue;
+    }
+    return;
+  }
+}
+
+}  // namespace
+
 void check_cluster_annotations(const ClusterSpec& spec, const StringMap& annotations, Problems& problems) {
   check_fault_tolerance(spec, annotations, problems);
   const ClusterOptions options = ClusterOptions::from(annotations, problems);
+  for (const auto& [group, chain] : options.fallback) check_fallback(spec, group, chain, problems);
   if (options.rolling_update && spec.recreates_on_edit()) {
     problems.error(spec.path / "upgradeStrategy", "Recreate cannot be combined with a rolling update",
                    "remove one of the two");

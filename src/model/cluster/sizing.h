@@ -48,6 +48,7 @@ struct ClusterSizing {
   bool image_is_inherited = false;  ///< `image` is the head's, so GPU groups may use its CUDA variant.
 
   [[nodiscard]] std::string version() const;
+  [[nodiscard]] bool uses_default_image() const { return image.empty() && ray_version.empty(); }
   [[nodiscard]] bool has_token() const { return !without_auth && ray_checks_tokens(version()); }
 };
 

@@ -33,6 +33,9 @@ inline constexpr std::string_view kIdle = "Idle";
 /// Present on a spare of a pool, once Ray has run a first job there or has failed to.
 inline constexpr std::string_view kWarmedUp = "WarmedUp";
 
+/// Prefix of a group's name. Present while its new replicas are made in another group. The reason, such as
+/// "Choice1", is that group's place in the fallback's list.
+inline constexpr std::string_view kFallingBack = "FallingBack-";
 /// Present if TPU groups are autoscaled: whether Ray can do that, and how.
 inline constexpr std::string_view kSliceAutoscaling = "SliceAutoscaling";
 /// Prefix of a group's name. Present from when a quota refuses a TPU slice until the group is complete.

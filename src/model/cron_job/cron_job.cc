@@ -16,6 +16,13 @@ CronOptions CronOptions::from(const StringMap& annotations, Problems& problems) 
   return options;
 }
 
+Json CronJobStatus::to_json() const {
+  JsonObject json;
+  if (last_schedule_time) json["lastScheduleTime"] = format_time(*last_schedule_time);
+  if (!conditions.all().empty()) json["conditions"] = conditions.to_json();
+  return json;
+}
+
 RayCronJob RayCronJob::from(JsonView object) {
   const JsonView spec = object["spec"];
   Problems reported_elsewhere;
@@ -29,6 +36,7 @@ RayCronJob RayCronJob::from(JsonView object) {
   cron.job = JobSpec::from(spec["jobTemplate"], FieldPath() / "spec" / "jobTemplate");
   cron.options = CronOptions::from(cron.meta.annotations, reported_elsewhere);
   cron.status.last_schedule_time = parse_time(object["status"]["lastScheduleTime"].text());
+  cron.status.conditions = Conditions::from(object["status"]["conditions"]);
   return cron;
 }
 

@@ -21,10 +21,9 @@ struct CronOptions {
 
 struct CronJobStatus {
   std::optional<Time> last_schedule_time;
+  Conditions conditions;
 
-  [[nodiscard]] Json to_json() const {
-    return JsonObject{{"lastScheduleTime", format_time(last_schedule_time.value_or(Time()))}};
-  }
+  [[nodiscard]] Json to_json() const;
   bool operator==(const CronJobStatus&) const = default;
 };
 

@@ -83,6 +83,7 @@ Schema status() {
       {"succeeded", int32().with_default(0), "Attempts that succeeded."},
       {"failed", int32().with_default(0), "Attempts that failed."},
       {"jobStatusCheckFailureStartTime", timestamp(), "Since when the dashboard has not answered."},
+      *cluster_kind().status.find_field("conditions"),
       {"observedGeneration", int64(), "The generation that this status is based on."},
   });
 }

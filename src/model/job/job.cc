@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "model/annotation_reader.h"
 #include "model/annotations.h"
+#include "model/defaults.h"
 
 namespace helio::model {
 namespace {
@@ -53,6 +54,7 @@ JobOptions JobOptions::from(const StringMap& annotations, Problems& problems) {
   options.keep_outputs = reader.duration(annotation::kKeepOutputs);
   options.keep_outputs_on_gpus = reader.duration(annotation::kKeepOutputsOnGpus).value_or(0s);
   options.keeps_log = reader.choice(annotation::kKeepLog) == "true";
+  options.starts_at_minimum = reader.choice(annotation::kStartAt) == "minReplicas";
   reader.warn_of_misspellings();
   return options;
 }
@@ -91,7 +93,10 @@ bool JobSpec::has_own_submitter_command() const {
          !(*this)["submitterPodTemplate"]["spec"]["containers"][0]["command"].items().empty();
 }
 
-RayJob RayJob::from(JsonView object) {
+RayJob RayJob::from(JsonView stored) {
+  // The command line must get the same `work_hash` as the operator, which sees the defaults.
+  const std::optional<Json> completed = with_recorded_defaults(stored);
+  const JsonView object = completed ? *completed : stored;
   Problems reported_elsewhere;
   return {.meta = ObjectMeta::of(object),
           .spec = JobSpec::from(object["spec"]),

@@ -33,6 +33,7 @@ struct JobOptions {
   std::optional<Duration> keep_outputs = {};
   Duration keep_outputs_on_gpus{};
   bool keeps_log = false;
+  bool starts_at_minimum = false;
 
   static JobOptions from(const StringMap& annotations, Problems& problems);
 };
@@ -80,7 +81,7 @@ struct RayJob {
   JobStatus status;
 
   /// Parses without validating; see `validate`.
-  static RayJob from(JsonView object);
+  static RayJob from(JsonView stored);
 
   [[nodiscard]] std::string abbreviated_entrypoint() const;
   /// A hash of the fields that say what runs. Clean-up, deadlines and retries are not among them.

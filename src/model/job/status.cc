@@ -30,6 +30,21 @@ void for_each_field(Status& status, const Visit& visit) {
   visit({"observedGeneration"}, status.observed_generation);
 }
 
+/// For Flux's kstatus. They follow from the rest and are never read back, since KubeRay's CRD prunes them.
+Conditions conditions_of(const JobStatus& status) {
+  Conditions conditions;
+  const Time at = status.end_time.value_or(status.start_time.value_or(Time()));
+  const std::string phase(to_string(status.phase));
+  const std::string message = abbreviate(status.message.substr(0, status.message.find('\n')), 200);
+  if (status.phase == JobPhase::kFailed || status.phase == JobPhase::kValidationFailed) {
+    conditions.set(kStalled, true, phase, message, at);
+  } else if (status.phase != JobPhase::kComplete && status.phase != JobPhase::kRunning &&
+             status.phase != JobPhase::kSuspended) {
+    conditions.set(kReconciling, true, phase.empty() ? "New" : phase, message, at);
+  }
+  return conditions;
+}
+
 }  // namespace
 
 std::string_view to_string(JobPhase phase) {
@@ -51,6 +66,8 @@ Json JobStatus::to_json() const {
   write({"jobDeploymentStatus"}, std::string(to_string(phase)));
   for_each_field(*this, write);
   value_at(json, {"rayClusterStatus"}) = cluster_status.to_json();
+  if (JsonArray list = conditions_of(*this).to_json(); !list.empty())
+    value_at(json, {"conditions"}) = std::move(list);
   return json;
 }
 

@@ -111,12 +111,19 @@ JsonObject open_api(const Schema& schema) {
   return result;
 }
 
+/// Every release has these words, by which `is_our_definition` knows its CRDs.
+constexpr const char* kStatusDescription = "What the operator last saw.";
+
 JsonObject version(const Kind& kind, std::string_view name) {
+  // Flux's kstatus would take an object with no status for a healthy one.
+  Schema status = kind.status;
+  if (status.find_field("observedGeneration") != nullptr)
+    status.default_value = JsonObject{{"observedGeneration", -1}};
   JsonObject root = open_api_object({{"apiVersion", shape::text()},
                                      {"kind", shape::text()},
                                      {"metadata", shape::object({})},
                                      {"spec", kind.spec, "What is wanted."},
-                                     {"status", kind.status, "What the operator last saw."}});
+                                     {"status", status, kStatusDescription}});
   root["description"] = kind.description;
   JsonArray columns;
   for (const Column& column : kind.columns) {
@@ -154,6 +161,11 @@ Json custom_resource_definition(const Kind& kind) {
                     {"kind", "CustomResourceDefinition"},
                     {"metadata", JsonObject{{"name", singular + "s." + group}}},
                     {"spec", spec}};
+}
+
+bool is_our_definition(JsonView definition) {
+  const JsonView root = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+  return root["properties"]["status"]["description"].text() == kStatusDescription;
 }
 
 }  // namespace helio::model

@@ -1,6 +1,7 @@
 #include "model/service/status.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -123,6 +124,26 @@ Json ServiceStatus::to_json() const {
   for_each_field(*this, StatusWriter(json));
   if (conditions.is_true(kReady)) value_at(json, {"serviceStatus"}) = "Running";
   return json;
+}
+
+std::vector<ReplicaPlaces> replica_places_in(JsonView details) {
+  std::vector<ReplicaPlaces> all;
+  for (const auto& member : details["applications"].members()) {
+    const JsonView application = member.value();
+    if (application["deployments"].members().empty() && application["status"].text() != "RUNNING") continue;
+    ReplicaPlaces& places = all.emplace_back();
+    for (const auto& one : application["deployments"].members()) {
+      const JsonView deployment = one.value();
+      if (deployment["target_num_replicas"].integer().value_or(0) == 0) continue;
+      std::set<std::string> pods;
+      for (const JsonView replica : deployment["replicas"].items()) {
+        if (!is_one_of(replica["state"].text(), {"STARTING", "STOPPING"}))
+          pods.insert(replica["node_instance_id"].text());
+      }
+      places.emplace_back(pods.begin(), pods.end());
+    }
+  }
+  return all;
 }
 
 }  // namespace helio::model

@@ -71,4 +71,10 @@ struct ServiceStatus {
   bool operator==(const ServiceStatus&) const = default;
 };
 
+/// For each of an application's deployments that is meant to have replicas, the Pods of those that take
+/// requests. A Pod's name is empty if Ray does not know it.
+using ReplicaPlaces = std::vector<Strings>;
+/// One entry for each application that has been built.
+std::vector<ReplicaPlaces> replica_places_in(JsonView details);
+
 }  // namespace helio::model

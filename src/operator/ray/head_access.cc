@@ -1,6 +1,7 @@
 #include "operator/ray/head_access.h"
 
 #include "base/encoding.h"
+#include "kube/pod_streams.h"
 #include "kube/wire.h"
 #include "net/grpc.h"
 
@@ -47,14 +48,36 @@ PodNetwork::Transport PodNetwork::dashboard(const plan::Head& head) {
 }
 
 ray::GcsClient::Transport PodNetwork::gcs(const plan::Head& head) {
-  if (through_api_server_) throw Error("Ray's GCS cannot be reached with --use-kubernetes-proxy");
-  return std::bind_front(net::call_grpc, address(head, head.gcs_port));
+  net::OpenPipe forward;
+  // The API server's proxy does not carry gRPC.
+  if (through_api_server_)
+    forward = [this, pod = ObjectRef{"v1", "Pod", head.ns, head.pod}, port = head.gcs_port] {
+      return kube::forward_port(client_, pod, port);
+    };
+  return [url = address(head, head.gcs_port), forward](net::Request request) {
+    return net::call_grpc(url, std::move(request), forward);
+  };
+}
+
+Task<std::string> HeadNetwork::account_token(plan::Head head) {
+  throw Error("there is no token for {}", head.pod);
+}
+
+Task<std::string> PodNetwork::account_token(plan::Head head) {
+  constexpr int64_t kLifetimeSeconds = 3600;
+  Json wanted = JsonObject{{"apiVersion", "authentication.k8s.io/v1"}, {"kind", "TokenRequest"}};
+  value_at(wanted, {"spec", "expirationSeconds"}) = kLifetimeSeconds;
+  // The API server issues it only if that very Pod runs as the account, and it ends with the Pod.
+  value_at(wanted, {"spec", "boundObjectRef"}) =
+      JsonObject{{"apiVersion", "v1"}, {"kind", "Pod"}, {"name", head.pod}, {"uid", head.uid}};
+  const ObjectRef account{"v1", "ServiceAccount", head.ns, head.account};
+  const Json issued =
+      co_await client_.call("POST", kube::object_path(account) + "/token", to_json_text(wanted));
+  co_return JsonView(issued)["status"]["token"].text();
 }
 
 Task<std::string> HeadAccess::token(const plan::Head& head) {
-  // The cluster's author chose its image, and would gain all the operator's rights from its token.
-  if (head.wants_kubernetes_token)
-    throw Error("the operator has no token for a cluster with enableK8sTokenAuth");
+  if (head.wants_kubernetes_token) co_return co_await network_.account_token(head);
   for (const render::TokenSource& source : head.token_sources) {
     if (source.secret.empty()) co_return trim(source.text);
     const ObjectRef ref{"v1", "Secret", head.ns, source.secret};

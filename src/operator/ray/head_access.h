@@ -16,8 +16,11 @@ class HeadNetwork {
 
   virtual Transport dashboard(const plan::Head& head) = 0;
   virtual Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) = 0;
-  /// Throws Error if there is no way to the GCS.
   virtual ray::GcsClient::Transport gcs(const plan::Head& head) = 0;
+  /// A new token of the head's own ServiceAccount, for a cluster with `enableK8sTokenAuth`. The operator
+  /// never sends its own, as the cluster's author chose the image and would gain all of the operator's
+  /// rights.
+  virtual Task<std::string> account_token(plan::Head head);
   /// A recorder is always reached directly. Throws Error if `url` is not one.
   virtual Transport recorder(const std::string& url);
 };
@@ -31,6 +34,7 @@ class PodNetwork final : public HeadNetwork {
   Transport dashboard(const plan::Head& head) override;
   Transport pod_port(const plan::Head& head, int64_t port, bool uses_tls) override;
   ray::GcsClient::Transport gcs(const plan::Head& head) override;
+  Task<std::string> account_token(plan::Head head) override;
 
  private:
   Transport proxied(const ObjectRef& target, int64_t port);

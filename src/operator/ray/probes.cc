@@ -88,14 +88,18 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
   try {
     if (!gcs) gcs = co_await access.gcs(query.head, kTimeout);
     const ray::GcsClient& client = *gcs;
-    const std::vector<ray::Node> nodes = co_await client.nodes();
-    for (const ray::Node& node : nodes) {
+    std::vector<ray::Node> nodes = co_await client.nodes();
+    for (ray::Node& node : nodes) {
       using State = ray::Node::State;
       if (node.state == State::kDead) continue;
       report.nodes[node.instance.empty() ? node.ip : node.instance] = {
           .is_busy = node.state != State::kIdle,
           .is_draining = node.state == State::kDraining,
-          .id = node.id};
+          .id = node.id,
+          .idle_minutes = node.idle_for / 1min,
+          .cpus = node.allocated["CPU"],
+          .gpus = node.allocated["GPU"],
+          .memory = node.allocated["memory"]};
     }
     last_answer = report;
     errors_in_a_row = 0;
@@ -109,14 +113,17 @@ Task<NodesProbe::Report> NodesProbe::ask(HeadAccess& access) {
   co_return report;
 }
 
-Duration NodesProbe::pause(const Report& /*report*/, Duration steady_for) {
-  return std::min(adaptive_pause(steady_for), kPauseAfterError);
+Duration NodesProbe::pause(const Report& report, Duration steady_for) {
+  constexpr Duration kNowAndThen = 15s;
+  return report.query.is_urgent ? std::min(adaptive_pause(steady_for), kPauseAfterError) : kNowAndThen;
 }
 
 Task<UsageProbe::Report> UsageProbe::ask(HeadAccess& access) {
   Report report{.query = query};
   try {
-    if (!dashboard) dashboard = co_await access.dashboard(query.head, kListTimeout);
+    // One refusal of an expired token would restart the idle time.
+    if (!dashboard || query.head.wants_kubernetes_token)
+      dashboard = co_await access.dashboard(query.head, kListTimeout);
     const ray::Usage usage = co_await ray::find_usage(*dashboard);
     report.is_idle = usage.user.empty();
     report.message = usage.user;
@@ -137,6 +144,7 @@ Task<ServeProbe::Report> ServeProbe::ask(HeadAccess& access) {
     ray::DashboardClient& serve = *dashboard;
     const Json details = co_await serve.serve_details();
     report.applications = model::applications_in(details);
+    report.replicas = model::replica_places_in(details);
     if (query.config_hash.empty()) report.running_config = to_json_text(model::config_in(details));
   } catch (const Error& error) {
     report.error = error.what();

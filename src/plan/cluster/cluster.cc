@@ -1,10 +1,13 @@
 #include "plan/cluster/cluster.h"
 
+#include "model/defaults.h"
 #include "plan/cluster/lookup.h"
 #include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
+#include "plan/cluster/scaling/fallback.h"
 #include "plan/core/controller.h"
 #include "plan/job/lookup.h"
+#include "render/budget.h"
 #include "render/labels.h"
 #include "render/network/routes.h"
 #include "render/scheduler.h"
@@ -31,9 +34,11 @@ void converge(ClusterPass& pass) {
   observe_status(pass);
   observe_auth(pass);
   observe_slices(pass);
+  end_fallbacks(pass);
   observe_health(pass);
   watch_for_idleness(pass);
   warm_up(pass);
+  keep_budget(pass);
   if (pass.cluster.status.conditions.is_true(model::kClusterSuspending)) {
     remove_all_pods(pass, "the cluster is suspended");
   } else if (!pass.cluster.spec.suspended && may_start_pods) {
@@ -50,12 +55,15 @@ void decide(ClusterPass& pass) {
   } else {
     converge(pass);
   }
+  report_progress(pass);
+  release_deleted_pods(pass);
   pass.finish_deletions();
 }
 
 /// Everything else that the cluster owns is left to the garbage collector.
 void finalize(ClusterPass& pass) {
   clean_up_redis(pass);
+  release_deleted_pods(pass);
   pass.finish_deletions();
 }
 
@@ -70,7 +78,9 @@ std::vector<Watch> watches(const render::Settings& settings) {
                             {kRbac, "Role", label::kCluster},
                             {kRbac, "RoleBinding", label::kCluster},
                             {"batch/v1", "Job", label::kCluster},
-                            {render::kIngressApiVersion, "Ingress", label::kCluster}};
+                            {render::kIngressApiVersion, "Ingress", label::kCluster},
+                            {render::kBudgetApiVersion, render::kBudget, "", /*is_optional=*/true},
+                            {"v1", "ConfigMap", "", /*is_optional=*/true, model::kDefaultsName}};
   if (settings.use_routes) all.push_back({render::kRouteApiVersion, "Route", label::kCluster});
   const std::string_view pod_groups =
       render::scheduler_named(settings.batch_scheduler).pod_group_api_version();
@@ -95,21 +105,11 @@ void on_pod(const Change<PodView>& change, const Observed& /*observed*/, const W
   wake(change.latest().cluster);
 }
 
-void add_metrics(JsonView object, Exposition& metrics) {
-  const model::Conditions conditions = model::Conditions::from(object["status"]["conditions"]);
-  add_metric(metrics, "kuberay_cluster_info", object,
-             {{"owner_kind", object["metadata"]["labels"][label::kOriginKind].text_or("None")}});
-  if (const model::Condition* now = conditions.find(model::kReady))
-    add_metric(metrics, "helio_cluster_ready", object, {{"reason", now->reason}},
-               now->status == "True" ? 1 : 0);
-  const bool provisioned = conditions.is_true(model::kProvisioned);
-  add_metric(metrics, "kuberay_cluster_condition_provisioned", object,
-             {{"condition", provisioned ? "true" : "false"}});
-  if (!provisioned) return;
-  const auto created = parse_time(object["metadata"]["creationTimestamp"].text());
-  const auto ready = parse_time(conditions.find(model::kProvisioned)->last_transition_time);
-  if (created && ready)
-    add_metric(metrics, "kuberay_cluster_provisioned_duration_seconds", object, {}, (*ready - *created) / 1s);
+void on_resource(const ResourceView& resource, const Observed& observed, const Wake& wake) {
+  // Somebody else's budget may select any cluster's Pods.
+  if (resource.ref.kind != render::kBudget || resource.controller.kind == model::kRayCluster) return;
+  for (const StoredObject* cluster : observed.named_like(model::kRayCluster, resource.ref.ns, ""))
+    wake(cluster->name);
 }
 
 }  // namespace
@@ -125,7 +125,9 @@ const Controller& cluster_controller() {
                                      .index_key = index_key,
                                      .on_object = on_object,
                                      .on_pod = on_pod,
-                                     .add_metrics = add_metrics,
+                                     .on_resource = on_resource,
+                                     .add_metrics = add_cluster_metrics,
+                                     .add_live_metrics = add_cluster_usage,
                                      .is_required = true,
                                      .needs_owner = true};
   return controller;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "plan/cluster/policies.h"
+#include "plan/cluster/scaling/fallback.h"
 
 namespace helio::plan {
 namespace {
@@ -10,7 +11,9 @@ namespace {
 constexpr Duration kShortestBackoff = 10s;
 constexpr Duration kLongestBackoff = 5min;
 
-bool serves(const PodView* pod) { return pod->ready && !pod->deleting && !pod->drain_until; }
+bool serves(const PodView* pod) {
+  return pod->ready && !pod->deleting && (pod->is_head || !pod->drain_until);
+}
 
 bool has_failed(const PodView* pod) {
   return pod->phase == PodView::Phase::kEnded && !pod->deleting && !pod->drain_until;
@@ -52,6 +55,7 @@ Trouble head_trouble(ClusterPass& pass) {
 /// Why a group has too few ready Pods. Empty if the rest are only starting.
 Trouble group_trouble(ClusterPass& pass, const model::GroupSpec& group, const Pods& pods) {
   if (Trouble trouble = group.is_head ? head_trouble(pass) : slice_trouble(pass, group, pods)) return trouble;
+  if (Trouble trouble = fallback_trouble(pass, group, pods)) return trouble;
   const auto refusal = std::ranges::find(pass.refusals, creation_sequence(group), &Refusal::sequence);
   if (refusal != pass.refusals.end()) return describe(*refusal);
   const auto stuck = std::ranges::find_if(pods, [](const PodView* pod) {
@@ -163,6 +167,15 @@ void observe_health(ClusterPass& pass) {
   }
   track_failures(pass);
   track_updates(pass, track_ready(pass));
+}
+
+void report_progress(ClusterPass& pass) {
+  model::Conditions& conditions = pass.status.conditions;
+  conditions.set_from(model::kStalled, conditions.find(model::kSpecRefused), pass.inputs.now);
+  const model::Condition* update = conditions.find(model::kUpToDate);
+  const bool is_updating = update != nullptr && !conditions.is_true(model::kStalled) &&
+                           is_one_of(update->reason, {"RollingUpdate", "RollingUpdateStalled", "Recreating"});
+  conditions.set_from(model::kReconciling, is_updating ? update : nullptr, pass.inputs.now);
 }
 
 Time kept_until(const ClusterPass& pass, const PodView& pod) {

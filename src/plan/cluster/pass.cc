@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "plan/core/owned_resources.h"
 #include "plan/job/lookup.h"
 #include "render/pod/fingerprint.h"
 
@@ -58,8 +59,14 @@ void ClusterPass::annotate(const PodView& pod, const StringMap& annotations, con
   plan.actions.push_back(std::move(action));
 }
 
+void ClusterPass::edit(const PodView& pod, std::string_view part, std::string_view key, Json value) {
+  if (has_room())
+    plan.actions.push_back(
+        {.request = metadata_patch(ref_of(pod), part, key, std::move(value)), .sequence = pod.name});
+}
+
 bool ClusterPass::is_outdated(const PodView& pod) const {
-  const std::string wanted = pod.is_head ? head_hash_ : lookup(worker_hashes_, pod.group);
+  const std::string wanted = pod.is_head ? head_hash_ : lookup(worker_hashes_, pod.template_group());
   return !pod.template_hash.empty() && pod.template_hash != wanted;
 }
 

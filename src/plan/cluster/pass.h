@@ -31,6 +31,8 @@ struct ClusterPass : Pass<model::RayCluster> {
   /// Annotates the Pod. A non-empty `why` means that this starts a drain, and records an event.
   void annotate(const PodView& pod, const StringMap& annotations, const std::string& why = "");
 
+  /// Sets one label or annotation of the Pod, also of a terminating one. Null removes it.
+  void edit(const PodView& pod, std::string_view part, std::string_view key, Json value);
   /// Whether the group's template has changed since the Pod was created.
   [[nodiscard]] bool is_outdated(const PodView& pod) const;
   /// Whether the upgrade strategy is Recreate, and the spec has changed since the Pods were made.
@@ -40,10 +42,9 @@ struct ClusterPass : Pass<model::RayCluster> {
   /// Whether the cluster's own RayJob has reached Ray or ended, so that a new head would not know the job.
   [[nodiscard]] bool has_head_of_a_job() const;
   [[nodiscard]] bool head_is_ready() const;
-
- private:
   [[nodiscard]] ObjectRef ref_of(const PodView& pod) const;
 
+ private:
   std::string head_hash_;
   StringMap worker_hashes_;
 };

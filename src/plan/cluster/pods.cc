@@ -65,6 +65,7 @@ std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPo
               .token_sources = auth.token_sources(),
               .wants_kubernetes_token = auth.uses_kubernetes_tokens(),
               .pod = head->name,
+              .account = auth.uses_kubernetes_tokens() ? head->as_head->account : "",
               .may_refuse_token = !auth.requires_token().has_value()};
 }
 

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "base/formats/exposition.h"
 #include "plan/cluster/pass.h"
+#include "plan/cluster/scaling/draining.h"
 #include "plan/cluster/scaling/scaling.h"
 
 /// The policies that a RayCluster's pass applies, each in the file that is named above it.
@@ -29,6 +31,8 @@ void replace_workers_of_another_auth_mode(ClusterPass& pass, const model::GroupS
 /// Sets the health conditions: Ready, PodsFailing and UpToDate.
 void observe_health(ClusterPass& pass);
 
+/// Sets Stalled and Reconciling from the other conditions.
+void report_progress(ClusterPass& pass);
 /// When a failed Pod may be deleted and replaced. The delay is a back-off, and keeps its logs readable.
 Time kept_until(const ClusterPass& pass, const PodView& pod);
 
@@ -41,6 +45,48 @@ inline constexpr const char* kWarmUpJob = "heliostat-warm-up";
 
 /// Runs one empty job on a pool's spare cluster, so that Ray's job agent connects and loads what it needs.
 void warm_up(ClusterPass& pass);
+
+// metrics.cc
+
+void add_cluster_metrics(JsonView object, Exposition& metrics);
+/// What its Pods hold, and how much of that Ray has given to work.
+void add_cluster_usage(JsonView object, const Observed& observed, const Answers& answers,
+                       Exposition& metrics);
+
+// disruption/notices.cc
+
+/// Drains the replicas that are evicted, no longer needed, or on a node with a notice. Takes them out of
+/// `pods`, so that they are replaced at once, and returns their indices.
+std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::GroupSpec& group, Pods& pods,
+                                           Draining& draining);
+/// Records on the head that its node is ending, or no longer is. A head is never drained.
+void follow_notice_of_head(ClusterPass& pass);
+/// Lets held Pods end at once, unless they were evicted; see render/pod/shutdown.h.
+void release_deleted_pods(ClusterPass& pass);
+
+// disruption/consolidation.cc
+
+/// Keeps the annotations in `kPins` on the head and on busy workers. Call it after all else that drains.
+void keep_pins(ClusterPass& pass, Draining& draining);
+/// Gives them to a new head, and to a job's new worker.
+void pin_new_pod(const ClusterPass& pass, const model::GroupSpec& group, Json& pod);
+
+// disruption/budget.cc
+
+/// Keeps the PodDisruptionBudget of a service's cluster, or of one that asks for it.
+void keep_budget(ClusterPass& pass);
+
+// disruption/connections.cc
+
+inline constexpr const char* kCloseConnectionsJob = "heliostat-close-connections-";
+/// Runs a job that moves clients' kept connections off a service's Pods that are about to go.
+void close_kept_connections(ClusterPass& pass);
+
+// scaling/reapplied.cc
+
+/// Puts back the autoscaler's `replicas` after a manifest with unchanged ones is applied again. Returns true
+/// if scaling must wait for that.
+bool undo_reapplied_replicas(ClusterPass& pass);
 
 // scaling/nodes.cc
 /// Brings the head and the workers toward the spec.

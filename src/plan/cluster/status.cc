@@ -96,8 +96,10 @@ void track_readiness(const ClusterPods& pods, Time now, ClusterStatus& status) {
   const auto serves = [](const PodView* pod) { return pod->ready && !pod->deleting; };
   model::Conditions& conditions = status.conditions;
   if (conditions.is_true(model::kClusterSuspending) || conditions.is_true(model::kClusterSuspended)) return;
-  if (pods.heads.size() == 1 && serves(pods.heads.front()) &&
-      std::ssize(pods.workers) == status.desired_workers && std::ranges::all_of(pods.workers, serves)) {
+  Pods staying = pods.workers;
+  std::erase_if(staying, std::mem_fn(&PodView::is_leaving));
+  if (pods.heads.size() == 1 && serves(pods.heads.front()) && std::ssize(staying) == status.desired_workers &&
+      std::ranges::all_of(staying, serves)) {
     enter(model::kStateReady, now, status);
     conditions.set(model::kProvisioned, true, "AllPodRunningAndReadyFirstTime",
                    "All Ray Pods are ready for the first time", now);

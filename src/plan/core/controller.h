@@ -9,12 +9,13 @@
 
 namespace helio::plan {
 
-/// A watch on the resources of one kind that have a label. Unlabelled resources are never cached.
+/// A watch on the resources of one kind that have a label or a name. Other resources are never cached.
 struct Watch {
   std::string_view api_version;
   std::string_view kind;
-  std::string_view label;
-  bool is_optional = false;  ///< The operator runs without it where the kind is not installed.
+  std::string_view label;    ///< Empty for any.
+  bool is_optional = false;  ///< The operator runs without it where the kind is missing or forbidden.
+  std::string_view name = {};
 
   bool operator==(const Watch&) const = default;
 };
@@ -54,6 +55,8 @@ struct Controller {
 
   /// Adds the metrics that describe one object.
   void (*add_metrics)(JsonView object, Exposition& metrics) = nullptr;
+  /// Adds those that also depend on its Pods, and on what Ray has last answered.
+  void (*add_live_metrics)(JsonView object, const Observed&, const Answers&, Exposition& metrics) = nullptr;
   /// The counter label that holds an object's name. Counters with it are dropped when the object is deleted.
   std::string_view counter_label = {};
   /// The time between passes when nothing changes. Overrides the operator's setting.

@@ -8,6 +8,8 @@
 
 #include "layout/service_names.h"
 #include "model/annotations.h"
+#include "model/conditions.h"
+#include "model/defaults.h"
 #include "model/kinds.h"
 #include "render/job/job.h"
 #include "render/labels.h"
@@ -56,6 +58,29 @@ void read_annotations(JsonView annotations, PodView& view) {
   view.template_hash = annotations[annotation::kTemplateHash].text();
   view.may_submit = annotations[annotation::kMaySubmit].exists();
   view.drain_until = parse_time(annotations[annotation::kDrainUntil].text());
+  view.notice = annotations[annotation::kNotice].text();
+  view.is_surplus = annotations[annotation::kSurplus].exists();
+  if (const std::string closed = annotations[annotation::kConnectionsClosed].text(); !closed.empty())
+    view.closed = closed == "cluster" ? PodView::Closed::kCluster : PodView::Closed::kPod;
+  for (size_t i = 0; i < kPins.size(); ++i) {
+    if (const JsonView value = annotations[kPins.at(i).first]; value.exists())
+      view.pins.at(i) = value.text() == kPins.at(i).second ? PodView::Pin::kSet : PodView::Pin::kOtherValue;
+  }
+  if (auto [group, made_from] = cut_at('=', annotations[annotation::kStandsIn].text()); !made_from.empty()) {
+    view.group = std::move(group);
+    view.made_from = std::move(made_from);
+  }
+}
+
+void read_placement(JsonView pod, PodView& view) {
+  const JsonView conditions = pod["status"]["conditions"];
+  view.node = pod["spec"]["nodeName"].text();
+  view.is_evicted =
+      view.deleting && conditions.item_with("type", "DisruptionTarget")["status"].text() == "True";
+  const JsonView scheduled = conditions.item_with("type", "PodScheduled");
+  if (view.node.empty() && scheduled["reason"].text() == "Unschedulable")
+    view.unschedulable = Unschedulable{std::max(view.created_at, time_in(scheduled["lastTransitionTime"])),
+                                       pod["metadata"]["resourceVersion"].text()};
 }
 
 /// Once the submitter sidecar ends, Kubernetes never marks the Pod ready, so only the other containers count.
@@ -79,12 +104,14 @@ void read_head(JsonView pod, PodView& view) {
   const JsonView annotations = pod["metadata"]["annotations"];
   if (annotations[render::kHashVersion].text() == render::kOwnHashVersion)
     head.recreate_hash = annotations[render::kRecreateHash].text();
+  head.is_fault_tolerant = annotations[model::kFaultToleranceEnabled].text() == "true";
   head.serve_config_hash = annotations[annotation::kServeConfigHash].text();
   if (!view.ready) head.readiness = readiness_of(pod);
   for (const char* key : label::kOverridable) head.selected_by[key] = pod["metadata"]["labels"][key].text();
+  head.account = pod["spec"]["serviceAccountName"].text_or("default");
   const JsonView autoscaler = pod["spec"]["containers"].item_with("name", "autoscaler");
   if (!autoscaler.exists()) return;
-  head.autoscaler_account = pod["spec"]["serviceAccountName"].text_or("default");
+  head.autoscaler_account = head.account;
   head.limits_launches = !autoscaler["env"].item_with("name", render::kLaunchLimit).exists();
 }
 
@@ -114,7 +141,7 @@ std::string content_of(JsonView object) {
   for (const std::string_view field : {"labels", "annotations"}) {
     value_at(content, {"metadata", field}) = object["metadata"][field].json();
   }
-  copy_members(object, {"spec", "rules", "subjects", "roleRef"}, content);
+  copy_members(object, {"spec", "rules", "subjects", "roleRef", "data"}, content);
   return snug_text(content);
 }
 
@@ -178,10 +205,17 @@ bool is_in_effect(JsonView object) {
 }  // namespace
 
 StoredObject StoredObject::of(JsonView object) {
-  Json rest = object.json();
+  std::optional<Json> completed = model::with_recorded_defaults(object);
+  Json rest = completed ? std::move(*completed) : object.json();
   rest.as_object().erase("status");
   for (const char* unread : {"managedFields", "resourceVersion"})
     object_at(rest, {"metadata"}).stable_erase(unread);
+  for (const JsonView write : object["metadata"]["managedFields"].items()) {
+    if (write["fieldsV1"]["f:spec"]["f:workerGroupSpecs"].exists() &&
+        object["spec"]["enableInTreeAutoscaling"].is_true())
+      copy_members(write, {"manager", "operation"},
+                   array_at(rest, {"metadata", "managedFields"}).emplace_back(nullptr));
+  }
   const JsonView labels = object["metadata"]["labels"];
   return {.kind = object["kind"].text(),
           .name = object["metadata"]["name"].text(),
@@ -190,7 +224,7 @@ StoredObject StoredObject::of(JsonView object) {
           .origin = {labels[label::kOriginKind].text(), labels[label::kOriginName].text(), ""},
           .deleting = object["metadata"]["deletionTimestamp"].exists(),
           .without_status = snug_text(rest),
-          .status = snug_text(object["status"].json()),
+          .status = model::has_status(object) ? snug_text(object["status"].json()) : "null",
           .resource_version = object["metadata"]["resourceVersion"].text()};
 }
 
@@ -229,6 +263,8 @@ PodView PodView::of(JsonView pod) {
   if (const auto request = model::TpuRequest::of(pod["spec"]); request && view.is_worker)
     read_tpu(pod, *request, view);
   read_annotations(metadata["annotations"], view);
+  read_placement(pod, view);
+  view.is_held = labels[label::kHold].text() == "true";
   view.takes_requests = labels[label::kServe].text() == "true";
   if (!view.ready) view.trouble = trouble_of(pod);
   view.death = death_of(pod, view.is_head).value_or(Death());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "base/sparse.h"
 #include "model/cluster/cluster.h"
 #include "model/job/status.h"
+#include "plan/core/notice.h"
 #include "plan/core/trouble.h"
 
 namespace helio::plan {
@@ -26,29 +28,51 @@ struct HeadView {
   Trouble readiness;               ///< Why the Pod is not ready, as the kubelet reports it.
   StringMap selected_by;           ///< The Pod's values of the selector labels that a template may override.
   std::string autoscaler_account;  ///< The Pod's ServiceAccount, if it runs the autoscaler.
+  std::string account;
   std::string serve_config_hash;
   Json auth;                        ///< See `render::auth_settings_of`.
   std::optional<Ending> submitter;  ///< Set once the submitter sidecar has ended.
-  bool limits_launches = false;     ///< Its autoscaler asks for only ten Pods at a time.
+  bool is_fault_tolerant = false;
+  bool limits_launches = false;  ///< Its autoscaler asks for only ten Pods at a time.
 
   bool operator==(const HeadView&) const = default;
+};
+
+/// The annotations, with their values, that keep Cluster Autoscaler and Karpenter from consolidating a Pod
+/// away.
+inline constexpr std::array<std::pair<const char*, const char*>, 2> kPins = {
+    {{"cluster-autoscaler.kubernetes.io/safe-to-evict", "false"}, {"karpenter.sh/do-not-disrupt", "true"}}};
+
+/// A Pod for which the scheduler has found no node.
+struct Unschedulable {
+  Time since;
+  std::string resource_version;  ///< To delete it only if that is still so.
+
+  bool operator==(const Unschedulable&) const = default;
 };
 
 /// The fields of a Pod that planners read. There may be 100,000 Pods, so it is kept small.
 struct PodView {
   enum class Phase : uint8_t { kPending, kRunning, kEnded };
+  enum class Pin : uint8_t { kAbsent, kSet, kOtherValue };
+  /// See `annotation::kConnectionsClosed`.
+  enum class Closed : uint8_t { kNothing, kPod, kCluster };
 
   std::string name;
   std::string uid;
   std::string cluster;
   std::string cluster_uid;  ///< Empty unless a RayCluster controls it.
-  std::string group;
+  std::string group;        ///< The group whose replica it counts as.
+  std::string node;
   std::string replica_name;
   std::string ip;
   std::string template_hash;  ///< Empty until a Pod that another operator made is adopted.
   Sparse<HeadView> as_head;
   Sparse<Trouble> trouble;
   Sparse<Death> death;
+  Sparse<Unschedulable> unschedulable;
+  Sparse<std::string> notice;     ///< See `annotation::kNotice`.
+  Sparse<std::string> made_from;  ///< After a fallback: the other group, whose template it has.
   Time created_at;
   Time gone_by;  ///< If `deleting`: when its grace period ends.
   std::optional<Time> drain_until;
@@ -65,11 +89,22 @@ struct PodView {
   bool has_host_name = false;      ///< The Pod has a DNS name in the cluster's headless Service.
   bool is_tpu_slice_host = false;  ///< The Pod is a host of a multi-host TPU slice.
   bool was_rewritten = false;      ///< A webhook overwrote part of the Pod's TPU identity.
+  std::array<Pin, kPins.size()> pins = {};
+  Closed closed = Closed::kNothing;
+  bool is_surplus = false;  ///< See `annotation::kSurplus`.
+  bool is_held = false;     ///< It has `label::kHold`.
+  bool is_evicted = false;  ///< It is terminating because of an eviction or a preemption.
   bool deleting = false;
   /// The API server deletes an unscheduled Pod in two steps, and stops midway if its client disconnects.
   bool is_half_deleted = false;
 
   static PodView of(JsonView pod);
+  /// The group whose template it was made from.
+  [[nodiscard]] const std::string& template_group() const { return made_from ? *made_from : group; }
+  /// Whether it is on its way out, in such a way that a replacement need not wait for it.
+  [[nodiscard]] bool is_leaving() const { return is_evicted || is_surplus || notice; }
+  /// Whether it is ready, and has not been told to stop.
+  [[nodiscard]] bool is_serving() const { return ready && (!deleting || (is_evicted && is_held)); }
   /// False for a Pod of an earlier or a later cluster of the same name.
   [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
   bool operator==(const PodView&) const = default;
@@ -105,7 +140,8 @@ struct ResourceView {
   bool operator==(const ResourceView&) const = default;
 };
 
-/// An object of one of our kinds. It is kept as text, which is far smaller than a tree, and parsed on use.
+/// An object of one of our kinds, with its namespace's defaults filled in. It is kept as text, which is far
+/// smaller than a tree, and parsed on use. Of `managedFields`, only the writer of the worker groups is kept.
 struct StoredObject {
   std::string kind;
   std::string name;
@@ -161,6 +197,12 @@ class Observed {
   [[nodiscard]] virtual std::vector<Death> past_deaths(const ObjectRef& owner) const = 0;
 
   [[nodiscard]] virtual const ResourceView* resource(const ObjectRef& ref) const = 0;
+  /// The cached resources of a kind in a namespace. Nothing if the operator may not watch that kind.
+  [[nodiscard]] virtual std::optional<std::vector<const ResourceView*>> resources_in(
+      const std::string& ns, std::string_view kind) const = 0;
+  /// Empty for a node that is not ending, and for every node unless `watches_nodes`.
+  [[nodiscard]] virtual Notice notice_on(const std::string& node) const = 0;
+  [[nodiscard]] virtual bool watches_nodes() const = 0;
   /// The resources that `owner` controls.
   [[nodiscard]] virtual std::vector<const ResourceView*> resources_of(const ObjectRef& owner) const = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/problem.h"
+#include "plan/core/defaults.h"
 #include "plan/core/plan.h"
 
 namespace helio::plan {
@@ -62,6 +63,7 @@ template <class KindPass>
 Plan run_pass(JsonView json, const Inputs& inputs, void (*decide)(KindPass&),
               void (*finalize)(KindPass&) = nullptr) {
   if (!model::is_ours_to_manage(json["spec"])) return {};
+  if (std::optional<Plan> first = take_defaults(json, inputs)) return std::move(*first);
   const auto object = KindPass::Stored::from(json);
   KindPass pass(object, json, inputs);
   if (const auto step = object.meta.deleting ? finalize : decide) step(pass);

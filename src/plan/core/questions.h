@@ -28,6 +28,7 @@ struct Head {
   std::vector<render::TokenSource> token_sources = {};
   bool wants_kubernetes_token = false;
   std::string pod = {};
+  std::string account = {};       ///< Its ServiceAccount, if it wants a Kubernetes token.
   bool may_refuse_token = false;  ///< The Pod's spec does not show whether Ray wants a token.
 
   bool operator==(const Head&) const = default;
@@ -86,8 +87,9 @@ struct JobReport {
 /// Asks which nodes are alive and busy.
 struct NodesQuery {
   Head head;
-  /// The Pods that are marked for draining. An answer from before the mark may lack a node that has joined.
-  Strings draining = {};
+  /// The Pods to drain, with their deadlines. An answer from before a Pod was among them may lack its node.
+  std::map<std::string, Time> draining = {};
+  bool is_urgent = true;  ///< Otherwise it is asked only now and then.
 
   bool operator==(const NodesQuery&) const = default;
 };
@@ -97,6 +99,11 @@ struct NodesReport {
     bool is_busy = false;
     bool is_draining = false;
     std::string id = {};
+    int64_t idle_minutes = 0;
+    /// What Ray has given to tasks and actors.
+    double cpus = 0;
+    double gpus = 0;
+    double memory = 0;
 
     bool operator==(const Node&) const = default;
   };
@@ -142,6 +149,7 @@ struct ServeReport {
   ServeQuery query;
   std::string error = {};
   model::Applications applications = {};
+  std::vector<model::ReplicaPlaces> replicas = {};
   std::string running_config = {};  ///< As JSON, if the query has no hash.
   WriteOutcome write = {};
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/annotations.h"
 #include "render/job/job.h"
 
 namespace helio::plan {
@@ -83,6 +84,9 @@ std::optional<Death> find_death(JsonView pod, bool is_head) {
     return Death{name, fmt::format("{}: {}", target["reason"].text(), target["message"].text()), true,
                  time_in(target["lastTransitionTime"]), contains(target["message"].text(), "memory")};
   }
+  const JsonView notice = pod["metadata"]["annotations"][annotation::kNotice];
+  if (const JsonView deletion = pod["metadata"]["deletionTimestamp"]; notice.exists() && deletion.exists())
+    return Death{name, "its node was ending, as announced by " + notice.text(), true, time_in(deletion)};
   const Time unready_since = time_in(status["conditions"].item_with("type", "Ready")["lastTransitionTime"]);
   if (const Trouble trouble = node_trouble(pod)) return Death{name, trouble.message, true, unready_since};
   // An eviction without DisruptionTarget means that the Pod exceeded its own limits.

@@ -46,12 +46,14 @@ class CronPass : public Pass<model::RayCronJob> {
  public:
   using Pass::Pass;
 
-  /// KubeRay's CRD has no status field for a refusal or a suspension, so events report them.
+  /// KubeRay's CRD has no status field for a refusal or a suspension, so events report them too.
   void decide() {
     if (const std::optional<Event> refusal = validate(!status.last_schedule_time)) {
       plan.events.push_back(*refusal);
+      status.conditions.set(model::kStalled, true, refusal->reason, refusal->message, inputs.now);
       return;
     }
+    status.conditions.remove(model::kStalled);
     if (object.suspended) {
       plan.events.push_back(
           {.reason = "SuspendedRayCronJob", .message = "No jobs are created while it is suspended"});
@@ -82,7 +84,8 @@ class CronPass : public Pass<model::RayCronJob> {
   void record_newest_job() {
     const std::optional<Time> newest =
         jobs_.empty() ? std::nullopt : render::minute_of_scheduled_job(jobs_.back().ref.name);
-    if (!status_changed() && newest > served_) status.last_schedule_time = newest;
+    if (status.last_schedule_time == object.status.last_schedule_time && newest > served_)
+      status.last_schedule_time = newest;
   }
 
   /// Successes and failures have separate limits, so that successes do not push out an unseen failure.

@@ -8,6 +8,7 @@
 #include "plan/cluster/lookup.h"
 #include "plan/pool/pool.h"
 #include "render/pool.h"
+#include "render/scheduler.h"
 
 namespace helio::plan {
 namespace {
@@ -16,9 +17,8 @@ constexpr const char* kClaimInDoubt = "ClaimInDoubt";
 
 /// Jobs under Kueue or a batch scheduler cannot claim: their Pods must be admitted or placed as a whole.
 bool may_claim(const JobPass& pass) {
-  const auto is_kueues = [](const auto& label) { return label.first.starts_with("kueue.x-k8s.io/"); };
-  return !pass.job.spec.selects_cluster && pass.inputs.settings.render.batch_scheduler.empty() &&
-         std::ranges::none_of(pass.job.meta.labels, is_kueues);
+  return !pass.job.spec.selects_cluster &&
+         !render::is_queued(pass.job.meta.labels, pass.inputs.settings.render);
 }
 
 void count(JobPass& pass, std::string_view metric, const std::string& pool) {

@@ -184,6 +184,9 @@ void take_step(JobPass& pass) {
 void advance_attempt(JobPass& pass) {
   if (pass.cluster) pass.status.cluster_status = pass.cluster->status;
   if (!mark_as_ours(pass)) return;
+  // Flux's kstatus waits until the status is of this generation. Without the hash, the gap shows a late edit.
+  if (pass.job.meta.annotations.contains(annotation::kRanWorkHash) && !pass.job.was_edited_since_it_ran())
+    pass.stamp_status();
   pass.note_deaths();
   // In the Running phase, only Ray can tell whether the job has been submitted.
   const bool is_abandoned = pass.status.phase != JobPhase::kRunning && pass.fail_if_abandoned();
@@ -216,6 +219,7 @@ void decide(JobPass& pass) {
       break;
     case JobPhase::kSuspended:
       if (!pass.fail_if_abandoned() && !pass.job.spec.suspended) pass.status.phase = JobPhase::kNew;
+      pass.stamp_status();
       break;
     case JobPhase::kComplete:
     case JobPhase::kFailed:

@@ -73,6 +73,20 @@ void wake(const model::RayCluster& cluster, JobPass& pass) {
                                                                      cluster.meta.ref.name)}});
 }
 
+bool has_enough_workers(const JobPass& pass, const model::RayCluster& cluster) {
+  if (cluster.status.state == model::kStateReady) return true;
+  if (!pass.job.options.starts_at_minimum || cluster.spec.suspended ||
+      !cluster.status.conditions.is_true(model::kHeadPodReady))
+    return false;
+  return std::ranges::all_of(cluster.spec.workers, [&](const model::GroupSpec& group) {
+    const auto is_there = [&](const PodView* pod) {
+      return pod->group == group.name && pod->ready && !pod->deleting && !pod->drain_until;
+    };
+    return group.suspended ||
+           std::ranges::count_if(pass.pods.workers, is_there) >= group.min_replicas * group.hosts;
+  });
+}
+
 void obtain_cluster(JobPass& pass) {
   if (!pass.job.spec.selects_cluster) {
     pass.plan.actions.push_back(
@@ -97,7 +111,7 @@ void initialize(JobPass& pass) {
   if (!spec.selects_cluster && !point_alias_at(cluster, pass)) return;
   // A sidecar does not wait for the workers, so its job may end before they are ready.
   const bool has_run = spec.mode == SubmissionMode::kSidecar && pass.submitter_ending();
-  if (!has_run && (cluster.status.state != model::kStateReady || cluster.meta.deleting)) {
+  if (!has_run && (!has_enough_workers(pass, cluster) || cluster.meta.deleting)) {
     pass.wait_for(fmt::format("RayCluster {}: {}", cluster.meta.ref.name,
                               cluster.meta.deleting ? "It is being deleted" : why_not_ready(cluster.status)));
     return;

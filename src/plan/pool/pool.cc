@@ -118,7 +118,10 @@ class PoolPass : public Pass<model::RayClusterPool> {
   }
 
   void report(bool is_full, std::string reason, std::string_view message) {
+    const bool is_stalled = is_one_of(reason, {"InvalidSpec", "BatchScheduler"});
     status.conditions.set(model::kReady, is_full, std::move(reason), message, inputs.now);
+    status.conditions.set_from(model::kStalled, is_stalled ? status.conditions.find(model::kReady) : nullptr,
+                               inputs.now);
   }
 
   std::vector<model::RayCluster> spares_ = clusters_controlled_by(inputs.observed, object.meta.ref);

@@ -2,6 +2,7 @@
 
 #include "layout/ports.h"
 #include "model/annotations.h"
+#include "model/cluster/options.h"
 #include "plan/core/own_object.h"
 #include "plan/job/lookup.h"
 #include "plan/service/policies.h"
@@ -65,6 +66,24 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
   render::set_annotations(patch.changes, stamp);
   pass.plan.actions.push_back(
       {std::move(patch), "RayCluster", cluster.meta.ref.name, "the service's worker groups have changed"});
+}
+
+/// Copies the annotations that take effect on a running cluster.
+void pass_on_options(ServicePass& pass, const model::RayCluster& cluster) {
+  for (const char* key :
+       {annotation::kMaxDisrupted, annotation::kFallback, annotation::kFallbackAfter, annotation::kOwner}) {
+    const std::string wanted = lookup(pass.service.meta.annotations, key);
+    if (wanted != lookup(cluster.meta.annotations, key))
+      pass.annotate(cluster.meta.ref, key, wanted.empty() ? Json() : Json(wanted));
+  }
+}
+
+/// Whether the cluster is still ending its clients' kept connections; see `close_kept_connections`.
+bool is_closing_connections(ServicePass& pass, const model::RayCluster& cluster, Time retired_at) {
+  const PodView* head = ClusterPods::of(cluster.meta, pass.inputs).head();
+  return head != nullptr && head->is_serving() && !head->ip.empty() &&
+         head->closed != PodView::Closed::kCluster &&
+         !pass.reached(retired_at + model::ClusterOptions::from(cluster.meta.annotations).drain_timeout);
 }
 
 /// Whether the cluster has the spec's proxy options. Serve ignores changes, so they need a new cluster.
@@ -137,11 +156,14 @@ void compare_with_spec(ServicePass& pass, Member& member) {
   // One patch for each pass: the first would outdate the resourceVersion that the second requires.
   if (member.is_current && pass.plan.actions.size() == earlier_actions)
     update_in_place(pass, *member.cluster);
+  if (member.is_current && pass.plan.actions.size() == earlier_actions)
+    pass_on_options(pass, *member.cluster);
 }
 
 void choose_pending_cluster(ServicePass& pass) {
   const bool is_needed =
-      pass.active.cluster == nullptr || (!pass.active.is_current && pass.upgrades() && !pass.has_given_up());
+      pass.active.cluster == nullptr ||
+      ((!pass.active.is_current || pass.active.must_move) && pass.upgrades() && !pass.has_given_up());
   const std::string& name = pass.status.pending.cluster_name;
   if (pass.wants_pending()) return;
   if (is_needed && !name.empty() && pass.find_cluster(name) == nullptr) {
@@ -162,7 +184,8 @@ void retire_clusters(ServicePass& pass) {
     const std::optional<Time> since = parse_time(lookup(cluster.meta.annotations, annotation::kRetiredAt));
     if (!since) {
       pass.annotate(ref, annotation::kRetiredAt, Json(format_micro_time(pass.inputs.now)));
-    } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread)) {
+    } else if (pass.reached(*since + pass.service.spec.deletion_delay + kTimeForEndpointsToSpread) &&
+               !is_closing_connections(pass, cluster, *since)) {
       // A RayJob may have selected it.
       if (unfinished_job_on(pass.inputs.observed, ref).empty()) {
         pass.plan.actions.push_back(

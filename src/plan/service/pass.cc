@@ -60,15 +60,20 @@ const model::RayCluster* ServicePass::find_cluster(const std::string& name) cons
 }
 
 int64_t ServicePass::endpoints_of(const std::string& cluster) const {
-  return std::ranges::count_if(inputs.observed.pods(service.meta.ref.ns, cluster), [](const PodView* pod) {
-    return pod->takes_requests && pod->ready && !pod->deleting;
-  });
+  return std::ranges::count_if(inputs.observed.pods(service.meta.ref.ns, cluster),
+                               [](const PodView* pod) { return pod->takes_requests && pod->is_serving(); });
 }
 
 bool ServicePass::upgrades() const {
   const model::UpgradeStrategy strategy = service.spec.strategy;
   return strategy == model::UpgradeStrategy::kUnset ? inputs.settings.upgrade_services
                                                     : strategy != model::UpgradeStrategy::kNone;
+}
+
+bool ServicePass::wants_pending() const {
+  const bool active_will_do =
+      active.is_current && !active.must_move && active.can_serve() && pending.status.traffic.value_or(0) == 0;
+  return pending.is_current && !has_given_up() && !active_will_do;
 }
 
 void ServicePass::promote_pending() {

@@ -21,6 +21,9 @@ struct Member {
   int64_t endpoints = 0;
   bool is_current = false;  ///< It matches the spec, apart from fields that can be changed in place.
   bool has_config = false;  ///< Its head has accepted the Serve configuration that it should run.
+  bool must_move =
+      false;  ///< Its head is about to go, and only a new cluster can keep the service answering.
+  const ServeReport* report = nullptr;  ///< Null unless Serve has just answered.
   std::string serve_trouble = {};
   std::set<std::string> excused = {};  ///< Applications that need not run for it to take requests.
 
@@ -55,7 +58,8 @@ struct ServicePass : Pass<model::RayService> {
   /// Whether an edit of the cluster's spec leads to a new cluster.
   [[nodiscard]] bool upgrades() const;
   [[nodiscard]] bool has_given_up() const { return status.conditions.is_true(model::kUpgradeFailed); }
-  [[nodiscard]] bool wants_pending() const { return pending.is_current && !has_given_up(); }
+  /// False also if the pending cluster was begun for a head that has since come back.
+  [[nodiscard]] bool wants_pending() const;
 
   /// After either call, `active` and `pending` must not be used in this pass.
   void promote_pending();

@@ -40,6 +40,14 @@ void excuse_failed_applications(ServicePass& pass);
 /// one. Copies application statuses, and keeps requests off a head that cannot take them.
 void keep_serving(ServicePass& pass, Member& member, bool follows_spec);
 
+// disruption.cc
+
+/// Sets `must_move` if the active head is evicted or its node is ending. Releases a held head that need not
+/// wait for a new cluster. Call it after `keep_serving`.
+void follow_leaving_heads(ServicePass& pass);
+/// Whether some application has a live replica of each of its deployments. Nothing if that is not known.
+std::optional<bool> has_replicas_to_answer(const Member& member);
+
 // traffic.cc
 /// The cluster that the serve Service selects. Empty if there is none.
 std::string selected_cluster(const ServicePass& pass);
@@ -71,6 +79,8 @@ inline constexpr const char* kInitializing = "Initializing";
 /// Counts the endpoints, and sets Ready and UpgradeInProgress.
 void observe_service(ServicePass& pass);
 
+/// Sets Stalled and Reconciling from the other conditions.
+void report_progress(ServicePass& pass);
 /// Whether the service missed its initializing timeout, which is permanent.
 bool has_timed_out(const model::ServiceStatus& status);
 

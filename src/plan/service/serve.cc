@@ -41,7 +41,7 @@ class Serving {
     const std::string text = follows_spec ? pass_.service.spec.serve_config : recorded();
     const std::optional<Head> head = reach_head(cluster_, member_.pods, pass_.inputs.settings);
     const PodView* pod = member_.pods.head();
-    if (head && pod->ready && !pod->deleting) {
+    if (head && pod->is_serving()) {
       ask(*head, *pod, request_for(text, member_.status.capacity));
     } else {
       member_.status.applications.clear();
@@ -99,6 +99,7 @@ class Serving {
       return;
     }
     member_.status.applications = report->applications;
+    member_.report = report;
     if (hash.empty()) {
       if (member_.status.capacity && !member_.is_current && !report->applications.empty())
         do_without_record(report->running_config);
@@ -155,13 +156,24 @@ class Serving {
            (!has_routes || head == nullptr || !pass_.reached(head->since() + kTimeForAllToDeploy));
   }
 
+  /// Whether the only workers that take requests are leaving. Their proxies turn unhealthy as soon as they
+  /// drain, so until others are ready the head passes the requests on, also if it is otherwise excluded.
+  [[nodiscard]] bool loses_last_worker() const {
+    const auto goes = [](const PodView* pod) { return pod->is_evicted || pod->drain_until; };
+    const auto stays = [&](const PodView* pod) {
+      return pod->takes_requests && pod->ready && !pod->deleting && !goes(pod);
+    };
+    const Pods& workers = member_.pods.workers;
+    return std::ranges::any_of(workers, goes) && std::ranges::none_of(workers, stays);
+  }
+
   void label_head(const Head& head, const PodView& pod) {
     std::optional<bool> wanted = false;
     const auto proxy = model::ServeProxy::in_annotations(cluster_.meta.annotations);
     if (proxy.location == model::ServeProxy::Location::kDisabled) {
       // Without a proxy, callers use Serve handles, and the label only shows that there is something to call.
       wanted = !member_.status.applications.empty();
-    } else if (pass_.service.spec.head_serves) {
+    } else if (pass_.service.spec.head_serves || loses_last_worker()) {
       const ProxyQuery& query =
           pass_.plan.questions.proxy.at(member_.slot)
               .emplace(ProxyQuery{head, layout::serve_port(cluster_, cluster_.spec.head), proxy.uses_tls});

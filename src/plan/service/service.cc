@@ -59,6 +59,7 @@ void converge(ServicePass& pass) {
   if ((pass.pending.cluster != nullptr ? pass.pending : pass.active).has_config && !pass.has_given_up())
     pass.status.conditions.remove(model::kServeConfigRefused);
   excuse_failed_applications(pass);
+  follow_leaving_heads(pass);
   if (!pass.service.spec.cluster.suspended) {
     advance_upgrade(pass);
   } else if (pass.active.cluster == nullptr && pass.pending.cluster == nullptr) {
@@ -88,6 +89,7 @@ void decide(ServicePass& pass) {
     }
     retire_clusters(pass);
   }
+  report_progress(pass);
   pass.status.observed_generation = service.meta.generation;
 }
 
@@ -106,7 +108,7 @@ void on_object(const Change<StoredObject>& change, const Observed& /*observed*/,
 
 void on_pod(const Change<PodView>& change, const Observed& observed, const Wake& wake) {
   const PodView& pod = change.latest();
-  if (pod.is_head || pod.takes_requests)
+  if (pod.is_head || pod.takes_requests || pod.is_held)
     wake_service_of(observed.find(model::kRayCluster, change.ns, pod.cluster), wake);
 }
 

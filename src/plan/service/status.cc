@@ -8,6 +8,26 @@ namespace {
 
 constexpr const char* kInitializingTimeout = "InitializingTimeout";
 
+constexpr const char* kNoReplicas = "NoServeReplicas";
+
+bool has_served(const model::Condition* ready) {
+  return ready != nullptr &&
+         (ready->status == "True" || is_one_of(ready->reason, {"ZeroServeEndpoints", kNoReplicas}));
+}
+
+/// Whether the proxies that take requests have no replica to give them to. If unknown, the last verdict
+/// stands.
+bool lacks_replicas(const ServicePass& pass) {
+  const bool did_lack = pass.status.conditions.has_reason(model::kReady, kNoReplicas);
+  bool lacks = false;
+  for (const Member* member : {&pass.active, &pass.pending}) {
+    if (member->cluster == nullptr || !gets_requests(pass, member->status.cluster_name)) continue;
+    if (has_replicas_to_answer(*member).value_or(!did_lack)) return false;
+    lacks = true;
+  }
+  return lacks;
+}
+
 int64_t count_endpoints(const ServicePass& pass) {
   int64_t endpoints = 0;
   for (const model::RayCluster& cluster : pass.clusters) {
@@ -42,6 +62,12 @@ std::string failed_applications(const Member& member) {
 
 void track_readiness(ServicePass& pass) {
   pass.status.endpoints = count_endpoints(pass);
+  if (pass.status.endpoints > 0 && lacks_replicas(pass)) {
+    pass.set(
+        model::kReady, false, kNoReplicas,
+        "No application has all the replicas that it needs to answer. " + what_holds_up(pass, pass.active));
+    return;
+  }
   if (pass.status.endpoints > 0) {
     pass.set(model::kReady, true, "NonZeroServeEndpoints",
              "Ready Pods take requests" + failed_applications(pass.active));
@@ -52,11 +78,10 @@ void track_readiness(ServicePass& pass) {
     return;
   }
   const model::Condition* known = pass.status.conditions.find(model::kReady);
-  const bool has_served =
-      known != nullptr && (known->status == "True" || known->reason == "ZeroServeEndpoints");
+
   const bool has_active = !pass.status.active.cluster_name.empty();
   const std::string why = what_holds_up(pass, has_active ? pass.active : pass.pending);
-  if (has_served || (has_active && (known == nullptr || known->reason != kInitializing))) {
+  if (has_served(known) || (has_active && (known == nullptr || known->reason != kInitializing))) {
     pass.set(model::kReady, false, "ZeroServeEndpoints", why);
     return;
   }
@@ -73,10 +98,9 @@ void track_upgrade(ServicePass& pass) {
     pass.set(model::kUpgradeInProgress, false, "Suspended", "");
     pass.status.conditions.remove(model::kRollbackInProgress);
   } else if (status.active.cluster_name.empty()) {
-    const bool has_served = status.conditions.is_true(model::kReady) ||
-                            status.conditions.find(model::kReady)->reason == "ZeroServeEndpoints";
-    pass.set(model::kUpgradeInProgress, has_served ? std::nullopt : std::optional(false),
-             has_served ? "NoActiveCluster" : kInitializing, "No cluster is active");
+    const bool is_old = has_served(status.conditions.find(model::kReady));
+    pass.set(model::kUpgradeInProgress, is_old ? std::nullopt : std::optional(false),
+             is_old ? "NoActiveCluster" : kInitializing, "No cluster is active");
   } else if (status.pending.cluster_name.empty()) {
     const bool is_ignored = pass.active.cluster != nullptr && !pass.active.is_current && !pass.upgrades();
     pass.set(model::kUpgradeInProgress, false, "NoPendingCluster",
@@ -96,6 +120,27 @@ void track_upgrade(ServicePass& pass) {
 void observe_service(ServicePass& pass) {
   track_readiness(pass);
   track_upgrade(pass);
+}
+
+void report_progress(ServicePass& pass) {
+  model::Conditions& conditions = pass.status.conditions;
+  const auto first_true = [&](std::initializer_list<std::string_view> types) -> const model::Condition* {
+    for (const std::string_view type : types) {
+      if (conditions.is_true(type)) return conditions.find(type);
+    }
+    return nullptr;
+  };
+  const bool is_refused =
+      conditions.has_reason(model::kReady, "ValidationFailed") || has_timed_out(pass.status);
+  conditions.set_from(model::kStalled,
+                      is_refused ? conditions.find(model::kReady)
+                                 : first_true({model::kServeConfigRefused, model::kUpgradeFailed}),
+                      pass.inputs.now);
+  conditions.set_from(model::kReconciling,
+                      conditions.is_true(model::kStalled)
+                          ? nullptr
+                          : first_true({model::kUpgradeInProgress, model::kServiceSuspending}),
+                      pass.inputs.now);
 }
 
 bool has_timed_out(const model::ServiceStatus& status) {

@@ -20,7 +20,7 @@ void give_up_at_deadline(ServicePass& pass) {
   model::Conditions& conditions = pass.status.conditions;
   const std::optional<Duration> deadline = pass.service.options.upgrade_deadline;
   const model::Condition* upgrade = conditions.find(model::kUpgradeInProgress);
-  if (!deadline || pass.active.cluster == nullptr || pass.has_given_up() ||
+  if (!deadline || pass.active.cluster == nullptr || pass.active.is_current || pass.has_given_up() ||
       !conditions.is_true(model::kUpgradeInProgress))
     return;
   // An outdated pending cluster is replaced anyway, and its successor gets the full deadline.

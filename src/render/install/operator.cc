@@ -25,13 +25,15 @@ void add_main_roles(Json role, const Installation& installation, std::vector<Jso
   for (const model::Kind* kind : model::all_kinds()) {
     if (kind->api_version != model::kOwnApiVersion) continue;
     const std::string plural = to_lower(kind->name) + "s";
-    allow(role, "heliostat.dev", plural, "get, list, watch");
+    allow(role, "heliostat.dev", plural, "get, list, watch, patch");
     allow(role, "heliostat.dev", fmt::format("{0}/status, {0}/finalizers", plural), "update");
   }
   if (installation.use_kubernetes_proxy) {
     allow(role, "", "services/proxy", "get, create, update");
     allow(role, "", "pods/proxy", "get");
+    allow(role, "", "pods/portforward", "get, create");
   }
+  if (installation.watched_namespaces.empty()) allow(role, "", "nodes", "list, watch");
   const std::string_view pod_groups = scheduler_named(installation.batch_scheduler).pod_group_api_version();
   if (!pod_groups.empty())
     allow(role, pod_groups.substr(0, pod_groups.find('/')), "podgroups",

@@ -14,6 +14,7 @@
 #include "render/pod/autoscaler.h"
 #include "render/pod/container.h"
 #include "render/pod/fingerprint.h"
+#include "render/pod/shutdown.h"
 #include "render/pod/tpu.h"
 #include "render/redis.h"
 #include "render/scheduler.h"
@@ -30,11 +31,6 @@ until why=$(timeout 2 bash -c ": </dev/tcp/{0}/{1}" 2>&1); do
   sleep 0.25
 done
 )sh";
-
-/// Exits with 0 on SIGTERM, because `ray start` exits with 1 and every removed worker would count as failed.
-/// The first trap restores SIGINT, which bash ignores in background jobs and `ray.cancel` needs.
-constexpr std::string_view kStartWorker = R"sh((trap - INT QUIT; exec {} ) &
-trap 'kill $!; wait $!; exit 0' TERM; wait $!)sh";
 
 /// Whether a container that is not the Ray container may call Ray all the same.
 bool may_run_ray(JsonView container, JsonView ray) {
@@ -66,7 +62,7 @@ class PodBuilder {
     add_init_containers();
     if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_ray_command_and_environment();
-    shorten_drain_on_stop();
+    prepare_shutdown(cluster_, group_, settings_, pod_, spec_, ray_);
     add_shared_memory();
     add_metrics_port();
     if (settings_.inject_probes) add_probes(ray_, cluster_, group_);
@@ -159,9 +155,9 @@ class PodBuilder {
         to_lower(JsonView(pod_)["metadata"]["annotations"][kOverwriteCommand].text()) == "true";
     if (!overwritten && !contains(join(words, " "), "ray start")) {
       // Use `;` after ulimit, so that Ray still starts where the hard limit is lower.
-      const std::string script =
-          fmt::format("{}\nulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {}",
-                      layout::setup_script(words), group_.is_head ? start : fmt::format(kStartWorker, start));
+      const std::string script = fmt::format(
+          "{}\nulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {}", layout::setup_script(words),
+          group_.is_head ? start : worker_command(cluster_, group_, start));
       set_shell_command(ray_, trim(script), settings_);
     }
     auth_.apply_to(ray_, spec_);
@@ -169,16 +165,6 @@ class PodBuilder {
     const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
     add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
                                                origin.empty() ? model::kRayCluster : origin));
-  }
-
-  /// Shortens Ray's 30-second drain on SIGTERM, so that it can clean up within the Pod's grace period.
-  void shorten_drain_on_stop() {
-    constexpr int64_t kRaysDrainSeconds = 30;
-    constexpr int64_t kSecondsToCleanUp = 10;
-    const int64_t grace = JsonView(spec_)["terminationGracePeriodSeconds"].integer().value_or(30);
-    if (grace >= kRaysDrainSeconds + kSecondsToCleanUp) return;
-    add_variables(ray_, {{"RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S",
-                          std::to_string(std::max(grace, kSecondsToCleanUp) - kSecondsToCleanUp), true}});
   }
 
   void add_auth_to_other_containers() {

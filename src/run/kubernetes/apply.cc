@@ -11,6 +11,7 @@
 #include "ray/code/runtime_env.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
+#include "remote/provenance.h"
 #include "render/labels.h"
 #include "render/object.h"
 #include "run/job.h"
@@ -168,6 +169,7 @@ Task<Applied> apply(kube::Client& client, Launch launch, Context context) {
   co_await mark_secrets_version(client, launch, earlier.value_or(Json()), versions);
   // What an existing object will need comes first. A new one must first exist, to own it.
   Json stored = earlier.value_or(Json());
+  co_await remote::record_owner(client, launch.object, context.environment, stored);
   if (!earlier) stored = co_await client.apply(launch.object);
   const ObjectRef ref = ObjectRef::of(stored);
   std::exception_ptr failure;

@@ -7,6 +7,7 @@
 #include "remote/objects.h"
 #include "remote/pod_security.h"
 #include "remote/progress.h"
+#include "remote/provenance.h"
 #include "render/object.h"
 #include "run/kubernetes/attachments.h"
 #include "run/kubernetes/earlier_run.h"
@@ -121,6 +122,7 @@ Task<std::string> fit_to_namespace(kube::Client& client, Launch& launch, const o
     const Json secret = co_await look_up(client, "Secret", ns, name, "--secret-from");
     versions += ObjectMeta::of(secret).resource_version + " ";
   }
+  if (launch.takes_default_image) co_await remote::use_default_image(client, ns, *cluster);
   if (launch.is_from_flags) co_await remote::fit_to_pod_security(client, ns, *cluster);
   co_return versions;
 }
@@ -143,6 +145,7 @@ Task<Json> create(kube::Client& client, Launch launch, Context context) {
     if (model::RayJob::from(launch.object).spec.mode == model::SubmissionMode::kInteractive)
       co_await limit_the_wait(client, launch.object);
   }
+  co_await remote::record_owner(client, launch.object, context.environment);
   const Json stored = co_await client.create(launch.object);
   const ObjectRef ref = ObjectRef::of(stored);
   std::exception_ptr failure;

@@ -12,10 +12,11 @@ struct Launch {
   std::vector<Json> resources = {};     ///< ConfigMaps and Secrets.
   std::vector<ray::Package> code = {};  ///< To store for the operator. Empty if this command uploads it.
   Settings settings = {};
-  OutputChoices outputs = {};  ///< For the files that an earlier run of this name has left.
-  bool is_from_flags = false;  ///< The cluster's spec is ours, so it may be adapted to the namespace.
-  bool replaces = false;       ///< An earlier run of this name is ended even if it is still going.
-  bool may_resume = false;     ///< The same RayJob, left unsubmitted by an interrupted command, will do.
+  OutputChoices outputs = {};        ///< For the files that an earlier run of this name has left.
+  bool is_from_flags = false;        ///< The cluster's spec is ours, so it may be adapted to the namespace.
+  bool takes_default_image = false;  ///< The flags named no image or Ray version.
+  bool replaces = false;             ///< An earlier run of this name is ended even if it is still going.
+  bool may_resume = false;  ///< The same RayJob, left unsubmitted by an interrupted command, will do.
   bool any_id_will_do = false;
 };
 

@@ -5,6 +5,7 @@
 #include "os/event_loop.h"
 #include "remote/objects.h"
 #include "remote/pod_security.h"
+#include "remote/provenance.h"
 #include "remote/templates.h"
 #include "server/limits.h"
 
@@ -83,6 +84,9 @@ void validate(Call& call, JsonView object) {
 }
 
 Task<Json> create_object(Call& call, Json object) {
+  const StringMap no_environment;
+  if (JsonView(object)["kind"].text() != "ConfigMap")
+    co_await remote::record_owner(call.client, object, no_environment);
   try {
     co_return co_await call.client.create(std::move(object));
   } catch (const kube::ApiError& error) {

@@ -31,8 +31,13 @@ class Probes : public ::testing::Test {
 
 TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
   head.wants_kubernetes_token = true;
-  EXPECT_THAT(ask_usage().message, HasSubstr("enableK8sTokenAuth"));
-  EXPECT_THAT(server.requests(), IsEmpty());
+  head.account = "rays";
+  head.pod = "head";
+  jobs = R"({"status": {"token": "the-heads-own"}})";
+  ask_usage();
+  EXPECT_EQ(server.requests().at(0).target, "/api/v1/namespaces/ns/serviceaccounts/rays/token");
+  EXPECT_THAT(server.requests().at(0).body, HasSubstr(R"("kind":"Pod","name":"head","uid":"uid")"));
+  EXPECT_EQ(net::header_value(server.requests().at(1).headers, "Authorization"), "Bearer the-heads-own");
 }
 
 TEST_F(Probes, SubmitOnlyToTheSessionThatWasMeant) {

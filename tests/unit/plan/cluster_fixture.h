@@ -33,7 +33,9 @@ class ClusterPlan : public ::testing::Test {
   Strings pass() {
     last = plan::plan_cluster(cluster, scene.inputs());
     if (last.status) value_at(cluster, {"status"}) = *last.status;
-    return actions_of(last);
+    Strings actions = actions_of(last);
+    if (!shows_pins) std::erase_if(actions, [](const std::string& one) { return contains(one, "pin "); });
+    return actions;
   }
 
   /// Answers the planner's question about nodes, and plans with the answer.
@@ -92,6 +94,7 @@ class ClusterPlan : public ::testing::Test {
   }
 
   Scene scene;
+  bool shows_pins = false;         ///< They accompany many plans, and have tests of their own.
   std::set<std::string> draining;  ///< The Pods whose nodes Ray is draining.
   Json cluster = stored_cluster();
   plan::ResourceView& service;

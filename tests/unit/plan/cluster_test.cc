@@ -52,14 +52,14 @@ TEST_F(ClusterPlan, ScalesDownByThePodsWithLeastToLose) {
   add_pod("pending", "g", 0).phase = Phase::kPending;
   for (const int32_t index : {1, 2, 3}) add_pod(fmt::format("w{}", index), "g", index);
   terminate(add_pod("leaving", "g", 4));
-  EXPECT_THAT(ray_says({}), ElementsAre("delete pending-uid", "delete w3-uid"));
+  EXPECT_THAT(ray_says({}), ElementsAre("delete pending-uid", "drain w3"));
 }
 
 TEST_F(ClusterPlan, ScalesDownByIdleWorkersBeforeBusyOnes) {
   for (const int32_t index : {0, 1, 2}) add_pod(fmt::format("w{}", index), "g", index);
   EXPECT_THAT(pass(), IsEmpty());
-  EXPECT_THAT(ray_says({{"w0", false}, {"w1", true}, {"w2-ip", true}}), ElementsAre("delete w0-uid"));
-  EXPECT_THAT(ray_says({}, "timed out"), ElementsAre("delete w2-uid"));
+  EXPECT_THAT(ray_says({{"w0", false}, {"w1", true}, {"w2-ip", true}}), ElementsAre("drain w0"));
+  EXPECT_THAT(ray_says({}, "timed out"), ElementsAre("drain w2"));
 }
 
 TEST_F(ClusterPlan, ReplacesAWorkerOfADeadNodeUnderItsIndexButNeverAHead) {

@@ -132,7 +132,9 @@ TEST_F(JobPlan, RetriesOnlyAfterTheOldAttemptIsGone) {
   EXPECT_THAT(status("message"), HasSubstr("Pod head, which is past its grace period"));
   scene.all_pods.clear();
   pass();
-  EXPECT_EQ(job.at("status"), yaml("{failed: 1, observedGeneration: 1, rayClusterStatus: {}}"));
+  EXPECT_EQ(JsonView(job)["status"]["conditions"][0]["type"].text(), "Reconciling");
+  EXPECT_EQ(with(job.at("status"), "conditions: null"),
+            yaml("{failed: 1, observedGeneration: 1, rayClusterStatus: {}}"));
 }
 
 TEST_F(JobPlan, IsNotSuspendedWhileAPodOfItsClusterMayExistUnseen) {

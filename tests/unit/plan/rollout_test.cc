@@ -40,7 +40,7 @@ TEST_F(Rollout, DrainsAnIdleReplicaAndGoesOnOnceItsSuccessorIsReady) {
   plan::PodView& successor = add_pod("n1", "g", 1);
   successor.ready = false;
   EXPECT_THAT(pass(), IsEmpty());
-  EXPECT_EQ(last.questions.nodes, std::nullopt);
+  EXPECT_FALSE(must(last.questions.nodes).is_urgent);
   successor.ready = true;
   EXPECT_THAT(ray_says({}), ElementsAre("drain w2"));
 }

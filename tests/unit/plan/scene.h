@@ -6,6 +6,7 @@
 #include "model/annotations.h"
 #include "model/kinds.h"
 #include "plan/core/controller.h"
+#include "render/labels.h"
 #include "support/check.h"
 
 namespace helio::testing {
@@ -28,6 +29,9 @@ struct Scene final : plan::Observed {
   std::optional<model::JobStatus> status_of_owner;
   std::string unfinished_job;
   std::vector<plan::Death> deaths;
+  std::map<std::string, plan::Notice> notices;  ///< By node.
+  bool may_watch_nodes = false;
+  bool may_watch_budgets = false;
   std::vector<ScheduledJob> jobs;
   plan::Settings settings;
   Time now = must(parse_time("2030-01-01T00:00:00Z"));
@@ -63,6 +67,8 @@ struct Scene final : plan::Observed {
     pod.is_worker = !pod.is_head;
     pod.phase = plan::PodView::Phase::kRunning;
     pod.ready = true;
+    pod.node = name + "-node";
+    if (pod.is_head) pod.pins[0] = plan::PodView::Pin::kSet;
     return pod;
   }
 
@@ -145,6 +151,22 @@ struct Scene final : plan::Observed {
     return owned;
   }
 
+  [[nodiscard]] std::optional<std::vector<const plan::ResourceView*>> resources_in(
+      const std::string& /*ns*/, std::string_view kind) const override {
+    if (!may_watch_budgets) return std::nullopt;
+    std::vector<const plan::ResourceView*> found;
+    for (const auto& one : resources) {
+      if (one.ref.kind == kind) found.push_back(&one);
+    }
+    return found;
+  }
+
+  [[nodiscard]] plan::Notice notice_on(const std::string& node) const override {
+    return notices.contains(node) ? notices.at(node) : plan::Notice();
+  }
+
+  [[nodiscard]] bool watches_nodes() const override { return may_watch_nodes; }
+
  private:
   static model::JobStatus in(model::JobPhase phase) {
     model::JobStatus status;
@@ -181,6 +203,13 @@ inline Strings actions_of(const plan::Plan& plan) {
     if (annotations.json().is_object() &&
         annotations.json().as_object().contains(annotation::kServeConfigHash))
       return "set the hash on " + patch.ref.name;
+    if (JsonView(patch.changes)["metadata"]["labels"].members().contains(render::label::kHold))
+      return "release " + patch.ref.name;
+    if (annotations[annotation::kConnectionsClosed].exists()) return "closed " + patch.ref.name;
+    for (const auto& [key, value] : plan::kPins) {
+      if (annotations.members().contains(key))
+        return (annotations[key].exists() ? "pin " : "unpin ") + patch.ref.name;
+    }
     return (annotations[annotation::kDrainUntil].exists() ? "drain " : "adopt ") + patch.ref.name;
   };
   const Overloaded to_ray{

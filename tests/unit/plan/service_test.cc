@@ -148,6 +148,50 @@ TEST_F(ServicePlan, DeletesAClusterThatIsNotInUseOnlyAfterTheDelay) {
   EXPECT_THAT(pass(), Contains("delete old-uid"));
 }
 
+class ServingPlan : public ServicePlan {
+ protected:
+  ServingPlan() {
+    mark_as_sent();
+    service =
+        with(service, "status: {pendingServiceStatus: null, activeServiceStatus: {rayClusterName: new}}");
+    plan::ResourceView& serve_service =
+        scene.add_resource("Service", "s-serve-svc", {"RayService", "s", "s-uid"});
+    serve_service.selected_cluster = "new";
+    serve_service.content = "{}";
+    head.takes_requests = head.is_held = true;
+  }
+
+  Strings replicas_are_on(const Strings& pods) {
+    pass();
+    plan::ServeReport& report = scene.serve[0].emplace(plan::ServeReport{must(last.questions.serve[0])});
+    report.applications["a"].state.status = "RUNNING";
+    report.replicas = {model::ReplicaPlaces(1, pods)};
+    return pass();
+  }
+};
+
+TEST_F(ServingPlan, IsReadyOnlyWhileAReplicaLives) {
+  replicas_are_on({"new-head"});
+  EXPECT_EQ(condition("Ready"), "True NonZeroServeEndpoints");
+  replicas_are_on({"a-worker-that-is-gone"});
+  EXPECT_EQ(condition("Ready"), "False NoServeReplicas");
+  scene.serve[0].reset();
+  pass();
+  EXPECT_EQ(condition("Ready"), "False NoServeReplicas");
+  replicas_are_on({""});
+  EXPECT_EQ(condition("Ready"), "True NonZeroServeEndpoints");
+}
+
+TEST_F(ServingPlan, HoldsAnEvictedHeadWhileAnotherClusterStarts) {
+  head.deleting = head.is_evicted = true;
+  head.closed = plan::PodView::Closed::kPod;
+  EXPECT_THAT(replicas_are_on({"new-head"}), Not(Contains("release new-head")));
+  EXPECT_EQ(condition("Ready"), "True NonZeroServeEndpoints");
+  EXPECT_EQ(condition("UpgradeInProgress"), "True BothActivePendingClustersExist");
+  service = with(service, "spec: {upgradeStrategy: {type: None}}");
+  EXPECT_THAT(pass(), Contains("release new-head"));
+}
+
 TEST_F(ServicePlan, ThatIsDeletedKeepsItsFinalizerUntilItsClustersAreGone) {
   service = with(service, "metadata: {deletionTimestamp: '2030-01-01T00:00:00Z'}");
   EXPECT_THAT(pass(), ElementsAre("delete new-uid"));

@@ -148,7 +148,7 @@ TEST_F(SlicePlan, SlicesThatWorkTogetherKeepTheirCoordinator) {
       yaml("[{name: MEGASCALE_NUM_SLICES, value: '1'}]");
   add_slices({0, 1});
   pod("a0").ready = false;
-  EXPECT_THAT(pass(), ElementsAre("delete b0-uid", "delete b1-uid"));
+  EXPECT_THAT(pass(), ElementsAre("drain b0", "drain b1"));
 }
 
 TEST_F(SlicePlan, OneListedHostCostsItsSliceAndNoOther) {

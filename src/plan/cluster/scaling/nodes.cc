@@ -7,8 +7,11 @@
 #include "plan/cluster/policies.h"
 #include "plan/cluster/redis.h"
 #include "plan/cluster/scaling/draining.h"
+#include "plan/cluster/scaling/fallback.h"
 #include "plan/cluster/scaling/scaling.h"
 #include "plan/core/own_object.h"
+#include "render/labels.h"
+#include "render/object.h"
 #include "render/pod/fingerprint.h"
 #include "render/pod/pod.h"
 
@@ -28,14 +31,24 @@ std::string slot_of(const ClusterPass& pass, const layout::Node& node, std::stri
                      }));
 }
 
-void create(ClusterPass& pass, const layout::Node& node, std::string_view replica_name) {
+/// `made_from` is the node's own group, or the one that it falls back to.
+void create(ClusterPass& pass, const layout::Node& node, std::string_view replica_name,
+            const model::GroupSpec& made_from) {
   if (!pass.has_room()) return;
+  const model::GroupSpec& group = *node.group;
+  Json pod = render::ray_pod(pass.cluster, {&made_from, node.replica, node.host}, replica_name,
+                             pass.inputs.settings.render, pass.pods.head_auth());
+  pin_new_pod(pass, made_from, pod);
+  if (&made_from != &group) {
+    render::set_annotations(pod, {{annotation::kStandsIn, group.name + "=" + made_from.name}});
+    // Ray's autoscaler goes by this label, and would ask again for a replica that it does not find.
+    if (pass.cluster.spec.autoscaling) render::set_labels(pod, {{render::label::kGroup, group.name}});
+  }
   pass.plan.actions.push_back(
-      {.request = Create{render::ray_pod(pass.cluster, node, replica_name, pass.inputs.settings.render,
-                                         pass.pods.head_auth())},
-       .subject = node.group->is_head ? "HeadPod" : "WorkerPod",
-       .sequence = creation_sequence(*node.group),
-       .slot = slot_of(pass, node, replica_name)});
+      {.request = Create{std::move(pod)},
+       .subject = group.is_head ? "HeadPod" : "WorkerPod",
+       .sequence = creation_sequence(group),
+       .slot = slot_of(pass, node, replica_name) + (&made_from != &group ? made_from.name : "")});
 }
 
 /// Deletes all Pods for a Recreate upgrade, and returns true. The head goes last, as its hash shows the edit.
@@ -52,7 +65,7 @@ bool recreate_if_edited(ClusterPass& pass) {
 void keep_head(ClusterPass& pass) {
   if (pass.pods.heads.empty() && pass.pods.foreign_head == nullptr && pass.may_replace_head() &&
       !awaits_cleanup_of_its_keys(pass))
-    create(pass, {.group = &pass.cluster.spec.head}, "");
+    create(pass, {.group = &pass.cluster.spec.head}, "", pass.cluster.spec.head);
   for (const PodView* head : pass.pods.heads) {
     if (head->phase == PodView::Phase::kEnded) {
       if (pass.reached(kept_until(pass, *head)))
@@ -104,15 +117,28 @@ ScalingPolicy policy_of(ClusterPass& pass, Draining& draining) {
       .is_busy = [&draining](const PodView& pod) { return draining.is_busy(pod); }};
 }
 
-void keep_workers(ClusterPass& pass) {
-  Draining draining(pass);
+/// Drains the workers that have the template of a group which is gone or suspended.
+void retire_orphaned_stand_ins(ClusterPass& pass, const Pods& pods, Draining& draining) {
+  for (const PodView* pod : pods) {
+    const model::GroupSpec* lender = pod->made_from ? pass.cluster.spec.find_group(*pod->made_from) : nullptr;
+    if (pod->made_from && !pod->drain_until && (lender == nullptr || lender->suspended))
+      draining.retire(*pod, fmt::format("{}, which it fell back to, is gone or suspended", *pod->made_from));
+  }
+}
+
+void keep_workers(ClusterPass& pass, Draining& draining) {
+  Fallback fallback(pass);
   const ScalingPolicy common = policy_of(pass, draining);
   std::map<std::string_view, Pods> by_group = pass.pods.workers_by_group();
   std::vector<Scaling> scalings;
   for (const model::GroupSpec& group : pass.cluster.spec.workers) {
-    const Pods& pods = by_group[group.name];
+    Pods& pods = by_group[group.name];
     replace_workers_of_another_auth_mode(pass, group, pods);
     ScalingPolicy policy = common;
+    policy.leaving = see_off_leaving_replicas(pass, group, pods, draining);
+    policy.room = fallback.own_room(group);
+    retire_orphaned_stand_ins(pass, pods, draining);
+    fallback.move_on(group, pods, draining);
     policy.index_labels = render::has_index_labels(group, pass.inputs.settings.render);
     adapt_to_slices(pass, group, policy);
     policy.max_unavailable = pass.options.unavailable_of(
@@ -125,6 +151,8 @@ void keep_workers(ClusterPass& pass) {
   for (const Scaling& scaling : scalings) {
     for (const auto& [pod, why] : scaling.remove) pass.remove(*pod, why);
     for (const auto& [pod, why] : scaling.retire) draining.retire(*pod, why);
+    for (const auto& [pod, why] : scaling.shrink)
+      draining.retire(*pod, why, {{annotation::kSurplus, "true"}});
   }
   for (const auto& [removed_group, pods] : by_group) {
     for (const PodView* pod : pods) {
@@ -135,7 +163,9 @@ void keep_workers(ClusterPass& pass) {
   // Round-robin, so that groups whose Pods are refused cannot fill every pass.
   for (size_t turn = 0; turn < kMaxAdditionsPerGroup; ++turn) {
     for (const Scaling& scaling : scalings) {
-      if (turn < scaling.add.size()) create(pass, scaling.add[turn].node, scaling.add[turn].replica_name);
+      if (turn >= scaling.add.size()) continue;
+      const NewWorker& worker = scaling.add[turn];
+      create(pass, worker.node, worker.replica_name, fallback.template_for(worker));
     }
   }
 }
@@ -157,14 +187,19 @@ void adopt(ClusterPass& pass) {
 }  // namespace
 
 void keep_nodes(ClusterPass& pass) {
-  if (recreate_if_edited(pass)) return;
+  if (undo_reapplied_replicas(pass) || recreate_if_edited(pass)) return;
   if (pass.pods.heads.empty() && !pass.may_replace_head() && pass.has_head_of_a_job()) {
     remove_all_pods(pass, "its head is gone, and so is the job that the cluster was made for");
     return;
   }
   keep_head(pass);
-  keep_workers(pass);
+  follow_notice_of_head(pass);
+  Draining draining(pass);
+  keep_workers(pass, draining);
+  draining.follow_deletions();
+  close_kept_connections(pass);
   adopt(pass);
+  keep_pins(pass, draining);
 }
 
 void remove_all_pods(ClusterPass& pass, const std::string& why) {

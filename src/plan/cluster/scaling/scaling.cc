@@ -16,20 +16,6 @@ using Replicas = std::vector<const Pods*>;
 
 bool is_running(const PodView* pod) { return pod->phase == PodView::Phase::kRunning; }
 
-std::vector<Pods> split_into_replicas(const Pods& pods, bool each_alone) {
-  std::vector<Pods> replicas;
-  std::map<std::string_view, Pods> named;
-  for (const PodView* pod : pods) {
-    if (each_alone || pod->replica_name.empty()) {
-      replicas.push_back({pod});
-    } else {
-      named[pod->replica_name].push_back(pod);
-    }
-  }
-  for (auto& [name, hosts] : named) replicas.push_back(std::move(hosts));
-  return replicas;
-}
-
 /// Whether a multi-host group lacks index labels, so that its Pods cannot be grouped into replicas.
 bool has_loose_hosts(const model::GroupSpec& group, const Pods& pods, const ScalingPolicy& policy) {
   return group.hosts > 1 && (!policy.index_labels || std::ranges::any_of(pods, [](const PodView* pod) {
@@ -72,7 +58,7 @@ class GroupScaler {
     if (retiring > 0 || !scaling_.retire.empty()) scaling_.size_to_keep = size * hosts_ / group_.hosts;
     if (policy_.is_over_quota) return std::move(scaling_);
     for (const Pods* replica : kept) add_missing_hosts(*replica);
-    add_replicas(wanted_ - std::ssize(replicas), pods);
+    add_replicas(std::min(wanted_, policy_.room) - std::ssize(replicas), pods);
     return std::move(scaling_);
   }
 
@@ -132,8 +118,8 @@ class GroupScaler {
   void retire(const Pods& replica) {
     for (const PodView* pod : replica) {
       if (!pod->deleting)
-        (listed_.contains(pod->name) ? scaling_.remove : scaling_.retire)
-            .push_back({pod, "it is out of date"});
+        (listed_.contains(pod->name) || group_.suspended ? scaling_.remove : scaling_.retire)
+            .push_back({pod, pod->is_leaving() ? "it is leaving" : "it is out of date"});
     }
   }
 
@@ -180,8 +166,14 @@ class GroupScaler {
       return;
     }
     for (const Pods* replica : std::span(kept).first(static_cast<size_t>(surplus))) {
-      remove(*replica,
-             group_.suspended ? "its group is suspended" : "its group has more replicas than are wanted");
+      const std::string why =
+          group_.suspended ? "its group is suspended" : "its group has more replicas than are wanted";
+      // Whoever suspends a group, such as a queue, counts on its resources at once.
+      if (group_.suspended || std::ranges::none_of(*replica, is_running)) {
+        remove(*replica, why);
+      } else {
+        for (const PodView* pod : *replica) scaling_.shrink.push_back({pod, why});
+      }
     }
     kept.erase(kept.begin(), kept.begin() + surplus);
   }
@@ -226,7 +218,7 @@ class GroupScaler {
 
   void add_replicas(int64_t missing, const Pods& pods) {
     if (missing <= 0) return;
-    std::set<int64_t> taken;
+    std::set<int64_t> taken = policy_.leaving;
     for (const PodView* pod : pods) taken.insert(pod->replica_index.value_or(-1));
     const auto add = [&](int64_t index) {
       if (missing <= 0 || !taken.insert(index).second) return;
@@ -250,6 +242,20 @@ class GroupScaler {
 };
 
 }  // namespace
+
+std::vector<Pods> split_into_replicas(const Pods& pods, bool each_alone) {
+  std::vector<Pods> replicas;
+  std::map<std::string_view, Pods> named;
+  for (const PodView* pod : pods) {
+    if (each_alone || pod->replica_name.empty()) {
+      replicas.push_back({pod});
+    } else {
+      named[pod->replica_name].push_back(pod);
+    }
+  }
+  for (auto& [name, hosts] : named) replicas.push_back(std::move(hosts));
+  return replicas;
+}
 
 Scaling scale_group(const model::GroupSpec& group, const Pods& pods, const ScalingPolicy& policy) {
   return GroupScaler(group, policy, has_loose_hosts(group, pods, policy)).scale(pods);

@@ -23,6 +23,7 @@ struct Removal {
 struct Scaling {
   std::vector<Removal> remove;
   std::vector<Removal> retire;  ///< To be drained first.
+  std::vector<Removal> shrink;  ///< The same, for replicas that the group no longer needs.
   std::vector<NewWorker> add;
   /// While replicas are being drained: the group's size, including them.
   int64_t size_to_keep = 0;
@@ -41,6 +42,10 @@ struct ScalingPolicy {
   bool keeps_lowest_indices = false;
   /// What an earlier pass gave as `Scaling::places`.
   std::set<int64_t> places;
+  /// The indices of replicas that are leaving. They no longer count, but no new replica may have their index.
+  std::set<int64_t> leaving = {};
+  /// Replicas are added only up to this number, if other groups' replicas use up the rest of `maxReplicas`.
+  int64_t room = INT64_MAX;
   /// Each replica is a TPU slice, which is useless unless it has all its hosts.
   bool is_atomic = false;
   /// An incomplete slice with a Pod created after this time may still be getting its other hosts.
@@ -58,6 +63,9 @@ struct ScalingPolicy {
   /// Whether Ray has work on a Pod; nothing until Ray has answered. Called only when the answer matters.
   std::function<std::optional<bool>(const PodView&)> is_busy;
 };
+
+/// Groups Pods by their replica. With `each_alone`, every Pod is one.
+std::vector<Pods> split_into_replicas(const Pods& pods, bool each_alone = false);
 
 /// Brings a group's Pods toward its spec. A replica is `hosts` Pods that come and go together; one host is
 /// the common case. Pods that are terminating hold their replica's place until they are gone.

@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/annotations.h"
+#include "model/cluster/tpu.h"
+#include "plan/cluster/policies.h"
+#include "render/labels.h"
+
+namespace helio::plan {
+namespace {
+
+/// A notice that the Pod does not record yet.
+Notice new_notice(const ClusterPass& pass, const PodView& pod) {
+  return pod.notice || pod.deleting || pod.node.empty() ? Notice() : pass.inputs.observed.notice_on(pod.node);
+}
+
+void retire_with_notice(const PodView& pod, const Notice& notice, Draining& draining) {
+  draining.retire(pod, "the end of its node is announced by " + notice.cause,
+                  {{annotation::kNotice, notice.cause}}, notice.time_left);
+}
+
+}  // namespace
+
+std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::GroupSpec& group, Pods& pods,
+                                           Draining& draining) {
+  std::set<int64_t> indices;
+  std::set<const PodView*> leaving;
+  const auto leaves = [&](const PodView* pod) { return pod->is_leaving() || new_notice(pass, *pod); };
+  if (std::ranges::none_of(pods, leaves)) return indices;
+  // A TPU host keeps its place until it is gone, since its index is its identity.
+  const bool keeps_place = model::TpuRequest::of(group).has_value();
+  for (const Pods& replica : split_into_replicas(pods)) {
+    if (std::ranges::none_of(replica, leaves)) continue;
+    for (const PodView* pod : replica) {
+      const Notice notice = new_notice(pass, *pod);
+      if (!keeps_place && (group.suspended || std::ranges::count(group.workers_to_delete, pod->name) > 0)) {
+        pass.remove(*pod, group.suspended ? "its group is suspended" : "it is in workersToDelete");
+      } else if (notice) {
+        retire_with_notice(*pod, notice, draining);
+      } else if (!keeps_place && !pod->is_leaving()) {
+        draining.retire(*pod, "another host of its replica is leaving", {{annotation::kSurplus, "true"}});
+      } else if (!keeps_place) {
+        draining.retire(*pod, pod->notice ? "its node is ending" : "it is no longer needed");
+      }
+      if (keeps_place) continue;
+      leaving.insert(pod);
+      indices.insert(pod->replica_index.value_or(-1));
+    }
+  }
+  std::erase_if(pods, [&](const PodView* pod) { return leaving.contains(pod); });
+  return indices;
+}
+
+void follow_notice_of_head(ClusterPass& pass) {
+  const PodView* head = pass.pods.head();
+  if (head == nullptr || head->deleting || head->node.empty()) return;
+  const Notice notice = pass.inputs.observed.notice_on(head->node);
+  if (notice && !head->notice) {
+    const Time until =
+        pass.inputs.now + std::min(pass.options.drain_timeout, notice.time_left.value_or(Duration::max()));
+    const size_t before = pass.plan.actions.size();
+    pass.annotate(*head,
+                  {{annotation::kNotice, notice.cause}, {annotation::kDrainUntil, format_time(until)}});
+    if (pass.plan.actions.size() > before)
+      pass.plan.actions.back().event = {
+          true, "HeadNodeEnding",
+          fmt::format("The end of node {}, which has the head, is announced by {}", head->node,
+                      notice.cause)};
+  } else if (!notice && head->notice) {
+    for (const char* key : {annotation::kDrainUntil, annotation::kNotice})
+      pass.edit(*head, "annotations", key, nullptr);
+  }
+}
+
+void release_deleted_pods(ClusterPass& pass) {
+  const bool all_go =
+      pass.cluster.meta.deleting || pass.cluster.status.conditions.is_true(model::kClusterSuspending);
+  for (const Pods* pods : {&pass.pods.heads, &pass.pods.workers}) {
+    for (const PodView* pod : *pods) {
+      if (pod->deleting && pod->is_held && (all_go || !pod->is_evicted))
+        pass.edit(*pod, "labels", render::label::kHold, nullptr);
+    }
+  }
+}
+
+}  // namespace helio::plan

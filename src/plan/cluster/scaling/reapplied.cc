@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "model/annotations.h"
+#include "plan/cluster/policies.h"
+#include "plan/core/own_object.h"
+
+namespace helio::plan {
+namespace {
+
+/// Whether the worker groups were last written from a manifest, and not by the autoscaler or by an edit.
+bool was_applied(JsonView cluster) {
+  const JsonArray& writers = cluster["metadata"]["managedFields"].items();
+  return !writers.empty() && std::ranges::all_of(writers, [](JsonView writer) {
+    const std::string manager = writer["manager"].text();
+    return writer["operation"].text() == "Apply" ||
+           is_one_of(manager, {"kubectl-client-side-apply", "argocd-controller", "helm", "helm-controller"});
+  });
+}
+
+int64_t replicas_now(const model::GroupSpec& group, const Pods& workers) {
+  const int64_t pods = std::ranges::count_if(workers, [&](const PodView* pod) {
+    return pod->group == group.name && !pod->deleting && !pod->is_leaving();
+  });
+  return std::max(group.min_replicas, std::min(group.max_replicas, (pods + group.hosts - 1) / group.hosts));
+}
+
+}  // namespace
+
+bool undo_reapplied_replicas(ClusterPass& pass) {
+  const model::RayCluster& cluster = pass.cluster;
+  if (!cluster.spec.autoscaling || !was_applied(pass.json)) return false;
+  const Json before =
+      parsed_or_null(parse_json, lookup(cluster.meta.annotations, annotation::kAppliedReplicas));
+  if (JsonView(before)["generation"].integer() == cluster.meta.generation) return false;
+
+  Json record = JsonObject{{"generation", cluster.meta.generation}};
+  Json groups = cluster.spec["workerGroupSpecs"].json();
+  Strings kept;
+  for (size_t i = 0; i < cluster.spec.workers.size(); ++i) {
+    const model::GroupSpec& group = cluster.spec.workers[i];
+    value_at(record, {"groups", group.name}) = group.replicas;
+    const int64_t size = replicas_now(group, pass.pods.workers);
+    if (JsonView(before)["groups"][group.name].integer() != group.replicas ||
+        size == group.desired_replicas() || group.suspended ||
+        !cluster.status.conditions.is_true(model::kProvisioned))
+      continue;
+    value_at(groups.at(i), {"replicas"}) = size;
+    kept.push_back(group.name + " at " + std::to_string(size));
+  }
+  Patch patch = guarded_patch(cluster.meta, {"metadata", "annotations", annotation::kAppliedReplicas},
+                              Json(to_json_text(record)));
+  if (!kept.empty()) value_at(patch.changes, {"spec", "workerGroupSpecs"}) = std::move(groups);
+  Action& action = pass.plan.actions.emplace_back(Action{.request = std::move(patch), .sequence = "applied"});
+  if (kept.empty()) return false;
+  action.why = "applying the same replicas again must not undo the autoscaler's work";
+  action.event = {
+      .reason = "KeptGroupSize",
+      .message = "Kept " + join(kept, ", ") + ", as the applied manifest has the same replicas as before"};
+  // A patch that is refused for good must not stop all scaling.
+  return !cluster.status.conditions.has_reason(model::kReplicaFailure, "FailedUpdateRayCluster");
+}
+
+}  // namespace helio::plan
