@@ -39,6 +39,13 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "RayCluster {{ $labels.namespace }}/{{ $labels.name }} is not ready"}
 
+      - alert: RayGpusAreIdle
+        expr: helio_cluster_held{resource="gpu"} > 0 and helio_cluster_used{resource="gpu"} == 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "RayCluster {{ $labels.namespace }}/{{ $labels.name }} of {{ $labels.owner }} holds {{ $value }} GPUs and uses none"
+
       # A suspended service counts too.
       - alert: RayServiceIsDown
         expr: kuberay_service_condition_ready{condition="false"}

@@ -20,6 +20,7 @@ data:
     end
 
     if obj.kind == "RayCronJob" then
+      if conditions.Stalled then return verdict("Degraded", conditions.Stalled) end
       return verdict(obj.spec.suspend and "Suspended" or "Healthy", {})
     end
 
@@ -37,7 +38,7 @@ data:
     local failure = first_true({"SpecRefused", "PodsFailing", "ReplicaFailure", "UpgradeFailed", "ServeConfigRefused"})
     if failure then return verdict("Degraded", failure) end
     local is_broken = {InvalidSpec = true, ValidationFailed = true, InitializingTimeout = true, Refused = true,
-                       BatchScheduler = true, ZeroServeEndpoints = true}
+                       BatchScheduler = true, ZeroServeEndpoints = true, NoServeReplicas = true}
     if is_broken[ready.reason or ""] then return verdict("Degraded", ready) end
     local change = first_true({"UpgradeInProgress", "RollbackInProgress"})
     if change then return verdict("Progressing", change) end

@@ -17,7 +17,7 @@ def by_name(text):
 
 
 def template(values):
-    command = [HELM, "template", "heliostat", CHART, "--include-crds", "-n", "ops", "-f", "-"]
+    command = [HELM, "template", "heliostat", CHART, "--include-crds", "--no-hooks", "-n", "ops", "-f", "-"]
     return subprocess.run(command, input=json.dumps(values), capture_output=True, text=True)
 
 
@@ -182,3 +182,15 @@ def test_the_image_has_only_the_program_its_libraries_time_zones_and_authorities
     ]
     assert "usr/share/zoneinfo/Europe/Oslo" in files
     assert config["User"] == "65532:65532"
+
+
+def test_the_pod_monitor_selects_the_metrics_port_of_rays_pods():
+    objects = by_name(template({"metrics": {"rayPodMonitor": {"enabled": True}}}).stdout)
+    monitor = objects["PodMonitor", "ops", "heliostat-ray"]["spec"]
+    rendered = yaml.safe_load_all(helio("render", CHART.parents[1] / "examples/primes.yaml").stdout)
+    pods = [one for one in rendered if one["kind"] == "Pod"]
+    assert len(pods) == 3
+    for pod in pods:
+        assert monitor["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+        ports = [port["name"] for port in pod["spec"]["containers"][0]["ports"]]
+        assert monitor["podMetricsEndpoints"][0]["port"] in ports

@@ -9,7 +9,7 @@ import pytest
 
 from harness.background import Background
 from harness.manifests import cluster_spec, group, ray_cluster, workers
-from harness.programs import KUBERNETES_BIN
+from harness.programs import KUBERNETES_BIN, ROOT
 from harness.ray import start_actor
 from harness.waiting import until
 
@@ -53,6 +53,8 @@ def test_what_is_held_used_and_idle(kubectl, home, user, recorder, tmp_path):
     assert re.search(r"raycluster/c .* 1 of 2 +busy", user("top"))
     until(lambda: metric("used", '"gpu"') == 1, "the metric of its use")
     assert (metric("held", '"gpu"'), metric("idle_seconds")) == (2, 0)
+    queries = (ROOT / "docs/grafana.json").read_text() + (ROOT / "docs/alerts.yaml").read_text()
+    assert all(metric(name) is not None for name in set(re.findall(r"helio_cluster_(\w+)", queries)))
 
     kubectl.set("raycluster", "c", "/spec/workerGroupSpecs/0/replicas", 2)
     kubectl.wait_for_status("raycluster", "c", readyWorkerReplicas=2)
