@@ -104,8 +104,10 @@ Task<> Archive::remove(Record run) {
   }
   for (const std::string& id : run.clusters) {
     const std::optional<Record> cluster = index_.get(run.scope, id);
-    if (cluster && cluster->is_part && cluster->ended_at && !index_.is_used(run.scope, id))
-      co_await forget(*cluster);
+    if (!cluster || !cluster->is_part || !cluster->ended_at || index_.is_used(run.scope, id)) continue;
+    // A cluster that outlived its job has hours to report until it expires itself.
+    const Time limit = os::wall_now() - limits_.max_age;
+    if (*run.ended_at >= limit || *cluster->ended_at < limit) co_await forget(*cluster);
   }
 }
 

@@ -8,6 +8,7 @@ namespace helio::history {
 namespace {
 
 constexpr size_t kMaxHoldings = 128;
+constexpr size_t kMaxHandovers = 2048;
 /// How finely idle time is placed, while the same amounts are held.
 constexpr Duration kIdlePrecision = 15min;
 constexpr double kNegligibleDifference = 0.002;
@@ -93,7 +94,9 @@ void add_holding(std::vector<Holding>& holdings, Holding next) {
   for (size_t index = 1; index < last; ++index) {
     if (error_of_joining(index) < error_of_joining(best)) best = index;
   }
-  join_with_next(holdings, best);
+  // Joining two owners' stretches gives hours to the wrong one, so it is the last resort.
+  if (std::isfinite(error_of_joining(best)) || holdings.size() > kMaxHandovers)
+    join_with_next(holdings, best);
 }
 
 }  // namespace helio::history

@@ -27,7 +27,7 @@ bool only_workers_lack_nodes(const std::vector<plan::PodView>& pods) {
 
 /// Nothing if the Pod's group has no fallback.
 std::optional<Diagnosis> fallback_of(const plan::PodView& pod, Diagnosis found,
-                                     const model::ClusterOptions& options, Time now) {
+                                     const model::ClusterOptions& options, Time short_since, Time now) {
   // The operator acts within a moment, so a Pod that is later than this has nowhere to go.
   constexpr Duration kTimeToAct = 30s;
   const auto rule = options.fallback.find(pod.group);
@@ -43,6 +43,10 @@ std::optional<Diagnosis> fallback_of(const plan::PodView& pod, Diagnosis found,
       ". Replicas of {0} try {0}, {1} in turn, each for {2}; this one is at {3}, and moves on in {4}",
       pod.group, join(rule->second, ", "), format_duration(options.fallback_after), pod.template_group(),
       format_age(std::max(left, 0ms)));
+  if (now > short_since + options.fallback_after * (std::ssize(rule->second) + 1) + kTimeToAct) {
+    found.cause += ". None of these groups has had room for a whole round";
+    return found;
+  }
   return Diagnosis{Diagnosis::Outlook::kWaiting, "FallingBack", found.cause, "Wait."};
 }
 
@@ -54,8 +58,13 @@ std::optional<Diagnosis> with_capacity_options(std::optional<Diagnosis> found,
   if (!found || !only_workers_lack_nodes(pods)) return found;
   const plan::PodView& pod = *std::ranges::find_if(
       pods, [](const plan::PodView& one) { return static_cast<bool>(one.unschedulable); });
-  found = fallback_of(pod, *found, model::ClusterOptions::from(cluster.meta.annotations), evidence.now)
-              .value_or(*found);
+  const auto options = model::ClusterOptions::from(cluster.meta.annotations);
+  const model::Condition* ready = cluster.status.conditions.find(model::kReady);
+  const Time short_since = ready != nullptr && ready->status == "False" ? ready->since() : evidence.now;
+  if (std::ranges::all_of(pods, [&](const plan::PodView& one) {
+        return !one.unschedulable || options.fallback.contains(one.group);
+      }))
+    found = fallback_of(pod, *found, options, short_since, evidence.now).value_or(*found);
 
   const model::GroupSpec* group = cluster.spec.find_group(pod.group);
   if (group == nullptr || JsonView(evidence.object)["status"]["jobDeploymentStatus"].text() != "Initializing")
@@ -71,7 +80,16 @@ std::optional<Diagnosis> with_capacity_options(std::optional<Diagnosis> found,
 }
 
 Diagnosis unless_started_at_minimum(Diagnosis found, const model::RayJob& job, const Evidence& evidence) {
-  if (!job.options.starts_at_minimum || !only_workers_lack_nodes(ray_pods_of(evidence))) return found;
+  const std::vector<plan::PodView> pods = ray_pods_of(evidence);
+  const auto has_minimum = [&](const model::GroupSpec& group) {
+    const auto is_placed = [&](const plan::PodView& pod) {
+      return pod.group == group.name && !pod.node.empty();
+    };
+    return group.suspended || std::ranges::count_if(pods, is_placed) >= group.min_replicas * group.hosts;
+  };
+  if (!job.options.starts_at_minimum || !only_workers_lack_nodes(pods) ||
+      !std::ranges::all_of(model::RayCluster::from(evidence.cluster).spec.workers, has_minimum))
+    return found;
   return {Diagnosis::Outlook::kWell, "RunningWithFewerWorkers",
           "The job is running, as it starts at minReplicas. More workers join when they can. " + found.cause,
           found.next_step};

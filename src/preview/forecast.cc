@@ -58,15 +58,18 @@ class Tally {
   [[nodiscard]] int64_t gpus_gone() const { return gpus_gone_; }
 
  private:
+  [[nodiscard]] std::string active_cluster() const {
+    return rehearsal_.find(forecast_.ref)["status"]["activeServiceStatus"]["rayClusterName"].text();
+  }
+
   [[nodiscard]] bool has_cluster_that_serves() const {
-    const std::string active =
-        rehearsal_.find(forecast_.ref)["status"]["activeServiceStatus"]["rayClusterName"].text();
-    return rehearsal_.find({"", std::string(model::kRayCluster), "", active}).exists();
+    return rehearsal_.find({"", std::string(model::kRayCluster), "", active_cluster()}).exists();
   }
 
   /// A spare has no work, a second cluster takes the requests, and Redis keeps the state of a head.
   [[nodiscard]] bool keeps_work(const plan::PodView& head, bool is_replaced) const {
     if (forecast_.ref.kind == model::kRayClusterPool || forecast_.starts_second_cluster) return true;
+    if (has_cluster_that_serves() && active_cluster() != head.cluster) return true;
     const JsonView stored = rehearsal_.find({"", std::string(model::kRayCluster), "", head.cluster});
     if (!is_replaced || !stored.exists()) return false;
     const auto cluster = model::RayCluster::from(stored);
@@ -129,6 +132,8 @@ Forecast forecast(std::vector<Json> objects, const Json& edited, const plan::Set
   result.is_new = !live.exists();
   if (!result.is_new) result.changes = changed_fields(live, edited);
   if (result.has_changes()) {
+    if (!live["status"]["pendingServiceStatus"]["rayClusterName"].text().empty())
+      add_note("An upgrade is under way, and what is left of it is counted too", result);
     Tally tally(rehearsal, result);
     rehearsal.on_change = std::bind_front(&Tally::note, &tally);
     rehearsal.on_event = [&](const plan::Event& event) {

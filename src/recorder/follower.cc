@@ -4,7 +4,7 @@
 #include "model/annotations.h"
 #include "os/log.h"
 #include "recorder/objects.h"
-#include "remote/evidence.h"
+#include "remote/reports/evidence.h"
 
 namespace helio::recorder {
 namespace {

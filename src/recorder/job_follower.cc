@@ -2,7 +2,7 @@
 
 #include "history/conclusion.h"
 #include "recorder/cluster_follower.h"
-#include "remote/evidence.h"
+#include "remote/reports/evidence.h"
 #include "render/job/job.h"
 
 namespace helio::recorder {

@@ -5,8 +5,8 @@
 
 #include "inspect/diagnosis.h"
 #include "model/job/status.h"
-#include "remote/evidence.h"
 #include "remote/objects.h"
+#include "remote/reports/evidence.h"
 
 namespace helio::remote {
 namespace {

@@ -45,6 +45,8 @@ Json spare_cluster(const model::RayClusterPool& pool, std::string_view suffix) {
   Json cluster = owned_object(model::kRayApiVersion, model::kRayCluster, fmt::format("{}-{}", name, suffix),
                               {{kPool, name}}, pool.meta);
   set_annotations(cluster, {{annotation::kPoolTemplate, spec_hash(pool.cluster.json)}});
+  if (const std::string owner = lookup(pool.meta.annotations, annotation::kOwner); !owner.empty())
+    set_annotations(cluster, {{annotation::kOwner, owner}});
   value_at(cluster, {"spec"}) = spec_of_spare(pool.cluster);
   return cluster;
 }
@@ -76,6 +78,9 @@ Json claim(const model::RayCluster& spare, const model::RayJob& job, const Setti
   value_at(changes, {"metadata", "resourceVersion"}) = spare.meta.resource_version;
   value_at(changes, {"metadata", "labels", kPool}) = nullptr;
   value_at(changes, {"metadata", "annotations", annotation::kPoolTemplate}) = nullptr;
+  if (spare.meta.annotations.contains(annotation::kOwner) &&
+      !job.meta.annotations.contains(annotation::kOwner))
+    value_at(changes, {"metadata", "annotations", annotation::kOwner}) = nullptr;
   set_annotations(changes, {{annotation::kClaimedFrom, spare.meta.controller.name}});
   return changes;
 }

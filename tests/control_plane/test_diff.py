@@ -1,10 +1,10 @@
-"""helio diff against a real API server. tests/sim/forecast_test.cc compares its forecasts with the operator."""
+"""helio diff against a real API server. tests/sim/forecast_test.cc checks its forecasts."""
 
 import json
 
 import pytest
 
-from harness.manifests import cluster_spec, group, ray_cluster, with_options, workers
+from harness.manifests import cluster_spec, group, ray_cluster, ray_job, with_options, workers
 from harness.pods import act_as_kubelet, wait_for_pods
 from harness.programs import PLUGIN
 from harness.ray import HEAD, WORKERS
@@ -46,7 +46,9 @@ def test_it_says_what_an_edit_would_do_and_writes_nothing(kubectl, start_operato
     assert ignored["podsRestarted"] == []
     assert "update-strategy" in ignored["notes"][-1]
     beheaded = gpu_cluster(head=group(rayStartParams={"num-cpus": "0"}))
-    text = user.attempt("diff", "-f", user.write("e.json", with_options(beheaded, replace_head="true"))).stdout
+    text = user.attempt(
+        "diff", "-f", user.write("e.json", with_options(beheaded, replace_head="true"))
+    ).stdout
     assert f"Restarts 1 Pod: {kubectl.names('pods', HEAD).pop()}\n" in text
     assert "The head is lost, and with it all work" in text
     assert kubectl.get("rayclusters,pods") == before
@@ -72,3 +74,14 @@ def test_it_knows_an_object_that_helio_apply_keeps(kubectl, user):
     user("apply", "-f", manifest)
     assert kubectl.get("raycluster/c")["metadata"]["annotations"]["heliostat.dev/owner"] == "admin"
     assert user("diff", "-f", manifest) == ""
+    user("apply", "-f", manifest, "--env", "A=b")
+    assert user("diff", "-f", manifest, "--env", "A=b") == ""
+
+
+def test_it_knows_that_helio_apply_replaces_a_job(kubectl, start_operator, user):
+    start_operator()
+    user("apply", "-f", user.write("j.json", ray_job("j", "true")))
+    assert user("diff", "-f", "j.json") == ""
+    edited = forecast(user, ray_job("j", "false"))
+    assert edited["podsAdded"] > 0
+    assert "replaces the job" in edited["notes"][-1]

@@ -1,4 +1,4 @@
-"""What other tools see of Ray objects: Argo CD's and Flux's health checks, repeated applies, and default roles."""
+"""What other tools see of Ray objects: Argo CD's and Flux's health checks, repeated applies, and roles."""
 
 import json
 import subprocess
@@ -121,14 +121,19 @@ def test_applying_a_manifest_again_does_not_undo_the_autoscalers_work(kubectl, s
         group = "/spec/workerGroupSpecs/0"
         values = {"replicas": replicas, "scaleStrategy": {"workersToDelete": list(to_delete)}}
         patch = [{"op": "add", "path": f"{group}/{key}", "value": value} for key, value in values.items()]
-        kubectl("patch", "raycluster/c", "--type=json", "--field-manager=python-requests", "-p", json.dumps(patch))
+        kubectl(
+            "patch", "raycluster/c", "--type=json", "--field-manager=python-requests", "-p", json.dumps(patch)
+        )
         return wait_for_pods(kubectl, replicas, WORKERS)
 
     def expect_kept(pods):
         for _ in range(3):
             apply(2)
             generation = kubectl.get("raycluster/c")["metadata"]["generation"]
-            until(lambda: kubectl.get("raycluster/c")["spec"]["workerGroupSpecs"][0]["replicas"] == len(pods), "its size")
+            until(
+                lambda: kubectl.get("raycluster/c")["spec"]["workerGroupSpecs"][0]["replicas"] == len(pods),
+                "its size",
+            )
             until(lambda: kubectl.status("raycluster", "c")["observedGeneration"] >= generation, "the status")  # noqa: B023
             assert kubectl.names("pods", WORKERS) == pods
 

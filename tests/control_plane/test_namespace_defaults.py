@@ -76,6 +76,24 @@ def test_a_job_waits_in_the_default_queue(kubectl, start_operator, user):
     assert kubectl.get("rayjob/j")["spec"]["ttlSecondsAfterFinished"] == 600
     assert not kubectl.names("rayclusters")
 
+    kubectl.apply(ray_cluster("queued", cluster_spec()))
+    kubectl.apply(ray_cluster("paused", cluster_spec(suspend=True)))
+    kubectl.apply(ray_cluster("autoscaled", cluster_spec(enableInTreeAutoscaling=True)))
+    taken = {}
+    for name in ("queued", "paused", "autoscaled"):
+        kubectl.wait_for_condition(name, "Ready")
+        recorded = json.loads(
+            kubectl.get(f"raycluster/{name}")["metadata"]["annotations"]["heliostat.dev/defaults"]
+        )
+        taken[name] = recorded.keys() & {"queue", "idle-timeout"}
+    assert taken == {"queued": {"queue"}, "paused": {"idle-timeout"}, "autoscaled": {"idle-timeout"}}
+
+
+def test_why_lists_a_pool_that_is_refused(kubectl, start_operator, user):
+    start_operator()
+    kubectl.apply(ray_cluster_pool("pool", 1, cluster_spec(workers(1), workers(1))))
+    until(lambda: "rayclusterpool/pool" in user("why"), "the pool to be listed")
+
 
 def test_nothing_starts_while_they_have_a_mistake(kubectl, start_operator, user):
     set_defaults(kubectl, token_auht="true")

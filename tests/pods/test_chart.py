@@ -20,7 +20,12 @@ def test_an_upgrade_upgrades_the_crds_and_an_uninstall_keeps_them(kubectl, home)
 
     kubectl.apply_crds("-", helio("crds", program=LAST_RELEASE).stdout)
     assert "conditions" not in job_status_fields()
-    release = ["heliostat", ROOT / "charts/heliostat", "--wait", f"--set=watchNamespace={{{kubectl.namespace}}}"]
+    release = [
+        "heliostat",
+        ROOT / "charts/heliostat",
+        "--wait",
+        f"--set=watchNamespace={{{kubectl.namespace}}}",
+    ]
     helm("install", *release)
     try:
         kubectl.apply(ray_cluster("c", cluster_spec(suspend=True)))

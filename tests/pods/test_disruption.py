@@ -160,7 +160,9 @@ def test_tasks_finish_on_a_node_with_a_spot_notice(kubectl, start_operator, seco
     kubectl("taint", "node", second_node, SPOT_NOTICE)
     until(lambda: len(kubectl.names("pods", WORKERS)) == 2, "the replacement beside the old worker")
     marks = annotations_of(kubectl, worker)
-    assert (datetime.fromisoformat(marks["heliostat.dev/drain-until"]) - datetime.now(UTC)).total_seconds() <= 30
+    assert (
+        datetime.fromisoformat(marks["heliostat.dev/drain-until"]) - datetime.now(UTC)
+    ).total_seconds() <= 30
     assert marks[PIN] == "true"
     expect_each_task_once(kubectl, tmp_path, worker)
     until(lambda: nodes_of(kubectl, WORKERS) == ["testbed"], "the old worker to go")
@@ -217,7 +219,9 @@ def test_rays_autoscaler_gets_its_worker_from_the_fallback_and_removes_it(kubect
     # Ray prefers the group whose resources the task leaves least unused.
     groups[1]["rayStartParams"]["num-gpus"] = "2"
     options = {"idleTimeoutSeconds": 5}
-    spec = cluster_spec(*groups, head=group(**NO_CPUS), enableInTreeAutoscaling=True, autoscalerOptions=options)
+    spec = cluster_spec(
+        *groups, head=group(**NO_CPUS), enableInTreeAutoscaling=True, autoscalerOptions=options
+    )
     kubectl.apply(ray_cluster("c", spec, fallback="h100=a100", fallback_after="3s"))
     kubectl.wait_until_ready("c")
     task = "import os; print(ray.get(ray.remote(lambda: os.environ['MODEL']).options(num_gpus=1).remote()))"

@@ -4,10 +4,10 @@
 #include "cli/terminal.h"
 #include "inspect/report.h"
 #include "model/kinds.h"
-#include "remote/evidence.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
-#include "remote/stuck.h"
+#include "remote/reports/evidence.h"
+#include "remote/reports/stuck.h"
 
 namespace helio::cli {
 namespace {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "cli/flags/launch_flags.h"
+#include "cli/job/detach.h"
 #include "cli/kube_verb.h"
 #include "cli/manifest_file.h"
 #include "cli/terminal.h"
@@ -7,6 +9,7 @@
 #include "preview/forecast.h"
 #include "preview/live.h"
 #include "render/object.h"
+#include "run/kubernetes/apply.h"
 #include "run/kubernetes/prepare.h"
 
 namespace helio::cli {
@@ -33,19 +36,40 @@ class Diff final : public KubeVerb {
   void declare_own(Flags& flags) override {
     flags.option("-f,--filename", file_, "FILE", "A manifest, or - for standard input; required");
     flags.choice("-o,--output", format_, {"json", "yaml"}, "Output format; text by default");
+    setting_flags_.declare(flags);
   }
 
   /// What `helio apply` would send, if that is how `live` is kept, since it also names the local code.
-  Json as_sent(const model::ManifestObject& object, Json plain, JsonView live) {
-    if (preview::applier_of(live) != "helio") return plain;
+  Json as_sent(model::ManifestObject object, Json plain, JsonView live) {
+    const bool is_job = run::kubernetes::is_applied_job(live);
+    if (preview::applier_of(live) != "helio" && !is_job) return plain;
+    const run::Settings settings = setting_flags_.settings(environment());
+    run::edit_runtime_envs(object.json, [&](Json& runtime_env) {
+      run::leave_out_of_upload(settings.secret_files, folder_of(file_), runtime_env);
+    });
     const run::kubernetes::RunChoices choices{"", ObjectRef::of(plain).ns, folder_of(file_)};
     run::kubernetes::Preparation prepared = run::kubernetes::prepare_to_apply(object, choices, environment());
     if (!report(prepared.findings)) throw Error("{} cannot be applied", file_);
+    add_settings(settings, prepared.launch);
     Json& sent = prepared.launch.object;
+    if (is_job) return sent;
+    run::kubernetes::copy_secrets_version(live.json(), sent);
     const JsonView owner = live["metadata"]["annotations"][annotation::kOwner];
     if (owner.exists() && !object["metadata"]["annotations"][annotation::kOwner].exists())
       render::set_annotations(sent, {{annotation::kOwner, owner.text()}});
     return sent;
+  }
+
+  /// `helio apply` replaces a job that has changed.
+  Task<preview::Forecast> forecast_of_new_run(std::vector<Json> objects, Json job, plan::Settings settings) {
+    const std::string name = ObjectRef::of(job).name;
+    object_at(job, {"metadata"}).erase("name");
+    value_at(job, {"metadata", "generateName"}) = "preview-";
+    job = co_await client().try_create(std::move(job));
+    value_at(job, {"metadata", "name"}) = name;
+    preview::Forecast forecast = preview::forecast(std::move(objects), job, settings, os::wall_now());
+    forecast.notes.emplace_back("helio apply replaces the job of this name, and its cluster, with a new run");
+    co_return forecast;
   }
 
   Task<preview::Forecast> forecast_of(const model::ManifestObject& object) {
@@ -60,6 +84,12 @@ class Diff final : public KubeVerb {
     });
     const Json live = found == objects.end() ? Json() : *found;
     manifest = as_sent(object, std::move(manifest), live);
+    if (run::kubernetes::is_applied_job(live)) {
+      if (run::kubernetes::is_same_job(live, manifest))
+        co_return preview::forecast(std::move(objects), live, settings, os::wall_now());
+      objects.erase(found);
+      co_return co_await forecast_of_new_run(std::move(objects), std::move(manifest), settings);
+    }
     const Json edited = co_await preview::dry_run(client(), live, std::move(manifest));
     co_return preview::forecast(std::move(objects), edited, settings, os::wall_now());
   }
@@ -85,6 +115,7 @@ class Diff final : public KubeVerb {
 
   std::string file_;
   std::string format_;
+  SettingFlags setting_flags_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "cli/kube_verb.h"
 #include "cli/reports/grouping.h"
 #include "cli/terminal.h"
-#include "remote/load.h"
+#include "remote/reports/load.h"
 
 namespace helio::cli {
 namespace {
@@ -64,7 +64,9 @@ class Top final : public KubeVerb {
 
   Task<int> perform() override {
     const std::string where = grouping_.is_everywhere ? "" : ns();
-    const std::vector<remote::Load> loads = co_await remote::measure_loads(client(), where, environment());
+    // The environment has the user's own Ray token, which other teams' heads must not get.
+    const StringMap variables = where.empty() ? StringMap() : environment();
+    const std::vector<remote::Load> loads = co_await remote::measure_loads(client(), where, variables);
     std::map<Strings, Row> sums;
     for (const remote::Load& load : loads) {
       const Strings key = grouping_.key_of(load.cluster.ns, load.workload, load.owner);

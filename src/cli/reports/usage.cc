@@ -37,11 +37,10 @@ class Prices {
 
   [[nodiscard]] bool empty() const { return prices_.empty(); }
 
-  /// The cost of the resources in `hours` whose keys start with `prefix`.
-  double cost_of(const Resources& hours, std::string_view prefix = "") {
+  double cost_of(const Resources& hours) {
     double cost = 0;
     for (const auto& [key, amount] : hours) {
-      if (!key.starts_with(prefix) || key == history::kIdleGpu) continue;
+      if (key == history::kIdleGpu) continue;
       const bool is_gpu = key.starts_with(history::kGpuPrefix);
       const std::string name = to_lower(is_gpu ? cut_at(':', key).second : key);
       if (is_gpu) models_.insert(name);
@@ -104,9 +103,16 @@ class Usage final : public HistoryVerb {
 
   void add_cluster(const history::Record& run) {
     for (const history::Holding& holding : run.held) {
-      for (const auto& [resource, seconds] : holding.since(start_))
-        hours_[grouping_.key_of(run.ns(), holding.workload, holding.owner)][resource] +=
-            seconds / kSecondsInAnHour;
+      const Resources held = holding.since(start_);
+      const Strings key = grouping_.key_of(run.ns(), holding.workload, holding.owner);
+      const double gpus = history::gpus_in(held);
+      const double idle_share =
+          gpus > 0 ? std::clamp(amount_of(held, history::kIdleGpu) / gpus, 0.0, 1.0) : 0;
+      for (const auto& [resource, seconds] : held) {
+        hours_[key][resource] += seconds / kSecondsInAnHour;
+        if (resource.starts_with(history::kGpuPrefix))
+          idle_hours_[key][resource] += idle_share * seconds / kSecondsInAnHour;
+      }
     }
   }
 
@@ -120,28 +126,26 @@ class Usage final : public HistoryVerb {
     co_return 0;
   }
 
-  static std::vector<double> figures_of(const Resources& hours, Prices& prices) {
+  static std::vector<double> figures_of(const Resources& hours, const Resources& idle_hours, Prices& prices) {
     const double gpus = history::gpus_in(hours);
     const double idle = std::min(gpus, amount_of(hours, history::kIdleGpu));
     std::vector<double> figures = {gpus, idle, amount_of(hours, history::kCpu),
                                    amount_of(hours, history::kMemory)};
-    if (!prices.empty())
-      figures.insert(
-          figures.end(),
-          {prices.cost_of(hours), gpus > 0 ? prices.cost_of(hours, history::kGpuPrefix) * idle / gpus : 0});
+    if (!prices.empty()) figures.insert(figures.end(), {prices.cost_of(hours), prices.cost_of(idle_hours)});
     // A correction for a Pod that ended earlier than was thought may be all that the period has.
     for (double& figure : figures) figure = std::max(0.0, figure);
     return figures;
   }
 
-  void print(Prices& prices) const {
+  void print(Prices& prices) {
     Strings names = {"gpuHours", "idleGpuHours", "cpuHours", "memoryGibHours", "cost", "idleGpuCost"};
     Strings headings = {"GPU-HOURS", "IDLE", "CPU-HOURS", "GIB-HOURS", "COST", "IDLE COST"};
     if (prices.empty()) names.resize(names.size() - 2);
     headings.resize(names.size());
     std::vector<std::pair<std::vector<double>, Strings>> rows;
     rows.reserve(hours_.size());
-    for (const auto& [key, hours] : hours_) rows.emplace_back(figures_of(hours, prices), key);
+    for (const auto& [key, hours] : hours_)
+      rows.emplace_back(figures_of(hours, idle_hours_[key], prices), key);
     std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.first; });
 
     const bool is_table = format_.empty();
@@ -169,6 +173,7 @@ class Usage final : public HistoryVerb {
   std::string format_;
   Time start_;
   std::map<Strings, Resources> hours_;
+  std::map<Strings, Resources> idle_hours_;  ///< Of each GPU model, since their prices differ.
 };
 
 }  // namespace

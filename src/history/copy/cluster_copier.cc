@@ -210,6 +210,7 @@ Task<> ClusterCopier::keep_sampling() {
       }
       if (!jobs_.empty()) state_due = std::min(state_due, began + kStatePeriod);
     } catch (const Error& error) {
+      idle_gpus_.clear();
       log::debug("Cannot copy a cluster's state", {{"run", run_->record.id}, {"error", error.what()}});
     }
     // The answers grow with the cluster, and so does the pause.
@@ -220,7 +221,10 @@ Task<> ClusterCopier::keep_sampling() {
 
 Task<> ClusterCopier::sample_usage() {
   const os::Semaphore::Permit permit = co_await shared_.state_reads.acquire(run_->record.scope);
-  if (!head_) co_return;
+  if (!head_) {
+    idle_gpus_.clear();
+    co_return;
+  }
   ray::DashboardClient dashboard = head_->dashboard.client(kTimeForHead);
   const Json summary = co_await dashboard.get("/nodes?view=summary");
   const os::Semaphore::Permit turn = co_await sampling_.acquire();

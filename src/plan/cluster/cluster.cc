@@ -24,6 +24,8 @@ void refuse(ClusterPass& pass, const Event& event) {
   // Usage is not checked while the spec is refused, and a cluster with unknown usage is not idle.
   pass.status.conditions.remove(model::kIdle);
   if (pass.status_changed()) pass.plan.events.push_back(event);
+  keep_budget(pass);
+  unpin_on_ending_nodes(pass);
   pass.plan.waiting_for = "a valid spec";
 }
 

@@ -29,8 +29,7 @@ void add_cluster_metrics(JsonView object, Exposition& metrics) {
 
 void add_cluster_usage(JsonView object, const Observed& observed, const Answers& answers,
                        Exposition& metrics) {
-  const auto cluster = model::RayCluster::from(object);
-  const ObjectMeta& meta = cluster.meta;
+  const ObjectMeta meta = ObjectMeta::of(object);
   const StringMap labels = {{"namespace", meta.ref.ns},
                             {"name", meta.ref.name},
                             {"owner", lookup(meta.annotations, annotation::kOwner)}};
@@ -43,15 +42,12 @@ void add_cluster_usage(JsonView object, const Observed& observed, const Answers&
     }
   };
 
-  std::map<const model::GroupSpec*, int64_t> placed;
+  render::Totals held;
   for (const PodView* pod : observed.pods(meta.ref.ns, meta.ref.name)) {
     if (pod->belongs_to(meta) && !pod->node.empty() && pod->phase != PodView::Phase::kEnded)
-      ++placed[pod->is_head ? &cluster.spec.head : cluster.spec.find_group(pod->template_group())];
+      held += pod->asked;
   }
-  placed.erase(nullptr);
-  render::Amounts held;
-  for (const auto& [group, count] : placed) render::add_requests(group->pod_template, count, held);
-  add("helio_cluster_held", render::totals_of(held));
+  add("helio_cluster_held", held);
 
   if (answers.nodes == nullptr || answers.nodes->nodes.empty()) return;
   render::Totals used;

@@ -68,6 +68,10 @@ void release_deleted_pods(ClusterPass& pass);
 
 /// Keeps the annotations in `kPins` on the head and on busy workers. Call it after all else that drains.
 void keep_pins(ClusterPass& pass, Draining& draining);
+/// For a cluster whose spec is refused, where nothing else would let those nodes go.
+void unpin_on_ending_nodes(ClusterPass& pass);
+/// Has a new Pod prefer other nodes to the ending ones that the cluster is on, which may still accept it.
+void avoid_ending_nodes(const ClusterPass& pass, Json& pod);
 /// Gives them to a new head, and to a job's new worker.
 void pin_new_pod(const ClusterPass& pass, const model::GroupSpec& group, Json& pod);
 

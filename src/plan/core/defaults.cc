@@ -43,6 +43,15 @@ bool enqueue(JsonView object, const std::string& queue, const Settings& settings
     return false;
   // Kueue's webhook does the same to an object that has the label from the start.
   if (label == std::string_view(kKueueLabel)) {
+    const JsonView cluster =
+        meta.ref.kind == model::kRayCluster
+            ? spec
+            : spec[meta.ref.kind == model::kRayJob ? "rayClusterSpec" : "rayClusterConfig"];
+    // Kueue would start what its manifest suspends, and refuses an autoscaler unless the object is elastic.
+    if (spec["suspend"].is_true() || cluster["suspend"].is_true() ||
+        (cluster["enableInTreeAutoscaling"].is_true() &&
+         lookup(meta.annotations, "kueue.x-k8s.io/elastic-job") != "true"))
+      return false;
     if (meta.ref.kind == model::kRayJob) {
       if (spec["shutdownAfterJobFinishes"].boolean() == false || spec["deletionStrategy"].exists())
         return false;
@@ -79,6 +88,11 @@ std::optional<Plan> take_defaults(JsonView object, const Inputs& inputs) {
   if (!enqueue(object, std::string(trim(lookup(defaults, model::kDefaultQueue))), inputs.settings,
                patch.changes))
     defaults.erase(model::kDefaultQueue);
+  // Kueue would resume a cluster that is suspended for being idle, so it would only restart again and again.
+  if (meta.ref.kind == model::kRayCluster &&
+      (meta.labels.contains(kKueueLabel) ||
+       JsonView(patch.changes)["metadata"]["labels"][kKueueLabel].exists()))
+    defaults.erase("idle-timeout");
   value_at(patch.changes, {"metadata", "annotations", annotation::kDefaults}) =
       to_json_text(to_json(defaults));
   // Once the spec has this field, the clean-up's delay would no longer be filled in.

@@ -75,6 +75,15 @@ void read_annotations(JsonView annotations, PodView& view) {
 void read_placement(JsonView pod, PodView& view) {
   const JsonView conditions = pod["status"]["conditions"];
   view.node = pod["spec"]["nodeName"].text();
+  const JsonView affinity = pod["spec"]["affinity"]["nodeAffinity"];
+  for (const JsonView term : affinity["preferredDuringSchedulingIgnoredDuringExecution"].items()) {
+    for (const JsonView field : term["preference"]["matchFields"].items())
+      view.is_on_avoided_node |=
+          field["operator"].text() == "NotIn" && field["values"].texts() == Strings{view.node};
+  }
+  render::Amounts amounts;
+  render::add_requests(pod, 1, amounts);
+  view.asked = render::totals_of(amounts);
   view.is_evicted =
       view.deleting && conditions.item_with("type", "DisruptionTarget")["status"].text() == "True";
   const JsonView scheduled = conditions.item_with("type", "PodScheduled");
@@ -202,12 +211,21 @@ bool is_in_effect(JsonView object) {
          });
 }
 
+constexpr const char* kStoredGroups = "storedWorkerGroupSpecs";
+
 }  // namespace
+
+Json stored_worker_groups(JsonView cluster) {
+  return (cluster[kStoredGroups].exists() ? cluster[kStoredGroups] : cluster["spec"]["workerGroupSpecs"])
+      .json();
+}
 
 StoredObject StoredObject::of(JsonView object) {
   std::optional<Json> completed = model::with_recorded_defaults(object);
   Json rest = completed ? std::move(*completed) : object.json();
   rest.as_object().erase("status");
+  if (const JsonView groups = object["spec"]["workerGroupSpecs"]; completed && groups.exists())
+    value_at(rest, {kStoredGroups}) = groups.json();
   for (const char* unread : {"managedFields", "resourceVersion"})
     object_at(rest, {"metadata"}).stable_erase(unread);
   for (const JsonView write : object["metadata"]["managedFields"].items()) {

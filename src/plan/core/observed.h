@@ -11,6 +11,7 @@
 #include "model/job/status.h"
 #include "plan/core/notice.h"
 #include "plan/core/trouble.h"
+#include "render/pod/amounts.h"
 
 namespace helio::plan {
 
@@ -73,6 +74,7 @@ struct PodView {
   Sparse<Unschedulable> unschedulable;
   Sparse<std::string> notice;     ///< See `annotation::kNotice`.
   Sparse<std::string> made_from;  ///< After a fallback: the other group, whose template it has.
+  render::Totals asked;
   Time created_at;
   Time gone_by;  ///< If `deleting`: when its grace period ends.
   std::optional<Time> drain_until;
@@ -91,9 +93,10 @@ struct PodView {
   bool was_rewritten = false;      ///< A webhook overwrote part of the Pod's TPU identity.
   std::array<Pin, kPins.size()> pins = {};
   Closed closed = Closed::kNothing;
-  bool is_surplus = false;  ///< See `annotation::kSurplus`.
-  bool is_held = false;     ///< It has `label::kHold`.
-  bool is_evicted = false;  ///< It is terminating because of an eviction or a preemption.
+  bool is_surplus = false;          ///< See `annotation::kSurplus`.
+  bool is_held = false;             ///< It has `label::kHold`.
+  bool is_evicted = false;          ///< It is terminating because of an eviction or a preemption.
+  bool is_on_avoided_node = false;  ///< Its affinity names its node as one to stay away from.
   bool deleting = false;
   /// The API server deletes an unscheduled Pod in two steps, and stops midway if its client disconnects.
   bool is_half_deleted = false;
@@ -109,6 +112,9 @@ struct PodView {
   [[nodiscard]] bool belongs_to(const ObjectMeta& owner) const;
   bool operator==(const PodView&) const = default;
 };
+
+/// A cached cluster's `workerGroupSpecs` without its namespace's defaults, which a patch must not write.
+Json stored_worker_groups(JsonView cluster);
 
 /// The fields that planners read of a Service, a Job, or any other resource made for a Ray object.
 struct ResourceView {

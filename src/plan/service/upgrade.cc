@@ -91,7 +91,12 @@ bool can_take_more(const ServicePass& pass, const Member& member) {
 /// One step of an upgrade or, in reverse, of a rollback: add capacity, move the traffic that it can take,
 /// then remove the freed capacity. Each step is stored in the status before it is carried out.
 void take_step(ServicePass& pass, Member& from, Member& to) {
-  const model::UpgradeSteps& steps = pass.service.spec.steps;
+  model::UpgradeSteps steps = pass.service.spec.steps;
+  if (from.must_move) {
+    // Its head will not last through small steps.
+    steps.capacity = steps.traffic = kAll;
+    steps.interval = std::min(steps.interval, kTimeForRouteToSpread);
+  }
   const int64_t capacity = to.status.capacity.value_or(0);
   const int64_t traffic = to.status.traffic.value_or(0);
   if (traffic > 0 && !to.status.traffic_moved_at) {

@@ -19,6 +19,7 @@ struct Totals {
   double gpus = 0;
 
   Totals& operator+=(const Totals& other);
+  bool operator==(const Totals&) const = default;
 };
 
 /// GPUs of all makes are added up.

@@ -62,10 +62,10 @@ class PodBuilder {
     add_init_containers();
     if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
     add_ray_command_and_environment();
-    prepare_shutdown(cluster_, group_, settings_, pod_, spec_, ray_);
     add_shared_memory();
     add_metrics_port();
     if (settings_.inject_probes) add_probes(ray_, cluster_, group_);
+    prepare_shutdown(cluster_, group_, settings_, pod_, spec_, ray_);
     if (cluster_.spec.autoscaling) add_autoscaling();
 
     JsonArray& containers = array_at(spec_, {"containers"});

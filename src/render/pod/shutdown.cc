@@ -28,8 +28,9 @@ constexpr std::string_view kAwaitDrain =
     R"sh(SECONDS=0; while ((SECONDS < {})) && grep -qsE "^[0-9]+ .raylet. [^Z]" /proc/[0-9]*/stat && timeout 2 bash -c ": </dev/tcp/$FQ_RAY_IP/$RAY_PORT"; do sleep 0.5; done; )sh";
 
 /// The first pause lets a release arrive before an answer is cached. One failed lookup does not end the wait.
+/// It uses Python, since slim images have no tool that looks up names.
 constexpr std::string_view kAwaitRelease =
-    R"sh(held() {{ getent ahosts {} | grep -qwF "$HELIO_POD_IP"; }}; sleep 2; while held || {{ sleep 1; held; }}; do sleep 1; done)sh";
+    R"sh(held() {{ "$(command -v python || command -v python3)" -Sc 'import socket, sys; sys.exit(sys.argv[2] not in [one[4][0] for one in socket.getaddrinfo(sys.argv[1], None)])' {} "$HELIO_POD_IP"; }}; sleep 2; while held || {{ sleep 1; held; }}; do sleep 1; done)sh";
 
 Duration drain_timeout_of(const model::RayCluster& cluster) {
   return model::ClusterOptions::from(cluster.meta.annotations).drain_timeout;
@@ -85,8 +86,14 @@ void prepare_shutdown(const model::RayCluster& cluster, const model::GroupSpec& 
                        std::to_string(seconds_to_drain(cluster, group)), true}});
   if (!is_held(cluster, group)) return;
   set_labels(pod, {{label::kHold, "true"}});
-  if (Json& grace = value_at(pod_spec, {"terminationGracePeriodSeconds"}); grace.is_null())
+  if (Json& grace = value_at(pod_spec, {"terminationGracePeriodSeconds"}); grace.is_null()) {
     grace = (drain_timeout_of(cluster) / 1s) + kUsualGraceSeconds;
+    // The hook also runs when a probe fails, and then nothing releases the Pod.
+    for (const char* probe : {"livenessProbe", "startupProbe"}) {
+      if (JsonView(ray)[probe].exists() && !JsonView(ray)[probe]["terminationGracePeriodSeconds"].exists())
+        value_at(ray, {probe, "terminationGracePeriodSeconds"}) = kUsualGraceSeconds;
+    }
+  }
   Json address = JsonObject{{"name", "HELIO_POD_IP"}};
   value_at(address, {"valueFrom", "fieldRef", "fieldPath"}) = "status.podIP";
   default_env(ray, address.get_object());

@@ -68,7 +68,7 @@ Task<Json> await_operator(kube::Client& client, ObjectRef ray_job, bool has_code
 }
 
 Task<Applied> apply_job(kube::Client& client, Launch launch, Context context) {
-  const std::string hash = to_hex(Sha1().add(to_json_text(launch.object)).digest());
+  const std::string hash = hash_of(launch.object);
   const std::optional<Json> earlier = co_await client.get(ObjectRef::of(launch.object));
   if (earlier && lookup(ObjectMeta::of(*earlier).annotations, kAppliedHash) == hash) {
     // A finished job's secret values are gone, so they count as changed only if it failed.
@@ -144,6 +144,23 @@ std::string why_not_storable(const std::vector<ray::Package>& code) {
   if (size <= model::stored_code::kMaxBytes) return "";
   return fmt::format("the code is {} when zipped, and Kubernetes keeps at most {} of it", format_bytes(size),
                      format_bytes(model::stored_code::kMaxBytes));
+}
+
+bool is_applied_job(JsonView live) { return live["metadata"]["annotations"][kAppliedHash].exists(); }
+
+bool is_same_job(JsonView live, const Json& job) {
+  return live["metadata"]["annotations"][kAppliedHash].text() == hash_of(job);
+}
+
+void copy_secrets_version(Json live, Json& object) {
+  const Json* before = cluster_spec_of(live);
+  Json* cluster = cluster_spec_of(object);
+  if (before == nullptr || cluster == nullptr) return;
+  const JsonView mark =
+      JsonView(*before)["headGroupSpec"]["template"]["metadata"]["annotations"][kSecretsVersion];
+  if (!mark.exists()) return;
+  for (Json* group : groups_of(*cluster))
+    render::set_annotations(value_at(*group, {"template"}), {{kSecretsVersion, mark.text()}});
 }
 
 Task<Json> start_detached(kube::Client& client, Launch launch, Context context) {

@@ -15,6 +15,13 @@ std::string why_not_storable(const std::vector<ray::Package>& code);
 /// Creates a RayJob that the operator submits, as `create` does. Throws Error.
 Task<Json> start_detached(kube::Client& client, Launch launch, Context context);
 
+/// Whether `apply` made this RayJob, and whether from this very `job`.
+bool is_applied_job(JsonView live);
+bool is_same_job(JsonView live, const Json& job);
+
+/// Gives the object the mark of `live` that changes with the secret values, as `apply` does if none has.
+void copy_secrets_version(Json live, Json& object);
+
 enum class Applied : uint8_t { kCreated, kChanged, kUnchanged };
 
 /// Creates or updates an object of any of Ray's kinds. A RayJob that has changed is run again. Throws Error.

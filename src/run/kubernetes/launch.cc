@@ -21,8 +21,6 @@ constexpr const char* kSpecHash = "cli.heliostat.dev/spec-hash";
 /// A hash of all that the cluster's Pods were started with.
 constexpr const char* kShape = "cli.heliostat.dev/shape";
 
-std::string hash_of(const Json& value) { return to_hex(Sha1().add(to_json_text(value)).digest()); }
-
 /// Returns null if the user may not read the object. Throws Error, which names `flag`, if it does not exist.
 Task<Json> look_up(kube::Client& client, std::string kind, std::string ns, std::string name,
                    const char* flag) {
@@ -99,6 +97,8 @@ Task<> attach_all(kube::Client& client, const Launch& launch, ObjectRef owner, c
 }
 
 }  // namespace
+
+std::string hash_of(const Json& value) { return to_hex(Sha1().add(to_json_text(value)).digest()); }
 
 Task<std::string> fit_to_namespace(kube::Client& client, Launch& launch, const os::Console& console) {
   const std::string ns = ObjectRef::of(launch.object).ns;

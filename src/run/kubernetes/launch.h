@@ -32,4 +32,7 @@ Task<> save_earlier_outputs(kube::Client& client, const Launch& launch, Context 
 /// cluster has the same shape, the new one gets it. Throws Error, and then leaves nothing behind.
 Task<Json> create(kube::Client& client, Launch launch, Context context);
 
+/// For an annotation that tells whether something has changed.
+std::string hash_of(const Json& value);
+
 }  // namespace helio::run::kubernetes

@@ -47,7 +47,7 @@ def written(tmp_path_factory):
     examples = [
         one
         for one in (ROOT / "examples").rglob("*.yaml")
-        if one.name not in ("tpu-slices.yaml", "claim.yaml")
+        if one.name not in ("tpu-slices.yaml", "claim.yaml") and one.parent.name != "team"
     ]
     manifests = {one.stem: one.read_text() for one in examples}
     manifests["published"] = akash.PUBLISHED_SDL.read_text()

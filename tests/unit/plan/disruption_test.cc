@@ -90,6 +90,26 @@ TEST_F(Disruption, ANoticeDrainsWithItsDeadlineAndAnEvictionThenCorrectsThat) {
   EXPECT_EQ(deadline_sent(), scene.now + 30s);
 }
 
+TEST_F(Disruption, AReplacementAvoidsTheEndingNodeAndStaysIfItLandsThere) {
+  scene.notices["w1-node"] = {"the taint spot"};
+  ASSERT_THAT(pass(), ElementsAre("drain w1", "create g 2"));
+  Json made = std::get<plan::Create>(last.actions[1].request).object;
+  EXPECT_FALSE(plan::PodView::of(with(made, "spec: {nodeName: w0-node}")).is_on_avoided_node);
+  EXPECT_TRUE(plan::PodView::of(with(made, "spec: {nodeName: w1-node}")).is_on_avoided_node);
+  second.is_on_avoided_node = true;
+  EXPECT_THAT(pass(), IsEmpty());
+}
+
+TEST_F(Disruption, ARefusedSpecBlocksNoDrain) {
+  shows_pins = scene.may_watch_budgets = true;
+  make_it_a_services();
+  scene.add_resource(render::kBudget, "c-budget", {"RayCluster", "c", "c-uid"});
+  annotate("{heliostat.dev/fallback: 'g=missing'}");
+  head.pins[1] = plan::PodView::Pin::kSet;
+  scene.notices["head-node"] = {"the taint karpenter"};
+  EXPECT_THAT(pass(), ElementsAre("delete c-budget-uid", "unpin head"));
+}
+
 TEST_F(Disruption, AReplicaLeavesWithAllItsHosts) {
   for (const char* name : {"w0", "w1"}) erase(name);
   use_slices("{replicas: 1, numOfHosts: 2}");
@@ -161,6 +181,10 @@ TEST_F(Disruption, AServicesBudgetAllowsOneEvictionAtATimeAndWaitsForNothingThat
   stuck.phase = Phase::kPending;
   stuck.created_at = scene.now;
   EXPECT_EQ(min_available(), 2);
+  stuck.made_from = std::string("g");
+  stuck.unschedulable = plan::Unschedulable{scene.now, "7"};
+  EXPECT_EQ(min_available(), 1);
+  stuck.made_from = {};
   scene.now += 5min;
   EXPECT_EQ(min_available(), 1);
 }
@@ -194,6 +218,25 @@ TEST_F(Disruption, ApplyingTheSameReplicasAgainKeepsTheAutoscaledSize) {
   set_group("replicas: 3");
   cluster = with(cluster, "metadata: {managedFields: [{manager: python-requests, operation: Update}]}");
   EXPECT_THAT(pass(), ElementsAre("create g 2"));
+}
+
+TEST_F(Disruption, AGroupThatIsResumedGetsTheReplicasOfItsManifest) {
+  autoscale();
+  pass();
+  for (const char* name : {"w0", "w1"}) erase(name);
+  cluster = with(cluster, R"(metadata: {generation: 5, managedFields: [{manager: kubectl, operation: Apply}],
+      annotations: {heliostat.dev/applied-replicas: '{"groups": {"g": 2}, "limits": {"g": "0 9 true"}}'}})");
+  EXPECT_THAT(pass(), ElementsAre(HasSubstr("applied-replicas"), "create g 0", "create g 1"));
+}
+
+TEST(StoredWorkerGroups, LackTheDefaultsOfTheNamespace) {
+  const Json stored =
+      with(stored_cluster("{}", "{}", "{}"),
+           R"(metadata: {annotations: {heliostat.dev/defaults: '{"image-pull-secrets": "s"}'}})");
+  const Json cached = plan::StoredObject::of(stored).parse();
+  EXPECT_THAT(to_json_text(JsonView(cached)["spec"]["workerGroupSpecs"].json()),
+              HasSubstr("imagePullSecrets"));
+  EXPECT_EQ(plan::stored_worker_groups(cached), JsonView(stored)["spec"]["workerGroupSpecs"].json());
 }
 
 class FallingBack : public ClusterPlan {

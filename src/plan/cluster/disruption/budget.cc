@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "plan/cluster/policies.h"
 #include "plan/core/owned_resources.h"
@@ -52,6 +53,8 @@ int64_t expected_pods(ClusterPass& pass, bool is_service) {
   // The default budget waits only for what ends by itself, so that it never blocks a drain for good.
   const auto counts = [&](const PodView* pod) {
     if (pod->deleting) return pod->is_evicted && !pass.reached(overdue_at(*pod));
+    // Falling back makes new Pods without end while no group has room.
+    if (pod->made_from && pod->unschedulable) return false;
     return pod->ready || pod->is_leaving() ||
            (pod->phase == PodView::Phase::kPending &&
             !pass.reached(pod->created_at + pass.options.drain_timeout));
@@ -66,7 +69,10 @@ void keep_budget(ClusterPass& pass) {
   const auto budgets = pass.inputs.observed.resources_in(meta.ref.ns, render::kBudget);
   const bool is_service = render::is_made_for(model::kRayService, meta);
   if (!budgets) return;
-  if ((is_service || pass.options.max_disrupted) && !pass.cluster.spec.suspended) {
+  // While the spec is refused no Pod is replaced, so the default budget would wait for ever.
+  const bool is_refused = pass.status.conditions.is_true(model::kSpecRefused);
+  if (is_refused && meta.annotations.contains(annotation::kMaxDisrupted)) return;
+  if ((is_service || pass.options.max_disrupted) && !pass.cluster.spec.suspended && !is_refused) {
     const int64_t expected = expected_pods(pass, is_service);
     const int64_t allowed = pass.options.max_disrupted.value_or(model::Share()).of(expected);
     Json wanted = render::disruption_budget(pass.cluster, std::max<int64_t>(0, expected - allowed));

@@ -28,8 +28,8 @@ def http_servers() -> list[Any]:
     return servers
 
 
-def close_connections(_proxy: object) -> int:
-    """Runs in the proxy. Returns how many connections have yet to end."""
+def close_connections() -> int:
+    """Returns how many connections have yet to end."""
     left = 0
     for server in http_servers():
         if CLOSE not in server.config.encoded_headers:
@@ -46,6 +46,18 @@ def close_connections(_proxy: object) -> int:
     return left
 
 
+def close_in_proxy(proxy: object) -> int:
+    """Some Ray versions call this in the proxy's event loop, and others in a thread beside it."""
+    loop = next(one for one in vars(proxy).values() if isinstance(one, asyncio.Task)).get_loop()
+    if asyncio._get_running_loop() is loop:
+        return close_connections()
+
+    async def close() -> int:
+        return close_connections()
+
+    return asyncio.run_coroutine_threadsafe(close(), loop).result()
+
+
 def main(seconds: str, *addresses: str) -> None:
     deadline = time.monotonic() + float(seconds)
     ray.init(log_to_driver=False)
@@ -56,7 +68,7 @@ def main(seconds: str, *addresses: str) -> None:
         if one["namespace"] == "serve" and "PROXY" in one["name"] and one["name"].endswith(tuple(nodes))
     ]
     while proxies and time.monotonic() < deadline:
-        calls = {proxy.__ray_call__.remote(close_connections): proxy for proxy in proxies}
+        calls = {proxy.__ray_call__.remote(close_in_proxy): proxy for proxy in proxies}
         for call in ray.wait(list(calls), num_returns=len(calls), timeout=10)[0]:
             try:
                 if ray.get(call) == 0:

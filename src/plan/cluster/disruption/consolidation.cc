@@ -78,6 +78,17 @@ void pin_new_pod(const ClusterPass& pass, const model::GroupSpec& group, Json& p
   }
 }
 
+void unpin_on_ending_nodes(ClusterPass& pass) {
+  const Pins pins(pass);
+  for (const Pods* pods : {&pass.pods.heads, &pass.pods.workers}) {
+    for (const PodView* pod : *pods) {
+      if (pod->node.empty() || !pass.inputs.observed.notice_on(pod->node)) continue;
+      const model::GroupSpec* group = pass.cluster.spec.find_group(pod->template_group());
+      set_pins(pass, pins, *pod, pod->is_head || group == nullptr ? &pass.cluster.spec.head : group, false);
+    }
+  }
+}
+
 void keep_pins(ClusterPass& pass, Draining& draining) {
   const PodView* head = pass.pods.head();
   if (head == nullptr) return;

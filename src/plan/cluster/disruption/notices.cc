@@ -12,7 +12,9 @@ namespace {
 
 /// A notice that the Pod does not record yet.
 Notice new_notice(const ClusterPass& pass, const PodView& pod) {
-  return pod.notice || pod.deleting || pod.node.empty() ? Notice() : pass.inputs.observed.notice_on(pod.node);
+  // A Pod that found no better node stays until it is evicted, since its replacement would land there too.
+  if (pod.notice || pod.deleting || pod.node.empty() || pod.is_on_avoided_node) return {};
+  return pass.inputs.observed.notice_on(pod.node);
 }
 
 void retire_with_notice(const PodView& pod, const Notice& notice, Draining& draining) {
@@ -50,6 +52,25 @@ std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::Group
   }
   std::erase_if(pods, [&](const PodView* pod) { return leaving.contains(pod); });
   return indices;
+}
+
+void avoid_ending_nodes(const ClusterPass& pass, Json& pod) {
+  constexpr size_t kMostNodes = 32;
+  constexpr int kHighestWeight = 100;
+  std::set<std::string> nodes;
+  for (const PodView* worker : pass.pods.workers) {
+    if (nodes.size() < kMostNodes && (worker->is_leaving() || new_notice(pass, *worker)) &&
+        pass.inputs.observed.notice_on(worker->node))
+      nodes.insert(worker->node);
+  }
+  if (nodes.empty()) return;
+  Json term = JsonObject{{"weight", kHighestWeight}};
+  for (const std::string& node : nodes)
+    array_at(term, {"preference", "matchFields"})
+        .push_back(
+            JsonObject{{"key", "metadata.name"}, {"operator", "NotIn"}, {"values", to_json(Strings{node})}});
+  array_at(pod, {"spec", "affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution"})
+      .push_back(std::move(term));
 }
 
 void follow_notice_of_head(ClusterPass& pass) {

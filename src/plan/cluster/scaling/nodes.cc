@@ -39,6 +39,7 @@ void create(ClusterPass& pass, const layout::Node& node, std::string_view replic
   Json pod = render::ray_pod(pass.cluster, {&made_from, node.replica, node.host}, replica_name,
                              pass.inputs.settings.render, pass.pods.head_auth());
   pin_new_pod(pass, made_from, pod);
+  avoid_ending_nodes(pass, pod);
   if (&made_from != &group) {
     render::set_annotations(pod, {{annotation::kStandsIn, group.name + "=" + made_from.name}});
     // Ray's autoscaler goes by this label, and would ask again for a replica that it does not find.
@@ -85,7 +86,7 @@ void keep_autoscaled_sizes(ClusterPass& pass, const std::vector<Scaling>& scalin
     const model::GroupSpec& group = pass.cluster.spec.workers[i];
     const int64_t size = std::min(scalings[i].size_to_keep, group.max_replicas);
     if (size <= group.desired_replicas()) continue;
-    if (raised.empty()) groups = pass.cluster.spec["workerGroupSpecs"].json();
+    if (raised.empty()) groups = stored_worker_groups(pass.json);
     value_at(groups.at(i), {"replicas"}) = size;
     raised.push_back(fmt::format("{} to {}", group.name, size));
   }

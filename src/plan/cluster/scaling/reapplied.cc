@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "model/annotations.h"
 #include "plan/cluster/policies.h"
 #include "plan/core/own_object.h"
@@ -34,15 +36,22 @@ bool undo_reapplied_replicas(ClusterPass& pass) {
   if (JsonView(before)["generation"].integer() == cluster.meta.generation) return false;
 
   Json record = JsonObject{{"generation", cluster.meta.generation}};
-  Json groups = cluster.spec["workerGroupSpecs"].json();
+  Json groups = stored_worker_groups(pass.json);
   Strings kept;
   for (size_t i = 0; i < cluster.spec.workers.size(); ++i) {
     const model::GroupSpec& group = cluster.spec.workers[i];
     value_at(record, {"groups", group.name}) = group.replicas;
+    // With other limits, or while Pods are refused, the count of Pods is not the autoscaler's choice.
+    const std::string limits =
+        fmt::format("{} {} {}", group.min_replicas, group.max_replicas, group.suspended);
+    value_at(record, {"limits", group.name}) = limits;
     const int64_t size = replicas_now(group, pass.pods.workers);
+    const bool may_lack_pods =
+        JsonView(before)["limits"][group.name].text_or(limits) != limits ||
+        cluster.status.conditions.has_reason(model::kReplicaFailure, "FailedCreateWorkerPod");
     if (JsonView(before)["groups"][group.name].integer() != group.replicas ||
-        size == group.desired_replicas() || group.suspended ||
-        !cluster.status.conditions.is_true(model::kProvisioned))
+        (may_lack_pods && size < group.desired_replicas()) || size == group.desired_replicas() ||
+        group.suspended || !cluster.status.conditions.is_true(model::kProvisioned))
       continue;
     value_at(groups.at(i), {"replicas"}) = size;
     kept.push_back(group.name + " at " + std::to_string(size));

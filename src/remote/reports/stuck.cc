@@ -1,11 +1,12 @@
-#include "remote/stuck.h"
+#include "remote/reports/stuck.h"
 
 #include "inspect/report.h"
 #include "model/job/status.h"
+#include "model/kinds.h"
 #include "model/service/status.h"
 #include "os/semaphore.h"
-#include "remote/evidence.h"
 #include "remote/objects.h"
+#include "remote/reports/evidence.h"
 
 namespace helio::remote {
 namespace {
@@ -39,6 +40,28 @@ Task<> report_on(kube::Client& client, os::Semaphore& turns, Json& object) {
   object = inspect::report(evidence);
 }
 
+/// A schedule or a pool that is refused makes no job or cluster that would show it.
+Task<> add_stalled(kube::Client& client, kube::Selection selection, std::vector<Json>& reports) {
+  std::vector<Json> objects;
+  try {
+    objects = co_await client.list(std::move(selection));
+  } catch (const kube::ApiError& error) {
+    if (!error.is_not_found() && error.code() != 403) throw;
+  }
+  for (const JsonView object : objects) {
+    const JsonView stalled = object["status"]["conditions"].item_with("type", model::kStalled);
+    if (stalled["status"].text() != "True") continue;
+    const ObjectRef ref = ObjectRef::of(object);
+    reports.emplace_back(JsonObject{{"kind", ref.kind},
+                                    {"namespace", ref.ns},
+                                    {"name", ref.name},
+                                    {"outlook", "stuck"},
+                                    {"reason", stalled["reason"].text()},
+                                    {"cause", stalled["message"].text()},
+                                    {"nextStep", "Correct its manifest, and apply it again."}});
+  }
+}
+
 }  // namespace
 
 Task<std::vector<Json>> reports_on_unwell(kube::Client& client, std::string ns) {
@@ -63,6 +86,8 @@ Task<std::vector<Json>> reports_on_unwell(kube::Client& client, std::string ns) 
   tasks.reserve(found.size());
   for (Json& object : found) tasks.push_back(report_on(client, turns, object));
   co_await os::all(std::move(tasks));
+  co_await add_stalled(client, all_of_kind(model::kRayCronJob, ns), found);
+  co_await add_stalled(client, all_of_kind(model::kRayClusterPool, ns), found);
   co_return found;
 }
 

@@ -1,4 +1,4 @@
-#include "remote/evidence.h"
+#include "remote/reports/evidence.h"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,8 @@
-#include "remote/load.h"
+#include "remote/reports/load.h"
 
 #include "history/pod_amounts.h"
 #include "model/annotations.h"
+#include "model/kinds.h"
 #include "os/semaphore.h"
 #include "plan/core/observed.h"
 #include "ray/usage.h"
