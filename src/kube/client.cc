@@ -133,8 +133,9 @@ Task<Json> Client::call(std::string method, std::string target, std::string body
                        .body = std::move(body),
                        .timeout = credentials_->access().request_timeout};
   if (!request.body.empty()) {
-    request.headers.emplace_back(
-        "Content-Type", request.method == "PATCH" ? "application/merge-patch+json" : "application/json");
+    const char* patch =
+        request.body.starts_with('[') ? "application/json-patch+json" : "application/merge-patch+json";
+    request.headers.emplace_back("Content-Type", request.method == "PATCH" ? patch : "application/json");
   }
   const bool is_write = request.method != "GET";
   const net::Response response = co_await send(std::move(request));
@@ -231,13 +232,24 @@ Task<Json> Client::apply(Json object) {
 }
 
 Task<Json> Client::replace_status(ObjectRef ref, std::string resource_version, Json status) {
-  const JsonObject metadata{
-      {"name", ref.name}, {"namespace", ref.ns}, {"uid", ref.uid}, {"resourceVersion", resource_version}};
-  const JsonObject object{{"apiVersion", ref.api_version},
-                          {"kind", ref.kind},
-                          {"metadata", metadata},
-                          {"status", std::move(status)}};
-  return call("PUT", object_path(ref) + "/status" + kFieldManager, to_json_text(object));
+  constexpr int kUnprocessable = 422;
+  constexpr int kConflict = 409;
+  // A PUT would have to repeat all labels and annotations, or the server would forget who has applied them.
+  const JsonArray steps = {
+      JsonObject{{"op", "test"}, {"path", "/metadata/uid"}, {"value", ref.uid}},
+      JsonObject{{"op", "replace"}, {"path", "/metadata/resourceVersion"}, {"value", resource_version}},
+      JsonObject{{"op", "add"}, {"path", "/status"}, {"value", std::move(status)}}};
+  std::exception_ptr refusal;
+  try {
+    co_return co_await call("PATCH", object_path(ref) + "/status" + kFieldManager, to_json_text(steps));
+  } catch (const ApiError& error) {
+    if (error.code() != kUnprocessable) throw;
+    refusal = std::current_exception();
+  }
+  // The server has one code for an invalid status and for another UID.
+  const Json stored = co_await call("GET", object_path(ref), "");
+  if (ObjectRef::of(stored).uid == ref.uid) std::rethrow_exception(refusal);
+  throw ApiError(kConflict, fmt::format("{} {} has been made again", ref.kind, ref.name));
 }
 
 Task<std::optional<Json>> Client::remove(ObjectRef ref, std::string resource_version) {

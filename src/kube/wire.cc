@@ -35,7 +35,9 @@ std::string without_deep_values(std::string_view text) {
 std::string without_managed_fields(std::string_view text) {
   constexpr std::string_view kStart = R"(,"managedFields":[)";
   const size_t start = text.find(kStart);
-  if (start == std::string_view::npos) return std::string(text);
+  // They tell whether Ray's autoscaler or a manifest has last written a cluster's replicas.
+  if (start == std::string_view::npos || contains(text, R"("enableInTreeAutoscaling":true)"))
+    return std::string(text);
   size_t end = start + kStart.size() - 1;
   JsonNesting nesting;
   do {

@@ -135,7 +135,7 @@ void check_time(const std::string& value, const FieldPath& path, Problems& probl
 }
 
 void check_switch(const std::string& value, const FieldPath& path, Problems& problems) {
-  if (!is_one_of(value, {"true", "false"})) refuse(value, path, "write \"true\" or \"false\"", problems);
+  if (!is_one_of(value, {"true", "false"})) refuse(value, path, R"(write "true" or "false")", problems);
 }
 
 void check_image(const std::string& value, const FieldPath& path, Problems& problems) {

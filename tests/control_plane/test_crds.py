@@ -94,7 +94,7 @@ def test_the_api_server_accepts_what_render_prints(kubectl):
 
 @pytest.mark.parametrize(
     ("manifest", "count"),
-    [(greeter("s", "Hello"), 6), (ray_job("j", "true", submissionMode="SidecarMode"), 5)],
+    [(greeter("s", "Hello"), 7), (ray_job("j", "true", submissionMode="SidecarMode"), 5)],
 )
 def test_the_api_server_accepts_services_and_sidecars_as_rendered(kubectl, manifest, count):
     rendered = helio("render", "-", "-n", kubectl.namespace, stdin=json.dumps(manifest).encode())

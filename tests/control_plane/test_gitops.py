@@ -148,6 +148,16 @@ def test_applying_a_manifest_again_does_not_undo_the_autoscalers_work(kubectl, s
     wait_for_pods(kubectl, 5, WORKERS)
 
 
+def test_a_label_that_is_removed_from_the_manifest_is_removed_from_the_object(kubectl, start_operator):
+    start_operator()
+    cluster = ray_cluster("c", cluster_spec())
+    labelled = {**cluster, "metadata": {"name": "c", "labels": {"team": "a"}}}
+    kubectl("apply", "--server-side", "-f", "-", stdin=json.dumps(labelled))
+    kubectl.wait_for_condition("c", "Ready")
+    kubectl("apply", "--server-side", "-f", "-", stdin=json.dumps(cluster))
+    assert "labels" not in kubectl.get("raycluster/c")["metadata"]
+
+
 def test_the_checks_patch_a_config_map_as_the_manual_says(kubectl):
     kubectl("create", "configmap", "argocd-cm", "--from-literal=url=kept")
     kubectl("patch", "configmap", "argocd-cm", "--patch-file", CHECKS)

@@ -2,7 +2,7 @@
 - {apiGroups: [ray.io], resources: [rayclusters, rayjobs], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [ray.io], resources: [rayservices], verbs: [get, list, watch, patch]}
 - {apiGroups: [ray.io], resources: [raycronjobs], verbs: [get, list, watch]}
-- {apiGroups: [ray.io], resources: [rayclusters/status, rayjobs/status, rayservices/status, raycronjobs/status], verbs: [update]}
+- {apiGroups: [ray.io], resources: [rayclusters/status, rayjobs/status, rayservices/status, raycronjobs/status], verbs: [patch, update]}
 - apiGroups: [ray.io]
   resources: [rayclusters/finalizers, rayjobs/finalizers, rayservices/finalizers, raycronjobs/finalizers]
   verbs: [update]
@@ -21,7 +21,7 @@
 {{- range regexFindAll "(?m)^  name: [a-z]+[.]heliostat[.]dev$" (.Files.Get "crds/crds.yaml") -1 }}
 {{- $plural := trimPrefix "  name: " . | trimSuffix ".heliostat.dev" }}
 - {apiGroups: [heliostat.dev], resources: [{{ $plural }}], verbs: [get, list, watch, patch]}
-- {apiGroups: [heliostat.dev], resources: [{{ $plural }}/status, {{ $plural }}/finalizers], verbs: [update]}
+- {apiGroups: [heliostat.dev], resources: [{{ $plural }}/status, {{ $plural }}/finalizers], verbs: [patch, update]}
 {{- end }}
 {{- if .Values.useKubernetesProxy }}
 - {apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]}

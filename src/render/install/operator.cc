@@ -26,7 +26,7 @@ void add_main_roles(Json role, const Installation& installation, std::vector<Jso
     if (kind->api_version != model::kOwnApiVersion) continue;
     const std::string plural = to_lower(kind->name) + "s";
     allow(role, "heliostat.dev", plural, "get, list, watch, patch");
-    allow(role, "heliostat.dev", fmt::format("{0}/status, {0}/finalizers", plural), "update");
+    allow(role, "heliostat.dev", fmt::format("{0}/status, {0}/finalizers", plural), "patch, update");
   }
   if (installation.use_kubernetes_proxy) {
     allow(role, "", "services/proxy", "get, create, update");

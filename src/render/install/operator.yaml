@@ -10,7 +10,7 @@ rules:
   - {apiGroups: [ray.io], resources: [rayclusters, rayjobs], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [ray.io], resources: [rayservices], verbs: [get, list, watch, patch]}
   - {apiGroups: [ray.io], resources: [raycronjobs], verbs: [get, list, watch]}
-  - {apiGroups: [ray.io], resources: [rayclusters/status, rayjobs/status, rayservices/status, raycronjobs/status], verbs: [update]}
+  - {apiGroups: [ray.io], resources: [rayclusters/status, rayjobs/status, rayservices/status, raycronjobs/status], verbs: [patch, update]}
   - apiGroups: [ray.io]
     resources: [rayclusters/finalizers, rayjobs/finalizers, rayservices/finalizers, raycronjobs/finalizers]
     verbs: [update]
