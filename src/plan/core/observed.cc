@@ -75,7 +75,11 @@ void read_annotations(JsonView annotations, PodView& view) {
 void read_placement(JsonView pod, PodView& view) {
   const JsonView conditions = pod["status"]["conditions"];
   view.node = pod["spec"]["nodeName"].text();
-  const JsonView affinity = pod["spec"]["affinity"]["nodeAffinity"];
+  // Any other Pod has come to such a node only after its taint was withdrawn.
+  const bool tolerates_all = std::ranges::any_of(pod["spec"]["tolerations"].items(), [](JsonView one) {
+    return one["key"].text().empty() && one["effect"].text() != "NoExecute";
+  });
+  const JsonView affinity = tolerates_all ? pod["spec"]["affinity"]["nodeAffinity"] : JsonView();
   for (const JsonView term : affinity["preferredDuringSchedulingIgnoredDuringExecution"].items()) {
     for (const JsonView field : term["preference"]["matchFields"].items())
       view.is_on_avoided_node |=
@@ -221,8 +225,8 @@ Json stored_worker_groups(JsonView cluster) {
 }
 
 StoredObject StoredObject::of(JsonView object) {
-  std::optional<Json> completed = model::with_recorded_defaults(object);
-  Json rest = completed ? std::move(*completed) : object.json();
+  const std::optional<Json> completed = model::with_recorded_defaults(object);
+  Json rest = completed ? *completed : object.json();
   rest.as_object().erase("status");
   if (const JsonView groups = object["spec"]["workerGroupSpecs"]; completed && groups.exists())
     value_at(rest, {kStoredGroups}) = groups.json();

@@ -94,6 +94,8 @@ TEST_F(Disruption, AReplacementAvoidsTheEndingNodeAndStaysIfItLandsThere) {
   scene.notices["w1-node"] = {"the taint spot"};
   ASSERT_THAT(pass(), ElementsAre("drain w1", "create g 2"));
   Json made = std::get<plan::Create>(last.actions[1].request).object;
+  EXPECT_FALSE(plan::PodView::of(with(made, "spec: {nodeName: w1-node}")).is_on_avoided_node);
+  made = with(made, "spec: {tolerations: [{operator: Exists}]}");
   EXPECT_FALSE(plan::PodView::of(with(made, "spec: {nodeName: w0-node}")).is_on_avoided_node);
   EXPECT_TRUE(plan::PodView::of(with(made, "spec: {nodeName: w1-node}")).is_on_avoided_node);
   second.is_on_avoided_node = true;

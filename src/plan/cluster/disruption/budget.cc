@@ -26,8 +26,10 @@ bool has_budget_of_another(const ClusterPass& pass, const std::vector<const Reso
       const Json pod = render::ray_pod(pass.cluster, {.group = group}, "", pass.inputs.settings.render);
       labels.push_back(ObjectMeta::of(pod).labels);
       // The operator sets this one later, on a head that takes requests.
-      if (labels.back().contains(render::label::kServe))
-        labels.emplace_back(StringMap(labels.back()))[render::label::kServe] = "true";
+      if (StringMap serving = labels.back(); serving.contains(render::label::kServe)) {
+        serving[render::label::kServe] = "true";
+        labels.push_back(std::move(serving));
+      }
     }
     const Json content = parse_json(budget->content);
     if (std::ranges::any_of(labels, std::bind_front(render::selects, JsonView(content)["spec"]["selector"])))

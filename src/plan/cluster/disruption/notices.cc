@@ -22,6 +22,18 @@ void retire_with_notice(const PodView& pod, const Notice& notice, Draining& drai
                   {{annotation::kNotice, notice.cause}}, notice.time_left);
 }
 
+void see_off(ClusterPass& pass, const model::GroupSpec& group, const PodView& pod, Draining& draining) {
+  if (group.suspended || std::ranges::count(group.workers_to_delete, pod.name) > 0) {
+    pass.remove(pod, group.suspended ? "its group is suspended" : "it is in workersToDelete");
+  } else if (const Notice notice = new_notice(pass, pod)) {
+    retire_with_notice(pod, notice, draining);
+  } else if (!pod.is_leaving()) {
+    draining.retire(pod, "another host of its replica is leaving", {{annotation::kSurplus, "true"}});
+  } else {
+    draining.retire(pod, pod.notice ? "its node is ending" : "it is no longer needed");
+  }
+}
+
 }  // namespace
 
 std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::GroupSpec& group, Pods& pods,
@@ -35,17 +47,11 @@ std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::Group
   for (const Pods& replica : split_into_replicas(pods)) {
     if (std::ranges::none_of(replica, leaves)) continue;
     for (const PodView* pod : replica) {
-      const Notice notice = new_notice(pass, *pod);
-      if (!keeps_place && (group.suspended || std::ranges::count(group.workers_to_delete, pod->name) > 0)) {
-        pass.remove(*pod, group.suspended ? "its group is suspended" : "it is in workersToDelete");
-      } else if (notice) {
-        retire_with_notice(*pod, notice, draining);
-      } else if (!keeps_place && !pod->is_leaving()) {
-        draining.retire(*pod, "another host of its replica is leaving", {{annotation::kSurplus, "true"}});
-      } else if (!keeps_place) {
-        draining.retire(*pod, pod->notice ? "its node is ending" : "it is no longer needed");
+      if (keeps_place) {
+        if (const Notice notice = new_notice(pass, *pod)) retire_with_notice(*pod, notice, draining);
+        continue;
       }
-      if (keeps_place) continue;
+      see_off(pass, group, *pod, draining);
       leaving.insert(pod);
       indices.insert(pod->replica_index.value_or(-1));
     }

@@ -34,6 +34,23 @@ std::optional<Time> stuck_since(const Pods& replica) {
   return since;
 }
 
+void give_up(ClusterPass& pass, const Pods& replica, const std::string& why, Draining& draining) {
+  // Hosts that have a node go last, and not at all if one of the others has just found one too.
+  Pods hosts = replica;
+  std::ranges::stable_partition(hosts,
+                                [](const PodView* pod) { return static_cast<bool>(pod->unschedulable); });
+  const size_t first = pass.plan.actions.size();
+  for (const PodView* pod : hosts) {
+    if (!pod->unschedulable) {
+      draining.retire(*pod, why);
+    } else if (!pod->deleting) {
+      pass.plan.actions.push_back(
+          {Delete{pass.ref_of(*pod), pod->unschedulable->resource_version}, "WorkerPod", "", why});
+    }
+  }
+  for (Action& action : std::span(pass.plan.actions).subspan(first)) action.sequence = hosts.front()->name;
+}
+
 }  // namespace
 
 Fallback::Fallback(ClusterPass& pass) : pass_(pass) {
@@ -122,20 +139,7 @@ void Fallback::move_on(const model::GroupSpec& group, const Pods& pods, Draining
     const std::string why = fmt::format("it has been unschedulable for {}, so {} is tried instead",
                                         format_duration(pass_.options.fallback_after), chain[next]->name);
     if (pass_.plan.actions.size() + replica.size() > kMaxActionsPerPass) return;
-    // Hosts that have a node go last, and not at all if one of the others has just found one too.
-    Pods hosts = replica;
-    std::ranges::stable_partition(hosts,
-                                  [](const PodView* pod) { return static_cast<bool>(pod->unschedulable); });
-    const size_t first = pass_.plan.actions.size();
-    for (const PodView* pod : hosts) {
-      if (!pod->unschedulable) {
-        draining.retire(*pod, why);
-      } else if (!pod->deleting) {
-        pass_.plan.actions.push_back(
-            {Delete{pass_.ref_of(*pod), pod->unschedulable->resource_version}, "WorkerPod", "", why});
-      }
-    }
-    for (Action& action : std::span(pass_.plan.actions).subspan(first)) action.sequence = hosts.front()->name;
+    give_up(pass_, replica, why, draining);
   }
 }
 
