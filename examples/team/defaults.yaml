@@ -9,6 +9,7 @@ data:
   longest-run: 24h
   token-auth: "true"
   image: rayproject/ray:2.61.0
+  ray-version: 2.61.0
   image-pull-secrets: registry
   security-context: |
     runAsNonRoot: true

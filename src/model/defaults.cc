@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "model/annotations.h"
 #include "model/cluster/cluster.h"
+#include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 #include "model/name_rules.h"
 #include "model/schema/shape_check.h"
@@ -83,6 +84,13 @@ void fill_auth(Places& places, const std::string& value) {
     value_at(*places.cluster, {"authOptions", "mode"}) = value == "true" ? "token" : "disabled";
 }
 
+/// It describes the default image, so a head that has its own does not get it.
+void fill_ray_version(Places& places, const std::string& value) {
+  if (places.cluster != nullptr &&
+      JsonView(*places.cluster)["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].text().empty())
+    fill(*places.cluster, {"rayVersion"}, Json(value));
+}
+
 void fill_image(Places& places, const std::string& value) {
   for (Json* pod : places.pods) {
     Json& ray = array_at(*pod, {"containers"}).at(0);
@@ -143,6 +151,10 @@ void check_image(const std::string& value, const FieldPath& path, Problems& prob
     refuse(value, path, "write an image such as rayproject/ray:2.61.0", problems);
 }
 
+void check_ray_version(const std::string& value, const FieldPath& path, Problems& problems) {
+  if (!ray_version_at_least(value, 2, 0)) refuse(value, path, "write a version such as 2.61.0", problems);
+}
+
 void check_secrets(const std::string& value, const FieldPath& path, Problems& problems) {
   if (!std::ranges::all_of(names_in(value),
                            [](const std::string& name) { return is_alphanumeric_or(".-", name); }))
@@ -170,12 +182,14 @@ struct Default {
   void (*fill)(Places&, const std::string& value);
 };
 
-/// The containers' context comes before the Pod's, so that it gives way only to what the manifest says.
+/// The version comes before the image, and the containers' context before the Pod's, so that each gives way
+/// only to what the manifest says.
 constexpr auto kDefaults = std::to_array<Default>({
     {"idle-timeout", check_time<false>, fill_idle_timeout},
     {"clean-up-after", check_time<true>, fill_cleanup},
     {"longest-run", check_time<false>, fill_deadline},
     {"token-auth", check_switch, fill_auth},
+    {"ray-version", check_ray_version, fill_ray_version},
     {kDefaultImage, check_image, fill_image},
     {"image-pull-secrets", check_secrets, fill_pull_secrets},
     {"security-context", check_context<false>, fill_container_contexts},

@@ -56,6 +56,7 @@ def test_they_apply_once_and_leave_the_spec_alone(kubectl, start_operator, user)
     wait_for_pods(kubectl, 7)
     assert images(kubectl, "ray.io/cluster=own") == {"rayproject/ray:2.61.0"}
     assert images(kubectl, "ray.io/cluster notin (c, own)") == {"second:2"}
+    assert not [one for one in kubectl.items("events") if "unknown field" in one["message"]]
 
 
 def test_a_job_gets_its_deadline_and_its_clean_up(kubectl, start_operator, user):

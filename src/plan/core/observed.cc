@@ -11,6 +11,7 @@
 #include "model/conditions.h"
 #include "model/defaults.h"
 #include "model/kinds.h"
+#include "plan/core/stored_groups.h"
 #include "render/job/job.h"
 #include "render/labels.h"
 #include "render/pod/auth.h"
@@ -214,8 +215,6 @@ bool is_in_effect(JsonView object) {
            return holds(parent, "Accepted") && holds(parent, "ResolvedRefs");
          });
 }
-
-constexpr const char* kStoredGroups = "storedWorkerGroupSpecs";
 
 }  // namespace
 

@@ -5,11 +5,18 @@
 #include <fmt/core.h>
 
 #include "model/validate.h"
+#include "plan/core/stored_groups.h"
 #include "render/support.h"
 
 namespace helio::plan {
 
 Problems review(JsonView object, const Settings& settings) {
+  Json plain;
+  if (object[kStoredGroups].exists()) {
+    plain = object.json();
+    plain.as_object().erase(kStoredGroups);
+    object = plain;
+  }
   Problems problems = model::validate(object, Severity::kWarning);
   if (!problems.has_errors()) problems.append(render::check_for_kubernetes(object, settings.render));
   return problems;
