@@ -45,6 +45,17 @@ Places places_in(Json& object) {
   return places;
 }
 
+/// A block in YAML ends in a line break.
+std::string value_of(const StringMap& defaults, const char* key) {
+  return std::string(trim(lookup(defaults, key)));
+}
+
+StringMap recorded_in(JsonView object) {
+  const Json record =
+      parsed_or_null(parse_json, object["metadata"]["annotations"][annotation::kDefaults].text());
+  return JsonView(record).text_map();
+}
+
 void fill(Json& holder, JsonPath path, Json value) {
   if (Json& field = value_at(holder, path); field.is_null()) field = std::move(value);
 }
@@ -84,10 +95,12 @@ void fill_auth(Places& places, const std::string& value) {
     value_at(*places.cluster, {"authOptions", "mode"}) = value == "true" ? "token" : "disabled";
 }
 
-/// It describes the default image, so a head that has its own does not get it.
+/// It describes the default image, so a head that has another does not get it.
 void fill_ray_version(Places& places, const std::string& value) {
-  if (places.cluster != nullptr &&
-      JsonView(*places.cluster)["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].text().empty())
+  if (places.cluster == nullptr) return;
+  const std::string image =
+      JsonView(*places.cluster)["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].text();
+  if (image.empty() || image == value_of(recorded_in(places.object), kDefaultImage))
     fill(*places.cluster, {"rayVersion"}, Json(value));
 }
 
@@ -182,8 +195,7 @@ struct Default {
   void (*fill)(Places&, const std::string& value);
 };
 
-/// The version comes before the image, and the containers' context before the Pod's, so that each gives way
-/// only to what the manifest says.
+/// The containers' context comes before the Pod's, so that it gives way only to what the manifest says.
 constexpr auto kDefaults = std::to_array<Default>({
     {"idle-timeout", check_time<false>, fill_idle_timeout},
     {"clean-up-after", check_time<true>, fill_cleanup},
@@ -196,17 +208,6 @@ constexpr auto kDefaults = std::to_array<Default>({
     {"pod-security-context", check_context<true>, fill_pod_context},
     {kDefaultQueue, check_queue, nullptr},
 });
-
-/// A block in YAML ends in a line break.
-std::string value_of(const StringMap& defaults, const char* key) {
-  return std::string(trim(lookup(defaults, key)));
-}
-
-StringMap recorded_in(JsonView object) {
-  const Json record =
-      parsed_or_null(parse_json, object["metadata"]["annotations"][annotation::kDefaults].text());
-  return JsonView(record).text_map();
-}
 
 void fill_in(Json& object, const Default& entry, const std::string& value) {
   if (value.empty() || entry.fill == nullptr) return;

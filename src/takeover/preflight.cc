@@ -96,9 +96,8 @@ class Inspector {
         feed.cache->end_list(version);
       } catch (const kube::ApiError& error) {
         // Without the CRDs there is nothing to take over.
-        if (!error.is_not_found() &&
-            !(error.code() == 403 && feed.is_optional && feed.selection.api_version != model::kRayApiVersion))
-          throw;
+        const bool may_be_hidden = feed.is_optional && feed.selection.api_version != model::kRayApiVersion;
+        if (!error.is_not_found() && (error.code() != 403 || !may_be_hidden)) throw;
       }
     }
   }

@@ -59,10 +59,10 @@ class Editor final : public User {
   Json edit_of_kind() {
     static const std::map<std::string, Strings> edits = {
         {"RayCluster",
-         {"{metadata: {annotations: {heliostat.dev/update-strategy: RollingUpdate}}, spec: {upgradeStrategy: "
-          "null}}",
-          "{metadata: {annotations: {heliostat.dev/update-strategy: null}}, spec: {upgradeStrategy: {type: "
-          "Recreate}}}",
+         {R"({metadata: {annotations: {heliostat.dev/update-strategy: RollingUpdate}},
+              spec: {upgradeStrategy: null}})",
+          R"({metadata: {annotations: {heliostat.dev/update-strategy: null}},
+              spec: {upgradeStrategy: {type: Recreate}}})",
           "metadata: {annotations: {heliostat.dev/replace-head: 'true'}}", "spec: {suspend: true}",
           "spec: {suspend: false}", "metadata: {labels: {team: a}}"}},
         {"RayJob", {"spec: {suspend: true}", "spec: {suspend: false}", "spec: {entrypoint: other}"}},

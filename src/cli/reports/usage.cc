@@ -30,7 +30,8 @@ class Prices {
     for (const auto& [name, text] : given) {
       const double price = parse_real(text).value_or(-1);
       if (!std::isfinite(price) || price < 0)
-        throw UsageError("--price: {:?} is not a price; write one as in gpu=2.50", name + "=" + text);
+        throw UsageError("--price: {:?} is not a price; write one as in gpu=2.50",
+                         fmt::format("{}={}", name, text));
       prices_[to_lower(name)] = price;
     }
   }
