@@ -24,6 +24,27 @@ Task<> load_into(Catalog& catalog, std::string scope, std::string id, std::vecto
   if (record) records.push_back(std::move(*record));
 }
 
+Task<> remove_all_but_usage(Archive& archive, const Index& index, const Record& run) {
+  constexpr uint64_t kBytesOfFolderAndFile = 8192;
+  std::vector<Record> clusters(1, run);
+  for (const std::string& id : run.clusters) clusters.push_back(index.get(run.scope, id).value_or(Record()));
+  co_await archive.remove(run);
+  for (const Record& cluster : clusters) {
+    if (cluster.held.empty() || cluster.name == kOnlyUsage || index.get(run.scope, cluster.id)) continue;
+    Record rest{.id = run_id({cluster.id, kOnlyUsage}),
+                .scope = cluster.scope,
+                .kind = cluster.kind,
+                .name = kOnlyUsage,
+                .is_part = true,
+                .created_at = cluster.created_at,
+                .ended_at = cluster.ended_at,
+                .outcome = cluster.outcome,
+                .held = cluster.held};
+    rest.bytes = kBytesOfFolderAndFile + to_json_text(rest.to_json()).size();
+    co_await archive.save(std::move(rest));
+  }
+}
+
 }  // namespace
 
 std::optional<Duration> parse_age(std::string_view text) {
@@ -195,7 +216,7 @@ Task<> Archive::enforce_limits() {
     }
     for (auto run = oldest.begin(); run != oldest.end() && total > limits_.max_bytes; ++run) {
       total -= std::min(total, size_with_parts(*run));
-      co_await remove(*run);
+      co_await remove_all_but_usage(*this, index_, *run);
     }
   }
   co_await remove_old_tombstones();

@@ -202,7 +202,8 @@ std::map<std::string, uint64_t> Index::bytes_by_scope() const {
 std::vector<Record> Index::oldest(const std::string& scope, Time limit) const {
   return select(
       "WHERE ended < ?1 AND (?2 = '' OR +scope = ?2) AND NOT (is_part AND EXISTS "
-      "(SELECT 1 FROM uses WHERE uses.scope = runs.scope AND target = runs.id)) ORDER BY ended LIMIT 100",
+      "(SELECT 1 FROM uses WHERE uses.scope = runs.scope AND target = runs.id)) ORDER BY " +
+          std::string(scope.empty() ? "" : fmt::format("name = '{}', ", kOnlyUsage)) + "ended LIMIT 100",
       {milliseconds_of(limit), scope});
 }
 

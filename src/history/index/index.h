@@ -5,6 +5,9 @@
 
 namespace helio::history {
 
+/// The name of a record that only keeps what a cluster held, after its logs have had to make room.
+inline constexpr const char* kOnlyUsage = "(usage)";
+
 /// The summaries of a store's runs, for lists and for retention. It is a cache: a file that is missing,
 /// damaged or of another version is made afresh. Calls throw Error.
 class Index {

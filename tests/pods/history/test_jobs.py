@@ -104,7 +104,8 @@ def test_each_attempt_of_a_short_job_is_recorded_whole_though_its_cluster_goes_a
     assert [(run["attempt"], run["exitCode"]) for run in recorder.runs()] == [(2, 7), (1, 7)]
     hosts = set()
     for attempt in (["--attempt=1"], []):
-        lines = user("job", "logs", "j", *attempt).splitlines()
+        # Ray writes a line of its own after it has started the job, so that may come anywhere.
+        lines = [line for line in user("job", "logs", "j", *attempt).splitlines() if "entrypoint" not in line]
         *numbers, host = lines[lines.index("1") :][:1001]
         assert numbers == [str(number) for number in range(1, 1001)]
         user("job", "outputs", "j", *attempt, "--to", user.home / host)

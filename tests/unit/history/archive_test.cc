@@ -72,6 +72,29 @@ TEST(Archive, RetentionTakesOldRunsAndThenFromTheNamespaceThatHasMost) {
       history.archive.is_unwanted("noisy.1", history::run_id({"noisy.1", "noisy9"}), os::wall_now() - 9h)));
 }
 
+TEST(Archive, WhatAClusterHeldOutlastsItsLogsAndItsJob) {
+  TestHistory history({.max_age = 48h, .max_bytes = 2 * kMebibyte});
+  const auto add_job = [&](const std::string& name, Duration age, uint64_t bytes) {
+    history::Record cluster = history.open(name + "-cluster", "a.1")->record;
+    cluster.is_part = true;
+    cluster.ended_at = os::wall_now() - 1h;
+    cluster.bytes = bytes;
+    cluster.held.push_back({os::wall_now() - 2h, os::wall_now() - 1h, "", name, {{"cpu", 3600}}});
+    history::Record job = history.open(name, "a.1")->record;
+    job.ended_at = os::wall_now() - age;
+    job.clusters = {cluster.id};
+    for (const history::Record& run : {cluster, job}) os::block_on(history.archive.save(run));
+  };
+  add_job("large", 2h, 3 * kMebibyte);
+  add_job("expired", 49h, 0);
+  os::block_on(history.archive.enforce_limits());
+  EXPECT_THAT(history.names(), ElementsAre());
+  Strings workloads;
+  for (const history::Record& run : os::block_on(history.archive.find({.limit = 10, .with_parts = true})))
+    workloads.push_back(run.held.at(0).workload);
+  EXPECT_THAT(workloads, ::testing::UnorderedElementsAre("large", "expired"));
+}
+
 TEST(Archive, RunsThatAreStillGoingGetASmallerCapAndEvictNobody) {
   TestHistory history({.max_bytes = 10 * kMebibyte});
   add_run(history, "other", 1h, 1000, "quiet.1");
