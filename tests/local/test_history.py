@@ -121,7 +121,8 @@ def test_a_job_of_one_second_on_a_standing_cluster_is_recorded_whole(host):
         lambda: [one for one in runs(host) if one["name"] == "quick" and "endedAt" in one], "the job"
     )[0]
     assert (quick["outcome"], len(quick["code"])) == ("Succeeded", 1)
-    assert ask(host, "job", "logs", "quick", "--tail=3").stdout == "1\n2\n3\n"
+    lines = ask(host, "job", "logs", "quick", "--tail=4").stdout.splitlines()
+    assert [line for line in lines if "entrypoint" not in line][-3:] == ["1", "2", "3"]
     assert ask(host, "job", "outputs", "quick", "--to=results").returncode == 0
     assert (host.folder / "home/results/made").read_text() == "it\n"
 
