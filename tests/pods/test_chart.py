@@ -26,7 +26,7 @@ def test_an_upgrade_upgrades_the_crds_and_an_uninstall_keeps_them(kubectl, home)
         "--wait",
         f"--set=watchNamespace={{{kubectl.namespace}}}",
     ]
-    helm("install", *release)
+    helm("install", *release, "--skip-crds")
     try:
         kubectl.apply(ray_cluster("c", cluster_spec(suspend=True)))
         kubectl.wait_for_status("raycluster", "c", state="suspended")

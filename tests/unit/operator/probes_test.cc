@@ -37,7 +37,8 @@ TEST_F(Probes, NeverGiveAHeadTheOperatorsToken) {
   ask_usage();
   EXPECT_EQ(server.requests().at(0).target, "/api/v1/namespaces/ns/serviceaccounts/rays/token");
   EXPECT_THAT(server.requests().at(0).body, HasSubstr(R"("kind":"Pod","name":"head","uid":"uid")"));
-  EXPECT_EQ(net::header_value(server.requests().at(1).headers, "X-Ray-Authorization"), "Bearer the-heads-own");
+  EXPECT_EQ(net::header_value(server.requests().at(1).headers, "X-Ray-Authorization"),
+            "Bearer the-heads-own");
 }
 
 TEST_F(Probes, SubmitOnlyToTheSessionThatWasMeant) {
