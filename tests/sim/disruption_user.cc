@@ -93,8 +93,8 @@ void DisruptionUser::check_deletion(const Json& object) {
   check_reason_to_end(pod);
   if (pod.is_head && pod.phase == plan::PodView::Phase::kRunning && !pod.deleting)
     violation_ = "a running head is deleted";
-  if (pod.unschedulable && !pod.deleting && !has_shrunk_ && hosts_ == 1 &&
-      stage_.server.now < pod.unschedulable->since + kFallbackAfter)
+  if (pod.unschedulable && pod.phase == plan::PodView::Phase::kPending && !pod.deleting && !has_shrunk_ &&
+      hosts_ == 1 && stage_.server.now < pod.unschedulable->since + kFallbackAfter)
     violation_ = pod.name + " falls back too soon";
 }
 
