@@ -76,6 +76,7 @@ TEST_F(Disruption, AnEvictedWorkerIsReplacedAtOnceAndDrainedUntilItsGracePeriodE
 TEST_F(Disruption, ANoticeDrainsWithItsDeadlineAndAnEvictionThenCorrectsThat) {
   scene.notices["w1-node"] = {"the taint spot", 2min};
   EXPECT_THAT(pass(), ElementsAre("drain w1", "create g 2"));
+  EXPECT_TRUE(last.actions[0].is_prerequisite);
   const JsonView marks =
       JsonView(std::get<plan::Patch>(last.actions[0].request).changes)["metadata"]["annotations"];
   EXPECT_EQ(marks[annotation::kDrainUntil].text(), format_time(scene.now + 2min));

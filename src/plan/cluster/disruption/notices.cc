@@ -26,7 +26,10 @@ void see_off(ClusterPass& pass, const model::GroupSpec& group, const PodView& po
   if (group.suspended || std::ranges::count(group.workers_to_delete, pod.name) > 0) {
     pass.remove(pod, group.suspended ? "its group is suspended" : "it is in workersToDelete");
   } else if (const Notice notice = new_notice(pass, pod)) {
+    const size_t before = pass.plan.actions.size();
     retire_with_notice(pod, notice, draining);
+    // If the notice went before the Pod had recorded it, the replacement would be removed as surplus.
+    if (pass.plan.actions.size() > before) pass.plan.actions.back().is_prerequisite = true;
   } else if (!pod.is_leaving()) {
     draining.retire(pod, "another host of its replica is leaving", {{annotation::kSurplus, "true"}});
   } else {
