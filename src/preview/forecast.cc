@@ -9,16 +9,9 @@
 #include "model/job/job.h"
 #include "model/service/service.h"
 #include "preview/rehearsal.h"
-#include "render/pod/amounts.h"
 
 namespace helio::preview {
 namespace {
-
-int64_t gpus_of(JsonView pod) {
-  render::Amounts amounts;
-  render::add_requests(pod, 1, amounts);
-  return std::llround(render::totals_of(amounts).gpus);
-}
 
 /// Follows the Pods and clusters that come and go.
 class Tally {
@@ -32,12 +25,13 @@ class Tally {
     if (ref.kind != "Pod") return;
     plan::PodView pod = plan::PodView::of(object);
     if (!pod.is_head && !pod.is_worker) return;
-    forecast_.gpu_change += (is_new ? 1 : -1) * gpus_of(object);
+    const int64_t gpus = std::llround(pod.asked.gpus);
+    forecast_.gpu_change += is_new ? gpus : -gpus;
     forecast_.extra_gpus = std::max(forecast_.extra_gpus, forecast_.gpu_change);
     if (is_new) {
       made_[pod.uid] = pod.group;
     } else if (made_.erase(pod.uid) == 0) {
-      gpus_gone_ += gpus_of(object);
+      gpus_gone_ += gpus;
       gone_.push_back(std::move(pod));
     }
   }

@@ -43,9 +43,7 @@ Task<> measure(kube::Client& client, const StringMap& environment, os::Semaphore
 void add_pod(JsonView pod, Load& load) {
   const plan::PodView view = plan::PodView::of(pod);
   if (view.node.empty() || is_one_of(pod["status"]["phase"].text(), {"Succeeded", "Failed"})) return;
-  render::Amounts amounts;
-  render::add_requests(pod, 1, amounts);
-  const render::Totals totals = render::totals_of(amounts);
+  const render::Totals& totals = view.asked;
   load.asked += totals;
   load.nodes.push_back({view.name, view.ip, view.is_head,
                         JsonObject{{"cpu", totals.cpus}, {"memory", totals.memory}, {"gpus", totals.gpus}}});
