@@ -100,21 +100,25 @@ Task<std::string> specs_of_dependents(kube::Client& client, ObjectRef owner) {
   co_return specs;
 }
 
+JsonView secrets_version_in(JsonView cluster_spec) {
+  return cluster_spec["headGroupSpec"]["template"]["metadata"]["annotations"][kSecretsVersion];
+}
+
+void set_secrets_version(Json& cluster_spec, const std::string& version) {
+  for (Json* group : groups_of(cluster_spec))
+    render::set_annotations(value_at(*group, {"template"}), {{kSecretsVersion, version}});
+}
+
 /// Marks the Pod templates, so that they change when a secret's value does.
 Task<> mark_secrets_version(kube::Client& client, Launch& launch, Json earlier, std::string other_versions) {
   Json* cluster = cluster_spec_of(launch.object);
   if (cluster == nullptr || (launch.resources.empty() && other_versions.empty())) co_return;
   Json* before = earlier.is_null() ? nullptr : cluster_spec_of(earlier);
-  const Strings known = split(
-      before == nullptr
-          ? ""
-          : JsonView(*before)["headGroupSpec"]["template"]["metadata"]["annotations"][kSecretsVersion].text(),
-      ' ');
+  const Strings known = split(before == nullptr ? "" : secrets_version_in(*before).text(), ' ');
   const bool is_same = co_await are_unchanged(client, launch.resources, ObjectRef::of(launch.object));
   // A hash of the values would let a reader test guesses at them.
   const std::string own = is_same && !known.empty() ? known.front() : to_hex(os::random_bytes(4));
-  const StringMap mark = {{kSecretsVersion, std::string(trim(own + " " + other_versions))}};
-  for (Json* group : groups_of(*cluster)) render::set_annotations(value_at(*group, {"template"}), mark);
+  set_secrets_version(*cluster, std::string(trim(own + " " + other_versions)));
 }
 
 }  // namespace
@@ -156,11 +160,8 @@ void copy_secrets_version(Json live, Json& object) {
   const Json* before = cluster_spec_of(live);
   Json* cluster = cluster_spec_of(object);
   if (before == nullptr || cluster == nullptr) return;
-  const JsonView mark =
-      JsonView(*before)["headGroupSpec"]["template"]["metadata"]["annotations"][kSecretsVersion];
-  if (!mark.exists()) return;
-  for (Json* group : groups_of(*cluster))
-    render::set_annotations(value_at(*group, {"template"}), {{kSecretsVersion, mark.text()}});
+  if (const JsonView version = secrets_version_in(*before); version.exists())
+    set_secrets_version(*cluster, version.text());
 }
 
 Task<Json> start_detached(kube::Client& client, Launch launch, Context context) {
