@@ -45,7 +45,10 @@ void follow_leaving_heads(ServicePass& pass) {
 
   Member& active = pass.active;
   const PodView* head = active.pods.head();
-  if (head == nullptr || (!is_held_back(head) && (!head->notice || head->deleting))) return;
+  if (head == nullptr) return;
+  // A head that found no better node waits for its eviction, since the next head would land there too.
+  const bool heeds_notice = head->notice && !head->deleting && !head->is_on_avoided_node;
+  if (!is_held_back(head) && !heeds_notice) return;
   const std::optional<bool> outlives = outlives_head(active, *head);
   active.must_move =
       outlives == false && pass.upgrades() && !pass.has_given_up() && !has_fixed_storage(*active.cluster);

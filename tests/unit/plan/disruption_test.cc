@@ -103,6 +103,23 @@ TEST_F(Disruption, AReplacementAvoidsTheEndingNodeAndStaysIfItLandsThere) {
   EXPECT_THAT(pass(), IsEmpty());
 }
 
+TEST_F(Disruption, AServicesNewHeadAvoidsTheEndingNodeOfTheOldOne) {
+  const std::string owned =
+      "ownerReferences: [{apiVersion: ray.io/v1, kind: RayService, name: s, uid: s-uid, controller: true}]";
+  cluster = with(cluster, "metadata: {" + owned + "}");
+  scene.owned_clusters.push_back(with(cluster, "metadata: {name: old, uid: old-uid}"));
+  head.cluster = "old";
+  for (const char* name : {"w0", "w1"}) erase(name);
+  scene.notices["head-node"] = {"the taint spot"};
+  ASSERT_THAT(pass(), Contains("create headgroup"));
+  for (const plan::Action& action : last.actions) {
+    if (action.subject != "HeadPod") continue;
+    const Json made = with(std::get<plan::Create>(action.request).object,
+                           "spec: {tolerations: [{operator: Exists}], nodeName: head-node}");
+    EXPECT_TRUE(plan::PodView::of(made).is_on_avoided_node);
+  }
+}
+
 TEST_F(Disruption, ARefusedSpecBlocksNoDrain) {
   shows_pins = scene.may_watch_budgets = true;
   make_it_a_services();

@@ -4,6 +4,7 @@
 
 #include "model/annotations.h"
 #include "model/cluster/tpu.h"
+#include "model/kinds.h"
 #include "plan/cluster/policies.h"
 #include "render/labels.h"
 
@@ -37,6 +38,20 @@ void see_off(ClusterPass& pass, const model::GroupSpec& group, const PodView& po
   }
 }
 
+/// A service may have started this cluster in order to leave the node of another one's head.
+Pods heads_of_same_service(const ClusterPass& pass) {
+  const ObjectMeta& meta = pass.cluster.meta;
+  const Observed& observed = pass.inputs.observed;
+  Pods heads;
+  if (meta.controller.kind != model::kRayService) return heads;
+  for (const StoredObject* other : observed.indexed(model::kRayCluster, meta.ref.ns, meta.controller.name)) {
+    if (other->name != meta.ref.name)
+      std::ranges::copy_if(observed.pods(meta.ref.ns, other->name), std::back_inserter(heads),
+                           &PodView::is_head);
+  }
+  return heads;
+}
+
 }  // namespace
 
 std::set<int64_t> see_off_leaving_replicas(ClusterPass& pass, const model::GroupSpec& group, Pods& pods,
@@ -67,11 +82,13 @@ void avoid_ending_nodes(const ClusterPass& pass, Json& pod) {
   constexpr size_t kMostNodes = 32;
   constexpr int kHighestWeight = 100;
   std::set<std::string> nodes;
+  const auto avoid = [&](const PodView& one) {
+    if (nodes.size() < kMostNodes && pass.inputs.observed.notice_on(one.node)) nodes.insert(one.node);
+  };
   for (const PodView* worker : pass.pods.workers) {
-    if (nodes.size() < kMostNodes && (worker->is_leaving() || new_notice(pass, *worker)) &&
-        pass.inputs.observed.notice_on(worker->node))
-      nodes.insert(worker->node);
+    if (worker->is_leaving() || new_notice(pass, *worker)) avoid(*worker);
   }
+  for (const PodView* head : heads_of_same_service(pass)) avoid(*head);
   if (nodes.empty()) return;
   Json term = JsonObject{{"weight", kHighestWeight}};
   for (const std::string& node : nodes)
