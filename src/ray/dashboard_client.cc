@@ -31,12 +31,25 @@ Strings last_lines(std::string_view text) {
                '\n');
 }
 
-/// Errors are plain text: a Python traceback whose last line has the cause.
+/// Pydantic 2 names each field on a line, and says on the next what is wrong with it. What follows in
+/// brackets quotes the input, which may hold secrets.
+std::string refused_fields(const Strings& lines) {
+  Strings faults;
+  for (size_t at = 1; at < lines.size(); ++at) {
+    const size_t details = lines[at].find(" [type=");
+    if (details != std::string::npos) faults.push_back(lines[at - 1] + ": " + lines[at].substr(0, details));
+  }
+  return join(faults, "; ");
+}
+
+/// Errors are plain text: a Python traceback whose last line has the cause, or a list of refused fields.
 std::string cause_of(const net::Response& response) {
   constexpr size_t kMaxBytes = 500;
   Strings lines = last_lines(response.body);
   std::erase(lines, ".");
-  return lines.empty() ? "" : abbreviate(lines.back(), kMaxBytes);
+  if (lines.empty()) return "";
+  const std::string fields = refused_fields(lines);
+  return abbreviate(fields.empty() ? lines.back() : fields, kMaxBytes);
 }
 
 /// Extracts the log from a reply `{"logs": "..."}`, whose beginning may have been cut off.

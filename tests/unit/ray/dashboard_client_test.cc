@@ -32,6 +32,19 @@ TEST(DashboardClient, QuotesNoCredentialsEvenFromALineThatItCuts) {
             "Ray's dashboard answered 500: " + quoted);
 }
 
+TEST(DashboardClient, NamesEachFieldThatServeRefusesWithoutItsValue) {
+  auto refusing = answering(400, R"(2 validation errors for ServeDeploySchema
+applications.0.import_path
+  Field required [type=missing, input_value={'token': 'secret'}, input_type=dict]
+    For further information visit https://errors.pydantic.dev/2.14/v/missing
+target_capacity
+  Input should be less than or equal to 100 [type=less_than_equal, input_value=200, input_type=int]
+    For further information visit https://errors.pydantic.dev/2.14/v/less_than_equal)");
+  EXPECT_EQ(error_of([&] { os::block_on(refusing.deploy("{}")); }),
+            "applications.0.import_path: Field required; "
+            "target_capacity: Input should be less than or equal to 100");
+}
+
 TEST(DashboardClient, GivesTheLastLinesOfALogOfAnyLength) {
   for (size_t shift = 0; shift < 12; ++shift) {
     std::string reply = R"({"logs": ")";
