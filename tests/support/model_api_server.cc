@@ -141,6 +141,8 @@ Task<Json> ModelApiServer::patch(ObjectRef ref, Json changes) {
   Json object = checked(ref, JsonView(changes)["metadata"]["resourceVersion"].text());
   merge_patch(object, changes);
   admit(object, false);
+  // Any update finishes a deletion that has no grace period or finalizer left, as in the real server.
+  half_deleted_.erase(ObjectRef::of(object).uid);
   co_return store(std::move(object));
 }
 
