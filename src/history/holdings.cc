@@ -78,9 +78,14 @@ void add_holding(std::vector<Holding>& holdings, Holding next) {
   const Time now = next.to;
   holdings.push_back(std::move(next));
   const size_t last = holdings.size() - 1;
-  if (last > 0 && difference(holdings[last - 1], holdings[last],
-                             now - holdings[last - 1].from > kIdlePrecision) < kNegligibleDifference)
+  // The last stretch is never averaged with one of other idleness, so that it tells what is idle now.
+  if (last > 0 && difference(holdings[last - 1], holdings[last]) < kNegligibleDifference) {
     join_with_next(holdings, last - 1);
+  } else if (last > 1 && holdings[last - 1].to - holdings[last - 2].from <= kIdlePrecision &&
+             difference(holdings[last - 2], holdings[last - 1], /*with_idle=*/false) <
+                 kNegligibleDifference) {
+    join_with_next(holdings, last - 2);
+  }
   if (holdings.size() <= kMaxHoldings) return;
   // A report that starts inside a joined stretch is off by this share of its whole period, at most.
   const auto error_of_joining = [&](size_t index) {
@@ -91,7 +96,7 @@ void add_holding(std::vector<Holding>& holdings, Holding next) {
            length_of({one.to, now + 1min});
   };
   size_t best = 0;
-  for (size_t index = 1; index < last; ++index) {
+  for (size_t index = 1; index + 2 < holdings.size(); ++index) {
     if (error_of_joining(index) < error_of_joining(best)) best = index;
   }
   // Joining two owners' stretches gives hours to the wrong one, so it is the last resort.

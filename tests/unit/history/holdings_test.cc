@@ -69,6 +69,17 @@ TEST(Holdings, OfAnAutoscaledClusterStayFewAndRightForEachPeriod) {
   }
 }
 
+TEST(Holdings, EndWithWhatIsIdleNowAndStayFewWhileIdlenessWavers) {
+  std::vector<history::Holding> holdings;
+  Time now = Time(24h * 1000);
+  for (int sample = 0; sample < 360; ++sample, now += 10s) {
+    const double idle = sample % 3;
+    history::add_holding(holdings, {now, now + 10s, "", "", {{"gpu:h100", 20}, {"idle-gpu", idle * 10}}});
+    EXPECT_EQ(total_since(holdings, now, "idle-gpu"), idle * 10);
+  }
+  EXPECT_LE(holdings.size(), 6);
+}
+
 TEST(IdleGpus, AreThoseThatComputeNothingOrElseThoseThatRayHasNotAllocated) {
   const Json summary = yaml(R"(data:
       nodeLogicalResources: {n1: "1.0/4.0 CPU\n2.0/2.0 GPU", n2: "0.5/2.0 GPU"}
