@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(HELIO_BUILD_APISERVER "Build helio-apiserver, which needs gRPC" ON)
+option(HELIO_BUILD_CONSOLE "Build the web console into helio, if Node.js is found" ON)
 option(HELIO_STATIC "Link helio with all that it needs, so that it runs on any Linux and in less memory" OFF)
 option(HELIO_BUILD_TESTS "Build the tests" OFF)
 
@@ -26,6 +27,7 @@ add_link_options("$<$<PLATFORM_ID:Linux>:-Wl,--gc-sections>")
 include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)
 include(cmake/Precompile.cmake)
+include(cmake/Web.cmake)
 add_subdirectory(src)
 
 if(HELIO_BUILD_TESTS)

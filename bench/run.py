@@ -7,6 +7,7 @@ import chart
 import one_job
 import scale
 from apiserver import listing
+from console import console
 from history import history
 from limits import limits
 from recorder import recorder
@@ -25,6 +26,7 @@ PARTS = {
     "limits": limits,
     "recorder": recorder,
     "history": history,
+    "console": console,
     "soak": soak,
 }
 CHARTED = [

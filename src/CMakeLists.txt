@@ -33,14 +33,15 @@ helio_library(preview helio_operator)
 helio_library(webhook helio_render helio_kube)
 helio_library(remote helio_history helio_kube)
 helio_library(run helio_remote)
-helio_library(recorder helio_run)
+helio_library(console helio_remote helio_preview)
+helio_library(recorder helio_run helio_console)
 helio_library(cli helio_takeover helio_preview helio_recorder helio_webhook CLI11::CLI11)
 
 helio_precompile(TARGETS helio_base helio_model helio_layout helio_render helio_plan HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_akash helio_inspect HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
 helio_precompile(TARGETS helio_os helio_net helio_ray helio_run helio_webhook helio_remote helio_takeover helio_cli
-                         helio_store helio_history helio_recorder helio_preview
+                         helio_store helio_history helio_recorder helio_preview helio_console
                  HEADERS ${HELIO_IO_HEADERS})
 
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
@@ -54,7 +55,7 @@ if(HELIO_STATIC)
   # What is never run, or run once, is kept off the pages of the rest.
   target_link_options(helio PRIVATE -static-pie "LINKER:-z,keep-text-section-prefix,-z,pack-relative-relocs")
   # Half of the operator's memory is its code, and these spend their time waiting.
-  foreach(folder akash inspect os net ray run webhook remote takeover preview cli store history recorder)
+  foreach(folder akash inspect os net ray run webhook remote takeover preview cli store history recorder console)
     target_compile_options(helio_${folder} PRIVATE -Os)
   endforeach()
   set_source_files_properties(os/linux.cc PROPERTIES COMPILE_DEFINITIONS HELIO_STATIC)
@@ -74,11 +75,14 @@ helio_embed(helio_render render/job/submit.py)
 helio_embed(helio_plan plan/cluster/disruption/close_connections.py)
 helio_embed(helio_ray ray/cancel_job.py)
 helio_embed(helio_ray ray/find_outputs.py)
+helio_embed(helio_console console/dashboard/sandbox.js)
 helio_embed(helio_remote remote/exec/copy_files.py)
 helio_embed(helio_run run/hide_secrets.py)
 helio_embed(helio_run run/local/install_dependencies.py)
 helio_embed(helio_run run/local/confine.py)
 helio_embed(helio_run run/local/default_worker.py)
+
+helio_embed_web(helio_console console/web_files.cc)
 
 set_source_files_properties(net/http_client.cc net/websocket.cc cli/commands/install.cc cli/command_line.cc cli/commands/version.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")

@@ -30,7 +30,8 @@ MAY_USE = {
     "run/address": ["run"],
     "run/kubernetes": ["run/address", "remote"],
     "run/local": ["run"],
-    "recorder": ["run", "remote"],
+    "console": ["remote", "preview"],
+    "recorder": ["run", "console"],
     "server": ["remote"],
     "cli": ["takeover", "preview", "recorder", "run/kubernetes", "run/local", "server", "webhook"],
 }

@@ -3,13 +3,14 @@
 
 # Those whose code is linked into helio.
 LINKED_PACKAGES=(libc6 libstdc++6 libssl-dev libboost1.81-dev libabsl-dev libyaml-dev libnghttp2-dev libminizip-dev
-  zlib1g-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev rapidjson-dev)
+  zlib1g-dev libfmt-dev libspdlog-dev libcli11-dev libprotozero-dev rapidjson-dev libtomlplusplus-dev libsqlite3-dev libzstd-dev)
 
 third_party_notices() {
   local package
   for package in "${LINKED_PACKAGES[@]}"; do
     printf '\n===== %s =====\n\n' "$package" && cat "/usr/share/doc/$package/copyright"
   done
+  printf '\n===== the web console =====\n\n' && cat build/web/licenses.txt
 }
 
 # pack_deb VERSION ARCHITECTURE

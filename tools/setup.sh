@@ -78,15 +78,20 @@ need_helm() { need_conda_packages helm kubernetes-helm; }
 
 need_grpcurl() { need_conda_packages grpcurl grpcurl; }
 
+need_node() {
+  need_conda_packages node nodejs=22
+  export PATH=$DEV_CACHE/node/bin:$PATH
+}
+
 install_akash_validator() {
-  PATH=$DEV_CACHE/node/bin:$PATH npm install --silent --ignore-scripts --no-audit --no-fund \
+  npm install --silent --ignore-scripts --no-audit --no-fund \
     --prefix "$DEV_CACHE/akash" "$1"
 }
 
 # The SDL parser of Akash's web console.
 need_akash_validator() {
   local package=@akashnetwork/chain-sdk@1.0.0-alpha.45
-  need_conda_packages node nodejs=22
+  need_node
   provide akash "$package" install_akash_validator "$package"
 }
 

@@ -72,6 +72,29 @@ history:
   # The namespaces of other releases' recorders, whose last copy this operator also waits for.
   otherRecorders: []
 
+# The web console, which the history's Deployment serves on port 8090. Every user must log in.
+console:
+  enabled: true
+  # The address that users open. By default https:// and the Ingress's host.
+  url: ""
+  # Without an issuer, users paste a Kubernetes token. The API server must trust the same issuer and client.
+  oidc:
+    issuer: ""
+    clientId: ""
+    # By default email, profile, groups and offline_access, as far as the issuer has them.
+    scopes: []
+    # A Secret with OIDC_CLIENT_SECRET and, for a private authority, OIDC_CA.
+    secret: ""
+  ingress:
+    enabled: false
+    host: ""
+    className: ""
+    # The Secret with the host's certificate. If empty, the ingress controller uses its default one.
+    tlsSecret: ""
+    # Code of up to 100 MiB is uploaded through it.
+    annotations:
+      nginx.ingress.kubernetes.io/proxy-body-size: 110m
+
 # A hook upgrades Heliostat's CRDs with the release. It leaves KubeRay's alone, and needs a ClusterRole.
 upgradeCrds: true
 

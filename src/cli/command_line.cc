@@ -5,6 +5,7 @@
 #include "cli/commands/completion.h"
 #include "cli/menu.h"
 #include "cli/terminal.h"
+#include "ray/code/confinement.h"
 #include "ray/dashboard_client.h"
 
 namespace helio::cli {
@@ -50,6 +51,7 @@ int run_command_line(const std::string& program, Strings words, const StringMap&
   const bool is_plugin = file.starts_with("kubectl");
   if (is_plugin) set_program_name("kubectl ray");
   if (file.starts_with("kubectl_complete")) words.insert(words.begin(), "__complete");
+  ray::confine_code_to(lookup(environment, ray::kCodeRootVariable));
   const Menu menu;
   std::optional<int> error_code;
   if (!words.empty() && words.front().starts_with("__complete")) {

@@ -30,6 +30,7 @@ class KubeVerb : public Verb {
   [[nodiscard]] const StringMap& environment() const { return environment_; }
   [[nodiscard]] const Flags& flags() const { return *flags_; }
   [[nodiscard]] std::string place(const std::string& ns) const { return kube_flags_.place(ns); }
+  [[nodiscard]] Strings kube_words() const { return kube_flags_.words(); }
 
   Strings names_of(std::string_view kind);
   Strings template_names() { return names_of("ConfigMap"); }

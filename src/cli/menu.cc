@@ -39,14 +39,15 @@ std::string examples_section(const Strings& examples) {
 }
 
 Menu::Menu() {
-  for (const auto add :
-       {add_run,       add_init,         add_apply,          add_diff,       add_job_submit,
-        add_job_verbs, add_job_rerun,    add_history_verbs,  add_get_verbs,  add_why,
-        add_top,       add_usage,        add_session,        add_exec_verbs, add_suspend_verbs,
-        add_log,       add_create_verbs, add_template_verbs, add_scale,      add_delete,
-        add_lint,      add_render,       add_import,         add_crds,       add_install,
-        add_uninstall, add_operator,     add_recorder,       add_webhook,    add_version,
-        add_completion}) {
+  for (const auto add : {add_run,           add_init,       add_apply,        add_diff,
+                         add_replace,       add_job_submit, add_job_verbs,    add_job_rerun,
+                         add_history_verbs, add_get_verbs,  add_why,          add_top,
+                         add_usage,         add_ui,         add_session,      add_exec_verbs,
+                         add_suspend_verbs, add_log,        add_create_verbs, add_template_verbs,
+                         add_scale,         add_delete,     add_lint,         add_render,
+                         add_import,        add_crds,       add_install,      add_uninstall,
+                         add_operator,      add_recorder,   add_webhook,      add_version,
+                         add_completion}) {
     add(verbs_);
   }
 }

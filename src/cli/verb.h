@@ -47,6 +47,8 @@ void add_history_verbs(Verbs& verbs);
 void add_get_verbs(Verbs& verbs);
 void add_why(Verbs& verbs);
 void add_diff(Verbs& verbs);
+void add_replace(Verbs& verbs);
+void add_ui(Verbs& verbs);
 void add_top(Verbs& verbs);
 void add_usage(Verbs& verbs);
 void add_session(Verbs& verbs);

@@ -108,8 +108,8 @@ Task<> Archive::forget(const Record& run) {
   co_await store_.remove(run.folder());
   unindexed_.erase(run.folder());
   index_.erase(run);
-  for (const StoredPackage& package : run.code) {
-    if (!index_.is_used(run.scope, package.hash)) co_await store_.remove(code_key(run.scope, package.hash));
+  for (const SharedFile& file : run.shared_files()) {
+    if (!index_.is_used(run.scope, file.hash)) co_await store_.remove(file.key);
   }
 }
 

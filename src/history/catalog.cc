@@ -5,9 +5,20 @@
 namespace helio::history {
 
 Json Query::to_json() const {
-  JsonObject json{{"namespace", ns},   {"name", name},          {"kinds", helio::to_json(kinds)},
-                  {"uid", object_uid}, {"failed", only_failed}, {"selector", selector},
-                  {"limit", limit}};
+  JsonObject json{{"namespace", ns},
+                  {"name", name},
+                  {"kinds", helio::to_json(kinds)},
+                  {"uid", object_uid},
+                  {"failed", only_failed},
+                  {"selector", selector},
+                  {"limit", limit},
+                  {"text", text},
+                  {"owner", owner},
+                  {"outcomes", helio::to_json(outcomes)},
+                  {"cluster", cluster},
+                  {"gpus", only_with_gpus},
+                  {"sort", sort},
+                  {"ascending", is_ascending}};
   if (attempt) json["attempt"] = *attempt;
   if (with_parts) json["withParts"] = true;
   if (created_by) json["createdBy"] = format_micro_time(*created_by);
@@ -26,7 +37,14 @@ Query Query::from(JsonView json) {
           .selector = json["selector"].text(),
           .limit = json["limit"].integer().value_or(1),
           .with_parts = json["withParts"].is_true(),
-          .created_by = parse_time(json["createdBy"].text())};
+          .created_by = parse_time(json["createdBy"].text()),
+          .text = json["text"].text(),
+          .owner = json["owner"].text(),
+          .outcomes = json["outcomes"].texts(),
+          .cluster = json["cluster"].text(),
+          .only_with_gpus = json["gpus"].is_true(),
+          .sort = json["sort"].text(),
+          .is_ascending = json["ascending"].is_true()};
 }
 
 Task<Json> Catalog::read_json(std::string scope, std::string id, std::string name) {

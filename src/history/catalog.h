@@ -18,7 +18,14 @@ struct Query {
   int64_t limit = 1;
   bool with_parts = false;  ///< Also the clusters of jobs, services and pools.
   std::optional<Time> created_by =
-      {};  ///< Runs that began at this time or earlier, for the next page of a list.
+      {};                 ///< Runs that began at this time or earlier, for the next page of a list.
+  std::string text = {};  ///< A part of the name, owner, command or id, in any case.
+  std::string owner = {};
+  Strings outcomes = {};
+  std::string cluster = {};     ///< The id of a cluster that the run has used.
+  bool only_with_gpus = false;  ///< Clusters that have held any.
+  std::string sort = {};        ///< "name" or "duration". By default, the time of creation.
+  bool is_ascending = false;
 
   [[nodiscard]] Json to_json() const;
   static Query from(JsonView json);
@@ -30,7 +37,7 @@ class Catalog {
   virtual ~Catalog() = default;
 
   virtual store::Source& files() = 0;
-  /// The summaries of the matching runs, newest first.
+  /// The summaries of the matching runs, newest first unless the query has another order.
   virtual Task<std::vector<Record>> find(Query query) = 0;
   /// Refuses a run that is still going.
   virtual Task<> remove(Record run) = 0;

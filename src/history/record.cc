@@ -26,6 +26,7 @@ void for_each_text(R& record, const Visit& visit) {
   visit("name", record.name);
   visit("uid", record.object_uid);
   visit("startedBy", record.started_by);
+  visit("owner", record.owner);
   visit("entrypoint", record.entrypoint);
   visit("submissionId", record.submission_id);
   visit("rayJobId", record.ray_job_id);
@@ -52,8 +53,10 @@ Record Record::from(JsonView json) {
   record.exit_code = json["exitCode"].integer();
   record.diagnosis = json["diagnosis"].json();
   record.clusters = json["clusters"].texts();
-  for (const JsonView one : json["code"].items())
-    record.code.push_back({one["name"].text(), one["sha256"].text(), size_in(one["bytes"])});
+  for (const auto& [key, files] : {std::pair("code", &record.code), std::pair("pages", &record.pages)}) {
+    for (const JsonView one : json[key].items())
+      files->push_back({one["name"].text(), one["sha256"].text(), size_in(one["bytes"])});
+  }
   record.secret_names = json["secretNames"].texts();
   record.mounts = json["mounts"].text_map();
   record.peak_usage = json["peakUsage"].json();
@@ -82,9 +85,11 @@ Json Record::to_summary() const {
   if (exit_code) json["exitCode"] = *exit_code;
   if (!diagnosis.is_null()) copy_members(diagnosis, {"outlook", "reason", "cause"}, json["diagnosis"]);
   if (!clusters.empty()) json["clusters"] = helio::to_json(clusters);
-  for (const StoredPackage& one : code)
-    array_at(json["code"], {})
-        .emplace_back(JsonObject{{"name", one.name}, {"sha256", one.hash}, {"bytes", one.bytes}});
+  for (const auto& [key, files] : {std::pair("code", &code), std::pair("pages", &pages)}) {
+    for (const StoredPackage& one : *files)
+      array_at(json[key], {})
+          .emplace_back(JsonObject{{"name", one.name}, {"sha256", one.hash}, {"bytes", one.bytes}});
+  }
   for (const Holding& one : held) array_at(json["held"], {}).push_back(one.to_json());
   json["bytes"] = bytes;
   return json;
@@ -108,6 +113,14 @@ Json Record::to_json() const {
 }
 
 bool Record::is_job() const { return kind == kPlainJob || kind == model::kRayJob; }
+
+std::vector<SharedFile> Record::shared_files() const {
+  std::vector<SharedFile> files;
+  files.reserve(code.size() + pages.size());
+  for (const StoredPackage& one : code) files.push_back({code_key(scope, one.hash), one.hash, one.bytes});
+  for (const StoredPackage& one : pages) files.push_back({page_key(scope, one.hash), one.hash, one.bytes});
+  return files;
+}
 
 std::string Record::folder() const { return runs_folder(scope) + id + "/"; }
 
@@ -149,6 +162,10 @@ std::string runs_folder(const std::string& scope) { return kVersionFolder + scop
 
 std::string code_key(const std::string& scope, const std::string& hash) {
   return kVersionFolder + scope + "/code/" + hash + ".zip";
+}
+
+std::string page_key(const std::string& scope, const std::string& hash) {
+  return kVersionFolder + scope + "/dashboard/" + hash;
 }
 
 std::string to_segment(std::string_view text) {

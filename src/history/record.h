@@ -30,6 +30,13 @@ struct StoredPackage {
   uint64_t bytes = 0;
 };
 
+/// A file that is stored once for all runs of a scope, for as long as any of them uses it.
+struct SharedFile {
+  std::string key;
+  std::string hash;
+  uint64_t bytes = 0;
+};
+
 enum class Outcome : uint8_t { kRunning, kSucceeded, kFailed, kStopped, kEnded, kLost };
 
 std::string_view to_string(Outcome outcome);
@@ -48,6 +55,7 @@ struct Record {
   bool is_part = false;
   StringMap labels = {};
   std::string started_by = {};
+  std::string owner = {};  ///< See `annotation::kOwner`.
   Time created_at = {};
   std::optional<Time> ended_at = {};  ///< Set once nothing more will be recorded.
   Outcome outcome = Outcome::kRunning;
@@ -59,6 +67,8 @@ struct Record {
   std::string job_key = {};  ///< Identifies the job in Ray, so that it is not recorded twice.
   Strings clusters = {};     ///< The ids of the runs that hold its nodes' logs.
   std::vector<StoredPackage> code = {};
+  std::vector<StoredPackage> pages =
+      {};                     ///< For a cluster: the files of Ray's dashboard, named by their paths.
   Strings secret_names = {};  ///< The variables that `--secret` gave it.
   StringMap mounts = {};      ///< For a local run: folders, by the paths at which it saw them.
   Json peak_usage = {};
@@ -75,6 +85,8 @@ struct Record {
 
   [[nodiscard]] std::string ns() const { return cut_at('.', scope).first; }
   [[nodiscard]] bool is_job() const;
+  [[nodiscard]] const std::string& whose() const { return owner.empty() ? started_by : owner; }
+  [[nodiscard]] std::vector<SharedFile> shared_files() const;
   /// The key of the run's folder in the store.
   [[nodiscard]] std::string folder() const;
   /// The flags that lead a command to this run, each with a space before it.
@@ -97,6 +109,7 @@ bool is_run_id(std::string_view text);
 inline constexpr const char* kVersionFolder = "v1/";
 std::string runs_folder(const std::string& scope);
 std::string code_key(const std::string& scope, const std::string& hash);
+std::string page_key(const std::string& scope, const std::string& hash);
 // And in a run's folder.
 inline constexpr const char* kRecordFile = "run.json";
 inline constexpr const char* kManifestFile = "manifest.json";

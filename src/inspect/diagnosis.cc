@@ -277,8 +277,27 @@ class Diagnoser {
   ObjectMeta meta_;
 };
 
+/// A schedule or a pool has no Pods of its own, so its status is all there is to go by.
+Diagnosis diagnose_maker(JsonView object) {
+  const auto conditions = model::Conditions::from(object["status"]["conditions"]);
+  if (const model::Condition* stalled = conditions.find(model::kStalled); conditions.is_true(model::kStalled))
+    return {Outlook::kStuck, stalled->reason, stalled->message, "Correct its manifest, and apply it again."};
+  if (object["spec"]["suspend"].is_true())
+    return {Outlook::kWaiting, "Suspended", "It is suspended", "Set spec.suspend to false."};
+  if (object["kind"].text() == model::kRayCronJob)
+    return {Outlook::kWell, "Scheduled", "It makes a job at each tick of its schedule"};
+  if (conditions.is_true(model::kReady)) return {Outlook::kWell, "Ready", "All its spares are ready"};
+  const model::Condition* ready = conditions.find(model::kReady);
+  if (ready == nullptr) return {Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
+  return {Outlook::kWaiting, ready->reason, ready->message, "Wait."};
+}
+
 }  // namespace
 
-Diagnosis diagnose(const Evidence& evidence) { return Diagnoser(evidence).diagnose(); }
+Diagnosis diagnose(const Evidence& evidence) {
+  if (is_one_of(ObjectRef::of(evidence.object).kind, {model::kRayCronJob, model::kRayClusterPool}))
+    return diagnose_maker(evidence.object);
+  return Diagnoser(evidence).diagnose();
+}
 
 }  // namespace helio::inspect

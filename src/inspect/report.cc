@@ -111,6 +111,12 @@ Section ray_section(const Evidence& evidence) {
   std::erase_if(usage, [](const std::string& line) {
     return std::isdigit(static_cast<unsigned char>(line.front())) == 0 || contains(line, "object_store");
   });
+  for (std::string& line : usage) {
+    // Ray prints a tenth as 0.09999999999999998.
+    const auto [used, rest] = cut_at('/', line);
+    if (const std::optional<double> amount = parse_real(used); amount && used.size() > 8)
+      line = fmt::format("{:g}/{}", *amount, rest);
+  }
   if (!usage.empty()) rows.push_back({"In use", cell(join(usage, ", "))});
   for (const std::string& demand : unmet_demands(evidence)) rows.push_back({"Waiting for", cell(demand)});
   return cut("Ray", std::move(rows));

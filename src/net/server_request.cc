@@ -185,19 +185,31 @@ Task<> ServerRequest::relay(const Response& head, ResponseStream& source) {
     co_await os::race(copy_bytes(wire_->stream, other), copy_bytes(other, wire_->stream));
     co_return;
   }
+  const Upload body{std::nullopt, std::bind_front(&ResponseStream::read_some, &source)};
+  co_await stream(head, body);
+}
+
+Task<WebSocket> ServerRequest::accept_websocket() {
+  is_last_ = true;
+  status_ = 101;
+  return WebSocket::accept(wire_->stream, request_);
+}
+
+Task<> ServerRequest::stream(const Response& head, const Upload& body) {
   const bool is_delimited = request_.method == "HEAD" || head.status == 204 || head.status == 304 ||
                             !header_value(head.headers, "Content-Length").empty();
   const bool in_chunks = !is_delimited && wire_->parser.get().version() > 10;
   const std::string text = head_text(head, in_chunks ? Headers{{"Transfer-Encoding", "chunked"}} : Headers());
   co_await write(text);
-  co_await os::race(copy_body(source, in_chunks), notice_hang_up());
+  co_await os::race(copy_body(body, in_chunks), notice_hang_up());
 }
 
-Task<> ServerRequest::copy_body(ResponseStream& source, bool in_chunks) {
+Task<> ServerRequest::copy_body(const Upload& source, bool in_chunks) {
   for (bool more = true; more;) {
     std::string piece;
     more = co_await source.read_some(piece);
-    if (in_chunks) piece = as_chunk(piece);
+    // An empty chunk ends the body.
+    if (in_chunks && (!more || !piece.empty())) piece = as_chunk(piece);
     co_await write(piece);
   }
 }

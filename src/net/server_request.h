@@ -50,6 +50,10 @@ class ServerRequest {
   /// Passes another server's reply on as it arrives, under `head`. After status 101 it joins the two
   /// connections.
   Task<> relay(const Response& head, ResponseStream& source);
+  /// Sends a body of any size, piece by piece.
+  Task<> stream(const Response& head, const Upload& body);
+  /// The WebSocket must not outlive this object. Throws NetworkError if the request is no handshake.
+  Task<WebSocket> accept_websocket();
   /// That of the reply, once it has begun, and else 0.
   [[nodiscard]] int status() const { return status_; }
 
@@ -64,7 +68,7 @@ class ServerRequest {
   [[nodiscard]] bool stays_open() const;
   std::string head_text(const Response& head, const Headers& framing);
   Task<> write(std::string_view bytes);
-  Task<> copy_body(ResponseStream& source, bool in_chunks);
+  Task<> copy_body(const Upload& source, bool in_chunks);
   Task<> linger();
 
   std::unique_ptr<Wire> wire_;

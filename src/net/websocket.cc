@@ -33,8 +33,8 @@ constexpr int kMostUnansweredPings = 2;
 }  // namespace
 
 struct WebSocket::Session {
-  Session(std::unique_ptr<Stream> inner, std::string name, Pongs expected)
-      : stream(std::move(inner)), peer(std::move(name)), pongs(expected) {
+  Session(Stream& inner, std::string name, Pongs expected)
+      : stream(&inner), peer(std::move(name)), pongs(expected) {
     socket.binary(true);
     // Kubernetes treats each frame as a whole message, so messages must not be fragmented.
     socket.auto_fragment(false);
@@ -74,7 +74,8 @@ struct WebSocket::Session {
     }
   }
 
-  std::unique_ptr<Stream> stream;
+  std::unique_ptr<Stream> owned;  ///< Null on the server's side.
+  Stream* stream;
   std::string peer;
   Pongs pongs;
   websocket::stream<Stream&, /*deflateSupported=*/false> socket{*stream};
@@ -89,8 +90,9 @@ WebSocket::~WebSocket() = default;
 
 Task<WebSocket> WebSocket::open(std::unique_ptr<Stream> stream, Url url, Request request, Pongs pongs) {
   WebSocket opened;
-  opened.session_ = std::make_unique<Session>(std::move(stream), url.authority(), pongs);
+  opened.session_ = std::make_unique<Session>(*stream, url.authority(), pongs);
   Session& session = *opened.session_;
+  session.owned = std::move(stream);
   session.socket.set_option(
       websocket::stream_base::decorator([headers = request.headers](websocket::request_type& upgrade) {
         upgrade.set("User-Agent", "helio/" HELIO_VERSION);
@@ -107,6 +109,21 @@ Task<WebSocket> WebSocket::open(std::unique_ptr<Stream> stream, Url url, Request
   session.head = {.status = static_cast<int>(reply.result_int()), .body = std::move(reply.body())};
   for (const auto& field : reply) session.head.headers.emplace_back(field.name_string(), field.value());
   co_return opened;
+}
+
+Task<WebSocket> WebSocket::accept(Stream& stream, Request handshake) {
+  constexpr size_t kMaxMessageBytes = 1024;
+  WebSocket accepted;
+  accepted.session_ = std::make_unique<Session>(stream, "the client", Pongs::kExpected);
+  Session& session = *accepted.session_;
+  session.socket.text(true);
+  session.socket.read_message_max(kMaxMessageBytes);
+  websocket::request_type request(boost::beast::http::verb::get, handshake.target, /*version=*/11);
+  for (const auto& [name, value] : handshake.headers) request.insert(name, value);
+  ErrorCode error;
+  co_await session.socket.async_accept(request, asio::redirect_error(asio::use_awaitable, error));
+  session.check(error);
+  co_return accepted;
 }
 
 Stream& WebSocket::stream() { return *session_->stream; }

@@ -12,7 +12,7 @@ namespace helio::net {
 
 class Stream;
 
-/// The client side of a WebSocket. One task may read while another writes. Failures throw NetworkError.
+/// One end of a WebSocket. One task may read while another writes. Failures throw NetworkError.
 class WebSocket {
  public:
   /// Whether the server answers pings, so that its silence means that the connection is lost.
@@ -25,6 +25,8 @@ class WebSocket {
 
   /// Internal to net/. Other code uses `HttpClient::upgrade`.
   static Task<WebSocket> open(std::unique_ptr<Stream> stream, Url url, Request request, Pongs pongs);
+  /// Internal to net/. Other code uses `ServerRequest::accept_websocket`. It sends text, and reads little.
+  static Task<WebSocket> accept(Stream& stream, Request handshake);
   Stream& stream();
 
   /// The reply to the handshake: status 101, or the server's error.

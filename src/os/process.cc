@@ -146,6 +146,8 @@ Task<Output> capture_output(Command command, bool pass_standard_input, std::opti
   Spawner spawner;
   spawner.redirect(STDOUT_FILENO, pipe.write_end.get());
   if (!pass_standard_input) spawner.open(STDIN_FILENO, "/dev/null", O_RDONLY);
+  if (!command.error_file.empty())
+    spawner.open(STDERR_FILENO, command.error_file, O_WRONLY | O_CREAT | O_TRUNC);
   Child child;
   child.pid = spawner.spawn(command.argv.at(0), command.argv, command.environment);
   ::close(pipe.write_end.release());

@@ -20,6 +20,7 @@ struct Command {
   Strings argv;  ///< The first is the program's path. No shell is involved.
   StringMap environment;
   StringMap mounts = {};  ///< For a GuardedProcess: folders, by the paths at which only it sees them.
+  Path error_file = {};   ///< For `capture_output`: where stderr goes, in place of ours.
 };
 
 /// Starts this program again under the name `role`, in the background, where it outlives its terminal and

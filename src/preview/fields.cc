@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/document.h"
+#include "model/annotations.h"
 #include "render/object.h"
 
 namespace helio::preview {
@@ -69,7 +70,67 @@ void compare(JsonView before, JsonView after, const std::string& path, Changes& 
   if (changes.size() == known) changes.push_back({path, before.json(), after.json()});
 }
 
+/// Turns an entry of `managedFields` into an object that has those fields.
+Json shape_of(JsonView owned) {
+  JsonObject shape;
+  for (const auto& member : owned.members()) {
+    if (member.key().starts_with("f:")) shape[member.key().substr(2)] = shape_of(member.value());
+  }
+  return shape.empty() ? Json(true) : Json(std::move(shape));
+}
+
+bool holds_state(const std::string& key) {
+  return key == render::kLastApplied ||
+         (contains(key, annotation::kPrefix) &&
+          std::ranges::count(annotation::options(), key, &annotation::Option::key) == 0);
+}
+
 }  // namespace
+
+Json editable_part(JsonView live) {
+  Json part;
+  copy_members(live, {"apiVersion", "kind"}, part);
+  copy_members(live["metadata"], {"name", "namespace", "uid", "generation", "labels"},
+               value_at(part, {"metadata"}));
+  for (const auto& [key, value] : live["metadata"]["annotations"].text_map()) {
+    if (!holds_state(key)) render::set_annotations(part, {{key, value}});
+  }
+  copy_members(live, {"spec"}, part);
+  return part;
+}
+
+Json replaced(Json live, JsonView edited) {
+  const ObjectMeta stored = ObjectMeta::of(live);
+  ObjectMeta wanted = ObjectMeta::of(edited);
+  if ((!wanted.ref.uid.empty() && wanted.ref.uid != stored.ref.uid) ||
+      (wanted.generation != 0 && wanted.generation != stored.generation))
+    throw Error(
+        "{} {} has been changed since this manifest was taken from it; start again from the present one or, "
+        "to "
+        "overwrite that change, remove metadata.uid and metadata.generation",
+        stored.ref.kind, stored.ref.name);
+  std::erase_if(wanted.annotations, [](const auto& one) { return holds_state(one.first); });
+  for (const auto& one : stored.annotations) {
+    if (holds_state(one.first)) wanted.annotations.insert(one);
+  }
+  value_at(live, {"metadata", "annotations"}) = to_json(wanted.annotations);
+  value_at(live, {"metadata", "labels"}) = to_json(wanted.labels);
+  value_at(live, {"spec"}) = edited["spec"].json();
+  return live;
+}
+
+Json last_applied_to(JsonView live) {
+  const JsonView metadata = live["metadata"];
+  const JsonView by_helm = metadata["managedFields"].item_with("manager", "helm");
+  if (!by_helm.exists())
+    return parsed_or_null(parse_json, metadata["annotations"][render::kLastApplied].text());
+  // Helm 3 keeps the manifest in its own Secret, and adds these to each object.
+  Json shape = shape_of(by_helm["fieldsV1"]);
+  object_at(shape, {"metadata", "labels"}).erase("app.kubernetes.io/managed-by");
+  for (const char* key : {"meta.helm.sh/release-name", "meta.helm.sh/release-namespace"})
+    object_at(shape, {"metadata", "annotations"}).erase(key);
+  return shape;
+}
 
 std::vector<FieldChange> changed_fields(JsonView before, JsonView after) {
   Changes changes;

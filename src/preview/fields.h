@@ -19,4 +19,13 @@ std::vector<FieldChange> changed_fields(JsonView before, JsonView after);
 /// last applied one has.
 Json apply_patch(JsonView last_applied, Json manifest);
 
+/// The fields of the manifest that `live` was last applied from on the client's side, by kubectl or Helm 3.
+Json last_applied_to(JsonView live);
+
+/// What a user edits of a stored object: no status, and none of the annotations in which tools keep state.
+Json editable_part(JsonView live);
+/// `live` with the spec, labels and annotations of `edited`, which is as `editable_part` or kubectl gave it.
+/// Throws Error if the object's spec has changed since then.
+Json replaced(Json live, JsonView edited);
+
 }  // namespace helio::preview

@@ -7,7 +7,6 @@
 #include "operator/settings.h"
 #include "preview/fields.h"
 #include "render/labels.h"
-#include "render/object.h"
 
 namespace helio::preview {
 namespace {
@@ -87,14 +86,19 @@ Task<Json> dry_run(kube::Client& client, Json live, Json manifest) {
   request.target += applier.empty() ? "kubectl-client-side-apply" : url_escape(applier) + "&force=true";
   request.headers.emplace_back(
       "Content-Type", applier.empty() ? "application/merge-patch+json" : "application/apply-patch+yaml");
-  if (applier.empty()) {
-    const Json last =
-        parsed_or_null(parse_json, JsonView(live)["metadata"]["annotations"][render::kLastApplied].text());
-    manifest = apply_patch(last, std::move(manifest));
-  }
+  if (applier.empty()) manifest = apply_patch(last_applied_to(live), std::move(manifest));
   request.body = to_json_text(manifest);
   const net::Response response = co_await client.send(std::move(request));
   co_return kube::successful_reply(response);
+}
+
+Task<Json> dry_run_replacement(kube::Client& client, Json live, Json manifest) {
+  const ObjectRef ref = ObjectRef::of(manifest);
+  if (live.is_null()) throw Error("{} {} not found in namespace {}", ref.kind, ref.name, ref.ns);
+  // As a patch, since an update would conflict with each write of the status.
+  Json changes = apply_patch(editable_part(live), editable_part(replaced(live, manifest)));
+  object_at(changes, {"metadata"}).erase("generation");
+  return client.call("PATCH", kube::object_path(ref) + "?dryRun=All", to_json_text(changes));
 }
 
 }  // namespace helio::preview

@@ -19,4 +19,7 @@ std::string applier_of(JsonView live);
 /// policies have their say, in a dry run. `live` is null for a new object.
 Task<Json> dry_run(kube::Client& client, Json live, Json manifest);
 
+/// The same for `helio replace`.
+Task<Json> dry_run_replacement(kube::Client& client, Json live, Json manifest);
+
 }  // namespace helio::preview

@@ -8,7 +8,8 @@
 
 namespace helio::recorder {
 
-Dispatcher::Dispatcher(Context& context, const Strings& namespaces) : context_(context) {
+Dispatcher::Dispatcher(Context& context, const Strings& namespaces, CopyTo copy_to)
+    : context_(context), copy_to_(std::move(copy_to)) {
   context.find_cluster = [this](const std::string& ns, const std::string& name) {
     const auto found = named_clusters_.find({ns, name});
     return found == named_clusters_.end() ? nullptr : found->second;
@@ -26,7 +27,8 @@ Dispatcher::Dispatcher(Context& context, const Strings& namespaces) : context_(c
 
 void Dispatcher::watch(kube::Selection selection, void (Dispatcher::*on_change)(JsonView),
                        void (Dispatcher::*on_gone)(const std::string&)) {
-  Feed& feed = feeds_.emplace_back(std::bind_front(on_change, this), std::bind_front(on_gone, this));
+  Feed& feed = feeds_.emplace_back(std::bind_front(on_change, this), std::bind_front(on_gone, this),
+                                   copy_to_(selection));
   tasks_.spawn(watchers_.emplace_back(context_.client, std::move(selection), feed).run());
 }
 

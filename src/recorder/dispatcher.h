@@ -11,8 +11,11 @@ namespace helio::recorder {
 /// Watches Ray's objects and Pods, and gives each run a follower.
 class Dispatcher {
  public:
+  /// Gives a cache that a watch is to fill as well, or null.
+  using CopyTo = std::function<kube::Cache*(const kube::Selection&)>;
+
   /// An empty namespace stands for all.
-  Dispatcher(Context& context, const Strings& namespaces);
+  Dispatcher(Context& context, const Strings& namespaces, CopyTo copy_to);
 
   /// Runs until cancelled.
   Task<> run();
@@ -59,6 +62,7 @@ class Dispatcher {
   Task<> await_lists();
 
   Context& context_;
+  CopyTo copy_to_;
   std::list<Feed> feeds_;
   std::list<kube::Watcher> watchers_;
   std::map<std::string, std::shared_ptr<Follower>> running_;         ///< By run id.

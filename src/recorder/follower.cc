@@ -66,14 +66,16 @@ Task<> Follower::open() {
   // The object may be from an earlier namespace of this name.
   if (!ns || ObjectMeta::of(*ns).created_at > created_at_) co_return;
   const ObjectMeta meta = ObjectMeta::of(object());
-  history::Record fresh{.id = id_,
-                        .scope = scope_of(*ns),
-                        .kind = ref_.kind,
-                        .name = ref_.name,
-                        .object_uid = ref_.uid,
-                        .labels = meta.labels,
-                        .started_by = starter_of(meta),
-                        .created_at = created_at_};
+  history::Record fresh{
+      .id = id_,
+      .scope = scope_of(*ns),
+      .kind = ref_.kind,
+      .name = ref_.name,
+      .object_uid = ref_.uid,
+      .labels = meta.labels,
+      .started_by = starter_of(meta),
+      .owner = abbreviate(printable(lookup(meta.annotations, annotation::kOwner)), kMaxStarterBytes),
+      .created_at = created_at_};
   const bool is_wanted = co_await describe(fresh);
   if (!is_wanted) co_return;
   const std::shared_ptr<history::OpenRun> run =

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "console/auth/viewer.h"
+#include "console/console.h"
 #include "history/conclusion.h"
 #include "net/certificate.h"
 #include "net/http_server.h"
@@ -50,7 +52,11 @@ class Recorder {
         downloads_(made(settings_.scratch_folder / "downloads", true)),
         copy_{archive_, downloads_, run::download_for_history},
         context_{client_, copy_, settings_.uses_kubernetes_proxy},
-        dispatcher_(context_, settings_.namespaces.empty() ? Strings(1) : settings_.namespaces),
+        console_(make_console(environment)),
+        dispatcher_(context_, settings_.namespaces.empty() ? Strings(1) : settings_.namespaces,
+                    [this](const kube::Selection& selection) {
+                      return console_ ? &console_->cache_fed_by_caller(selection) : nullptr;
+                    }),
         api_(archive_, callers_client_, credentials_->access().ns),
         api_server_(settings_.api_address, net::HttpServer::Handler(std::bind_front(&Api::answer, &api_))),
         plain_server_(settings_.metrics_address,
@@ -70,11 +76,39 @@ class Recorder {
     tasks.spawn(keep_up());
     tasks.spawn(api_server_.run());
     tasks.spawn(plain_server_.run());
+    if (console_) {
+      log::info("Serving the console", {{"port", std::to_string(console_->port())}});
+      tasks.spawn(console_->run());
+    }
     co_await tasks.run(signals_.wait());
     log::info("Stopped");
   }
 
  private:
+  std::unique_ptr<console::Console> make_console(const StringMap& environment) {
+    if (settings_.console_address.empty()) return nullptr;
+    // Only these may reach an issuer or a head. The rest has the store's keys, and perhaps a token for Ray.
+    StringMap proxies = environment;
+    std::erase_if(proxies, [](const auto& one) { return !to_lower(one.first).ends_with("_proxy"); });
+    return std::make_unique<console::Console>(
+        console::Setup{.address = settings_.console_address,
+                       .environment = std::move(proxies),
+                       .scratch = made(settings_.scratch_folder / "console", true),
+                       .access = credentials_->access(),
+                       .is_shared = true,
+                       .open_history = std::bind_front(&Recorder::open_history, this),
+                       .namespaces = settings_.namespaces,
+                       .public_url = settings_.console_url,
+                       .oidc = settings_.oidc});
+  }
+
+  Task<console::Catalogs> open_history(console::Viewer& viewer, std::string /*ns*/) {
+    const auto may = [&viewer](remote::Right right, std::string where) {
+      return viewer.may({right.verb, right.group, right.resource, right.subresource}, std::move(where));
+    };
+    co_return console::Catalogs(1, std::make_shared<ReadableHistory>(archive_, callers_client_, may));
+  }
+
   Task<> keep_up() {
     for (bool has_synced = false;;) {
       try {
@@ -154,6 +188,7 @@ class Recorder {
   os::Path downloads_;
   history::CopyShared copy_;
   Context context_;
+  std::unique_ptr<console::Console> console_;
   Dispatcher dispatcher_;
   Api api_;
   net::HttpServer api_server_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "console/setup.h"
 #include "history/archive.h"
 #include "kube/auth/access.h"
 
@@ -15,6 +16,9 @@ struct Settings {
   std::string api_address = ":8443";
   std::string metrics_address = ":8080";
   bool uses_kubernetes_proxy = false;
+  std::string console_address;  ///< Empty for no console.
+  std::string console_url;
+  console::OidcSettings oidc;
 };
 
 /// Runs until SIGTERM or SIGINT. Throws Error if it cannot start.

@@ -5,27 +5,22 @@
 #include "render/object.h"
 
 namespace helio::remote {
-namespace {
 
-/// Empty if the API server does not say.
 Task<std::string> name_in_kubernetes(kube::Client& client) {
   const Json question = JsonObject{{"apiVersion", "authentication.k8s.io/v1"}, {"kind", "SelfSubjectReview"}};
-  try {
-    const Json answer = co_await client.create(question);
-    co_return JsonView(answer)["status"]["userInfo"]["username"].text();
-  } catch (const kube::ApiError&) {
-    co_return "";
-  }
+  const Json answer = co_await client.create(question);
+  co_return JsonView(answer)["status"]["userInfo"]["username"].text();
 }
-
-}  // namespace
 
 Task<> record_owner(kube::Client& client, Json& object, const StringMap& environment, JsonView earlier) {
   if (JsonView(object)["metadata"]["annotations"][annotation::kOwner].exists()) co_return;
   std::string owner =
       earlier["metadata"]["annotations"][annotation::kOwner].text_or(lookup(environment, "HELIO_OWNER"));
-  if (owner.empty()) owner = co_await name_in_kubernetes(client);
-  if (owner.empty()) owner = lookup(environment, "USER");
+  try {
+    if (owner.empty()) owner = co_await name_in_kubernetes(client);
+  } catch (const kube::ApiError&) {
+    owner = lookup(environment, "USER");
+  }
   if (!owner.empty()) render::set_annotations(object, {{annotation::kOwner, owner}});
 }
 

@@ -5,6 +5,9 @@
 /// What our tools add to an object that they create.
 namespace helio::remote {
 
+/// Who the API server takes the caller for. Throws kube::ApiError.
+Task<std::string> name_in_kubernetes(kube::Client& client);
+
 /// Sets `annotation::kOwner`, unless the object has it. The owner is that of `earlier`, the object that it
 /// updates. Else it is HELIO_OWNER, the caller's name in Kubernetes, or USER, whichever is known first.
 Task<> record_owner(kube::Client& client, Json& object, const StringMap& environment, JsonView earlier = {});

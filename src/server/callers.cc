@@ -11,15 +11,6 @@ kube::Client client_with(kube::Access access) {
   return {std::make_shared<kube::Credentials>(std::move(access)), std::nullopt};
 }
 
-/// Removes all credentials. Kubernetes would use a client certificate in preference to the caller's token.
-kube::Access without_identity(const kube::Access& access) {
-  return {.server = access.server,
-          .proxy = access.proxy,
-          .authorities = access.authorities,
-          .server_name = access.server_name,
-          .insecure = access.insecure};
-}
-
 }  // namespace
 
 std::string bearer_token(std::string_view authorization) {
@@ -35,7 +26,7 @@ Task<> authenticate(kube::Client& client) {
 }
 
 Callers::Callers(const kube::Access& access, bool allow_anonymous)
-    : authority_(access.server.authority()), nobody_(client_with(without_identity(access))) {
+    : authority_(access.server.authority()), nobody_(client_with(access.without_identity())) {
   if (allow_anonymous) {
     own_ = client_with(access);
   } else if (access.server.scheme != "https") {

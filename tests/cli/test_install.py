@@ -54,6 +54,24 @@ def template(values):
                 "--feature-gates=RayMultiHostIndexing=false",
             ],
         ),
+        ({"console": {"enabled": False}}, ["--no-console"]),
+        (
+            {
+                "history": {"secret": "s3"},
+                "console": {
+                    "url": "https://c",
+                    "oidc": {"issuer": "https://i", "clientId": "x", "scopes": ["a", "b"], "secret": "o"},
+                },
+            },
+            [
+                "--history-secret=s3",
+                "--console-url=https://c",
+                "--oidc-issuer=https://i",
+                "--oidc-client-id=x",
+                "--oidc-scopes=a,b",
+                "--oidc-secret=o",
+            ],
+        ),
     ],
 )
 def test_the_chart_and_the_plain_manifests_are_the_same(values, flags):
@@ -194,3 +212,20 @@ def test_the_pod_monitor_selects_the_metrics_port_of_rays_pods():
         assert monitor["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
         ports = [port["name"] for port in pod["spec"]["containers"][0]["ports"]]
         assert monitor["podMetricsEndpoints"][0]["port"] in ports
+
+
+def test_the_consoles_ingress_has_tls_and_gives_oidc_its_address():
+    oidc = {"issuer": "https://login.example", "clientId": "heliostat"}
+    assert "OIDC needs" in template({"console": {"oidc": oidc}}).stderr
+    assert "OIDC needs" in helio("install", "--oidc-issuer=https://login.example").stderr
+    assert "no path" in helio("install", "--console-url=https://example.test/ray").stderr
+    objects = by_name(
+        template({"console": {"oidc": oidc, "ingress": {"enabled": True, "host": "ray.example"}}}).stdout
+    )
+    spec = objects["Ingress", "ops", "heliostat-console"]["spec"]
+    assert spec["tls"] == [{"hosts": ["ray.example"]}]
+    backend = spec["rules"][0]["http"]["paths"][0]["backend"]["service"]
+    ports = objects["Service", "ops", backend["name"]]["spec"]["ports"]
+    assert backend["port"]["name"] in [port["name"] for port in ports]
+    (container,) = objects["Deployment", "ops", "heliostat-history"]["spec"]["template"]["spec"]["containers"]
+    assert "--console-url=https://ray.example" in container["args"]

@@ -85,3 +85,27 @@ def test_it_knows_that_helio_apply_replaces_a_job(kubectl, start_operator, user)
     edited = forecast(user, ray_job("j", "false"))
     assert edited["podsAdded"] > 0
     assert "replaces the job" in edited["notes"][-1]
+
+
+def test_it_sees_a_field_that_is_removed_from_what_helm_3_installed(kubectl, user):
+    installed = with_options(gpu_cluster(enableInTreeAutoscaling=True), drain_timeout="1m")
+    installed["metadata"]["annotations"]["meta.helm.sh/release-name"] = "team"
+    kubectl("create", "--field-manager=helm", "-f", user.write("c.json", installed))
+    kubectl("annotate", "raycluster/c", "added=later")
+    assert {change["path"] for change in forecast(user, gpu_cluster())["changes"]} == {
+        "metadata.annotations.heliostat.dev/drain-timeout",
+        "spec.enableInTreeAutoscaling",
+    }
+
+
+def test_an_edited_copy_is_previewed_and_replaces_the_object_unless_that_has_changed(kubectl, user):
+    kubectl.apply(with_options(gpu_cluster(enableInTreeAutoscaling=True), token_secret="kept"))
+    copy = kubectl.get("raycluster/c")
+    del copy["spec"]["enableInTreeAutoscaling"], copy["metadata"]["annotations"]
+    edited = user.write("copy.json", copy)
+    assert "- spec.enableInTreeAutoscaling" in user.attempt("diff", "--replace", "-f", edited).stdout
+    user("replace", "-f", edited)
+    stored = kubectl.get("raycluster/c")
+    assert "enableInTreeAutoscaling" not in stored["spec"]
+    assert stored["metadata"]["annotations"]["heliostat.dev/token-secret"] == "kept"
+    assert "has been changed since" in user.refused("replace", "-f", edited)

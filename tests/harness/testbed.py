@@ -11,10 +11,11 @@ from harness.programs import IMAGE, ROOT
 
 
 @contextmanager
-def running_testbed(folder, *images, kubernetes=""):
+def running_testbed(folder, *images, kubernetes="", oidc_client=""):
     if os.geteuid() != 0:
         pytest.skip("the tests on real Pods need root")
     variables = [f"TESTBED={folder}", "CPU_LIMITS=false", f"KUBERNETES={kubernetes}"]
+    variables.append(f"OIDC_CLIENT={oidc_client}")
     script = ["env", *variables, ROOT / "tests/testbed/cluster"]
     try:
         subprocess.run([*script, "up"], check=True)

@@ -12,6 +12,11 @@ app.kubernetes.io/part-of: heliostat
 - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
 - {apiGroups: [""], resources: [pods/log, secrets, configmaps, namespaces], verbs: [get]}
 - {apiGroups: [""], resources: [events], verbs: [list]}
+{{- if .Values.console.enabled }}
+- {apiGroups: [ray.io], resources: [raycronjobs], verbs: [list, watch]}
+- {apiGroups: [heliostat.dev], resources: [rayclusterpools], verbs: [list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [watch]}
+{{- end }}
 {{- if .Values.useKubernetesProxy }}
 - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
 {{- end }}
@@ -70,6 +75,7 @@ rules: {{- include $.rules $.root | nindent 2 }}
 {{- if include "heliostat.hasHistory" . }}
 {{- $history := .Values.history }}
 {{- $watched := include "heliostat.watched" . }}
+{{- $console := .Values.console }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -113,7 +119,12 @@ metadata:
   labels: {{- include "heliostat.historyLabels" . | nindent 4 }}
 spec:
   selector: {app.kubernetes.io/name: heliostat-history}
-  ports: [{name: http, port: 8080, targetPort: http}, {name: api, port: 8443, targetPort: api}]
+  ports:
+    - {name: http, port: 8080, targetPort: http}
+    - {name: api, port: 8443, targetPort: api}
+    {{- if $console.enabled }}
+    - {name: console, port: 8090, targetPort: console}
+    {{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -159,16 +170,32 @@ spec:
             {{- with $watched }}
             - --watch-namespace={{ . }}
             {{- end }}
+            {{- if $console.enabled }}
+            - --console-addr=:8090
+            {{- range $flag, $value := dict "console-url" (include "heliostat.consoleUrl" .) "oidc-issuer" $console.oidc.issuer "oidc-client-id" $console.oidc.clientId "oidc-scopes" (join "," $console.oidc.scopes) }}
+            {{- with $value }}
+            - {{ printf "--%s=%v" $flag . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
             {{- range $history.extraArgs }}
             - {{ quote . }}
             {{- end }}
           {{- with $history.env }}
           env: {{ toJson . }}
           {{- end }}
-          {{- with $history.secret }}
-          envFrom: [{secretRef: {name: {{ quote . }}}}]
+          {{- with list $history.secret (and $console.enabled $console.oidc.secret) | compact }}
+          envFrom:
+            {{- range . }}
+            - secretRef: {name: {{ quote . }}}
+            {{- end }}
           {{- end }}
-          ports: [{name: http, containerPort: 8080}, {name: api, containerPort: 8443}]
+          ports:
+            - {name: http, containerPort: 8080}
+            - {name: api, containerPort: 8443}
+            {{- if $console.enabled }}
+            - {name: console, containerPort: 8090}
+            {{- end }}
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 12}
           readinessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 10}
           resources: {{ toJson $history.resources }}

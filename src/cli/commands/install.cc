@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/flags/login_flags.h"
 #include "cli/terminal.h"
 #include "cli/verb.h"
 #include "history/archive.h"
@@ -69,6 +70,11 @@ class Install final : public Verb {
                  "Keep the history there, and not on a volume");
     flags.option("--history-secret", history.secret, "NAME",
                  "A Secret with its variables, such as AWS_ACCESS_KEY_ID");
+    flags.heading("The web console, which the recorder serves");
+    flags.toggle("--no-console", omits_console_, "Leave it out");
+    declare_login(flags, console_url_, oidc_);
+    flags.option("--oidc-secret", installation_.console.secret, "NAME",
+                 "A Secret with OIDC_CLIENT_SECRET and, for a private authority, OIDC_CA");
   }
 
   int run(const StringMap& environment) override {
@@ -110,6 +116,12 @@ class Install final : public Verb {
       installation_.environment[variable.substr(0, equals)] = variable.substr(equals + 1);
     }
     check_history();
+    console::check_login_settings(console_url_, oidc_);
+    installation_.console.is_enabled = !omits_console_;
+    installation_.console.flags = {{"--console-url", console_url_},
+                                   {"--oidc-issuer", oidc_.issuer},
+                                   {"--oidc-client-id", oidc_.client_id},
+                                   {"--oidc-scopes", oidc_.scopes}};
     op::Settings settings;
     op::apply_feature_gates(installation_.feature_gates, settings);
     op::apply_batch_scheduler(installation_.batch_scheduler, /*enabled=*/false, settings);
@@ -126,6 +138,7 @@ class Install final : public Verb {
     if (!chosen.s3_url.empty() && !chosen.s3_url.starts_with("s3://"))
       throw Error("--history-s3: write {:?} as s3://BUCKET/PREFIX", chosen.s3_url);
     for (const auto& [flag, name] : {std::pair("--history-secret", chosen.secret),
+                                     std::pair("--oidc-secret", installation_.console.secret),
                                      std::pair("--history-storage-class", chosen.storage_class)}) {
       if (!name.empty() && !model::is_dns_subdomain(name))
         throw Error("{}: {:?} is not a Kubernetes name", flag, name);
@@ -161,6 +174,9 @@ class Install final : public Verb {
   bool skip_crds_ = false;
   bool check_ = false;
   bool omits_history_ = false;
+  bool omits_console_ = false;
+  std::string console_url_;
+  console::OidcSettings oidc_;
 };
 
 }  // namespace

@@ -1,10 +1,9 @@
 #include "remote/session.h"
 
+#include "cli/browser.h"
 #include "cli/kube_verb.h"
 #include "cli/terminal.h"
 #include "model/kinds.h"
-#include "os/process.h"
-#include "os/system.h"
 #include "remote/dashboard_login.h"
 #include "remote/objects.h"
 #include "render/names.h"
@@ -53,22 +52,14 @@ class Session final : public KubeVerb {
     if (!opens_) co_await session.run();
     const std::string token = co_await head.token(environment());
     remote::DashboardLogin login(dashboard_port, token);
-    co_await os::both(os::both(session.run(), login.run()), open_browser(login.link()));
+    co_await os::both(os::both(session.run(), login.run()), open_link(login.link()));
     co_return 0;
   }
 
-  Task<> open_browser(std::string link) {
+  Task<> open_link(std::string link) {
     print_note("Opening " + link);
-    for (const std::string& name : split(lookup(environment(), "BROWSER") + ":xdg-open", ':')) {
-      const std::optional<os::Path> program = os::find_program(name, lookup(environment(), "PATH"));
-      if (!program) continue;
-      // The shell leaves the browser in the background, where it outlives this command.
-      const os::Command command{{"/bin/sh", "-c", R"("$0" "$1" >/dev/null 2>&1 &)", *program, link},
-                                environment()};
-      co_await os::capture_output(command, /*pass_standard_input=*/false, std::nullopt);
-      co_return;
-    }
-    print_note("No browser was found, so open that link yourself. It logs in once");
+    const bool has_browser = co_await open_browser(link, environment());
+    if (!has_browser) print_note("No browser was found, so open that link yourself. It logs in once");
   }
 
   std::string reference_;

@@ -1,5 +1,6 @@
 #include "cli/kube_verb.h"
-#include "model/job/job.h"
+#include "inspect/suspension.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
@@ -31,30 +32,6 @@ class Suspend final : public KubeVerb {
     flags.argument("REF", reference_, "A cluster's name, rayjob/NAME, rayservice/NAME or raycronjob/NAME");
   }
 
-  /// Refuses what would not come back, or would be undone.
-  void check(JsonView object) const {
-    const ObjectMeta meta = ObjectMeta::of(object);
-    const std::string self = remote::reference_to(meta.ref);
-    if (meta.ref.kind == model::kRayClusterPool)
-      throw Error("a pool cannot be suspended; set its size to 0 instead");
-    if (meta.labels.contains("kueue.x-k8s.io/queue-name") && meta.controller.uid.empty() &&
-        meta.ref.kind != model::kRayCronJob)
-      throw Error("Kueue decides when {} runs; to hold it, set spec.active to false in its Workload", self);
-    if (meta.controller.kind == model::kRayService || meta.controller.kind == model::kRayClusterPool)
-      throw Error("{} belongs to {}/{}; name that instead", self, to_lower(meta.controller.kind),
-                  meta.controller.name);
-    if (meta.ref.kind != model::kRayJob || !suspends_) return;
-    const auto spec = model::JobSpec::from(object["spec"]);
-    if (spec.selects_cluster || spec.mode == model::SubmissionMode::kInteractive)
-      throw Error("{} could not be resumed, since {}; to end it: helio job stop {}{}", self,
-                  spec.selects_cluster ? "it has no cluster of its own"
-                                       : "Kubernetes does not have its code (as it would with --detach)",
-                  meta.ref.name, place(meta.ref.ns));
-    if (!spec.shutdown_after_finish)
-      throw Error(
-          "only a RayJob with shutdownAfterJobFinishes can be suspended, and a run with --keep has none");
-  }
-
   Task<int> perform() override {
     ObjectRef ref = remote::parse_reference(reference_, ns(), model::kRayCluster);
     Json object = co_await remote::fetch(client(), ref);
@@ -69,7 +46,8 @@ class Suspend final : public KubeVerb {
       ref = remote::ray_ref(model::kRayCluster, ref.ns, name);
       object = co_await remote::fetch(client(), ref);
     }
-    check(object);
+    if (const std::string why = inspect::why_not_switched(object, suspends_, place(ref.ns)); !why.empty())
+      throw Error(why);
     Json changes;
     value_at(changes, {"spec", "suspend"}) = suspends_;
     // A cluster that its user has suspended is not woken by a job.

@@ -1,7 +1,7 @@
 #include "base/formats/table.h"
 #include "cli/history/verb.h"
-#include "cli/history/views.h"
 #include "cli/terminal.h"
+#include "history/report.h"
 #include "inspect/report.h"
 #include "model/kinds.h"
 #include "remote/objects.h"

@@ -69,17 +69,27 @@ kube::Access KubeFlags::access(const StringMap& environment) const {
   return access;
 }
 
-std::string KubeFlags::place(const std::string& ns) const {
+Strings KubeFlags::words() const {
   StringMap given = {
       {"context", context_}, {"kubeconfig", kubeconfig_}, {"cluster", cluster_}, {"user", user_}};
   given.insert(cluster_fields_.begin(), cluster_fields_.end());
   given.insert(user_fields_.begin(), user_fields_.end());
-  std::string flags = " -n " + ns;
+  Strings all;
   for (const auto& [name, value] : given) {
-    if (!value.empty()) flags += fmt::format(" --{} {}", name, name == "token" ? "TOKEN" : shell_word(value));
+    if (!value.empty()) all.push_back(fmt::format("--{}={}", name, value));
   }
-  for (const std::string& group : groups_) flags += " --as-group " + shell_word(group);
-  return insecure_ ? flags + " --insecure-skip-tls-verify" : flags;
+  for (const std::string& group : groups_) all.push_back("--as-group=" + group);
+  if (insecure_) all.emplace_back("--insecure-skip-tls-verify");
+  return all;
+}
+
+std::string KubeFlags::place(const std::string& ns) const {
+  std::string flags = " -n " + ns;
+  for (const std::string& word : words()) {
+    const auto [name, value] = cut_at('=', word);
+    flags += " " + name + (value.empty() ? "" : " " + (name == "--token" ? "TOKEN" : shell_word(value)));
+  }
+  return flags;
 }
 
 }  // namespace helio::cli

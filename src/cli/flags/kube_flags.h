@@ -18,6 +18,8 @@ class KubeFlags {
   [[nodiscard]] const std::string& given_namespace() const { return namespace_; }
   /// The flags that a suggested command needs to reach the same cluster, such as " -n NS --context NAME".
   [[nodiscard]] std::string place(const std::string& ns) const;
+  /// The flags that were given, apart from the namespace, each as one word. They may hold a token.
+  [[nodiscard]] Strings words() const;
 
  private:
   [[nodiscard]] kube::AccessOptions options() const;

@@ -6,6 +6,7 @@
 #include "base/redaction.h"
 #include "cli/terminal.h"
 #include "os/files.h"
+#include "ray/code/confinement.h"
 
 namespace helio::cli {
 namespace {
@@ -95,7 +96,10 @@ run::Settings SettingFlags::settings(const StringMap& environment) const {
     if (!is_variable_name(name) || (lookup(environment, name).empty() && !is_in_file))
       throw UsageError("--secret takes the name of a variable that you have exported, without its value{}",
                        is_shown ? fmt::format(", and {} is not set", name) : "");
-    if (!lookup(environment, name).empty()) settings.secrets[name] = lookup(environment, name);
+    // The console passes what was typed in a file. Its own variables may be its kubeconfig's credentials.
+    const bool is_for_console = environment.contains(ray::kCodeRootVariable);
+    if (!is_for_console && !lookup(environment, name).empty())
+      settings.secrets[name] = lookup(environment, name);
     settings.secrets.emplace(name, lookup(settings.variables, name));
     settings.variables.erase(name);
   }

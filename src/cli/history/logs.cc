@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "cli/terminal.h"
-#include "history/copy/log_kinds.h"
+#include "history/logs/stored.h"
 #include "os/event_loop.h"
 
 namespace helio::cli {
@@ -12,46 +12,7 @@ namespace {
 
 constexpr Duration kFollowPeriod = 1s;
 
-struct StoredLog {
-  std::string node;
-  std::string file;
-  std::string folder;
-  history::Segments segments;
-};
-
-/// The logs of one run, or of only one of its nodes.
-Task<> add_logs(history::Catalog& catalog, std::string run_folder, std::string node,
-                std::vector<StoredLog>& logs) {
-  const std::string below = node.empty() ? "" : history::to_segment(node) + "/";
-  const std::string folder = run_folder + history::kLogsFolder;
-  const std::vector<store::Entry> entries = co_await catalog.files().list(folder + below);
-  for (auto& [key, segments] : history::logs_in(entries)) {
-    const Strings names = split(below + key, '/');
-    if (names.size() == 2)
-      logs.push_back({history::from_segment(names[0]), history::from_segment(names[1]),
-                      fmt::format("{}{}{}", folder, below, key), std::move(segments)});
-  }
-}
-
-Strings folders_of(const history::Record& run) {
-  Strings folders = {run.folder()};
-  for (const std::string& cluster : run.clusters)
-    folders.push_back(history::runs_folder(run.scope) + cluster + "/");
-  return folders;
-}
-
-Task<std::vector<StoredLog>> logs_of(history::Catalog& catalog, const history::Record& run,
-                                     std::string node) {
-  std::vector<StoredLog> logs;
-  for (const std::string& folder : folders_of(run)) co_await add_logs(catalog, folder, node, logs);
-  co_return logs;
-}
-
-/// Whether the log has what the job's tasks and actors printed, or what a container printed as it crashed.
-bool is_output_of(const history::Record& run, const std::string& file) {
-  if (history::kind_of(file) != history::LogKind::kWorker) return file.starts_with("container");
-  return run.ray_job_id.empty() || is_one_of(history::job_of(file), {"", run.ray_job_id});
-}
+using history::StoredLog;
 
 Task<std::vector<StoredLog>> choose_logs(history::Catalog& catalog, const history::Record& run,
                                          const LogChoices& choices) {

@@ -6,9 +6,6 @@
 /// What the verbs show of a recorded run. These functions throw Error.
 namespace helio::cli {
 
-/// As `inspect::report` gives it, with the run's timeline and failed tasks among the details.
-Task<Json> recorded_report(history::Catalog& catalog, history::Record run);
-
 /// The summary of `helio job status`. `live_rows` have what only the RayJob knows.
 Task<> print_recorded_status(history::Catalog& catalog, history::Record run, std::vector<Strings> live_rows);
 

@@ -89,7 +89,7 @@ void RunVerb::apply_job_flags(model::ManifestObject& chosen) {
 
 void RunVerb::settle(model::Manifest& manifest) {
   model::ManifestObject chosen =
-      file.empty() ? model::ManifestObject{"", job_for_folder({}), {}} : choose(manifest);
+      file.empty() ? model::ManifestObject{"", job_for_folder(pool_template_), {}} : choose(manifest);
   if (chosen.is(model::kRayCluster) && request_flags.has_command())
     chosen = {"", job_for_folder(chosen["spec"]), {}};
   apply_job_flags(chosen);

@@ -7,6 +7,7 @@
 #include "cli/job/reload.h"
 #include "cli/manifest_file.h"
 #include "layout/references.h"
+#include "model/kinds.h"
 #include "model/runnable.h"
 #include "os/system.h"
 #include "remote/objects.h"
@@ -47,6 +48,8 @@ void RunVerb::declare_own(Flags& flags) {
   flags.option("--name", name, "NAME",
                "The run's name, which may be used again; or which object to run, if the file has several");
   flags.toggle("--reload", reloads_, "Deploy a service again whenever its code changes");
+  flags.option("--pool", pool_, "NAME",
+               "Take a ready cluster from this RayClusterPool, or start one like it");
   declare_settings(flags);
   sizing_.declare_cluster(flags);
   declare_job(flags);
@@ -54,6 +57,8 @@ void RunVerb::declare_own(Flags& flags) {
 
 void RunVerb::declare_settings(Flags& flags) {
   lifetime_.declare(flags);
+  flags.toggle("--no-wait", never_waits_,
+               "With --detach: refuse code that is too large for Kubernetes to keep");
   outputs_.declare_optional(flags);
   setting_flags_.declare(flags);
 }
@@ -76,12 +81,21 @@ void RunVerb::check_flags() const {
     throw UsageError("{} is for --on {}", misplaced.front(), is_local() ? "kubernetes" : "local");
   if (is_local() && lifetime_.detaches)
     throw UsageError("--detach is for --on kubernetes, since a local run needs this machine to its end");
+  if (never_waits_ && !lifetime_.detaches) throw UsageError("--no-wait is for --detach");
   if (reloads_ && (lifetime_.detaches || file == "-"))
     throw UsageError("--reload cannot be combined with --detach or standard input");
   Strings sizes = flags().given_under(SizingFlags::kHeading);
   std::erase(sizes, "--max-workers");
   if (!file.empty() && !sizes.empty())
     throw UsageError("{} is for a run without a FILE; set it in {} instead", sizes.front(), file);
+}
+
+void RunVerb::check_pool_flags() const {
+  if (is_local() || !file.empty()) throw UsageError("--pool is for --on kubernetes, without a FILE");
+  if (const Strings sizes = flags().given_under(SizingFlags::kHeading); !sizes.empty())
+    throw UsageError("{} cannot be combined with --pool, whose template sets that", sizes.front());
+  if (settings.need_own_cluster())
+    throw UsageError("a pool's clusters have started already, so they cannot be given secrets or mounts");
 }
 
 Task<std::optional<model::Manifest>> RunVerb::load() {
@@ -114,6 +128,11 @@ Task<int> RunVerb::perform() {
   check_flags();
   request_flags.make_working_dir_absolute();
   if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
+  if (!pool_.empty()) {
+    check_pool_flags();
+    const Json pool = co_await remote::fetch(client(), remote::ray_ref(model::kRayClusterPool, ns(), pool_));
+    pool_template_ = JsonView(pool)["spec"]["template"].json();
+  }
   std::optional<model::Manifest> manifest = co_await load();
   if (!manifest) co_return 1;
   settle(*manifest);
@@ -176,8 +195,8 @@ bool RunVerb::finish(run::kubernetes::Preparation& prepared) {
   run::kubernetes::Launch& launch = prepared.launch;
   launch.settings = settings;
   launch.outputs = outputs_.choices();
-  launch.is_from_flags = file.empty();
-  launch.takes_default_image = file.empty() && sizing_.sizing().uses_default_image();
+  launch.is_from_flags = file.empty() && pool_.empty();
+  launch.takes_default_image = launch.is_from_flags && sizing_.sizing().uses_default_image();
   launch.replaces = lifetime_.replaces;
   if (!launch.outputs.are_wanted) run::kubernetes::stop_keeping_outputs(launch.object);
   if (!report(prepared.findings)) return false;
@@ -195,6 +214,10 @@ Task<int> RunVerb::run_there(const model::Manifest& manifest) {
   if (lifetime_.detaches) {
     auto prepared = run::kubernetes::prepare_detached(manifest, choices, environment());
     if (!finish(prepared)) co_return 1;
+    if (const std::string why = run::kubernetes::why_not_storable(prepared.launch.code);
+        never_waits_ && !why.empty())
+      throw Error(
+          "{}. List data and models in .rayignore, or run this command in a terminal without --no-wait", why);
     if (run::job_spec_of(prepared.launch.object) == nullptr) {
       co_await apply(client(), prepared.launch, place(ref.ns), context);
       co_return 0;

@@ -34,6 +34,7 @@ class RunVerb : public HistoryVerb {
  private:
   void declare_own(Flags& flags) override;
   void check_flags() const;
+  void check_pool_flags() const;
   /// Without size flags, a local cluster is one node that has the whole machine.
   Json cluster_from_flags(const run::Project& project);
   /// A RayJob for this folder, on this cluster or else on one from the flags.
@@ -59,7 +60,10 @@ class RunVerb : public HistoryVerb {
   Task<int> run_there(const model::Manifest& manifest);
 
   std::string ray_;
+  std::string pool_;
+  Json pool_template_;
   bool reloads_ = false;
+  bool never_waits_ = false;
   LifetimeFlags lifetime_;
   OutputFlags outputs_;
   SettingFlags setting_flags_;

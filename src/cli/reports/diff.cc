@@ -36,6 +36,7 @@ class Diff final : public KubeVerb {
   void declare_own(Flags& flags) override {
     flags.option("-f,--filename", file_, "FILE", "A manifest, or - for standard input; required");
     flags.choice("-o,--output", format_, {"json", "yaml"}, "Output format; text by default");
+    flags.toggle("--replace", is_replacement_, "Show what helio replace would do, in place of an apply");
     setting_flags_.declare(flags);
   }
 
@@ -83,6 +84,11 @@ class Diff final : public KubeVerb {
       return ObjectRef::of(one).kind == ref.kind && ObjectRef::of(one).name == ref.name;
     });
     const Json live = found == objects.end() ? Json() : *found;
+    if (is_replacement_) {
+      copy_members(object["metadata"], {"uid", "generation"}, value_at(manifest, {"metadata"}));
+      const Json edited = co_await preview::dry_run_replacement(client(), live, std::move(manifest));
+      co_return preview::forecast(std::move(objects), edited, settings, os::wall_now());
+    }
     manifest = as_sent(object, std::move(manifest), live);
     if (run::kubernetes::is_applied_job(live)) {
       if (run::kubernetes::is_same_job(live, manifest))
@@ -115,6 +121,7 @@ class Diff final : public KubeVerb {
 
   std::string file_;
   std::string format_;
+  bool is_replacement_ = false;
   SettingFlags setting_flags_;
 };
 

@@ -62,6 +62,8 @@ void ClusterCopier::add_node(const NodeFacts& facts, std::unique_ptr<LogFiles> f
   const auto copier = std::make_shared<NodeCopier>(facts.name, facts.is_head, std::move(files), run_, *this,
                                                    shared_.large_reads);
   nodes_[facts.name] = {facts, copier};
+  if (names_.by_address.size() == kMaxRemembered) names_.by_address.clear();
+  names_.by_address[facts.ip] = facts.name;
   ++tasks_running_;
   tasks_.spawn(follow_node(copier));
 }
@@ -277,7 +279,8 @@ Task<> ClusterCopier::read_state() {
   }
   JsonArray jobs;
   for (auto& job : newest) jobs.push_back(std::move(job.second));
-  co_await save_ray_state(dashboard, *run_, std::move(jobs));
+  co_await save_ray_state(dashboard, *run_, std::move(jobs), names_);
+  co_await shared_.pages.copy(dashboard, *run_);
 }
 
 Task<> ClusterCopier::close_forgotten_jobs() {

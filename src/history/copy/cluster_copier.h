@@ -68,6 +68,7 @@ class ClusterCopier final : public NodeCopier::Cluster, public JobCopier::Cluste
   CopyShared& shared_;
   std::optional<HeadLink> head_;
   std::map<std::string, Node> nodes_;
+  NodeNames names_;
   std::map<std::string, std::shared_ptr<JobCopier>> jobs_;
   std::set<std::string> known_ids_;  ///< Those that `learn_of_job` need not ask about again.
   std::set<std::string> taken_keys_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "history/copy/dashboard_pages.h"
 #include "history/copy/node_copier.h"
 #include "ray/dashboard.h"
 
@@ -25,6 +26,7 @@ struct CopyShared {
   os::FairSemaphore state_reads{8, 16};
   os::FairSemaphore code_downloads{4, 12};
   os::FairSemaphore output_downloads{8, 24};
+  PageCopier pages = {};
 };
 
 /// Records one Ray job: its request, code, status, failed tasks and output files. Nodes copy its log.

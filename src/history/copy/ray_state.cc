@@ -42,11 +42,11 @@ Json list_to_keep(JsonView reply, Fields fields, const Mask& mask) {
 }
 
 Json tasks_to_keep(JsonView reply, const Mask& mask) {
-  return list_to_keep(
-      reply,
-      {"task_id", "attempt_number", "job_id", "actor_id", "type", "func_or_class_name", "node_id",
-       "worker_pid", "error_type", "required_resources", "start_time_ms", "end_time_ms"},
-      mask);
+  return list_to_keep(reply,
+                      {"task_id", "attempt_number", "job_id", "actor_id", "type", "func_or_class_name",
+                       "node_id", "worker_pid", "worker_id", "state", "task_log_info", "error_type",
+                       "required_resources", "start_time_ms", "end_time_ms"},
+                      mask);
 }
 
 Json amount(double asked, double used) {
@@ -117,7 +117,7 @@ Json job_to_keep(JsonView job, Mask& mask) {
   return kept;
 }
 
-Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray jobs) {
+Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray jobs, NodeNames& names) {
   const ray::HeadInfo head = co_await dashboard.head();
   const std::string folder = "ray/" + to_segment(head.session) + "/";
   Json list = JsonObject{{"total", jobs.size()}};
@@ -128,6 +128,14 @@ Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray j
                       {"node_id", "node_ip", "is_head_node", "state", "resources_total", "labels",
                        "start_time_ms", "end_time_ms"},
                       *run.mask);
+  StringMap listed;
+  for (Json& node : array_at(list, {"items"})) {
+    const std::string id = JsonView(node)["node_id"].text();
+    std::string name = lookup(names.by_id, id);
+    if (name.empty()) name = lookup(names.by_address, JsonView(node)["node_ip"].text());
+    value_at(node, {"logs"}) = listed[id] = name;
+  }
+  names.by_id = std::move(listed);
   co_await run.put_json(folder + "nodes.json", list);
   reply = co_await dashboard.get("/api/v0/actors?detail=1&limit=1000");
   list = list_to_keep(reply,
@@ -137,6 +145,8 @@ Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray j
   co_await run.put_json(folder + "actors.json", list);
   reply = co_await dashboard.get(kFailedTasks);
   co_await run.put_json(folder + kFailedTasksFile, tasks_to_keep(reply, *run.mask));
+  reply = co_await dashboard.get("/api/v0/tasks?detail=1&limit=1000");
+  co_await run.put_json(folder + "tasks.json", tasks_to_keep(reply, *run.mask));
 }
 
 Task<> save_failed_tasks(ray::DashboardClient& dashboard, OpenRun& job) {

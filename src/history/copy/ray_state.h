@@ -7,8 +7,14 @@
 /// runtime environment with its secrets. These functions throw Error.
 namespace helio::history {
 
-/// Saves the nodes, actors, failed tasks and `jobs` in a folder for the head's session.
-Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray jobs);
+/// Tells under which name the logs of each of Ray's nodes are stored.
+struct NodeNames {
+  StringMap by_address;
+  StringMap by_id;  ///< Kept from when a node is first seen, since a later Pod may get its address.
+};
+
+/// Saves the nodes, actors, tasks and `jobs` in a folder for the head's session.
+Task<> save_ray_state(ray::DashboardClient& dashboard, OpenRun& run, JsonArray jobs, NodeNames& names);
 Task<> save_failed_tasks(ray::DashboardClient& dashboard, OpenRun& job);
 /// Ray's record of a job, as `save_ray_state` keeps it.
 Json job_to_keep(JsonView job, Mask& mask);

@@ -3,19 +3,21 @@
 #include <array>
 
 #include "history/index/selector.h"
+#include "history/pod_amounts.h"
+#include "os/event_loop.h"
 
 namespace helio::history {
 namespace {
 
-constexpr int64_t kSchemaVersion = 1;
+constexpr int64_t kSchemaVersion = 2;
 /// Stands for the end of a run that is still going.
 constexpr int64_t kNotEnded = std::numeric_limits<int64_t>::max();
 
-// `labels` has a line "key=value" for each label. The summary is last, so that a scan need not read it.
+// `labels` has a line "key=value" for each label, and `words` is what a search looks in. The summary is last,
+// so that a scan need not read it.
 constexpr std::array kSchema = {
-    "CREATE TABLE runs (scope, id, kind, name, uid, job_key, attempt, is_part, has_failed, created, ended, "
-    "bytes, "
-    "labels, summary, UNIQUE (id, scope))",
+    "CREATE TABLE runs (scope, id, kind, name, uid, job_key, attempt, is_part, outcome, has_gpus, created, "
+    "ended, bytes, owner, labels, words, summary, UNIQUE (id, scope))",
     "CREATE INDEX by_time ON runs (created)",
     "CREATE INDEX by_scope ON runs (scope, created, bytes)",
     "CREATE INDEX by_name ON runs (name, created)",
@@ -51,6 +53,30 @@ struct Conditions {
   Strings parts;
   Database::Values values;
 };
+
+void add_filters(const Query& query, Conditions& where) {
+  // A cluster that is part of another run is found only when asked for by name.
+  if (query.name.empty() && !query.with_parts) where.add("NOT is_part");
+  if (query.created_by) where.add("created <= ?", {milliseconds_of(*query.created_by)});
+  if (!query.name.empty()) where.add(is_run_id(query.name) ? "id = ?" : "name = ?", {query.name});
+  if (!query.kinds.empty()) where.add_one_of("kind", query.kinds);
+  if (!query.object_uid.empty()) where.add("uid = ?", {query.object_uid});
+  if (query.attempt) where.add("attempt = ?", {*query.attempt});
+  if (query.only_failed) where.add("outcome IN ('Failed', 'Lost')");
+  if (!query.outcomes.empty()) where.add_one_of("outcome", query.outcomes);
+  if (!query.text.empty()) where.add("instr(words, ?)", {to_lower(query.text)});
+  if (!query.owner.empty()) where.add("owner = ?", {query.owner});
+  if (query.only_with_gpus) where.add("has_gpus");
+  for (const Requirement& requirement : parse_selector(query.selector)) where.add(requirement);
+}
+
+std::string order_of(const Query& query) {
+  const char* way = query.is_ascending ? "ASC" : "DESC";
+  if (query.sort == "name") return fmt::format("name {0}, created {0}", way);
+  if (query.sort == "duration")
+    return fmt::format("min(ended, {}) - created {}", milliseconds_of(os::wall_now()), way);
+  return fmt::format("created {0}, attempt {0}", way);
+}
 
 }  // namespace
 
@@ -93,19 +119,23 @@ void Index::put(const std::vector<Record>& records) {
     for (const Record& run : records) {
       std::string labels = "\n";
       for (const auto& [key, value] : run.labels) labels += fmt::format("{}={}\n", key, value);
+      const bool has_gpus =
+          std::ranges::any_of(run.held, [](const Holding& one) { return gpus_in(one.seconds) > 0; });
       database_->run(
-          "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           {run.scope, run.id, run.kind, run.name, run.object_uid, run.job_key, run.attempt,
-           run.is_part ? 1 : 0, run.outcome == Outcome::kFailed || run.outcome == Outcome::kLost ? 1 : 0,
+           run.is_part ? 1 : 0, std::string(to_string(run.outcome)), has_gpus ? 1 : 0,
            milliseconds_of(run.created_at), run.ended_at ? milliseconds_of(*run.ended_at) : kNotEnded,
-           static_cast<int64_t>(run.bytes), labels, to_json_text(run.to_summary())});
+           static_cast<int64_t>(run.bytes), run.whose(), labels,
+           to_lower(join({run.name, run.whose(), run.entrypoint, run.id}, "\n")),
+           to_json_text(run.to_summary())});
       database_->run("DELETE FROM uses WHERE scope = ? AND run = ?", {run.scope, run.id});
       const auto use = [&](const std::string& target, uint64_t bytes) {
         database_->run("INSERT OR IGNORE INTO uses VALUES (?, ?, ?, ?)",
                        {run.scope, target, run.id, static_cast<int64_t>(bytes)});
       };
       for (const std::string& cluster : run.clusters) use(cluster, 0);
-      for (const StoredPackage& package : run.code) use(package.hash, package.bytes);
+      for (const SharedFile& file : run.shared_files()) use(file.hash, file.bytes);
     }
   });
 }
@@ -128,27 +158,25 @@ std::vector<Record> Index::select(const std::string& clauses, const Database::Va
 
 std::vector<Record> Index::find(const Query& query, const Strings& scopes) const {
   Conditions where;
-  if (scopes.size() == 1 && query.name.empty()) {
+  if (scopes.size() == 1 && query.name.empty() && query.cluster.empty()) {
     where.add("scope = ?", {scopes.front()});
   } else {
     // A plus keeps SQLite from choosing that column's index.
     where.add_one_of("+scope", scopes);
   }
-  // A cluster that is part of another run is found only when asked for by name.
-  if (query.name.empty() && !query.with_parts) where.add("NOT is_part");
-  if (query.created_by) where.add("created <= ?", {milliseconds_of(*query.created_by)});
-  if (!query.name.empty()) where.add(is_run_id(query.name) ? "id = ?" : "name = ?", {query.name});
-  if (!query.kinds.empty()) where.add_one_of("kind", query.kinds);
-  if (!query.object_uid.empty()) where.add("uid = ?", {query.object_uid});
-  if (query.attempt) where.add("attempt = ?", {*query.attempt});
-  if (query.since) where.add("+ended >= ?", {milliseconds_of(*query.since)});
-  if (query.only_failed) where.add("has_failed");
-  for (const Requirement& requirement : parse_selector(query.selector)) where.add(requirement);
+  add_filters(query, where);
+  const char* index = query.name.empty() || is_run_id(query.name) ? "" : "INDEXED BY by_name ";
+  // Few runs have ended lately, so it is quicker to sort those than to go through all in order.
+  const bool is_recent = query.name.empty() && query.cluster.empty() && query.since > os::wall_now() - 48h;
+  if (is_recent) index = "INDEXED BY by_end ";
+  if (query.since) where.add(is_recent ? "ended >= ?" : "+ended >= ?", {milliseconds_of(*query.since)});
+  if (!query.cluster.empty())
+    where.add("id IN (SELECT run FROM uses WHERE scope IN (SELECT value FROM json_each(?)) AND target = ?)",
+              {to_json_text(to_json(scopes)), query.cluster});
   where.values.emplace_back(query.limit);
-  const char* by_name = query.name.empty() || is_run_id(query.name) ? "" : "INDEXED BY by_name ";
-  return select(fmt::format("{}WHERE {} ORDER BY created DESC, attempt DESC LIMIT ?", by_name,
-                            join(where.parts, " AND ")),
-                where.values);
+  return select(
+      fmt::format("{}WHERE {} ORDER BY {} LIMIT ?", index, join(where.parts, " AND "), order_of(query)),
+      where.values);
 }
 
 std::optional<Record> Index::get(const std::string& scope, const std::string& id) const {

@@ -47,7 +47,18 @@ void LineFilter::finish() {
 
 Task<> LogReader::refresh() {
   const std::vector<store::Entry> entries = co_await source_.list(folder_);
-  segments_ = logs_in(entries)[""];
+  take_listing(logs_in(entries)[""]);
+}
+
+void LogReader::take_listing(Segments segments) {
+  segments_ = std::move(segments);
+  next_ = 0;
+}
+
+void LogReader::seek(Position position) {
+  offset_ = position.offset;
+  is_within_line_ = position.is_within_line;
+  next_ = 0;
 }
 
 Task<> LogReader::skip_to_tail(int64_t lines) {
@@ -70,12 +81,16 @@ void LogReader::mark_cut(uint64_t until, std::string_view why, const TextSink& s
   offset_ = until;
 }
 
-Task<bool> LogReader::read_listed(const TextSink& sink) {
-  for (const Segment& segment : segments_) {
+Task<bool> LogReader::read_next(const TextSink& sink) {
+  while (next_ < segments_.size()) {
+    const Segment segment = segments_[next_++];
     if (segment.end <= offset_) continue;
     const std::optional<std::string> bytes = co_await source_.read(folder_ + segment.name());
-    if ((!bytes || segment.start > offset_) && std::exchange(doubted_at_, offset_) != offset_)
-      co_return false;
+    // The recorder may have merged a missing segment with others just now.
+    if ((!bytes || segment.start > offset_) && std::exchange(doubted_at_, offset_) != offset_) {
+      co_await refresh();
+      continue;
+    }
     if (!bytes) continue;
     if (segment.start > offset_) mark_cut(segment.start, "to keep the run within its size limit", sink);
     const std::optional<std::string> text = decompress(*bytes, segment);
@@ -86,16 +101,13 @@ Task<bool> LogReader::read_listed(const TextSink& sink) {
       is_within_line_ = !text->ends_with('\n');
       offset_ = segment.end;
     }
+    co_return true;
   }
-  co_return true;
+  co_return false;
 }
 
 Task<> LogReader::read_rest(const TextSink& sink) {
-  while (true) {
-    const bool is_done = co_await read_listed(sink);
-    if (is_done) co_return;
-    co_await refresh();
-  }
+  for (bool has_more = true; has_more;) has_more = co_await read_next(sink);
 }
 
 }  // namespace helio::history

@@ -39,22 +39,32 @@ class LogReader {
   LogReader(store::Source& source, std::string folder) : source_(source), folder_(std::move(folder)) {}
 
   /// Takes the segments that a listing has found in the log's folder.
-  void take_listing(Segments segments) { segments_ = std::move(segments); }
+  void take_listing(Segments segments);
+
+  /// A place between two segments.
+  struct Position {
+    uint64_t offset = 0;
+    bool is_within_line = false;
+  };
+
+  [[nodiscard]] Position position() const { return {offset_, is_within_line_}; }
+  void seek(Position position);
 
   /// Skips the segments that are not needed for the last `lines` lines.
   Task<> skip_to_tail(int64_t lines);
   /// Passes on the text that has not been read yet, with a line that marks each cut.
   Task<> read_rest(const TextSink& sink);
+  /// Like `read_rest`, for one segment. Returns false if none is left.
+  Task<bool> read_next(const TextSink& sink);
 
  private:
   Task<> refresh();
-  /// Returns false if a segment is missing, as when the recorder has merged it with others just now.
-  Task<bool> read_listed(const TextSink& sink);
   void mark_cut(uint64_t until, std::string_view why, const TextSink& sink);
 
   store::Source& source_;
   std::string folder_;
   Segments segments_;
+  size_t next_ = 0;  ///< The segments before this one have been read.
   uint64_t offset_ = 0;
   std::optional<uint64_t> doubted_at_;
   bool is_within_line_ = false;

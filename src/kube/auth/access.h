@@ -52,6 +52,15 @@ struct Access {
   std::string ns = "default";
   std::string context = {};
   Duration request_timeout = 60s;
+
+  /// For requests with somebody else's token. Kubernetes would prefer a client certificate to that.
+  [[nodiscard]] Access without_identity() const {
+    return {.server = server,
+            .proxy = proxy,
+            .authorities = authorities,
+            .server_name = server_name,
+            .insecure = insecure};
+  }
 };
 
 struct AccessOptions {

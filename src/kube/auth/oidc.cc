@@ -16,16 +16,9 @@ constexpr Duration kTimeout = 30s;
 /// Tokens count as expired this much early, so that they do not expire in flight.
 constexpr Duration kLeeway = 10s;
 
-/// Reads the expiry time of a JWT. The signature is not verified: the API server does that.
 std::optional<Time> expiry_of(const std::string& token) {
-  const Strings parts = split(token, '.');
-  if (parts.size() < 2) return std::nullopt;
-  std::string payload = replace_all(replace_all(parts[1], "-", "+"), "_", "/");
-  payload.append((4 - (payload.size() % 4)) % 4, '=');
-  const Json claims = parsed_or_null(parse_untrusted_json, from_base64(payload).value_or(""));
-  const std::optional<double> seconds = JsonView(claims)["exp"].number();
-  if (!seconds) return std::nullopt;
-  return Time(std::chrono::seconds(static_cast<int64_t>(std::clamp(*seconds, 0.0, 1e11)))) - kLeeway;
+  const std::optional<Time> expiry = expiry_in(claims_of(token));
+  return expiry ? std::optional(*expiry - kLeeway) : std::nullopt;
 }
 
 Json& settings_in(Json& kubeconfig, const OidcUser& user) {
@@ -45,17 +38,11 @@ std::optional<IssuedCredential> usable_token(const OidcUser& user, const std::st
 }
 
 Task<net::Response> send_to(std::string url, net::Request request, JsonView settings, const OidcUser& user) {
-  const size_t path = url.find('/', url.find("//") + 2);
-  net::Endpoint endpoint{.url = net::Url::parse(url.substr(0, path), "https")};
-  endpoint.proxy = net::proxy_from_environment(endpoint.url, user.environment);
-  endpoint.tls.authorities = from_base64(settings["idp-certificate-authority-data"].text()).value_or("");
+  std::string authorities = from_base64(settings["idp-certificate-authority-data"].text()).value_or("");
   if (const std::string file = settings["idp-certificate-authority"].text();
-      endpoint.tls.authorities.empty() && !file.empty())
-    endpoint.tls.authorities = os::read_file(user.file.parent_path() / file);
-  request.target = path == std::string::npos ? "/" : url.substr(path);
-  request.timeout = kTimeout;
-  net::HttpClient client(std::move(endpoint));
-  co_return co_await client.send(std::move(request));
+      authorities.empty() && !file.empty())
+    authorities = os::read_file(user.file.parent_path() / file);
+  return send_to_issuer(std::move(url), std::move(request), std::move(authorities), user.environment);
 }
 
 /// Some issuers expect the client secret in a header, and others in the body.
@@ -135,6 +122,32 @@ Task<IssuedCredential> refresh(const OidcUser& user, const std::string& refused,
 }
 
 }  // namespace
+
+Json claims_of(const std::string& token) {
+  const Strings parts = split(token, '.');
+  if (parts.size() < 2) return nullptr;
+  std::string payload = replace_all(replace_all(parts[1], "-", "+"), "_", "/");
+  payload.append((4 - (payload.size() % 4)) % 4, '=');
+  return parsed_or_null(parse_untrusted_json, from_base64(payload).value_or(""));
+}
+
+std::optional<Time> expiry_in(JsonView claims) {
+  const std::optional<double> seconds = claims["exp"].number();
+  if (!seconds) return std::nullopt;
+  return Time(std::chrono::seconds(static_cast<int64_t>(std::clamp(*seconds, 0.0, 1e11))));
+}
+
+Task<net::Response> send_to_issuer(std::string url, net::Request request, std::string authorities,
+                                   const StringMap& environment) {
+  const size_t path = url.find('/', url.find("//") + 2);
+  net::Endpoint endpoint{.url = net::Url::parse(url.substr(0, path), "https")};
+  endpoint.proxy = net::proxy_from_environment(endpoint.url, environment);
+  endpoint.tls.authorities = std::move(authorities);
+  request.target = path == std::string::npos ? "/" : url.substr(path);
+  request.timeout = kTimeout;
+  net::HttpClient client(std::move(endpoint));
+  co_return co_await client.send(std::move(request));
+}
 
 Task<IssuedCredential> current_id_token(OidcUser user, std::string refused, Time now) {
   try {

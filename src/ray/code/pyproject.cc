@@ -8,6 +8,7 @@
 #include <toml++/toml.h>
 
 #include "base/error.h"
+#include "ray/code/confinement.h"
 
 namespace helio::ray {
 namespace {
@@ -152,6 +153,7 @@ class LockWalk {
 }  // namespace
 
 Json read_toml(const os::Path& file) try {
+  check_confined(file);
   return json_of(toml::parse(os::read_file(file)));
 } catch (const toml::parse_error& error) {
   throw Error("{}:{}:{}: this is not valid TOML: {}", file.string(), error.source().begin.line,

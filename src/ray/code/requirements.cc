@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "ray/code/confinement.h"
 #include "ray/code/pyproject.h"
 
 namespace helio::ray {
@@ -93,6 +94,7 @@ class Reader {
     const std::string written(trim(std::string_view(value).substr(0, value.find_first_of("[;"))));
     const bool is_project = option.empty() || option == "-e";
     const os::Path path = (is_project && !working_dir_.empty() ? working_dir_ : file.parent_path()) / written;
+    check_confined(path);
     if (!fs::exists(path)) throw Error("{}: {} does not exist", place, path.string());
     if (option == "-r") {
       read(path);

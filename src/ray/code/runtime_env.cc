@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "base/encoding.h"
+#include "ray/code/confinement.h"
 #include "ray/code/requirements.h"
 
 namespace helio::ray {
@@ -123,6 +124,7 @@ class Packer {
     const std::string written = JsonView(value).text();
     os::Path path = written.starts_with("~/") ? os::Path(lookup(environment_, "HOME")) / written.substr(2)
                                               : folder_ / written;
+    check_confined(path);
     std::error_code unreadable;
     if (!fs::exists(path, unreadable)) {
       throw Error("{} names {}, which does not exist; a relative path starts at {}", key, written,

@@ -16,16 +16,6 @@ class Api {
 
  private:
   Task<net::Response> route(const net::Request& request);
-  /// The scope of the namespace as it is now. Throws unless the caller may read it.
-  Task<std::string> scope_for(Caller& caller, std::string ns);
-  Task<Strings> all_scopes_for(Caller& caller);
-  /// Throws unless `key` lies in a scope that the caller may read.
-  Task<> check_key(Caller& caller, std::string key);
-
-  Task<std::string> list_runs(Caller& caller, const net::Target& target);
-  Task<> delete_run(Caller& caller, const net::Target& target);
-  Task<std::string> list_folder(Caller& caller, const net::Target& target);
-  Task<std::optional<std::string>> read_file(Caller& caller, const net::Target& target);
 
   history::Archive& archive_;
   kube::Client& client_;

@@ -26,7 +26,7 @@ Caller::Caller(kube::Client& client, JsonView ticket)
   copy_members(ticket["spec"], {"uid", "groups", "extra"}, subject_);
 }
 
-Task<bool> Caller::may(const remote::Right& right, std::string ns) {
+Task<bool> Caller::may(remote::Right right, std::string ns) {
   if (!role_ns_.empty()) co_return ns == role_ns_&& std::ranges::count(rules_, right.as_rule()) > 0;
   const std::string question = right.text() + " " + ns;
   if (const auto known = answers_.find(question); known != answers_.end()) co_return known->second;

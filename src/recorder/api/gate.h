@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "kube/client.h"
+#include "recorder/api/readable.h"
 #include "remote/history/protocol.h"
 
 namespace helio::recorder {
@@ -13,10 +14,9 @@ class Caller {
   Caller(kube::Client& client, JsonView ticket);
 
   /// Whether the caller has the right in `ns` or, if that is empty, in all namespaces.
-  Task<bool> may(const remote::Right& right, std::string ns);
+  Task<bool> may(remote::Right right, std::string ns);
 
-  /// The scopes that the caller has been found to be allowed to read, by namespace.
-  StringMap scopes;
+  std::optional<ReadableHistory> history;
   const Instant admitted_at;
 
  private:

@@ -76,7 +76,7 @@ Task<std::vector<std::unique_ptr<History>>> History::all(kube::Client& client, s
   co_return found;
 }
 
-Task<> History::log_in() {
+Task<std::string> History::make_ticket() {
   constexpr size_t kSecretBytes = 24;
   const std::string secret = to_hex(os::random_bytes(kSecretBytes));
   const ObjectRef ref = ticket_ref(secret, recorder_ns_, role_ns_);
@@ -99,7 +99,7 @@ Task<> History::log_in() {
     throw NoHistory("that needs the right to {} in namespace {}, and the Role {}-reader there",
                     (deletes_ ? kRightToDelete : kRightToRead).text(), role_ns_, kRecorderName);
   }
-  ticket_ = trim(secret + " " + role_ns_);
+  co_return trim(secret + " " + role_ns_);
 }
 
 Task<std::string> History::explain_silence(std::string error) {
@@ -117,28 +117,38 @@ Task<std::string> History::explain_silence(std::string error) {
       wanted.empty() ? " and the cluster no default StorageClass" : " of StorageClass " + wanted);
 }
 
-Task<net::Response> History::call(std::string method, std::string target) {
-  const std::string proxy =
-      fmt::format("{}/https:{}:{}/proxy", kube::collection_path("v1", "Service", recorder_ns_), kRecorderName,
-                  kRecorderApiPort);
-  // The first request has no ticket. It shows that the recorder is there to use one up.
-  for (int tries = 0;; ++tries) {
-    net::Request request{.method = method, .target = proxy + target, .max_reply_bytes = size_t{256} << 20U};
-    request.headers.emplace_back(kTicketHeader, ticket_);
-    net::Response response = co_await client_.send(std::move(request));
-    const std::string mark = net::header_value(response.headers, kHistoryHeader);
-    if (mark.empty()) {
-      const Json status = parsed_or_null(parse_json, response.body);
-      const std::string why =
-          co_await explain_silence(JsonView(status)["message"].text_or(std::to_string(response.status)));
-      throw NoHistory(why);
-    }
-    is_partial_ = mark == "partial";
-    if (response.ok() || response.status == 404) co_return response;
-    if (response.status == 403) throw NoHistory(printable(response.body));
-    if (response.status != 401 || tries > 0) throw Error("the recorder says: {}", printable(response.body));
-    co_await log_in();
+Task<net::Response> History::send(std::string method, std::string target, std::string ticket) {
+  net::Request request{.method = std::move(method), .target = "", .max_reply_bytes = size_t{256} << 20U};
+  request.target = fmt::format("{}/https:{}:{}/proxy{}", kube::collection_path("v1", "Service", recorder_ns_),
+                               kRecorderName, kRecorderApiPort, target);
+  request.headers.emplace_back(kTicketHeader, std::move(ticket));
+  net::Response response = co_await client_.send(std::move(request));
+  const std::string mark = net::header_value(response.headers, kHistoryHeader);
+  if (mark.empty()) {
+    const Json status = parsed_or_null(parse_json, response.body);
+    const std::string why =
+        co_await explain_silence(JsonView(status)["message"].text_or(std::to_string(response.status)));
+    throw NoHistory(why);
   }
+  is_partial_ = mark == "partial";
+  co_return response;
+}
+
+Task<net::Response> History::call(std::string method, std::string target) {
+  // The first request has no ticket. It shows that the recorder is there to use one up.
+  const std::string tried = ticket_;
+  net::Response response = co_await send(method, target, tried);
+  if (response.status == 401) {
+    // Two requests that showed one new ticket at once would race to use it up.
+    const os::Semaphore::Permit permit = co_await logging_in_.acquire();
+    std::string ticket = ticket_;
+    if (ticket == tried) ticket = co_await make_ticket();
+    response = co_await send(method, target, ticket);
+    ticket_ = std::move(ticket);
+  }
+  if (response.ok() || response.status == 404) co_return response;
+  if (response.status == 403) throw NoHistory(printable(response.body));
+  throw Error("the recorder says: {}", printable(response.body));
 }
 
 Task<std::vector<history::Record>> History::find(history::Query query) {

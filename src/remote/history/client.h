@@ -2,6 +2,7 @@
 
 #include "history/catalog.h"
 #include "kube/client.h"
+#include "os/semaphore.h"
 
 namespace helio::remote {
 
@@ -33,7 +34,8 @@ class History final : public history::Catalog, public store::Source {
   Task<std::vector<store::Entry>> list(std::string folder) override;
 
  private:
-  Task<> log_in();
+  Task<std::string> make_ticket();
+  Task<net::Response> send(std::string method, std::string target, std::string ticket);
   Task<net::Response> call(std::string method, std::string target);
   Task<std::string> explain_silence(std::string error);
 
@@ -41,6 +43,7 @@ class History final : public history::Catalog, public store::Source {
   std::string recorder_ns_;
   std::string role_ns_;
   std::string ticket_;
+  os::Semaphore logging_in_{1};
   bool deletes_ = false;
   bool is_partial_ = false;
 };

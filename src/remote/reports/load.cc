@@ -86,4 +86,13 @@ Task<std::vector<Load>> measure_loads(kube::Client& client, std::string ns, cons
   co_return loads;
 }
 
+Task<Load> measure_load(kube::Client& client, ObjectRef cluster, const StringMap& environment) {
+  Load load{std::move(cluster), "", ""};
+  const std::vector<Json> pods = co_await client.list(ray_pods(load.cluster.ns, load.cluster.name));
+  for (const Json& pod : pods) add_pod(pod, load);
+  os::Semaphore turn(1);
+  co_await measure(client, environment, turn, load);
+  co_return load;
+}
+
 }  // namespace helio::remote

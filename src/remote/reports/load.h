@@ -21,5 +21,7 @@ struct Load {
 
 /// The load of each cluster that holds anything. An empty `ns` means all namespaces.
 Task<std::vector<Load>> measure_loads(kube::Client& client, std::string ns, const StringMap& environment);
+/// The load of one cluster.
+Task<Load> measure_load(kube::Client& client, ObjectRef cluster, const StringMap& environment);
 
 }  // namespace helio::remote

@@ -1,5 +1,6 @@
 #include "remote/reports/stuck.h"
 
+#include "inspect/diagnosis.h"
 #include "inspect/report.h"
 #include "model/job/status.h"
 #include "model/kinds.h"
@@ -48,17 +49,10 @@ Task<> add_stalled(kube::Client& client, kube::Selection selection, std::vector<
   } catch (const kube::ApiError& error) {
     if (!error.is_not_found() && error.code() != 403) throw;
   }
-  for (const JsonView object : objects) {
-    const JsonView stalled = object["status"]["conditions"].item_with("type", model::kStalled);
-    if (stalled["status"].text() != "True") continue;
-    const ObjectRef ref = ObjectRef::of(object);
-    reports.emplace_back(JsonObject{{"kind", ref.kind},
-                                    {"namespace", ref.ns},
-                                    {"name", ref.name},
-                                    {"outlook", "stuck"},
-                                    {"reason", stalled["reason"].text()},
-                                    {"cause", stalled["message"].text()},
-                                    {"nextStep", "Correct its manifest, and apply it again."}});
+  for (Json& object : objects) {
+    const inspect::Evidence evidence{.object = std::move(object), .now = os::wall_now()};
+    if (inspect::diagnose(evidence).outlook == inspect::Diagnosis::Outlook::kStuck)
+      reports.push_back(inspect::report(evidence));
   }
 }
 

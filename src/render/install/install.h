@@ -29,6 +29,13 @@ struct HistoryInstallation {
   std::string max_age = "30d";
 };
 
+/// The web console, which the recorder serves.
+struct ConsoleInstallation {
+  bool is_enabled = true;
+  StringMap flags = {};     ///< Those of the recorder that say how users log in. Empty values are left out.
+  std::string secret = {};  ///< Has OIDC_CLIENT_SECRET and OIDC_CA.
+};
+
 struct Installation {
   std::string ns = "default";
   std::string image;
@@ -38,6 +45,7 @@ struct Installation {
   bool use_kubernetes_proxy = false;
   std::string batch_scheduler = {};
   HistoryInstallation history = {};
+  ConsoleInstallation console = {};
 };
 
 /// The operator's Deployment, with its Service and the least RBAC that it needs.

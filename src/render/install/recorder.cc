@@ -10,6 +10,7 @@
 namespace helio::render {
 namespace {
 
+constexpr int kConsolePort = 8090;
 constexpr const char* kRbacGroup = "rbac.authorization.k8s.io";
 
 const StringMap& recorder_labels() {
@@ -31,6 +32,11 @@ void add_for_everybody(const Json& role, const Installation& installation, std::
 void add_recorder_roles(Json role, const Installation& installation, std::vector<Json>& objects) {
   Json callers = role;
   array_at(callers, {"rules"}).clear();
+  if (installation.console.is_enabled) {
+    allow(role, "ray.io", "raycronjobs", "list, watch");
+    allow(role, "heliostat.dev", "rayclusterpools", "list, watch");
+    allow(role, "", "events", "watch");
+  }
   if (installation.use_kubernetes_proxy) allow(role, "", "pods/portforward", "get, create");
   if (installation.watched_namespaces.empty()) {
     allow(role, "", "namespaces", "list");
@@ -53,6 +59,17 @@ void add_recorder_roles(Json role, const Installation& installation, std::vector
   add_where_watched(std::move(role), kRecorderName, installation, objects);
 }
 
+void add_console(const ConsoleInstallation& console, Json& container) {
+  array_at(container, {"ports"})
+      .emplace_back(JsonObject{{"name", "console"}, {"containerPort", kConsolePort}});
+  array_at(container, {"args"}).emplace_back(fmt::format("--console-addr=:{}", kConsolePort));
+  for (const auto& [flag, value] : console.flags) {
+    if (!value.empty()) array_at(container, {"args"}).emplace_back(fmt::format("{}={}", flag, value));
+  }
+  if (!console.secret.empty())
+    value_at(array_at(container, {"envFrom"}).emplace_back(nullptr), {"secretRef", "name"}) = console.secret;
+}
+
 void complete_recorder_pod(Json& pod, const Installation& installation) {
   const HistoryInstallation& history = installation.history;
   set_labels(pod, recorder_labels());
@@ -69,6 +86,7 @@ void complete_recorder_pod(Json& pod, const Installation& installation) {
   if (installation.use_kubernetes_proxy) args.emplace_back("--use-kubernetes-proxy=true");
   if (!installation.watched_namespaces.empty())
     args.emplace_back("--watch-namespace=" + join(installation.watched_namespaces, ","));
+  if (installation.console.is_enabled) add_console(installation.console, container);
   if (!history.s3_url.empty())
     array_at(pod, {"spec", "volumes"}).at(0) = JsonObject{{"name", "data"}, {"emptyDir", JsonObject()}};
 }
@@ -85,6 +103,9 @@ std::vector<Json> recorder_objects(const Installation& installation) {
     set_labels(object, recorder_labels());
     if (kind != "ClusterRole") value_at(object, {"metadata", "namespace"}) = installation.ns;
     if (kind == "Deployment") complete_recorder_pod(value_at(object, {"spec", "template"}), installation);
+    if (kind == "Service" && installation.console.is_enabled)
+      array_at(object, {"spec", "ports"})
+          .emplace_back(JsonObject{{"name", "console"}, {"port", kConsolePort}, {"targetPort", "console"}});
     if (kind == "PersistentVolumeClaim") {
       if (!history.s3_url.empty()) continue;
       value_at(object, {"spec", "resources", "requests", "storage"}) = history.size;

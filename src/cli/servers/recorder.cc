@@ -1,5 +1,6 @@
 #include "recorder/recorder.h"
 
+#include "cli/flags/login_flags.h"
 #include "cli/verb.h"
 #include "model/name_rules.h"
 #include "os/event_loop.h"
@@ -15,7 +16,9 @@ class Recorder final : public Verb {
     return {
         .name = "recorder",
         .summary = "Run the recorder, which keeps the run history on Kubernetes",
-        .footer = "helio install and the chart run it for you. For S3 it reads AWS's usual variables.",
+        .footer =
+            "helio install and the chart run it for you. For S3 it reads AWS's usual variables.\nFor OIDC it "
+            "reads OIDC_CLIENT_SECRET, and a private authority's certificates from OIDC_CA.",
         .examples = {"helio recorder --store /data/store --index-dir /data/index --scratch-dir /scratch"}};
   }
 
@@ -39,6 +42,10 @@ class Recorder final : public Verb {
     flags.option("--kubeconfig", kubeconfig_, "FILE",
                  "Default KUBECONFIG, the Pod's service account, or ~/.kube/config");
     flags.toggle("--verbose", is_verbose_, "Also log each thing that could not be copied");
+    flags.heading("The web console");
+    flags.option("--console-addr", settings_.console_address, "ADDR",
+                 "Where to serve it, over HTTP; by default nowhere");
+    declare_login(flags, settings_.console_url, settings_.oidc);
   }
 
   int run(const StringMap& environment) override {
@@ -51,6 +58,8 @@ class Recorder final : public Verb {
       if (!model::is_dns_label(ns)) throw Error("--watch-namespace: {:?} is not a namespace's name", ns);
       if (std::ranges::count(settings_.namespaces, ns) == 0) settings_.namespaces.push_back(ns);
     }
+    settings_.oidc.client_secret = trim(lookup(environment, "OIDC_CLIENT_SECRET"));
+    settings_.oidc.authorities = lookup(environment, "OIDC_CA");
     log::configure({.level = is_verbose_ ? log::Level::kDebug : log::Level::kInfo, .file = ""});
     os::raise_descriptor_limit();
     os::block_on(recorder::run_recorder(
