@@ -50,6 +50,7 @@ Json node_page(JsonView node) {
   return JsonObject{{"hostname", node["logs"].text_or(node["node_ip"].text())},
                     {"ip", node["node_ip"].text()},
                     {"raylet", raylet},
+                    {"loadAvg", JsonArray()},
                     {"cmdline", JsonArray()},
                     {"gpus", JsonArray()},
                     {"workers", JsonArray()}};

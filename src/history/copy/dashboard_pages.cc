@@ -7,7 +7,7 @@
 namespace helio::history {
 namespace {
 
-constexpr size_t kMostPageFiles = 8;
+constexpr size_t kMostPageFiles = 12;
 constexpr size_t kMaxPageFileBytes = size_t{4} << 20U;
 constexpr size_t kMostKnownDashboards = 1000;
 
@@ -19,6 +19,15 @@ void add_paths(std::string_view text, std::string_view prefix, Strings& paths) {
     const std::string_view path = rest.substr(0, rest.find('"'));
     if (is_alphanumeric_or("/.-_", path) && std::ranges::count(paths, path) == 0) paths.emplace_back(path);
   }
+}
+
+/// Appends the scripts that a script loads later, which webpack lists as "static/js/"+e+"."+{495:"be90ecf3"}.
+void add_chunks(std::string_view script, Strings& paths) {
+  const size_t at = script.find(R"("static/js/"+)");
+  if (at == std::string_view::npos) return;
+  const std::string table = cut_at('}', cut_at('{', script.substr(at, 500)).second).first;
+  for (const std::string& entry : split(replace_all(table, "\"", ""), ','))
+    add_paths(fmt::format("static/js/{}.chunk.js", replace_all(entry, ":", ".")), "static/", paths);
 }
 
 /// Empty if the head has no such file, as one that is built without its dashboard's pages.
@@ -48,6 +57,7 @@ Task<> PageCopier::copy(ray::DashboardClient& dashboard, OpenRun& run) {
       std::string bytes = index;
       if (i > 0) bytes = co_await fetch_page(dashboard, paths[i]);
       add_paths(bytes, "static/media/logo", paths);
+      add_chunks(bytes, paths);
       pages.push_back({paths[i], sha256_hex(bytes), bytes.size()});
       if (!is_stored(pages.back()))
         co_await run.archive.store().put(page_key(scope, pages.back().hash), std::move(bytes));
