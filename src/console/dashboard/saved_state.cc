@@ -50,6 +50,8 @@ Json node_page(JsonView node) {
   return JsonObject{{"hostname", node["logs"].text_or(node["node_ip"].text())},
                     {"ip", node["node_ip"].text()},
                     {"raylet", raylet},
+                    {"bootTime", node["start_time_ms"].number().value_or(0) / 1000},
+                    {"networkSpeed", JsonArray{0, 0}},
                     {"loadAvg", JsonArray()},
                     {"cmdline", JsonArray()},
                     {"gpus", JsonArray()},
