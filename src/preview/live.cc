@@ -98,7 +98,7 @@ Task<Json> dry_run_replacement(kube::Client& client, Json live, Json manifest) {
   // As a patch, since an update would conflict with each write of the status.
   Json changes = apply_patch(editable_part(live), editable_part(replaced(live, manifest)));
   object_at(changes, {"metadata"}).erase("generation");
-  return client.call("PATCH", kube::object_path(ref) + "?dryRun=All", to_json_text(changes));
+  co_return co_await client.call("PATCH", kube::object_path(ref) + "?dryRun=All", to_json_text(changes));
 }
 
 }  // namespace helio::preview

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <set>
+
 #include "base/error.h"
 #include "cli/terminal.h"
 #include "history/logs/stored.h"

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "console/dashboard/dashboards.h"
 #include "console/dashboard/saved_state.h"
@@ -24,12 +25,12 @@ Task<SavedState> load_state(const FoundRun& cluster, const Strings& wanted) {
       co_await cluster.catalog->files().list(cluster.record.folder() + "ray/");
   SavedState state;
   std::set<std::string> sessions;
-  for (auto file = files.rbegin(); file != files.rend(); ++file) {
-    const auto [session, name] = cut_at('/', file->key);
+  for (const store::Entry& file : std::views::reverse(files)) {
+    const auto [session, name] = cut_at('/', file.key);
     sessions.insert(session);
     if (sessions.size() > kMostSessions || std::ranges::count(wanted, name) == 0) continue;
     const Json list =
-        co_await cluster.catalog->read_json(cluster.record.scope, cluster.record.id, "ray/" + file->key);
+        co_await cluster.catalog->read_json(cluster.record.scope, cluster.record.id, "ray/" + file.key);
     state.add(name, list);
   }
   co_return state;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.h"
 #include "base/schedule/cron.h"
 #include "inspect/diagnosis.h"
 #include "inspect/listing.h"

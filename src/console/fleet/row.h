@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/kubernetes/object_meta.h"
 #include "history/record.h"
 #include "inspect/evidence.h"
 

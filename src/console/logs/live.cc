@@ -100,14 +100,17 @@ class LiveLogs final : public Shelf {
     const ray::Dashboard reached = co_await head.dashboard(call_.site.setup.environment);
     ray::DashboardClient dashboard = reached.client();
     const std::string id = JsonView(object_)["status"]["jobId"].text();
+    std::string why_not_whole;
     try {
       const Json reply = co_await dashboard.get(fmt::format("/api/jobs/{}/logs", url_escape(id)));
       co_return JsonView(reply)["logs"].text();
-    } catch (const Error&) {
+    } catch (const Error& error) {
       // It may be too long. Any other cause is thrown again below.
+      why_not_whole = error.what();
     }
     const std::string tail = co_await dashboard.log_tail(id);
-    co_return "[helio: only the end is shown; use helio job logs]\n" + tail + "\n";
+    co_return fmt::format("[helio: only the end is shown ({}); use helio job logs]\n{}\n", why_not_whole,
+                          tail);
   }
 
   Task<std::string> read_container(std::string name) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "console/views/views.h"
 #include "history/pod_amounts.h"
@@ -58,9 +59,9 @@ void add_recorded_idleness(const history::Record& run, IdleByUid& idle) {
   const history::Holding& last = run.held.back();
   Idleness& known = idle[run.object_uid];
   known.gpus = idle_seconds_of(last) / std::max(1.0, seconds_in(last.to - last.from));
-  for (auto one = run.held.rbegin(); one != run.held.rend(); ++one) {
-    if (idle_seconds_of(*one) <= 0.99 * history::gpus_in(one->seconds)) break;
-    known.since = one->from;
+  for (const history::Holding& one : std::views::reverse(run.held)) {
+    if (idle_seconds_of(one) <= 0.99 * history::gpus_in(one.seconds)) break;
+    known.since = one.from;
   }
 }
 
