@@ -31,13 +31,11 @@ Task<Json> completed(Call& call, const std::string& action, Json request) {
 }
 
 /// The objects that the action makes.
-std::vector<ObjectRef> made_by(const std::string& action, JsonView request) {
+std::vector<ObjectRef> made_by(const std::string& action, JsonView request, const model::Manifest& manifest) {
   const std::string ns = request["namespace"].text();
   if (action == "submit" || action == "rerun")
     return {remote::ray_ref(model::kRayJob, ns, request["name"].text())};
   std::vector<ObjectRef> made;
-  if (action != "create") return made;
-  const model::Manifest manifest = model::read_manifest(request["manifest"].text(), kManifestName);
   for (const model::ManifestObject& object : manifest.ray_objects) {
     const ObjectRef ref = ObjectRef::of(object.json);
     if (!model::has_errors(manifest.findings) && !ref.name.empty())
@@ -70,8 +68,7 @@ StringMap values_in(JsonView object) {
 }
 
 /// Other jobs may rely on a Secret or ConfigMap, and a submission does not look as if it could change one.
-Task<> check_overwrites_nothing(kube::Client& client, JsonView request) {
-  const model::Manifest manifest = model::read_manifest(request["manifest"].text(), kManifestName);
+Task<> check_overwrites_nothing(kube::Client& client, JsonView request, const model::Manifest& manifest) {
   for (const model::ManifestObject& object : manifest.other_objects) {
     if (!object.is("ConfigMap") && !object.is("Secret")) continue;
     ObjectRef ref = ObjectRef::of(object.json);
@@ -223,9 +220,11 @@ Task<Json> perform_action(Call& call) {
     shown.uid = asked["uid"].text();
     co_await remote::fetch(call.viewer->client(), shown);
   }
-  const std::vector<ObjectRef> made = made_by(action, asked);
+  model::Manifest submitted;
+  if (action == "create") submitted = model::read_manifest(asked["manifest"].text(), kManifestName);
+  const std::vector<ObjectRef> made = made_by(action, asked, submitted);
   if (!made.empty()) co_await check_are_new(call.viewer->client(), made);
-  if (action == "create") co_await check_overwrites_nothing(call.viewer->client(), asked);
+  if (action == "create") co_await check_overwrites_nothing(call.viewer->client(), asked, submitted);
   const os::Semaphore::Permit turn = co_await call.site.commands.acquire(user);
   Json result = co_await workspace.run(command, asked, user);
   value_at(result, {"command"}) = command.text(call.site.setup.kube_flags);
