@@ -20,6 +20,7 @@ MAY_USE = {
     "kube": ["net"],
     "ray": ["net"],
     "store": ["net"],
+    "akash_api": ["akash", "net"],
     "history": ["inspect", "ray", "store"],
     "operator": ["plan", "kube", "ray"],
     "takeover": ["operator"],
@@ -29,11 +30,21 @@ MAY_USE = {
     "run": ["history"],
     "run/address": ["run"],
     "run/kubernetes": ["run/address", "remote"],
+    "run/lease": ["run", "akash_api"],
     "run/local": ["run"],
     "console": ["remote", "preview"],
     "recorder": ["run", "console"],
     "server": ["remote"],
-    "cli": ["takeover", "preview", "recorder", "run/kubernetes", "run/local", "server", "webhook"],
+    "cli": [
+        "takeover",
+        "preview",
+        "recorder",
+        "run/kubernetes",
+        "run/lease",
+        "run/local",
+        "server",
+        "webhook",
+    ],
 }
 MAX_FILES_IN_A_FOLDER = 25
 PURE = {"base", "model", "layout", "render", "plan", "akash", "inspect"}
@@ -75,7 +86,7 @@ def fault_in(line: str, folder: str, name: str = "") -> str:
         return ""
     if included[1] in MAY_USE and included[1] not in reachable(folder):
         return f"{folder} may not use {included[1]}"
-    if included[1] in {"render", "plan"} and folder in {"run", "run/local", "run/address"}:
+    if included[1] in {"render", "plan"} and folder in {"run", "run/lease", "run/local", "run/address"}:
         return f"{folder} may not use {included[1]}, which is for Kubernetes"
     if included[1] in {"grpcpp", "google", "proto"} and folder != "server":
         return "only server may include gRPC and protobuf, so that helio stays small"

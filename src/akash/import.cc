@@ -90,9 +90,10 @@ StringMap take_labels(layout::StartFlags& flags) {
 
 class Importer {
  public:
-  Importer(const RayNode& head, std::string name, Problems& problems)
+  Importer(const RayNode& head, std::string name, ImportPurpose purpose, Problems& problems)
       : head_(head),
         name_(std::move(name)),
+        leaves_akash_(purpose == ImportPurpose::kElsewhere),
         problems_(problems),
         address_{head.service.name, std::to_string(head.start.number("port", layout::kGcsPort))} {}
 
@@ -156,9 +157,10 @@ class Importer {
     const Place models = service.resources["gpu"]["attributes"]["vendor"]["nvidia"];
     if (const std::string text = gpu_models_text(models.value); !text.empty()) {
       value_at(group, {"template", "metadata", "annotations", annotation::kGpuModels}) = text;
-      problems_.warn(kNotCarried, models.path,
-                     "is kept only as an annotation, as each cluster labels its GPUs differently",
-                     "add a nodeSelector");
+      if (leaves_akash_)
+        problems_.warn(kNotCarried, models.path,
+                       "is kept only as an annotation, as each cluster labels its GPUs differently",
+                       "add a nodeSelector");
     }
     Json pod = JsonObject{{"containers", nullptr}};
     add_volumes(service, container, pod);
@@ -208,12 +210,12 @@ class Importer {
   }
 
   void list_what_stays(const RayNode& node) {
-    if (std::ranges::any_of(node.service.ports(), &Port::is_public))
+    if (leaves_akash_ && std::ranges::any_of(node.service.ports(), &Port::is_public))
       problems_.note(kNotCarried, node.service.definition["expose"].path,
                      "has public ports, which stay inside the Kubernetes cluster");
     if (const Place architecture = node.service.resources["cpu"]["attributes"]["arch"]; architecture.exists())
       problems_.warn(kNotCarried, architecture.path, "is left out",
-                     "add a nodeSelector for kubernetes.io/arch");
+                     leaves_akash_ ? "add a nodeSelector for kubernetes.io/arch" : "");
     for (const Volume& volume : node.service.volumes()) {
       if (!volume.is_ram && node.service.mount_of(volume) == "/dev/shm")
         problems_.warn(kNotCarried, volume.place.path, "is mounted at /dev/shm, but is read as a disk",
@@ -227,6 +229,7 @@ class Importer {
 
   const RayNode& head_;
   std::string name_;
+  bool leaves_akash_;
   Problems& problems_;
   layout::HeadAddress address_;
   std::vector<Json> secrets_;
@@ -290,7 +293,7 @@ SourceMap::Entry sources_of(const SourceMap::Entry& sdl, const RayNode& head,
 
 }  // namespace
 
-model::Manifest import_sdl(const SdlFile& file, const std::string& name) {
+model::Manifest import_sdl(const SdlFile& file, const std::string& name, ImportPurpose purpose) {
   const model::ManifestObject& document = file.document;
   const Place sdl{document.json};
   std::vector<RayNode> nodes = ray_nodes(sdl);
@@ -299,11 +302,12 @@ model::Manifest import_sdl(const SdlFile& file, const std::string& name) {
   if (!problems.has_errors()) check_nodes(sdl, nodes, problems);
   model::Manifest manifest;
   if (!problems.has_errors()) {
-    problems.note(kNotCarried, sdl["profiles"]["placement"].path, "is left out, with its prices");
+    if (purpose == ImportPurpose::kElsewhere)
+      problems.note(kNotCarried, sdl["profiles"]["placement"].path, "is left out, with its prices");
     const RayNode head = *std::ranges::find_if(nodes, [](const RayNode& node) { return node.start.is_head; });
     std::erase_if(nodes, [](const RayNode& node) { return node.start.is_head; });
     const SourceMap::Entry source = sources_of(document.source, head, nodes);
-    for (Json& object : Importer(head, name, problems).build(nodes))
+    for (Json& object : Importer(head, name, purpose, problems).build(nodes))
       (manifest.ray_objects.empty() ? manifest.ray_objects : manifest.other_objects)
           .push_back({document.file, std::move(object), source});
     const model::ManifestObject& cluster = manifest.ray_objects.front();

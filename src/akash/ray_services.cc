@@ -110,6 +110,16 @@ void check_image(const RayNode& node, const RayNode& first, Problems& problems) 
                   "use one version");
 }
 
+void check_volumes(const RayNode& node, Problems& problems) {
+  if (!model::is_official_ray_image(node.service.definition["image"].text())) return;
+  for (const Volume& volume : node.service.volumes()) {
+    if (volume.is_persistent)
+      problems.warn(kRule, volume.place.path,
+                    "belongs to root, so the user of Ray's image cannot write to it",
+                    "use an image that ends with USER root");
+  }
+}
+
 void check_cost(const RayNode& node, Problems& problems) {
   constexpr double kWholeToken = 1e6;
   const Place amount = node.service.price["amount"];
@@ -190,6 +200,7 @@ void advise(const Place& sdl, Problems& problems) {
     check_private_ports(sdl, node, problems);
     check_start(node, problems);
     check_image(node, head == nodes.end() ? nodes.front() : *head, problems);
+    check_volumes(node, problems);
     check_cost(node, problems);
     if (head != nodes.end() && !node.start.is_head) check_way_to_head(node, *head, problems);
   }

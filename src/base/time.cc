@@ -33,6 +33,14 @@ std::optional<Time> parse_time(std::string_view text) {
   return Time(Duration(absl::ToUnixMillis(moment)));
 }
 
+std::optional<Time> parse_http_date(std::string_view text) {
+  absl::Time moment;
+  if (!text.ends_with("GMT") ||
+      !absl::ParseTime("%a, %d %b %E4Y %H:%M:%S GMT", std::string(text), &moment, nullptr))
+    return std::nullopt;
+  return Time(Duration(absl::ToUnixMillis(moment)));
+}
+
 std::optional<Duration> parse_duration(std::string_view text) {
   // Abseil alone would also take a sign, "inf", and units below a millisecond.
   if (text.find_first_not_of("0123456789.hms") != std::string_view::npos) return std::nullopt;

@@ -21,6 +21,8 @@ std::string format_time(Time time);
 std::string format_micro_time(Time time);
 /// RFC 3339 with any offset and fraction.
 std::optional<Time> parse_time(std::string_view text);
+/// As in HTTP's Date header: `Wed, 01 May 2024 12:00:00 GMT`.
+std::optional<Time> parse_http_date(std::string_view text);
 
 /// Plain seconds, or as Go writes it: `90s`, `1.5h`, `1h30m`. Never negative, and at most a century.
 std::optional<Duration> parse_duration(std::string_view text);

@@ -23,13 +23,17 @@ Input read_input(const std::string& file) {
   return file == "-" ? Input{"<stdin>", os::read_standard_input()} : Input{file, os::read_file(file)};
 }
 
-std::optional<model::Manifest> load_manifest(const std::string& file) {
+std::optional<model::Manifest> load_manifest(const std::string& file,
+                                             std::optional<akash::SdlFile>* for_lease) {
   if (is_one_of(file, {"job.yaml", "service.yaml"}) && !std::filesystem::exists(file))
     throw Error("cannot read {}: No such file or directory; helio init {} writes one", file,
                 file == "job.yaml" ? "-- COMMAND" : "--serve MODULE:APP");
   const auto [shown, text] = read_input(file);
   const std::optional<akash::SdlFile> sdl = akash::read_sdl(text, shown);
-  model::Manifest manifest = sdl ? akash::import_sdl(*sdl, kImportedName) : model::read_manifest(text, shown);
+  if (for_lease != nullptr) *for_lease = sdl;
+  const auto purpose = for_lease != nullptr ? akash::ImportPurpose::kLease : akash::ImportPurpose::kElsewhere;
+  model::Manifest manifest =
+      sdl ? akash::import_sdl(*sdl, kImportedName, purpose) : model::read_manifest(text, shown);
   if (!report(manifest.findings)) return std::nullopt;
   if (manifest.ray_objects.empty()) {
     Strings kinds;

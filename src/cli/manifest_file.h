@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "akash/sdl/sdl.h"
 #include "model/manifest.h"
 #include "os/files.h"
 
@@ -21,7 +22,9 @@ Input read_input(const std::string& file);
 
 /// Reads a manifest, or an Akash SDL as the cluster that it runs, and prints what is wrong with it. Returns
 /// nothing if that includes an error. Throws Error if it cannot be read or holds no Ray object.
-std::optional<model::Manifest> load_manifest(const std::string& file);
+/// Give `for_lease` if it is to run on Akash. That is set if the file is an SDL.
+std::optional<model::Manifest> load_manifest(const std::string& file,
+                                             std::optional<akash::SdlFile>* for_lease = nullptr);
 
 /// Where the relative paths in a manifest start.
 os::Path folder_of(const std::string& file);

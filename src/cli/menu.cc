@@ -16,6 +16,8 @@ std::string family_of(const Verb::Help& help) {
 std::string family_summary(const std::string& family) {
   if (family == "job") return "Submit a job with local code; list, follow and stop jobs";
   if (family == "history") return "List past and present runs, or delete some from the history";
+  if (family == "akash")
+    return "List, extend and close the leases of helio run --on akash, or come back to one";
   if (family == "get") return "List clusters, groups, nodes, jobs, services or templates, or print a token";
   if (family == "create")
     return "Create a cluster, a group of workers or a compute template, with no manifest";
@@ -44,10 +46,10 @@ Menu::Menu() {
                          add_history_verbs, add_get_verbs,  add_why,          add_top,
                          add_usage,         add_ui,         add_session,      add_exec_verbs,
                          add_suspend_verbs, add_log,        add_create_verbs, add_template_verbs,
-                         add_scale,         add_delete,     add_lint,         add_render,
-                         add_import,        add_crds,       add_install,      add_uninstall,
-                         add_operator,      add_recorder,   add_webhook,      add_version,
-                         add_completion}) {
+                         add_scale,         add_delete,     add_lease_views,  add_lease_actions,
+                         add_lint,          add_render,     add_import,       add_crds,
+                         add_install,       add_uninstall,  add_operator,     add_recorder,
+                         add_webhook,       add_version,    add_completion}) {
     add(verbs_);
   }
 }
@@ -121,8 +123,9 @@ std::string Menu::help(const std::string& family) const {
   }
   const std::string command = std::string(trim(program_name() + " " + family));
   return fmt::format("{}\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n{}\n{}\n\nFor more: {} COMMAND --help\n",
-                     family.empty() ? "Heliostat runs Ray clusters, jobs and services, here or on Kubernetes."
-                                    : family_summary(family),
+                     family.empty()
+                         ? "Heliostat runs Ray clusters, jobs and services, here, on Kubernetes or on Akash."
+                         : family_summary(family),
                      command, TableWriter().lines(rows), examples_section(examples), command);
 }
 

@@ -38,8 +38,8 @@ void set_program_name(std::string name) { stored_name() = std::move(name); }
 
 std::string as_invoked(std::string_view text) {
   std::string spelt(text);
-  for (const char* verb : {" apply ", " crds", " create ", " init ", " delete ", " get ", " install", " job ",
-                           " lint", " log ", " run ", " scale ", " session ", " why "})
+  for (const char* verb : {" akash ", " apply ", " crds", " create ", " init ", " delete ", " get ",
+                           " install", " job ", " lint", " log ", " run ", " scale ", " session ", " why "})
     spelt = replace_all(spelt, std::string("helio") + verb, program_name() + verb);
   return spelt;
 }

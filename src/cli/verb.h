@@ -59,6 +59,8 @@ void add_create_verbs(Verbs& verbs);
 void add_template_verbs(Verbs& verbs);
 void add_scale(Verbs& verbs);
 void add_delete(Verbs& verbs);
+void add_lease_views(Verbs& verbs);
+void add_lease_actions(Verbs& verbs);
 void add_lint(Verbs& verbs);
 void add_render(Verbs& verbs);
 void add_import(Verbs& verbs);

@@ -35,7 +35,7 @@ std::string pem_of(const Write& write) {
 
 }  // namespace
 
-Certificate self_signed_certificate(const Strings& names) {
+Certificate self_signed_certificate(const Strings& names, CertificateUse use) {
   constexpr int kSerialBits = 127;
   constexpr int kLifeInDays = 100 * 365;
   const Owned<EVP_PKEY> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"), EVP_PKEY_free);
@@ -54,7 +54,7 @@ Certificate self_signed_certificate(const Strings& names) {
   X509_set_issuer_name(made, X509_get_subject_name(made));
   X509_set_pubkey(made, key.get());
   add_extension(made, NID_subject_alt_name, "DNS:" + join(names, ",DNS:"));
-  add_extension(made, NID_ext_key_usage, "serverAuth");
+  add_extension(made, NID_ext_key_usage, use == CertificateUse::kServer ? "serverAuth" : "clientAuth");
   require(X509_sign(made, key.get(), EVP_sha256()) > 0);
   return {pem_of([&](BIO* out) { return PEM_write_bio_X509(out, made); }), pem_of([&](BIO* out) {
             return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);

@@ -14,8 +14,10 @@ struct Certificate {
   bool operator==(const Certificate&) const = default;
 };
 
+enum class CertificateUse : uint8_t { kServer, kClient };
+
 /// Generates a key and a self-signed certificate for these host names, valid for 100 years. Throws Error.
-Certificate self_signed_certificate(const Strings& names);
+Certificate self_signed_certificate(const Strings& names, CertificateUse use = CertificateUse::kServer);
 
 /// A certificate request in PEM, for a key that is thrown away. Throws Error.
 std::string throwaway_certificate_request();

@@ -3,6 +3,7 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "net/internal/dialer.h"
 #include "net/internal/listener.h"
 
 namespace helio::net {
@@ -11,6 +12,7 @@ namespace {
 constexpr size_t kPieceBytes = size_t{32} << 10U;
 /// How long a client that has finished sending waits for the rest of its reply. A Pipe cannot be half closed.
 constexpr Duration kTimeForTheReply = 2s;
+constexpr Duration kTimeToConnect = 30s;
 
 asio::ip::tcp::acceptor listen_on_loopback(uint16_t preferred_port) try {
   return listen(fmt::format("127.0.0.1:{}", preferred_port));
@@ -36,16 +38,31 @@ Task<> copy(Pipe& from, Stream& to) {
   }
 }
 
+Task<> copy_request(Stream& from, Stream& to) {
+  co_await copy_bytes(from, to);
+  co_await os::sleep_for(kTimeForTheReply);
+}
+
+Task<> dial(const Dialer& dialer, std::unique_ptr<Stream> local) {
+  try {
+    const std::unique_ptr<Stream> remote = co_await dialer.dial(os::monotonic_now() + kTimeToConnect);
+    co_await os::race(copy_request(*local, *remote), copy_bytes(*remote, *local));
+  } catch (const NetworkError&) {
+    co_return;
+  }
+}
+
 }  // namespace
 
 struct Relay::Listener {
   asio::ip::tcp::acceptor acceptor;
   OpenPipe open;
+  std::optional<Dialer> dialer = {};  ///< Set in place of `open`.
 
   Task<> accept(os::TaskGroup& connections) {
     while (true) {
       std::unique_ptr<Stream> stream = co_await next_connection(acceptor);
-      connections.spawn(join(std::move(stream)));
+      connections.spawn(dialer ? dial(*dialer, std::move(stream)) : join(std::move(stream)));
     }
   }
 
@@ -62,6 +79,10 @@ struct Relay::Listener {
 
 Relay::Relay(uint16_t preferred_port, OpenPipe open)
     : listener_(std::make_unique<Listener>(Listener{listen_on_loopback(preferred_port), std::move(open)})) {}
+
+Relay::Relay(uint16_t preferred_port, Endpoint endpoint) : Relay(preferred_port, OpenPipe()) {
+  listener_->dialer.emplace(std::move(endpoint));
+}
 
 Relay::~Relay() = default;
 

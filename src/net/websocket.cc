@@ -136,6 +136,10 @@ Task<std::optional<std::string>> WebSocket::read() {
   co_return message;
 }
 
+void WebSocket::use_text() { session_->socket.text(true); }
+
+int WebSocket::close_code() const { return session_->socket.reason().code; }
+
 Task<> WebSocket::write(std::string message) {
   ErrorCode error;
   co_await session_->socket.async_write(asio::buffer(message),

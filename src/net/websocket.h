@@ -35,6 +35,10 @@ class WebSocket {
   /// load balancers close idle connections.
   Task<std::optional<std::string>> read();
   Task<> write(std::string message);
+  /// Makes later messages text. A client's are binary by default.
+  void use_text();
+  /// The code with which the peer has closed, or 0.
+  [[nodiscard]] int close_code() const;
 
  private:
   struct Session;

@@ -82,6 +82,15 @@ void write_private_file(const Path& path, std::string_view content) {
   write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC, "write").get(), content);
 }
 
+void write_durably(const Path& path, std::string_view content) {
+  const Path draft = fmt::format("{}.{}.draft", path.string(), ::getpid());
+  const Descriptor file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC, "write");
+  write_all(file.get(), content);
+  if (::fsync(file.get()) != 0 || ::rename(draft.c_str(), path.c_str()) != 0)
+    throw Error("cannot write {}: {}", path.string(), last_system_error());
+  ::fsync(open_file(path.parent_path(), O_RDONLY, "read").get());
+}
+
 void replace_file(const Path& path, std::string_view content) {
   try {
     const Path target = canonical(path);

@@ -34,6 +34,9 @@ std::optional<FilePart> read_part(const Path& path, uint64_t offset, size_t most
 /// Writes a file that only its owner can read.
 void write_private_file(const Path& path, std::string_view content);
 
+/// Like `write_private_file`, but the file is whole and on the disk when this returns, or else as it was.
+void write_durably(const Path& path, std::string_view content);
+
 /// Atomically replaces the content of an existing file. Its permissions and symbolic links to it are kept.
 void replace_file(const Path& path, std::string_view content);
 

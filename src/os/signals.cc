@@ -27,4 +27,11 @@ Signals::~Signals() = default;
 
 Task<> Signals::wait() { last_ = co_await set_->signals.async_wait(boost::asio::use_awaitable); }
 
+Task<> Signals::wait_for_request_to_stop() {
+  int number = 0;
+  while (number != SIGINT && number != SIGTERM)
+    number = co_await set_->signals.async_wait(boost::asio::use_awaitable);
+  last_ = number;
+}
+
 }  // namespace helio::os

@@ -16,6 +16,8 @@ class Signals {
   ~Signals();
 
   Task<> wait();
+  /// Waits for SIGINT or SIGTERM only. A closing terminal or pipe may send its signal more than once.
+  Task<> wait_for_request_to_stop();
   /// The signal that ended the last wait, or 0.
   [[nodiscard]] int last() const { return last_; }
 

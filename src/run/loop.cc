@@ -36,12 +36,17 @@ class Attempt {
   }
 
   [[nodiscard]] bool is_worth_retrying() const {
-    return exit_code_ != 0 && !is_out_of_time_ && !is_signalled() && !(end_ && end_->status == "STOPPED");
+    return exit_code_ != 0 && !is_out_of_time_ && !is_interrupted() && (!stop_ || stop_->allows_retry) &&
+           !(end_ && end_->status == "STOPPED");
   }
   Outputs& outputs() { return outputs_; }
 
  private:
   [[nodiscard]] bool is_signalled() const { return signals_.last() != 0; }
+  [[nodiscard]] bool is_stopped(Stop::Kind kind) const { return stop_ && stop_->kind == kind; }
+  [[nodiscard]] bool is_interrupted() const {
+    return is_signalled() || is_stopped(Stop::Kind::kAskedTo) || run_.stops_job;
+  }
   [[nodiscard]] std::string id() const { return run_.job ? run_.job->id() : ""; }
 
   Task<> run_and_clean_up() {
@@ -68,25 +73,45 @@ class Attempt {
     if (is_signalled()) co_return;
     is_created_ = true;
     co_await os::race(use_cluster(), target_.supervise());
-    if (is_out_of_time_) exit_code_ = kDeadlineExceeded;
-    if (is_out_of_time_ && run_.deadline) {
-      console_.note(fmt::format("The job passed its activeDeadlineSeconds, {}", *run_.deadline / 1s));
-    } else if (is_signalled() && run_.job && !target_.outlives_command()) {
-      console_.note("Stopped");
-    }
+    if (is_out_of_time_ && !is_kept_up_) exit_code_ = kDeadlineExceeded;
+    if (is_signalled() && run_.job && !target_.outlives_command()) console_.note("Stopped");
   }
 
   Task<> use_cluster() {
     co_await recording_.begin();
-    Task<> work = run_.job ? run_job(*run_.job) : keep_up();
-    co_await os::race(std::move(work), until_interrupted());
-    if (follower_ && (end_ || !run_.detaches)) co_await os::race(wind_down(*follower_), signals_.wait());
+    std::exception_ptr failure;
+    try {
+      Task<> work = run_.job ? run_job(*run_.job) : keep_up();
+      co_await os::race(std::move(work), os::race(signals_.wait(), until_stopped()));
+    } catch (const Error&) {
+      if (!target_.ends_with_its_files()) throw;
+      failure = std::current_exception();
+    }
+    if (stop_) report_stop(*stop_);
+    if (follower_ && (end_ || !run_.detaches) && !is_stopped(Stop::Kind::kClusterLost))
+      co_await os::race(wind_down(*follower_), signals_.wait_for_request_to_stop());
+    if (failure) std::rethrow_exception(failure);
   }
 
-  Task<> until_interrupted() {
-    Task<> deadline = run_.job && run_.deadline ? os::sleep_for(*run_.deadline) : os::forever();
-    co_await os::race(signals_.wait(), std::move(deadline));
-    is_out_of_time_ = !is_signalled();
+  Task<> until_stopped() { return os::race(until_deadline(), until_target_stops()); }
+
+  Task<> until_deadline() {
+    if (!run_.job || !run_.deadline) co_return co_await os::forever();
+    const Duration deadline = *run_.deadline;
+    co_await os::sleep_for(deadline);
+    stop_ = {Stop::Kind::kTimeIsUp,
+             fmt::format("The job passed its activeDeadlineSeconds, {}", deadline / 1s)};
+  }
+
+  Task<> until_target_stops() { stop_ = co_await target_.until_stopped(); }
+
+  void report_stop(const Stop& stop) {
+    console_.note(stop.cause);
+    is_out_of_time_ = stop.kind == Stop::Kind::kTimeIsUp;
+    exit_code_ = is_kept_up_ && stop.kind != Stop::Kind::kClusterLost ? 0 : 1;
+    if (stop.kind != Stop::Kind::kClusterLost) return;
+    error_ = stop.cause;
+    if (follower_ && run_.outputs.are_wanted) outputs_.set_lost("the cluster is gone");
   }
 
   Task<> keep_up() {
@@ -103,7 +128,7 @@ class Attempt {
     if (const std::string created = target_.describe(Topic::kCreated); !created.empty())
       console_.result(created);
     co_await os::race(submit_when_ready(job), target_.hold());
-    if (!run_.follows) co_return;
+    if (!run_.follows || run_.stops_job) co_return;
     exit_code_ = 1;
     if (follower_) {
       if (run_.detaches) console_.note("Submitted; its output follows");
@@ -122,8 +147,9 @@ class Attempt {
     dashboard_ = co_await target_.dashboard();
     co_await recording_.attach(dashboard_);
     ray::DashboardClient client = dashboard_.client();
-    co_await submit(job, client, console_, may_be_submitted_);
+    if (!run_.is_submitted) co_await submit(job, client, console_, may_be_submitted_);
     follower_.emplace(target_, dashboard_, id());
+    target_.note_submitted();
   }
 
   void report_end(const ray::JobInfo& end) {
@@ -169,15 +195,17 @@ class Attempt {
 
   /// Ends the cluster, unless that would lose output files or kill a job that may still be running.
   Task<> clean_up(bool has_failed) {
-    const bool may_run_on = has_failed && follower_ && !is_signalled();
-    const bool is_left = target_.outlives_command() && (outputs_.are_on_cluster() || may_run_on);
+    const Unfinished unfinished{outputs_.are_on_cluster(), has_failed && follower_ && !is_signalled(),
+                                is_interrupted() || stop_};
+    const bool is_left = target_.stays_for(unfinished, outputs_);
     co_await recording_.copy_the_rest();
     if (!is_left) co_await target_.end(outputs_);
-    const Recording::Ending ending{exit_code_, error_, is_out_of_time_};
+    const Recording::Ending ending{exit_code_, error_, is_out_of_time_,
+                                   is_stopped(Stop::Kind::kTimeIsUp) ? stop_->cause : ""};
     co_await recording_.close(ending, outputs_);
     say_how_to_look_back();
     report_outputs(outputs_, target_, id());
-    if (is_left && !outputs_.are_on_cluster())
+    if (is_left && target_.outlives_command() && !outputs_.are_on_cluster())
       console_.note("The RayJob is left as it is, since its job may still run; see helio job status " +
                     target_.handle(id()).text());
   }
@@ -214,6 +242,7 @@ class Attempt {
   ray::Dashboard dashboard_;
   std::optional<Follower> follower_;  ///< Set once the job is submitted.
   std::optional<ray::JobInfo> end_;   ///< Set if the job ended before anything interrupted the run.
+  std::optional<Stop> stop_;
   bool is_created_ = false;
   bool may_be_submitted_ = false;
   bool is_kept_up_ = false;
@@ -278,7 +307,7 @@ void report_outputs(const Outputs& outputs, const Target& target, const std::str
   if (outputs.are_on_cluster()) {
     const uintmax_t needed = outputs.needed_bytes;
     sentences.push_back(target.describe(Topic::kOutputs));
-    sentences.push_back("To fetch them: helio job outputs " + target.handle(job_id).text() +
+    sentences.push_back("To fetch them: " + target.command_to_fetch(job_id) +
                         (needed > 0 ? fmt::format(" --max-outputs {}Gi", (needed >> 30U) + 1) : ""));
   }
   std::erase(sentences, "");

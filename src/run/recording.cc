@@ -1,5 +1,7 @@
 #include "run/recording.h"
 
+#include <algorithm>
+
 #include "history/conclusion.h"
 #include "history/outputs.h"
 #include "history/secrets/withhold.h"
@@ -10,6 +12,14 @@ namespace helio::run {
 namespace {
 
 constexpr Duration kTimeForLastCopy = 1min;
+
+/// Takes back the end that a record was given when its command went.
+void resume(history::Record& record) {
+  record.ended_at.reset();
+  record.outcome = history::Outcome::kRunning;
+  record.exit_code.reset();
+  record.diagnosis = nullptr;
+}
 
 }  // namespace
 
@@ -61,6 +71,7 @@ Task<> Recording::open() {
   history_->hold(provenance.uid);
   const os::Path scratch = std::filesystem::temp_directory_path();
   shared_ = std::make_unique<history::CopyShared>(history_->archive(), scratch, download_for_history);
+  if (provenance.resumed_attempt > 0) attempt_ = provenance.resumed_attempt;
   const ObjectMeta meta = ObjectMeta::of(provenance.objects.front());
   history::Record fresh{.id = history::run_id({provenance.uid, std::to_string(attempt_)}),
                         .scope = history::kLocalScope,
@@ -75,6 +86,13 @@ Task<> Recording::open() {
                         .mounts = provenance.mounts};
   fresh.note({fresh.created_at, attempt_ > 1 ? "Retried" : "Started"});
   own_ = co_await history::OpenRun::open(history_->archive(), std::move(fresh));
+  if (provenance.resumed_attempt == 0) co_return co_await store_what_runs(provenance);
+  resume(own_->record);
+  own_->note({os::wall_now(), "Attached"});
+  co_await own_->save();
+}
+
+Task<> Recording::store_what_runs(const Provenance& provenance) {
   for (const std::string& value : provenance.secret_values) own_->mask->add(value);
   JsonArray objects;
   for (const Json& object : provenance.objects)
@@ -100,10 +118,11 @@ Task<> Recording::open() {
 Task<> Recording::open_cluster() {
   std::error_code never_started;
   const os::Path logs = canonical(target_.log_folder(), never_started);
-  if (cluster_ || !own_ || never_started) co_return;
+  const std::optional<RemoteCluster> remote = target_.remote_cluster();
+  if (cluster_ || !own_ || (never_started && !remote)) co_return;
   std::shared_ptr<history::OpenRun> run = own_;
   if (run_.job) {
-    const history::Record fresh{.id = history::run_id({logs.string()}),
+    const history::Record fresh{.id = history::run_id({remote ? remote->id : logs.string()}),
                                 .scope = history::kLocalScope,
                                 .kind = std::string(model::kRayCluster),
                                 .name = own_->record.name + "-cluster",
@@ -113,18 +132,25 @@ Task<> Recording::open_cluster() {
     run->record.object_uid = own_->record.object_uid;
     run->record.ended_at.reset();
     run->mask = own_->mask;
-    own_->record.clusters.push_back(run->record.id);
+    if (std::ranges::count(own_->record.clusters, run->record.id) == 0)
+      own_->record.clusters.push_back(run->record.id);
     co_await run->save();
   }
   cluster_ = std::make_unique<history::ClusterCopier>(run, *shared_);
-  const history::NodeFacts node{history::kLocalNode, "127.0.0.1", true};
-  cluster_->add_node(node, history::local_log_files(logs));
+  if (remote) {
+    for (const std::string& value : remote->secret_values) own_->mask->add(value);
+    for (const RemoteCluster::Node& node : remote->nodes)
+      cluster_->add_node({node.name, node.ip, node.is_head}, history::agent_log_files(node.agent.client()));
+  } else {
+    cluster_->add_node({history::kLocalNode, "127.0.0.1", true}, history::local_log_files(logs));
+  }
   changed_.notify();
 }
 
 Task<> Recording::link(ray::Dashboard dashboard) {
   co_await open_cluster();
   if (!cluster_) co_return;
+  for (history::Moment& moment : target_.take_moments()) own_->note(std::move(moment));
   own_->note({os::wall_now(), "Ready"});
   cluster_->set_head(history::HeadLink{std::move(dashboard), target_.gcs()});
   if (run_.job) {
@@ -163,8 +189,8 @@ void Recording::set_outcome(const Ending& ending) {
   using history::Outcome;
   const Json in_ray = job_ ? job_->in_ray() : Json();
   if (ending.is_out_of_time) {
-    history::conclude_as(*own_, Outcome::kFailed, "DeadlineExceeded",
-                         "The job passed its activeDeadlineSeconds");
+    history::conclude_as(*own_, run_.job ? Outcome::kFailed : Outcome::kEnded, "DeadlineExceeded",
+                         ending.time_limit);
   } else if (ray::JobInfo::from(in_ray).has_ended()) {
     history::conclude_plain_job(*own_, in_ray);
   } else if (!ending.error.empty()) {
@@ -173,12 +199,13 @@ void Recording::set_outcome(const Ending& ending) {
     history::conclude_as(*own_, run_.job ? Outcome::kStopped : Outcome::kEnded, "Stopped",
                          "Its command was interrupted");
   }
-  if (ending.is_out_of_time) own_->record.exit_code = ending.exit_code;
+  if (ending.is_out_of_time && run_.job) own_->record.exit_code = ending.exit_code;
 }
 
 Task<> Recording::conclude(Ending ending, Outputs& outputs) {
   if (!own_) co_return;
   const Time ended_at = os::wall_now();
+  for (history::Moment& moment : target_.take_moments()) own_->note(std::move(moment));
   set_outcome(ending);
   const os::Path saved = outputs.folder.is_empty() ? os::Path() : outputs.folder.path();
   if (job_ && run_.outputs.are_wanted) co_await history::store_outputs(*own_, saved, outputs.trouble);

@@ -21,6 +21,7 @@ class Recording {
     int exit_code = 0;
     std::string error = {};
     bool is_out_of_time = false;
+    std::string time_limit = {};  ///< A sentence on the limit that it has reached.
   };
 
   Recording(const Run& run, Target& target, int64_t attempt)
@@ -42,6 +43,7 @@ class Recording {
  private:
   Task<> unless_broken(Task<> step);
   Task<> open();
+  Task<> store_what_runs(const Provenance& provenance);
   Task<> open_cluster();
   Task<> link(ray::Dashboard dashboard);
   Task<> end_cluster();

@@ -15,6 +15,9 @@ struct Provenance {
   Strings secret_values;
   Strings secret_names;
   StringMap mounts;
+  /// The attempt whose record an earlier command has begun, or 0. Only `uid` and the first object are then
+  /// set.
+  int64_t resumed_attempt = 0;
 };
 
 /// What to run, whatever the target. With neither a job nor a service, the cluster is only kept up.
@@ -28,7 +31,9 @@ struct Run {
   /// As in `job submit`: Ctrl-C leaves the job running, the cluster is not ours to end, and the messages and
   /// exit codes are those of KubeRay's plugin.
   bool detaches = false;
-  bool follows = true;  ///< False returns as soon as the job is submitted.
+  bool follows = true;        ///< False returns as soon as the job is submitted.
+  bool is_submitted = false;  ///< An earlier command has submitted the job.
+  bool stops_job = false;     ///< Stops the job and fetches its files, in place of following it.
   /// Packs the job's code, if that was put off until the cluster starts.
   std::function<void()> pack = {};
   /// If set, the cluster stays after the job until it has been idle for this long, for the next run of this

@@ -20,17 +20,6 @@ Task<> deploy(const PreparedService& service, ray::DashboardClient& dashboard, c
   }
 }
 
-std::string addresses(const PreparedService& service, uint16_t port) {
-  std::string lines;
-  for (const JsonView application : JsonView(service.config)["applications"].items()) {
-    const bool has_no_route =
-        application.members().contains("route_prefix") && !application["route_prefix"].exists();
-    if (!has_no_route)
-      lines += fmt::format("http://127.0.0.1:{}{}\n", port, application["route_prefix"].text_or("/"));
-  }
-  return lines;
-}
-
 /// Returns nullopt if the dashboard does not answer. Serve keeps serving without it.
 Task<std::optional<model::Applications>> ask(ray::DashboardClient& dashboard) {
   try {
@@ -76,8 +65,24 @@ uint16_t PreparedService::port() const {
       JsonView(config)["http_options"]["port"].integer().value_or(layout::kServePort));
 }
 
-Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t local_port,
-             const os::Console& console) {
+Strings routes_of(const PreparedService& service) {
+  Strings routes;
+  for (const JsonView application : JsonView(service.config)["applications"].items()) {
+    const bool has_no_route =
+        application.members().contains("route_prefix") && !application["route_prefix"].exists();
+    if (!has_no_route) routes.push_back(application["route_prefix"].text_or("/"));
+  }
+  return routes;
+}
+
+Task<> print_addresses(std::string base, Strings routes, const os::Console& console) {
+  std::string lines;
+  for (const std::string& route : routes) lines += printable(base + route) + "\n";
+  co_await os::drain_to(console.output, lines);
+}
+
+Task<> serve(PreparedService service, ray::DashboardClient& dashboard, const os::Console& console,
+             std::function<Task<>()> when_serving) {
   co_await deploy(service, dashboard, console);
   StringMap reported;
   for (bool is_serving = false;;) {
@@ -89,12 +94,19 @@ Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t 
     if (applications) report_changes(*applications, service.reload != nullptr, reported, console);
     if (!is_serving && applications && model::all_run(*applications)) {
       is_serving = true;
-      console.note("Serving at the addresses below. Ctrl-C stops it.");
-      std::string lines = addresses(service, local_port);
-      co_await os::drain_to(console.output, lines);
+      co_await when_serving();
     }
     co_await os::sleep_for(is_serving && !service.reload ? kCheckWhileServing : kCheckWhileDeploying);
   }
+}
+
+Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t local_port,
+             const os::Console& console) {
+  const auto announce = [routes = routes_of(service), local_port, &console] {
+    console.note("Serving at the addresses below. Ctrl-C stops it.");
+    return print_addresses(fmt::format("http://127.0.0.1:{}", local_port), routes, console);
+  };
+  return serve(std::move(service), dashboard, console, announce);
 }
 
 }  // namespace helio::run

@@ -23,9 +23,18 @@ class DeployFailed : public Error {
   using Error::Error;
 };
 
-/// Deploys the applications, gives their addresses at `local_port` once all run, and reports on them until
-/// cancelled. Throws Error, or DeployFailed unless the service reloads.
+/// Deploys the applications, calls `when_serving` once all run, and reports on them until cancelled. Throws
+/// Error, or DeployFailed unless the service reloads.
+Task<> serve(PreparedService service, ray::DashboardClient& dashboard, const os::Console& console,
+             std::function<Task<>()> when_serving);
+
+/// Like `serve`, and gives the applications' addresses at `local_port`.
 Task<> serve(PreparedService service, ray::DashboardClient& dashboard, uint16_t local_port,
              const os::Console& console);
+
+/// The paths under which the applications answer.
+Strings routes_of(const PreparedService& service);
+/// Prints the address of each route under `base`, which is like "http://127.0.0.1:8000".
+Task<> print_addresses(std::string base, Strings routes, const os::Console& console);
 
 }  // namespace helio::run

@@ -213,7 +213,7 @@ def test_every_verb_has_help_under_both_names():
         assert f"Usage: helio {' '.join(path)}" in text
         return sum(verbs(*path, word) for word in candidates(*path, "")[:-1]) if "Commands:" in text else 1
 
-    assert verbs() == 48
+    assert verbs() == 54
 
 
 def help_pages(*path):

@@ -47,6 +47,8 @@ def random_volumes(dice):
             ("default", "/scratch", memory("64Mi", "512Mi")),
             ("data", "/data", claim(dice.choice(["10Gi", "1Gi", "1.5Ti", "200G"]))),
             ("shm", "/models", claim("10Gi")),
+            ("cache", "/home/ray/my cache", claim("50Gi")),
+            ("small", "/small", claim("1Gi")),
             ("logs", "/tmp/ray", {"emptyDir": {}}),
         ],
         3,
@@ -86,6 +88,8 @@ def random_group(dice, is_head, **fields):
             ]
         ),
     }
+    if any(name in ("data", "shm") for name, _, _ in volumes):
+        container["image"] = "team/ray-as-root:1"
     pod = {
         "volumes": [{"name": name, **source} for name, _, source in volumes],
         "nodeSelector": dice.choice(GPU_SELECTORS),

@@ -24,8 +24,13 @@ class Terminal:
     def type(self, text):
         os.write(self.end, text.encode())
 
+    def hang_up(self):
+        """As closing its window does."""
+        os.close(self.end)
+        self.end = None
+
     def screen(self):
-        while select.select([self.end], [], [], 0)[0]:
+        while self.end is not None and select.select([self.end], [], [], 0)[0]:
             self.shown += os.read(self.end, 1 << 16)
         return self.shown.decode(errors="replace")
 
@@ -45,5 +50,6 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         print(self.screen()[-5000:])
-        os.close(self.end)
+        if self.end is not None:
+            os.close(self.end)
         os.close(self.inner)

@@ -94,7 +94,7 @@ class Exporter {
       problems_.warn(
           kNotCarried,
           variable.exists() ? spec_.head.ray_container_path() / "env" : spec_.path / "authOptions" / "mode",
-          "is overridden, as the dashboard will be public");
+          "is overridden, as the cluster will be on the internet");
   }
 
   /// Rejects Ray versions before 2.52, which ignore the token and let everyone in.
@@ -139,8 +139,8 @@ class Exporter {
 
   void add_service(const model::GroupSpec& group, const std::string& name, int64_t count) {
     const std::string image = group.ray_container()["image"].text();
-    const Source source{spec_, group, objects_,
-                        !token_.empty() && model::ray_version_of_image(image).empty()};
+    const Source source{spec_, group, objects_, !token_.empty() && model::ray_version_of_image(image).empty(),
+                        !choices_.is_for_lease};
     check_can_authenticate(source);
     list_dropped_fields(source, problems_);
     const Hardware hardware = hardware_of(source, choices_.gpu_models, choices_.storage_class, problems_);
@@ -237,7 +237,7 @@ Export export_sdl(const model::Manifest& manifest, const ExportChoices& choices)
   const model::ManifestObject& chosen = model::object_to_run(manifest, choices.name);
   const model::ManifestObject& holder = model::cluster_holder(manifest, chosen);
   Problems own;
-  list_dropped_fields(chosen, own);
+  if (!choices.is_for_lease) list_dropped_fields(chosen, own);
   if (const std::optional<model::ClusterSpec> spec = model::cluster_spec_in(holder.json)) {
     holder.locate(Exporter(*spec, holder, manifest, choices).build(result), result.findings);
   } else {

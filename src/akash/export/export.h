@@ -17,6 +17,8 @@ struct ExportChoices {
   JsonArray gpu_models;
   std::string storage_class = "beta3";
 
+  bool is_for_lease = false;  ///< `helio` runs the job or service itself, and gives secrets one warning.
+
   bool without_auth = false;
   std::string given_token;
   std::string spare_token;  ///< Used if there is no `given_token` and none in the manifest.

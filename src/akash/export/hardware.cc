@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/kubernetes/quantity.h"
 #include "model/annotations.h"
+#include "model/cluster/ray_version.h"
 
 namespace helio::akash {
 namespace {
@@ -16,6 +17,7 @@ constexpr const char* kGpu = "nvidia.com/gpu";
 constexpr const char* kSharedMemory = "/dev/shm";
 constexpr int64_t kDefaultDisk = 10 * kGiB;
 constexpr int64_t kSmallestObjectStore = 80 * kMiB;
+constexpr int64_t kLargestVolumeInMemory = 8 * kGiB;
 constexpr size_t kMostVolumesForBids = 4;
 constexpr size_t kLongestVolumeName = 20;
 
@@ -26,6 +28,12 @@ int64_t exact_bytes_in(JsonView quantity) {
 
 /// The size in bytes after the rounding with which it is written to the SDL.
 int64_t bytes_in(JsonView quantity) { return bytes_for_go(size_text(exact_bytes_in(quantity))).value_or(0); }
+
+/// Whether the user of Ray's official images can make this folder.
+bool is_open_to_rays_user(const std::string& path) {
+  const auto is_inside = [&](std::string_view folder) { return (path + "/").starts_with(folder); };
+  return !contains(path, "/..") && (is_inside("/home/ray/") || is_inside("/tmp/"));
+}
 
 class HardwareExporter {
  public:
@@ -38,6 +46,7 @@ class HardwareExporter {
     const int64_t memory = exact_bytes_in(required("memory").value);
     add_volume("", disk(), {});
     for (const Place& mount : source_.container()["volumeMounts"].items()) add_mount(mount, memory);
+    volumes_.front().first += bytes_moved_to_disk_;
     add_object_store(memory);
     if (memory > 0 && ram_ >= memory)
       problems_.error(amount("memory").path,
@@ -122,8 +131,7 @@ class HardwareExporter {
       problems_.error(mount.path, "is in memory, of which Akash leases a fixed amount",
                       "give its emptyDir a sizeLimit");
     } else if (volume["emptyDir"].exists()) {
-      problems_.warn(kNotCarried, mount.path,
-                     "is not a volume on Akash, but a path on the container's own disk");
+      add_folder(mount, limit);
     } else if (volume["ephemeral"].exists() || volume["persistentVolumeClaim"].exists()) {
       add_claim(mount, volume);
     } else {
@@ -156,10 +164,47 @@ class HardwareExporter {
           "use an object store");
       return;
     }
-    if (!claim_name.empty())
+    if (!has_rays_user()) {
+      problems_.warn(
+          kNotCarried, mount.path,
+          "becomes a new, empty volume for each replica, which is lost with the lease. Only root can "
+          "write to it, so the node does not start unless the image's user is root");
+      add_volume(mount["name"].text(), bytes, mount, storage_class_);
+      if (!mount["readOnly"].value.is_true()) hardware_.folders.push_back(mount["mountPath"].text());
+      return;
+    }
+    if (is_open_to_rays_user(mount["mountPath"].text()))
+      bytes_moved_to_disk_ = std::min(bytes_moved_to_disk_ + bytes, kGiB << 20U);
+    add_folder(mount, bytes);
+  }
+
+  [[nodiscard]] bool has_rays_user() const {
+    return model::is_official_ray_image(source_.container()["image"].text());
+  }
+
+  /// Gives a mount a place that needs no persistent volume. A provider leaves those to root, and sets no
+  /// fsGroup. `bytes` is 0 if the size is not known.
+  void add_folder(const Place& mount, int64_t bytes) {
+    const std::string path = mount["mountPath"].text();
+    if (!has_rays_user() || is_open_to_rays_user(path)) {
       problems_.warn(kNotCarried, mount.path,
-                     "becomes a new, empty volume for each replica, which is lost with the lease");
-    add_volume(mount["name"].text(), bytes, mount, storage_class_);
+                     "becomes a new, empty folder on the container's own disk, which is lost if it restarts");
+      hardware_.folders.push_back(path);
+    } else if (bytes > 0 && bytes <= kLargestVolumeInMemory) {
+      problems_.warn(kNotCarried, mount.path,
+                     fmt::format("becomes a new, empty volume in {} of extra memory, since Ray's user cannot "
+                                 "write to any other volume on Akash",
+                                 size_text(bytes)));
+      add_volume(mount["name"].text(), bytes, mount, "ram");
+      // It is leased on top of the memory that the manifest asks for.
+      ram_ -= bytes;
+    } else {
+      problems_.error(mount["mountPath"].path,
+                      "would belong to root on Akash, so Ray's user could not write to it",
+                      fmt::format("mount it under /home/ray, give it a size of at most {}, or use an image "
+                                  "that ends with USER root",
+                                  size_text(kLargestVolumeInMemory)));
+    }
   }
 
   /// Ray gives its object store 30% of the memory, and leaves 5% of the shared memory volume free.
@@ -217,6 +262,7 @@ class HardwareExporter {
   std::vector<std::pair<int64_t, Json>> volumes_;
   Strings names_ = {"shm", "default"};
   int64_t ram_ = 0;
+  int64_t bytes_moved_to_disk_ = 0;
   int64_t shared_memory_ = 0;  ///< 0 unless the manifest sets it.
 };
 

@@ -15,6 +15,7 @@ struct Source {
   const model::GroupSpec& group;
   const std::vector<Json>& objects;  ///< The manifest's Secrets, ConfigMaps and claims.
   bool must_check_version = false;   ///< A token is set, but the image's tag does not show the Ray version.
+  bool warns_of_secrets = true;
 
   [[nodiscard]] Place pod() const {
     return {JsonView(group.pod_template)["spec"], group.path / "template" / "spec"};
@@ -29,6 +30,7 @@ struct Hardware {
   int64_t millicpus = 0;
   int64_t gpus = 0;
   int64_t object_store_bytes = 0;
+  Strings folders;  ///< Those that the start script must make, and check that it can write to.
 };
 
 Hardware hardware_of(const Source& source, const JsonArray& gpu_models, const std::string& storage_class,

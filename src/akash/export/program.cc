@@ -56,7 +56,7 @@ class Composer {
   }
 
   void report_source(const Place& entry, JsonView reference, bool is_secret, bool is_found) {
-    if (is_found && is_secret)
+    if (is_found && is_secret && source_.warns_of_secrets)
       problems_.warn(kNotCarried, entry.path, "goes into the SDL as plain text, which the provider can read");
     if (!is_found && !reference["optional"].is_true())
       problems_.error(

@@ -11,6 +11,12 @@ namespace {
 
 constexpr const char* kEveryInterface = "0.0.0.0";
 
+/// Fails at the start, and not hours later when the job saves its first checkpoint.
+std::string require_folder(const std::string& path) {
+  return fmt::format("if ! mkdir -p {0} || ! test -w {0}; then echo Only root can write to {0}; exit 1; fi",
+                     shell_word(path));
+}
+
 /// Builds a service's start script. A command that does more after `ray start` is kept as written, as far as
 /// possible. Any other command is parsed and rebuilt with our flags.
 class StartCommandExporter {
@@ -26,6 +32,11 @@ class StartCommandExporter {
     read_command(identity);
     if (const std::string folder = source_.container()["workingDir"].text(); !folder.empty())
       script_.text = trim(fmt::format("cd {} || exit\n{}", shell_word(folder), script_.text));
+    for (const std::string& folder : hardware_.folders) {
+      // An imported SDL has the line already.
+      if (const std::string line = require_folder(folder); !contains(script_.text, line))
+        script_.text = trim(line + "\n" + script_.text);
+    }
     const std::string guard(group_.is_head && source_.must_check_version ? kRefuseOldRay : "");
     if (is_verbatim_) {
       fit_own_start();

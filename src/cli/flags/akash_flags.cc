@@ -13,22 +13,46 @@
 
 namespace helio::cli {
 
-void AkashFlags::declare(Flags& flags) {
-  flags.heading(kHeading);
-  flags.option("--name", choices_.name, "NAME", "Which object to export, if the file has several");
+void HardwareFlags::declare(Flags& flags) {
   flags.pairs("--count", counts_, "Replicas for each worker group, as GROUP=N, in place of the manifest's");
   flags.repeated("--gpu-model", gpu_models_, "MODEL[:RAM][:sxm|pcie]",
                  "A GPU model to accept, such as a100:80Gi; repeat the flag to accept several");
-  flags.choice("--storage-class", choices_.storage_class, {"default", "beta1", "beta2", "beta3"},
+  flags.choice("--storage-class", choices.storage_class, {"default", "beta1", "beta2", "beta3"},
                "The storage class of persistent volumes");
+  flags.pairs("--placement-attribute", choices.placement_attributes,
+              "Attributes that a provider must have, such as region=us-west");
+  flags.repeated("--signed-by", choices.auditors, "ADDRESS",
+                 "Accept only providers signed by this auditor; if repeated, by any of them");
+}
+
+void HardwareFlags::check() {
+  for (const auto& [key, value] : choices.placement_attributes) {
+    if (!akash::is_attribute_key(key))
+      throw UsageError("--placement-attribute: {:?} is not an attribute's name", key);
+  }
+  for (const auto& [group, text] : counts_) {
+    choices.replicas[group] = parse_integer(text).value_or(-1);
+    if (choices.replicas[group] < 0 || choices.replicas[group] > INT32_MAX)
+      throw UsageError("--count {}: {:?} is not a whole number from 0", group, text);
+  }
+  try {
+    choices.gpu_models = akash::read_gpu_models(join(gpu_models_, ","));
+    akash::check_gpu_models_exist(Json(choices.gpu_models));
+  } catch (const Error& error) {
+    throw UsageError("--gpu-model: {}", error.what());
+  }
+  constexpr size_t kTokenBytes = 32;
+  choices.spare_token = to_hex(os::random_bytes(kTokenBytes));
+}
+
+void AkashFlags::declare(Flags& flags) {
+  flags.heading(kHeading);
+  flags.option("--name", choices_.name, "NAME", "Which object to export, if the file has several");
+  hardware_.declare(flags);
   flags.option("--price", choices_.price, "AMOUNT",
                "The most to pay per replica and block; by default 1000 per CPU and 10000 per GPU");
   flags.choice("--denom", choices_.denomination, {"uact", "uakt"}, "The currency of --price");
   flags.option("--placement", choices_.placement, "NAME", "The name of the SDL's placement");
-  flags.pairs("--placement-attribute", choices_.placement_attributes,
-              "Attributes that a provider must have, such as region=us-west");
-  flags.repeated("--signed-by", choices_.auditors, "ADDRESS",
-                 "Accept only providers signed by this auditor; if repeated, by any of them");
   flags.option("--token-file", token_file_, "FILE",
                "Read the cluster's token from this file, or write a new token there if it does not exist");
   flags.toggle("--without-auth", choices_.without_auth,
@@ -43,28 +67,12 @@ void AkashFlags::check() {
   if (!model::is_dns_label(choices_.placement))
     throw UsageError("--placement: {:?} is not a name of lower-case letters, digits and dashes",
                      choices_.placement);
-  for (const auto& [key, value] : choices_.placement_attributes) {
-    if (!akash::is_attribute_key(key))
-      throw UsageError("--placement-attribute: {:?} is not an attribute's name", key);
-  }
-  for (const auto& [group, text] : counts_) {
-    choices_.replicas[group] = parse_integer(text).value_or(-1);
-    if (choices_.replicas[group] < 0 || choices_.replicas[group] > INT32_MAX)
-      throw UsageError("--count {}: {:?} is not a whole number from 0", group, text);
-  }
-  try {
-    choices_.gpu_models = akash::read_gpu_models(join(gpu_models_, ","));
-    akash::check_gpu_models_exist(Json(choices_.gpu_models));
-  } catch (const Error& error) {
-    throw UsageError("--gpu-model: {}", error.what());
-  }
+  hardware_.check();
   if (choices_.without_auth && !token_file_.empty())
     throw UsageError("--without-auth cannot be combined with --token-file");
 }
 
 void AkashFlags::read_token() {
-  constexpr size_t kTokenBytes = 32;
-  choices_.spare_token = to_hex(os::random_bytes(kTokenBytes));
   std::error_code unreadable;
   if (token_file_.empty() || !std::filesystem::exists(token_file_, unreadable)) return;
   choices_.given_token = trim(os::read_file(token_file_));

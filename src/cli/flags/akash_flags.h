@@ -5,6 +5,20 @@
 
 namespace helio::cli {
 
+/// The flags that say what to lease, for both `render` and `run`.
+class HardwareFlags {
+ public:
+  void declare(Flags& flags);
+  /// Completes `choices`, with a new token to spare. Throws UsageError.
+  void check();
+
+  akash::ExportChoices choices;
+
+ private:
+  StringMap counts_;
+  Strings gpu_models_;
+};
+
 /// `render --to akash`.
 class AkashFlags {
  public:
@@ -20,9 +34,8 @@ class AkashFlags {
   void read_token();
   void say_where_token_is(const std::string& token) const;
 
-  akash::ExportChoices choices_;
-  StringMap counts_;
-  Strings gpu_models_;
+  HardwareFlags hardware_;
+  akash::ExportChoices& choices_ = hardware_.choices;
   std::string token_file_;
 };
 

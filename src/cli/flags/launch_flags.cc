@@ -118,7 +118,7 @@ void LifetimeFlags::declare(Flags& flags) {
   flags.option(
       "--keep", keep, "DURATION",
       "Keep the cluster for the next run of this name, until it has been idle this long, such as 30m");
-  flags.toggle("-d,--detach", detaches, "Leave the run and its code with Kubernetes, and return at once");
+  flags.toggle("-d,--detach", detaches, "Return once the run can go on without this command");
   flags.toggle("--replace", replaces, kReplaceHelp);
 }
 

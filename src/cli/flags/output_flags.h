@@ -14,10 +14,12 @@ class OutputFlags {
   void declare_optional(Flags& flags);
   /// Throws UsageError, so call it before anything starts.
   [[nodiscard]] run::OutputChoices choices() const;
+  /// For a cluster whose files go with it: only the disk limits the download, unless a flag does.
+  [[nodiscard]] run::OutputChoices choices_for_lease() const;
 
  private:
   std::string folder_;
-  std::string max_size_ = "10Gi";
+  std::string max_size_;
   bool is_declined_ = false;
 };
 

@@ -16,6 +16,7 @@ class SizingFlags {
 
   [[nodiscard]] bool names_templates() const { return !head_template_.empty() || !worker_template_.empty(); }
   [[nodiscard]] std::optional<int64_t> max_workers() const { return cluster_.workers.front().max_replicas; }
+  [[nodiscard]] bool is_without_auth() const { return cluster_.without_auth; }
   /// Call this before `sizing` if `names_templates`.
   Task<> fetch_templates(const Flags& flags, kube::Client& client, std::string ns);
 

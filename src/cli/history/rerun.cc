@@ -44,7 +44,7 @@ class JobRerun final : public RunVerb {
  private:
   void declare_own(Flags& flags) override {
     flags.argument("JOB", file, "A job's name, which means its newest run, or a run's id");
-    flags.choice("--on", target_name, {"kubernetes", "local"},
+    flags.choice("--on", target_name, {"kubernetes", "local", "akash"},
                  "Where it ran, and runs again; local means this machine");
     flags.option("--name", name, "NAME", "The new run's name; by default the old one's");
     declare_settings(flags);

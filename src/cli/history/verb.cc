@@ -8,7 +8,8 @@
 namespace helio::cli {
 
 void HistoryVerb::declare_target(Flags& flags) {
-  flags.choice("--on", target_name, {"kubernetes", "local"}, "Where it ran; local means this machine");
+  flags.choice("--on", target_name, {"kubernetes", "local", "akash"},
+               "Where it ran; local and akash both mean this machine's history");
 }
 
 Task<history::Catalog*> HistoryVerb::catalog() {

@@ -11,7 +11,8 @@ class HistoryVerb : public KubeVerb {
  protected:
   /// Declares --on.
   void declare_target(Flags& flags);
-  [[nodiscard]] bool is_local() const { return target_name == "local"; }
+  /// Whether the history is this machine's, which also has the runs on Akash.
+  [[nodiscard]] bool is_local() const { return is_one_of(target_name, {"local", "akash"}); }
 
   /// The history of the chosen namespace. Throws remote::NoHistory if there is none to ask.
   Task<history::Catalog*> catalog();

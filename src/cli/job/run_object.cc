@@ -21,7 +21,7 @@ Json RunVerb::cluster_from_flags(const run::Project& project) {
   const auto is_size = [](const std::string& flag) {
     return flag.starts_with("--head-") || flag.starts_with("--worker-");
   };
-  if (is_local() && std::ranges::none_of(given, is_size)) {
+  if (runs_here() && std::ranges::none_of(given, is_size)) {
     const os::Machine machine = os::inspect_machine();
     sizing.workers.clear();
     sizing.head.cpu = std::to_string(machine.cpus);
@@ -29,7 +29,7 @@ Json RunVerb::cluster_from_flags(const run::Project& project) {
     sizing.head.memory = "";
   }
   Json spec = model::cluster_spec(sizing);
-  if (!is_local()) return spec;
+  if (!runs_here()) return spec;
   if (!sizing.image.empty() || !sizing.autoscaler.empty())
     print_note("--image and --autoscaler mean nothing on this machine, and are ignored");
   // Whichever Ray is installed will do.
@@ -99,6 +99,7 @@ void RunVerb::settle(model::Manifest& manifest) {
   if (is_local()) {
     value_at(chosen.json, {"metadata", "name"}) = model::name_of(chosen);
     for (const run::Mount& mount : settings.mounts) private_paths.emplace_back(mount.source);
+    if (runs_on_akash()) limit_workers(chosen.json);
   } else {
     run::kubernetes::name_object(chosen.json, ns_for(chosen["metadata"]["namespace"].text()));
     settings.add_volumes_to(chosen.json);

@@ -25,8 +25,7 @@ constexpr const char* kLocalFlags = "On this machine";
 Verb::Help RunVerb::help() const {
   return {
       .name = "run",
-      .summary =
-          "Run a command with the code in this folder, or a manifest, on this machine or on Kubernetes",
+      .summary = "Run a command with the code in this folder, or a manifest, here, on Kubernetes or on Akash",
       .footer =
           "Put the command after --. Without a FILE, this folder is the code, and the dependencies come "
           "from\n"
@@ -38,13 +37,14 @@ Verb::Help RunVerb::help() const {
       .examples = {"helio run -- python sweep.py --epochs 5",
                    "helio run --on kubernetes --worker-gpu 1 --name sweep --keep 30m --secret HF_TOKEN -- "
                    "python sweep.py",
+                   "helio run job.yaml --on akash --gpu-model a100 --max-price 2.50",
                    "helio run job.yaml -- python sweep.py --epochs 5", "helio run service.yaml --reload"}};
 }
 
 void RunVerb::declare_own(Flags& flags) {
   flags.optional_argument("FILE", file, "A manifest or an Akash SDL, or - for standard input");
   target_name = "local";
-  flags.choice("--on", target_name, {"local", "kubernetes"}, "Where to run it");
+  flags.choice("--on", target_name, {"local", "kubernetes", "akash"}, "Where to run it");
   flags.option("--name", name, "NAME",
                "The run's name, which may be used again; or which object to run, if the file has several");
   flags.toggle("--reload", reloads_, "Deploy a service again whenever its code changes");
@@ -69,6 +69,7 @@ void RunVerb::declare_job(Flags& flags) {
   flags.option(
       "--ray", ray_, "PATH",
       "The ray program to use; by default the one on PATH, or else the manifest's rayVersion is installed");
+  lease_.declare(flags);
 }
 
 void RunVerb::check_flags() const {
@@ -76,18 +77,30 @@ void RunVerb::check_flags() const {
   if (!stray.empty() || (file.empty() && !request_flags.has_command()))
     throw UsageError("give a FILE, or put the command to run after --, as in: helio run -- {}",
                      stray.empty() ? "python main.py" : file + " " + join(stray, " "));
-  const Strings misplaced = flags().given_under(is_local() ? KubeFlags::kHeading : kLocalFlags);
-  if (!misplaced.empty() && (!is_local() || settings.secrets_from.empty()))
-    throw UsageError("{} is for --on {}", misplaced.front(), is_local() ? "kubernetes" : "local");
-  if (is_local() && lifetime_.detaches)
-    throw UsageError("--detach is for --on kubernetes, since a local run needs this machine to its end");
+  check_target_flags();
   if (never_waits_ && !lifetime_.detaches) throw UsageError("--no-wait is for --detach");
   if (reloads_ && (lifetime_.detaches || file == "-"))
     throw UsageError("--reload cannot be combined with --detach or standard input");
   Strings sizes = flags().given_under(SizingFlags::kHeading);
   std::erase(sizes, "--max-workers");
+  if (runs_on_akash()) std::erase(sizes, "--without-auth");
   if (!file.empty() && !sizes.empty())
     throw UsageError("{} is for a run without a FILE; set it in {} instead", sizes.front(), file);
+}
+
+void RunVerb::check_target_flags() const {
+  for (const auto& [heading, target] :
+       {std::pair(kLocalFlags, "local"), std::pair(LeaseFlags::kHeading, "akash"),
+        std::pair(KubeFlags::kHeading, "kubernetes")}) {
+    const Strings given = flags().given_under(heading);
+    const bool is_for_secrets =
+        std::string_view(heading) == KubeFlags::kHeading && !settings.secrets_from.empty();
+    if (!given.empty() && (target_name.empty() ? "kubernetes" : target_name) != target && !is_for_secrets)
+      throw UsageError("{} is for --on {}", given.front(), target);
+  }
+  if (runs_here() && lifetime_.detaches)
+    throw UsageError(
+        "--detach is for --on kubernetes or akash, since a local run needs this machine to its end");
 }
 
 void RunVerb::check_pool_flags() const {
@@ -100,32 +113,38 @@ void RunVerb::check_pool_flags() const {
 
 Task<std::optional<model::Manifest>> RunVerb::load() {
   folder = folder_of(file);
-  co_return file.empty() ? model::Manifest() : load_manifest(file);
+  co_return file.empty() ? model::Manifest() : load_manifest(file, runs_on_akash() ? &sdl_ : nullptr);
+}
+
+Strings RunVerb::secret_values_in(const model::Manifest& manifest) {
+  Strings values;
+  for (const model::ManifestObject& object : manifest.other_objects) {
+    const std::vector<Json> secret(1, object.json);
+    for (const auto& entry : layout::data_of(secret, "Secret", model::name_of(object)).value_or(StringMap()))
+      values.push_back(entry.second);
+  }
+  return values;
 }
 
 std::optional<run::Provenance> RunVerb::provenance_of(const model::Manifest& manifest,
-                                                      const run::local::Preparation& prepared) const {
+                                                      const run::Run& planned) const {
   if (is_one_of(to_lower(lookup(environment(), "HELIO_HISTORY")), {"off", "false", "0"})) return std::nullopt;
   run::Provenance provenance;
   provenance.uid = to_hex(os::random_bytes(16));
   provenance.objects.push_back(manifest.ray_objects.front().json);
   for (const model::ManifestObject& object : manifest.other_objects) {
     if (object.is("ConfigMap")) provenance.objects.push_back(object.json);
-    if (!object.is("Secret")) continue;
-    for (const auto& entry :
-         layout::data_of(prepared.workload.other_objects, "Secret", model::name_of(object))
-             .value_or(StringMap()))
-      provenance.secret_values.push_back(entry.second);
   }
-  if (prepared.run.job) provenance.request = prepared.run.job->request;
+  provenance.secret_values = secret_values_in(manifest);
+  if (planned.job) provenance.request = planned.job->request;
   for (const auto& secret : settings.secrets) provenance.secret_names.push_back(secret.first);
-  provenance.mounts = prepared.workload.mounts;
   return provenance;
 }
 
 Task<int> RunVerb::perform() {
   settings = setting_flags_.settings(environment());
   check_flags();
+  if (runs_on_akash()) prepare_for_akash();
   request_flags.make_working_dir_absolute();
   if (sizing_.names_templates()) co_await sizing_.fetch_templates(flags(), client(), ns());
   if (!pool_.empty()) {
@@ -136,7 +155,8 @@ Task<int> RunVerb::perform() {
   std::optional<model::Manifest> manifest = co_await load();
   if (!manifest) co_return 1;
   settle(*manifest);
-  Task<int> run = is_local() ? run_here(*manifest) : run_there(*manifest);
+  if (runs_on_akash()) co_return co_await run_on_akash(*manifest);
+  Task<int> run = runs_here() ? run_here(*manifest) : run_there(*manifest);
   co_return co_await std::move(run);
 }
 
@@ -185,7 +205,8 @@ Task<int> RunVerb::run_here(model::Manifest& manifest) {
     print_note("These mean nothing on this machine, and are ignored: " +
                join(prepared.meaningless_fields, ", "));
   finish(prepared.run);
-  prepared.run.provenance = provenance_of(manifest, prepared);
+  prepared.run.provenance = provenance_of(manifest, prepared.run);
+  if (prepared.run.provenance) prepared.run.provenance->mounts = prepared.workload.mounts;
   const std::unique_ptr<run::Target> target =
       run::local::new_cluster(prepared, {ray_, !name.empty(), lifetime_.replaces}, {environment(), console});
   co_return co_await run::execute(prepared.run, *target);

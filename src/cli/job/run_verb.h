@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/flags/launch_flags.h"
+#include "cli/flags/lease_flags.h"
 #include "cli/flags/output_flags.h"
 #include "cli/flags/sizing_flags.h"
 #include "cli/history/verb.h"
@@ -32,8 +33,12 @@ class RunVerb : public HistoryVerb {
   std::vector<ray::Package> packed_code;  ///< Packages that the manifest names by their gcs:// URIs.
 
  private:
+  [[nodiscard]] bool runs_here() const { return target_name == "local"; }
+  [[nodiscard]] bool runs_on_akash() const { return target_name == "akash"; }
+
   void declare_own(Flags& flags) override;
   void check_flags() const;
+  void check_target_flags() const;
   void check_pool_flags() const;
   /// Without size flags, a local cluster is one node that has the whole machine.
   Json cluster_from_flags(const run::Project& project);
@@ -48,7 +53,8 @@ class RunVerb : public HistoryVerb {
   static void check_names_and_sizes(const Json& object);
   /// What this machine's history keeps of a run. Nothing if the user has turned that off.
   [[nodiscard]] std::optional<run::Provenance> provenance_of(const model::Manifest& manifest,
-                                                             const run::local::Preparation& prepared) const;
+                                                             const run::Run& planned) const;
+  static Strings secret_values_in(const model::Manifest& manifest);
   Task<int> perform() override;
   Json read_service_again();
   void finish(run::Run& planned);
@@ -58,6 +64,11 @@ class RunVerb : public HistoryVerb {
   /// Returns false if the manifest has errors, which it prints.
   bool finish(run::kubernetes::Preparation& prepared);
   Task<int> run_there(const model::Manifest& manifest);
+  /// Checks the flags for a lease, and keeps the API key out of all that goes to the provider.
+  void prepare_for_akash();
+  /// Returns nothing if the cluster cannot be leased, and prints why.
+  std::optional<run::lease::Tender> tender_for(const model::Manifest& manifest, const run::Run& planned);
+  Task<int> run_on_akash(model::Manifest& manifest);
 
   std::string ray_;
   std::string pool_;
@@ -68,6 +79,8 @@ class RunVerb : public HistoryVerb {
   OutputFlags outputs_;
   SettingFlags setting_flags_;
   SizingFlags sizing_;
+  LeaseFlags lease_;
+  std::optional<akash::SdlFile> sdl_;  ///< The file, if it is an SDL that is to be leased.
 
   std::string run_name_;
 };

@@ -33,6 +33,8 @@ std::string with_cuda(const std::string& image) {
   return parts.size() == plain ? image.substr(0, tag_at) + join(parts, "-") + "-gpu" : image;
 }
 
+bool is_official_ray_image(std::string_view image) { return !ray_tag_of(image).empty(); }
+
 bool is_floating_ray_image(std::string_view image) {
   return !contains(image, "@") && (ray_tag_of(image) == "nightly" || ray_tag_of(image) == "latest");
 }

@@ -17,6 +17,8 @@ inline bool ray_checks_tokens(std::string_view version) { return ray_version_at_
 std::string ray_version_of_image(std::string_view image);
 /// Returns the CUDA variant of an official CPU-only Ray image, and any other image unchanged.
 std::string with_cuda(const std::string& image);
+/// Those run as the user `ray`, uid 1000.
+bool is_official_ray_image(std::string_view image);
 /// Whether `image` is an official Ray image with a moving tag, such as `nightly`.
 bool is_floating_ray_image(std::string_view image);
 

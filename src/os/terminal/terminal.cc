@@ -57,4 +57,18 @@ std::optional<std::string> read_ready_input() {
   return bytes;
 }
 
+Task<bool> ask_on_terminal(std::string question) {
+  show_progress("");
+  const std::string prompt = printable(question, "\n") + " (y/n) ";
+  static_cast<void>(std::fwrite(prompt.data(), 1, prompt.size(), stderr));
+  std::string answer;
+  while (!contains(answer, "\n")) {
+    co_await sleep_for(50ms);
+    const std::optional<std::string> typed = read_ready_input();
+    if (!typed) co_return false;
+    answer += *typed;
+  }
+  co_return is_one_of(to_lower(trim(answer)), {"y", "yes"});
+}
+
 }  // namespace helio::os

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "os/task.h"
+
 namespace helio::os {
 
 /// Shows `text` on the last line of the terminal, in place of what it showed before. Empty text erases the
@@ -36,5 +38,9 @@ class RawTerminal {
 
 /// Returns what standard input has ready, which may be nothing, or nullopt at its end. Never blocks.
 std::optional<std::string> read_ready_input();
+
+/// Prints `question` on standard error, and waits for a line from the terminal. Returns whether that says
+/// yes. Unlike a plain read, it can be cancelled.
+Task<bool> ask_on_terminal(std::string question);
 
 }  // namespace helio::os

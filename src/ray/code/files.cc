@@ -50,12 +50,12 @@ class Walker {
   /// Returns the list (`ignored` or `secrets`) that `path` belongs in, or null if it is to be uploaded.
   Strings* omission_of(const os::Path& path, bool is_folder) {
     if (names_.empty()) return nullptr;
-    if (is_asked_for() && holds_secrets(path)) return nullptr;
+    if (is_asked_for() && holds_secrets(path)) return holds_forbidden_key(path) ? &found_.secrets : nullptr;
     std::error_code unreadable;
     if (is_ignored() ||
         (is_folder && (names_.back() == kOutputsFolder || exists(path / kOutputsMark, unreadable))))
       return &found_.ignored;
-    return holds_secrets(path) ? &found_.secrets : nullptr;
+    return holds_secrets(path) || holds_forbidden_key(path) ? &found_.secrets : nullptr;
   }
 
   void read_ignore_file(const os::Path& file, bool is_gits) {

@@ -47,6 +47,7 @@ def test_hardware_is_carried_and_shared_memory_comes_out_of_the_limit():
         {"name": "data", "ephemeral": {"volumeClaimTemplate": claim}},
     ]
     container = with_limits(cpu="7500m", memory="64Gi", **{"nvidia.com/gpu": 2, "ephemeral-storage": "100G"})
+    container["image"] = "team/ray-as-root:1"
     container["volumeMounts"] = [
         {"name": "shared", "mountPath": "/dev/shm"},
         {"name": "data", "mountPath": "/data"},
@@ -225,9 +226,9 @@ def test_commands_of_ones_own_are_fitted_to_the_lease():
 
 
 def test_the_disk_has_room_for_folders_of_a_stated_size():
-    assert {"size": "210Gi"} in resources_of(export(mounting({"emptyDir": {"sizeLimit": "200Gi"}})))[
-        "storage"
-    ]
+    assert {"size": "210Gi"} in resources_of(
+        export(mounting({"emptyDir": {"sizeLimit": "200Gi"}}, "/tmp/big"))
+    )["storage"]
 
 
 CLAIM = {
@@ -261,6 +262,10 @@ BREAKING = {
     "GPUs must be from 0 to 24": with_head(with_limits(**{"nvidia.com/gpu": 25})),
     "limits.memory: is required": with_head({"resources": {"limits": {"cpu": 1}}}),
     "Akash mounts no files": mounting({"configMap": {"name": "code"}}),
+    "Ray's user could not write to it; mount it under /home/ray": mounting({"emptyDir": {}}),
+    "would belong to root": mounting(
+        {"ephemeral": {"volumeClaimTemplate": {"spec": {"resources": {"requests": {"storage": "9Gi"}}}}}}
+    ),
     "has a size that is not known": mounting({"persistentVolumeClaim": {"claimName": "data"}}),
     "add the Secret keys": with_head({"envFrom": [{"secretRef": {"name": "keys"}}]}),
     "imagePullSecrets[0]: is not in this file": with_head(pod={"imagePullSecrets": [{"name": "pull"}]}),

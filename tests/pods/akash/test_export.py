@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from harness import akash
-from harness.akash_provider import objects_of
+from harness.akash_stand_in.workloads import objects_of
 from harness.background import start_relay
 from harness.certificates import make_certificate
 from harness.manifests import cluster_spec, group, ray_cluster, workers
@@ -32,8 +32,7 @@ def https_ingress(kubectl, folder, backend):
 
 @pytest.mark.unrestricted
 def test_the_services_form_a_cluster_that_runs_a_job_only_with_the_token(kubectl, user):
-    # The test cluster's node has less disk than three would ask for by default.
-    size = {"resources": {"limits": {"cpu": 1, "memory": "4Gi", "ephemeral-storage": "500Mi"}}}
+    size = {"resources": {"limits": {"cpu": 1, "memory": "4Gi"}}}
     greeting = {**size, "env": [{"name": "GREETING", "value": "it's $5"}]}
     spec = cluster_spec(workers(2, container=greeting), head=group(size, rayStartParams={"num-cpus": "0"}))
     sdl = akash.export(ray_cluster("c", spec), flags=["--token-file", user.home / "token"])
