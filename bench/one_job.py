@@ -2,9 +2,7 @@
 
 import json
 import os
-import subprocess
 import sys
-import tempfile
 import time
 import urllib.request
 from contextlib import closing, suppress
@@ -25,8 +23,8 @@ from harness.manifests import (
     ray_job,
     workers,
 )
-from harness.programs import ROOT
 from operators import FLOOR, OURS
+from real_pods import measure_on_real_pods
 from results import Results
 
 COLD, WARM = "A one-task job: from creation to Complete, s", "The same, from a warm pool, s"
@@ -124,19 +122,8 @@ def measure_inside(runs: int) -> None:
 
 
 def one_job(results: Results, runs: int) -> None:
-    if os.geteuid() != 0:
-        print("Leaving out the job on real Pods, which needs root", file=sys.stderr)
-        return
     results.instead[WARM] = COLD
-    with tempfile.TemporaryDirectory() as folder:
-        script = ["env", f"TESTBED={folder}/cluster", str(ROOT / "tests/testbed/cluster")]
-        try:
-            subprocess.run([*script, "up"], check=True)
-            inside = [*script, "exec", sys.executable, __file__, str(runs)]
-            for line in subprocess.check_output(inside).splitlines():
-                results.add(*json.loads(line))
-        finally:
-            subprocess.run([*script, "down"], check=True)
+    measure_on_real_pods(__file__, results, runs)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,11 @@ from recorder import recorder
 from results import Results
 from running_jobs import running_jobs
 from soak import soak
+from tls import tls
 
 PARTS = {
     "job": one_job.one_job,
+    "tls": tls,
     "crowded": scale.crowded,
     "clusters": scale.clusters,
     "large": scale.large,
@@ -46,7 +48,7 @@ def main() -> None:
         "--runs",
         type=int,
         default=3,
-        help="of job, crowded, clusters, limits and history; the others run once",
+        help="of job, tls, crowded, clusters, limits and history; the others run once",
     )
     parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"), help="where to draw it")
     options = parser.parse_args()

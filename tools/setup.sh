@@ -74,6 +74,8 @@ need_oldest_kubernetes() { need_conda_packages kubernetes-oldest "kubernetes-ser
 
 need_object_store() { need_conda_packages seaweedfs seaweedfs; }
 
+need_traefik() { need_conda_packages traefik traefik; }
+
 need_helm() { need_conda_packages helm kubernetes-helm; }
 
 need_grpcurl() { need_conda_packages grpcurl grpcurl; }

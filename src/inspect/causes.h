@@ -13,6 +13,10 @@ std::optional<Diagnosis> diagnose_pod(JsonView pod, const Evidence& evidence);
 /// Finds a container that was recently OOM-killed, even if it is running again.
 std::optional<Diagnosis> recent_memory_kill(const Evidence& evidence);
 
+/// For a job or a service that cannot reach something from a cluster whose `networkPolicy` denies egress.
+/// `found` is what the rest of the evidence shows.
+Diagnosis with_denied_egress(Diagnosis found, const Evidence& evidence);
+
 /// The resources that tasks, actors or placement groups are waiting for.
 Strings unmet_demands(const Evidence& evidence);
 /// The most informative line of an error message from Ray, which is usually a Python traceback.

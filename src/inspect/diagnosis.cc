@@ -33,7 +33,8 @@ class Diagnoser {
     if (MaybeDiagnosis found = examine_object()) return *found;
     Diagnosis found = meta_.ref.kind == model::kRayJob ? examine_job() : examine_cluster_or_service();
     const bool awaits_operator = found.reason == "PodsMissing" || found.reason == "NoCluster";
-    return awaits_operator && leases_have_lapsed() ? no_operator() : found;
+    return awaits_operator && leases_have_lapsed() ? no_operator()
+                                                   : with_denied_egress(std::move(found), evidence_);
   }
 
  private:
@@ -95,7 +96,11 @@ class Diagnoser {
       if (evidence_.now - meta_.created_at > kTimeToAnswer) return no_operator();
       return Diagnosis{Outlook::kWaiting, "New", "It is waiting for the operator", "Wait."};
     }
-    if (!spec["suspend"].is_true()) return std::nullopt;
+    if (!model::is_suspended(spec)) return std::nullopt;
+    if (meta_.ref.kind == model::kRayCluster && model::RayCluster::from(object_).was_suspended_when_idle())
+      return Diagnosis{
+          Outlook::kWaiting, "Suspended", "It was suspended because it was idle",
+          fmt::format("Run a job on it, or: helio resume -n {} {}", meta_.ref.ns, meta_.ref.name)};
     const std::string queue = lookup(meta_.labels, "kueue.x-k8s.io/queue-name");
     if (queue.empty())
       return Diagnosis{Outlook::kWaiting, "Suspended", "It is suspended", "Set spec.suspend to false."};
@@ -129,7 +134,7 @@ class Diagnoser {
       return with_capacity_options(diagnose_pods(cluster, evidence_), cluster, evidence_);
     return Diagnosis{Outlook::kWaiting, "Suspended",
                      fmt::format("RayCluster {} is suspended", cluster.meta.ref.name),
-                     "Set its spec.suspend to false."};
+                     fmt::format("Resume it: helio resume -n {} {}", meta_.ref.ns, cluster.meta.ref.name)};
   }
 
   /// Looks for problems in a cluster whose Pods are all ready.

@@ -15,6 +15,7 @@ struct RayEvidence {
   std::string error;       ///< Why the dashboard could not be queried.
   bool is_silent = false;  ///< The head did not answer, as opposed to us lacking a permission.
   Json job;                ///< Ray's record of a RayJob's job.
+  std::string log;         ///< The end of that job's log, if it runs on a cluster that denies egress.
   Json serve;
   std::string cluster_status;  ///< The text of `ray status`.
 };

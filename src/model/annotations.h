@@ -115,6 +115,10 @@ inline constexpr const char* kClaimedFrom = "heliostat.dev/claimed-from";
 /// The cluster was suspended by its idle timeout, and not by a user or a queue, so a new job wakes it.
 inline constexpr const char* kSuspendedWhenIdle = "heliostat.dev/suspended-when-idle";
 
+// On a worker of a group with `labelRefs`:
+/// The Ray labels that come from its Kubernetes node, as JSON. The Pod waits for this before it starts Ray.
+inline constexpr const char* kNodeLabels = "heliostat.dev/node-labels";
+
 // On a RayService's RayCluster:
 /// Where Serve's proxies listen; see `model::ServeProxy`.
 inline constexpr const char* kServeProxy = "heliostat.dev/serve-proxy";

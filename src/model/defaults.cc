@@ -164,7 +164,7 @@ void check_image(const std::string& value, const FieldPath& path, Problems& prob
     refuse(value, path, "write an image such as rayproject/ray:2.61.0", problems);
 }
 
-void check_ray_version(const std::string& value, const FieldPath& path, Problems& problems) {
+void check_default_version(const std::string& value, const FieldPath& path, Problems& problems) {
   if (!ray_version_at_least(value, 2, 0)) refuse(value, path, "write a version such as 2.61.0", problems);
 }
 
@@ -201,7 +201,7 @@ constexpr auto kDefaults = std::to_array<Default>({
     {"clean-up-after", check_time<true>, fill_cleanup},
     {"longest-run", check_time<false>, fill_deadline},
     {"token-auth", check_switch, fill_auth},
-    {"ray-version", check_ray_version, fill_ray_version},
+    {"ray-version", check_default_version, fill_ray_version},
     {kDefaultImage, check_image, fill_image},
     {"image-pull-secrets", check_secrets, fill_pull_secrets},
     {"security-context", check_context<false>, fill_container_contexts},

@@ -22,6 +22,25 @@ void check_group_names(const ClusterSpec& spec, Problems& problems);
 FieldPath head_service_name_path(const ClusterSpec& spec);
 /// The name is checked because it goes into each worker's command.
 void check_head_service_name(const ClusterSpec& spec, const std::string& name, Problems& problems);
+void check_fault_tolerance(const ClusterSpec& spec, const StringMap& annotations, Problems& problems);
+void check_network_policy(const ClusterSpec& spec, Problems& problems);
+void check_tls(const ClusterSpec& spec, Problems& problems);
+/// For a field that needs Ray 2.`minor`. An unknown version is only a warning. `subject` starts the message.
+void check_ray_version(const ClusterSpec& spec, const FieldPath& path, std::string_view subject, int minor,
+                       Problems& problems);
+
+/// What the operator adds to a container for a feature, and a manifest therefore may not.
+struct Reserved {
+  std::string_view feature;
+  Strings variables;
+  std::string_view volume;
+  std::string_view folder;
+};
+void check_left_to_operator(JsonView container, const FieldPath& path, const Reserved& reserved,
+                            Problems& problems);
+void check_free_volume_name(const GroupSpec& group, std::string_view volume, std::string_view feature,
+                            Problems& problems);
+
 /// `without_selectors` is the severity of asking for TPUs without either of GKE's node selectors.
 void check_tpus(const ClusterSpec& spec, Severity without_selectors, Problems& problems);
 void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_kind, Problems& problems);

@@ -32,7 +32,7 @@ uint8_t* as_bytes(std::string& text) { return reinterpret_cast<uint8_t*>(text.da
 /// The HTTP/2 state of one request. Does no I/O: it only consumes and produces bytes.
 class Exchange {
  public:
-  Exchange(const Url& server, Request request)
+  Exchange(const Url& server, bool uses_tls, Request request)
       : unsent_(with_prefix(request.body)), consume_(std::move(request.consume_reply)) {
     nghttp2_session_callbacks* callbacks = nullptr;
     check(nghttp2_session_callbacks_new(&callbacks));
@@ -46,7 +46,7 @@ class Exchange {
     session_.reset(session);
 
     Headers headers = {{":method", "POST"},
-                       {":scheme", "http"},
+                       {":scheme", uses_tls ? "https" : "http"},
                        {":authority", server.authority()},
                        {":path", request.target},
                        {"content-type", "application/grpc"},
@@ -137,12 +137,17 @@ class Exchange {
 
 }  // namespace
 
-Task<std::string> call_grpc(Url server, Request request, OpenPipe open_pipe) {
+Task<std::string> call_grpc(Url server, Request request, OpenPipe open_pipe, std::optional<TlsOptions> tls) {
   const Instant end = os::monotonic_now() + request.timeout;
   const std::string doing = "calling " + server.authority();
-  Exchange exchange(server, std::move(request));
-  ConnectionPool connections({.url = std::move(server)}, std::move(open_pipe));
-  const std::unique_ptr<Stream> stream = co_await connections.take(end);
+  Exchange exchange(server, tls.has_value(), std::move(request));
+  ConnectionPool connections({.url = server}, std::move(open_pipe));
+  std::unique_ptr<Stream> stream = co_await connections.take(end);
+  if (tls) {
+    tls->offers_http2 = true;
+    const TlsClient client(*tls);
+    stream = co_await client.handshake(std::move(stream), server.host, end);
+  }
   const Deadline deadline(*stream, end);
   std::array<uint8_t, size_t{16} << 10U> buffer{};
   while (!exchange.has_ended()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "net/http.h"
@@ -8,10 +9,11 @@
 
 namespace helio::net {
 
-/// Makes one unary gRPC call on a new plaintext connection, and returns the reply message. `request.target`
+/// Makes one unary gRPC call on a new connection, and returns the reply message. `request.target`
 /// is like "/package.Service/Method", and `request.body` is the serialised message. With
 /// `request.consume_reply`, the message goes there piece by piece instead. `open_pipe`, if given, opens the
 /// connection. Throws Error.
-Task<std::string> call_grpc(Url server, Request request, OpenPipe open_pipe = {});
+Task<std::string> call_grpc(Url server, Request request, OpenPipe open_pipe = {},
+                            std::optional<TlsOptions> tls = {});
 
 }  // namespace helio::net

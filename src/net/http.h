@@ -65,6 +65,7 @@ struct TlsOptions {
   std::string key = {};
   std::string server_name = {};  ///< If set, verified instead of the URL's host.
   bool insecure = false;
+  bool offers_http2 = false;
 
   bool operator==(const TlsOptions&) const = default;
 };

@@ -16,10 +16,20 @@ ObjectRef without_uid(ObjectRef ref) {
 
 Caches::Caches(const Strings& namespaces, ChangeRouter::Wake wake)
     : router_(*this, std::move(wake)),
-      nodes_({NodeView::of, nullptr,
+      nodes_({[this](JsonView node) { return view_of(node); }, nullptr,
               [this](const std::string& /*ns*/, const NodeView* before, const NodeView* after) {
                 route_node(before, after);
-              }}) {
+              }}),
+      api_servers_({render::ApiServers::in_endpoint_slice, nullptr,
+                    [this](const std::string& /*ns*/, const render::ApiServers* /*before*/,
+                           const render::ApiServers* /*after*/) {
+                      for (const auto& [watched, in] : scopes_) {
+                        for (const auto& [kind, store] : in.stored)
+                          store.for_each([&](const std::string& ns, const plan::StoredObject& one) {
+                            router_.route_api_servers(ns, one);
+                          });
+                      }
+                    }}) {
   for (const auto& ns : namespaces.empty() ? Strings{""} : namespaces) {
     if (!scopes_.contains(ns)) add_scope(ns);
   }
@@ -50,11 +60,12 @@ void Caches::add_scope(const std::string& watched) {
   feeds_.push_back({{"v1", "Pod", watched, render::label::kCluster}, &added.pods});
 }
 
-void Caches::add_resource_feeds(const render::Settings& settings) {
+void Caches::add_resource_feeds(const plan::Settings& settings) {
+  allowed_node_labels_ = split(settings.allowed_node_labels, ',');
   std::vector<plan::Watch> watches;
   for (const plan::Controller* controller : plan::controllers()) {
     if (controller->watches == nullptr) continue;
-    for (const plan::Watch& watch : controller->watches(settings)) {
+    for (const plan::Watch& watch : controller->watches(settings.render)) {
       if (std::ranges::count(watches, watch) == 0) watches.push_back(watch);
     }
   }
@@ -75,6 +86,29 @@ void Caches::add_resource_feeds(const render::Settings& settings) {
     }
   }
   feeds_.push_back({{"v1", "Node"}, &nodes_, /*is_optional=*/true});
+  feeds_.push_back(
+      {{"discovery.k8s.io/v1", "EndpointSlice", "default", "", kByName + std::string("kubernetes")},
+       &api_servers_,
+       /*is_optional=*/true});
+}
+
+Caches::NodeView Caches::view_of(JsonView node) const {
+  NodeView view{ObjectRef::of(node).name, plan::Notice::of(node), {}};
+  for (const std::string& key : allowed_node_labels_) {
+    if (const JsonView value = node["metadata"]["labels"][key]; value.exists())
+      view.labels[key] = value.text();
+  }
+  return view;
+}
+
+std::optional<StringMap> Caches::labels_of(const std::string& node) const {
+  const NodeView* found = nodes_.find("", node);
+  return found != nullptr ? std::optional(found->labels) : std::nullopt;
+}
+
+render::ApiServers Caches::api_servers() const {
+  const render::ApiServers* found = api_servers_.find("default", "kubernetes");
+  return found != nullptr ? *found : render::ApiServers();
 }
 
 void Caches::route_node(const NodeView* before, const NodeView* after) const {

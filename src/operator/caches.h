@@ -55,7 +55,7 @@ class Caches final : public plan::Observed {
   Caches& operator=(const Caches&) = delete;
 
   /// Adds the feeds of the resources that the controllers watch, some of which depend on `settings`.
-  void add_resource_feeds(const render::Settings& settings);
+  void add_resource_feeds(const plan::Settings& settings);
   [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
   static bool selects(const kube::Selection& selection, JsonView object);
 
@@ -104,13 +104,15 @@ class Caches final : public plan::Observed {
       const std::string& ns, std::string_view kind) const override;
   [[nodiscard]] plan::Notice notice_on(const std::string& node) const override;
   [[nodiscard]] bool watches_nodes() const override { return nodes_.has_listed(); }
+  [[nodiscard]] std::optional<StringMap> labels_of(const std::string& node) const override;
+  [[nodiscard]] render::ApiServers api_servers() const override;
 
  private:
   struct NodeView {
     std::string name;
     plan::Notice notice;
+    StringMap labels;
 
-    static NodeView of(JsonView node) { return {ObjectRef::of(node).name, plan::Notice::of(node)}; }
     bool operator==(const NodeView&) const = default;
   };
 
@@ -124,6 +126,7 @@ class Caches final : public plan::Observed {
   };
 
   void add_scope(const std::string& watched);
+  [[nodiscard]] NodeView view_of(JsonView node) const;
   /// Treats a change of a node's notice as a change of each Pod on it.
   void route_node(const NodeView* before, const NodeView* after) const;
   [[nodiscard]] std::string scope_name(const std::string& ns) const { return scopes_.contains("") ? "" : ns; }
@@ -136,7 +139,9 @@ class Caches final : public plan::Observed {
   ChangeRouter router_;
   PastDeaths deaths_;
   std::map<std::string, Scope> scopes_;
+  Strings allowed_node_labels_;
   kube::Store<NodeView> nodes_;
+  kube::Store<render::ApiServers> api_servers_;
   std::vector<Feed> feeds_;
   std::set<kube::WorkKey> pods_in_doubt_;
   std::map<ObjectRef, plan::ResourceView> foreign_;  ///< The keys have no UIDs.

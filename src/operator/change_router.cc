@@ -32,6 +32,11 @@ void ChangeRouter::route(const plan::ResourceView& resource) const {
   tell_controllers(&plan::Controller::on_resource, resource.ref.ns, resource);
 }
 
+void ChangeRouter::route_api_servers(const std::string& ns, const plan::StoredObject& object) const {
+  const auto depends = plan::find_controller(object.kind)->depends_on_api_servers;
+  if (depends != nullptr && depends(object)) wake_({object.kind, ns, object.name}, false);
+}
+
 void ChangeRouter::route_settled_pods(const kube::WorkKey& owner) const {
   tell_controllers(&plan::Controller::on_pods_settled, owner.ns, owner.ns, owner.name);
 }

@@ -18,6 +18,8 @@ class ChangeRouter {
   void route(const plan::Change<plan::StoredObject>& change) const;
   void route(const plan::Change<plan::PodView>& change) const;
   void route(const plan::ResourceView& resource) const;
+  /// Wakes the object, if it depends on the API servers' addresses.
+  void route_api_servers(const std::string& ns, const plan::StoredObject& object) const;
   void route_settled_pods(const kube::WorkKey& owner) const;
 
  private:

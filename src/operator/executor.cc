@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/overloaded.h"
+#include "operator/keys.h"
 #include "operator/mutation.h"
 #include "render/labels.h"
 #include "render/names.h"
@@ -159,6 +160,15 @@ void Executor::note_failure(const Owner& owner, const plan::Action& action, cons
 
 Task<std::string> Executor::carry_out(const Owner& owner, const plan::Action& action) {
   const auto* creation = std::get_if<plan::Create>(&action.request);
+  if (creation != nullptr && creation->key) {
+    // cert-manager's Secrets lack the label that is watched, and a key takes long to make in vain.
+    const ObjectRef ref = ObjectRef::of(creation->object);
+    const bool is_foreign = co_await read_live(ref);
+    if (is_foreign) foreign_[owner.key].insert(ref);
+    if (caches_.resource(ref) != nullptr) throw kube::ApiError(409, "it exists already");
+    const Json secret = co_await with_generated_key(ports_.api, creation->object, *creation->key);
+    co_return co_await create(owner, action, secret);
+  }
   if (creation != nullptr && !creation->is_dry_run)
     co_return co_await create(owner, action, creation->object);
   if (creation != nullptr) {

@@ -47,6 +47,7 @@ class Operator {
         head_network_(head_client_, settings_.use_kubernetes_proxy),
         heads_(head_client_, head_network_, [this] { return !election_ || election_->leads(); }),
         reconciler_(settings_, ports(), [this] { work_changed_.notify(); }) {
+    describe_surroundings(credentials_->access().ns, settings_);
     reconciler_.queue().observe([this](const kube::WorkKey& key) { metrics_.note_queued(key); });
   }
 
@@ -130,7 +131,7 @@ class Operator {
   Task<> lead() {
     leading_ = true;
     if (!settings_.ingress_on_openshift) co_await os::race(look_for_openshift(), until_stopping());
-    reconciler_.caches().add_resource_feeds(settings_.planning.render);
+    reconciler_.caches().add_resource_feeds(settings_.planning);
     os::TaskGroup tasks;
     for (const Caches::Feed& feed : reconciler_.caches().feeds())
       tasks.spawn(watchers_

@@ -7,6 +7,7 @@
 #include "base/schedule/time_zone.h"
 #include "model/manifest.h"
 #include "model/schema/shape_check.h"
+#include "os/log.h"
 #include "render/install/install.h"
 #include "render/scheduler.h"
 
@@ -35,6 +36,8 @@ model::Schema config_schema() {
                                       {"headSidecarContainers", list_of(kubernetes("Container"))},
                                       {"workerSidecarContainers", list_of(kubernetes("Container"))},
                                       {"defaultContainerEnvs", list_of(kubernetes("EnvVar"))},
+                                      {"allowedNodeLabels", list_of(text())},
+                                      {"collectorImage", text()},
                                       {"defaultPodLabels", map_of(text())},
                                       {"defaultPodAnnotations", map_of(text())}};
   const Overloaded shape_of{[](bool*) { return boolean(); }, [](double*) { return number(); },
@@ -97,6 +100,8 @@ std::vector<Setting> table_of(Settings& settings) {
       {&settings.log_stdout_encoder, "", "logStdoutEncoder",
        "--log-stdout-encoder,--zap-encoder json|console", "The format of the log"},
       {&planning.shutdown_deletes_job, "DELETE_RAYJOB_CR_AFTER_JOB_FINISHES", "deleteRayJobAfterJobFinishes"},
+      {&planning.allowed_node_labels, "ALLOWED_NODE_LABELS", "", "--allowed-node-labels KEY,KEY",
+       "The node labels that labelRefs may pass on to Ray"},
       {&render.cluster_domain, "CLUSTER_DOMAIN"},
       {&render.inject_init_container, "ENABLE_INIT_CONTAINER_INJECTION"},
       {&render.inject_probes, "ENABLE_PROBES_INJECTION"},
@@ -145,6 +150,8 @@ void apply_feature_gates(std::string_view gates, Settings& settings) {
       throw Error("--feature-gates: there is no gate {}; there are {}", parts[0], join(known, ", "));
     }
     if (parts[0] == "RayMultiHostIndexing") settings.planning.render.index_labels = value == "true";
+    if (parts[0] == "RayNodeEventForwarder" && value == "true")
+      log::warn("RayNodeEventForwarder is not supported: the events of nodes are not copied to clusters");
     if (parts[0] == "KubernetesWAS") settings.planning.render.workload_scheduling = value == "true";
   }
 }
@@ -173,6 +180,7 @@ Settings read_config(std::string_view text, const std::string& file) {
                setting.value);
   }
   apply_batch_scheduler(config["batchScheduler"].text(), config["enableBatchScheduler"].is_true(), settings);
+  settings.planning.allowed_node_labels = join(config["allowedNodeLabels"].texts(), ",");
   render::Settings& render = settings.planning.render;
   render.head_sidecars = config["headSidecarContainers"].items();
   render.worker_sidecars = config["workerSidecarContainers"].items();
@@ -180,6 +188,19 @@ Settings read_config(std::string_view text, const std::string& file) {
   render.default_labels = config["defaultPodLabels"].text_map();
   render.default_annotations = config["defaultPodAnnotations"].text_map();
   return settings;
+}
+
+void describe_surroundings(const std::string& ns, Settings& settings) {
+  render::Settings& render = settings.planning.render;
+  render.reaches_ray_through_api_server = settings.use_kubernetes_proxy;
+  render.own_namespaces = {ns};
+  for (const std::string& url : split(settings.planning.recorders, ',')) {
+    // As in http://NAME.NAMESPACE.svc:8080.
+    const Strings parts = split(url.substr(0, url.find(".svc")), '.');
+    if (contains(url, ".svc") && parts.size() == 2 &&
+        std::ranges::count(render.own_namespaces, parts[1]) == 0)
+      render.own_namespaces.push_back(parts[1]);
+  }
 }
 
 void check(const Settings& settings) {

@@ -55,4 +55,7 @@ Settings read_config(std::string_view text, const std::string& file);
 /// Refuses values that make no sense.
 void check(const Settings& settings);
 
+/// Fills in what NetworkPolicies must know of how Ray is reached. `ns` is the operator's own namespace.
+void describe_surroundings(const std::string& ns, Settings& settings);
+
 }  // namespace helio::op

@@ -23,7 +23,7 @@ Task<std::vector<Json>> list_if_there(kube::Client& client, kube::Selection sele
 
 std::vector<kube::Selection> selections_for(const std::string& ns, const plan::Settings& settings) {
   op::Caches caches({ns}, [](const kube::WorkKey&, bool) {});
-  caches.add_resource_feeds(settings.render);
+  caches.add_resource_feeds(settings);
   std::vector<kube::Selection> selections;
   for (const op::Caches::Feed& feed : caches.feeds()) {
     const std::string& kind = feed.selection.kind;
@@ -54,6 +54,8 @@ Task<plan::Settings> settings_of_operator(kube::Client& client, std::string ns) 
     op::apply_environment(variables, settings);
     op::apply_feature_gates(lookup(flags, "--feature-gates"), settings);
     op::apply_batch_scheduler(lookup(flags, "--batch-scheduler"), false, settings);
+    if (flags.contains("--allowed-node-labels"))
+      settings.planning.allowed_node_labels = flags.at("--allowed-node-labels");
     co_return settings.planning;
   }
   co_return plan::Settings();

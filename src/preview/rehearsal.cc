@@ -19,7 +19,7 @@ JsonArray true_conditions(std::initializer_list<const char*> types) {
   return conditions;
 }
 
-/// Does what the scheduler, the kubelet or the Gateway's controller would.
+/// Does what the scheduler, the kubelet, the Gateway's controller or the operator's key generation would.
 void bring_up(Json& object) {
   const ObjectRef ref = ObjectRef::of(object);
   if (ref.kind == "Pod") {
@@ -30,6 +30,11 @@ void bring_up(Json& object) {
         JsonObject{{"phase", "Running"}, {"podIP", ref.name}, {"conditions", true_conditions({"Ready"})}};
   } else if (ref.kind == "Gateway" || ref.kind == "HTTPRoute") {
     value_at(object, {"status", "conditions"}) = true_conditions({"Accepted", "Programmed"});
+    if (ref.kind == "HTTPRoute")
+      value_at(object, {"status", "parents"}) =
+          JsonArray(1, JsonObject{{"parentRef", JsonView(object)["spec"]["parentRefs"][0].json()}});
+  } else if (ref.kind == "Secret") {
+    value_at(object, {"data", "tls.key"}) = "generated";
   }
 }
 
@@ -81,7 +86,7 @@ Rehearsal::Rehearsal(const std::string& ns, std::vector<Json> objects, plan::Set
       start_(now),
       now_(now),
       caches_({ns}, [this](const kube::WorkKey& key, bool) { wake(key); }) {
-  caches_.add_resource_feeds(settings_.render);
+  caches_.add_resource_feeds(settings_);
   for (const op::Caches::Feed& feed : caches_.feeds()) feed.cache->end_list("0");
   for (Json& object : objects) {
     if (const ObjectMeta meta = ObjectMeta::of(object); meta.ref.kind == "Pod" && meta.deleting) continue;

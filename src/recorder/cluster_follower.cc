@@ -5,11 +5,13 @@
 #include "history/conclusion.h"
 #include "inspect/causes.h"
 #include "kube/pod_streams.h"
+#include "kube/tls_secret.h"
 #include "layout/ports.h"
 #include "model/kinds.h"
 #include "remote/head.h"
 #include "remote/objects.h"
 #include "render/labels.h"
+#include "render/pod/tls.h"
 
 namespace helio::recorder {
 namespace {
@@ -179,6 +181,7 @@ Task<> ClusterFollower::take_pod(PodFacts pod, const model::RayCluster& cluster)
   }
   if (pod.is_running && !linked_.contains(name)) {
     if (pod.node.is_head || !has_token_) co_await read_token(pod, cluster);
+    if (pod.node.is_head) co_await read_authority(pod, cluster);
     // The Pod may have gone meanwhile.
     if (const auto now = pods_.find(name);
         now != pods_.end() && now->second.is_running && now->second.uid == pod.uid)
@@ -208,6 +211,17 @@ Task<> ClusterFollower::read_token(const PodFacts& pod, const model::RayCluster&
   has_token_ = true;
 }
 
+Task<> ClusterFollower::read_authority(const PodFacts& head, const model::RayCluster& cluster) {
+  gcs_tls_.reset();
+  if (!render::uses_tls(cluster, parse_json(head.auth))) co_return;
+  try {
+    gcs_tls_ =
+        co_await kube::client_of_authority(context.client, ref().ns, render::authority_secret_name(cluster));
+  } catch (const Error& error) {
+    open_run()->note_gap("The code of its jobs", error.what());
+  }
+}
+
 net::OpenPipe ClusterFollower::pipe_to(const PodFacts& pod, int64_t port) const {
   if (!context.uses_kubernetes_proxy) return {};
   return [&client = context.client, where = ObjectRef{"v1", "Pod", ref().ns, pod.node.name}, port] {
@@ -231,6 +245,7 @@ void ClusterFollower::link(const PodFacts& pod, const model::RayCluster& cluster
   const int64_t gcs_port = layout::port_param(cluster.spec.head, "port", layout::kGcsPort);
   head.gcs = url_of(pod, gcs_port);
   head.gcs_pipe = pipe_to(pod, gcs_port);
+  head.gcs_tls = gcs_tls_;
   copier_->set_head(std::move(head));
 }
 

@@ -34,6 +34,7 @@ class ClusterFollower final : public Follower {
   Task<> take_changed_pods(const model::RayCluster& cluster);
   Task<> take_pod(PodFacts pod, const model::RayCluster& cluster);
   Task<> learn_secrets_of(const PodFacts& pod);
+  Task<> read_authority(const PodFacts& head, const model::RayCluster& cluster);
   Task<> read_token(const PodFacts& pod, const model::RayCluster& cluster);
   /// Gives the copier a way to the Pod.
   void link(const PodFacts& pod, const model::RayCluster& cluster);
@@ -55,6 +56,7 @@ class ClusterFollower final : public Follower {
   Instant secrets_due_ = {};
   std::string head_;
   std::string token_;
+  std::optional<net::TlsOptions> gcs_tls_;
   bool has_token_ = false;
   bool is_fault_tolerant_ = false;
   bool has_stepped_ = false;

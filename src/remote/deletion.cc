@@ -83,8 +83,9 @@ Task<bool> release_from_operator(kube::Client& client, ObjectRef ref) {
   const std::function<bool(Json&)> edit = [&](Json& object) {
     Strings finalizers = ObjectMeta::of(object).finalizers;
     had_it = std::erase(finalizers, finalizer_of(ref.kind)) > 0;
+    const bool was_idle = std::erase(finalizers, model::kIdleFinalizer) > 0;
     value_at(object, {"metadata", "finalizers"}) = to_json(finalizers);
-    return had_it;
+    return had_it || was_idle;
   };
   try {
     co_await update(client, ref, edit);

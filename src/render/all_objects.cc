@@ -7,6 +7,7 @@
 #include "model/cluster/tpu.h"
 #include "render/job/job.h"
 #include "render/names.h"
+#include "render/network/policies.h"
 #include "render/network/routes.h"
 #include "render/network/services.h"
 #include "render/object.h"
@@ -14,6 +15,8 @@
 #include "render/pod/autoscaler.h"
 #include "render/pod/pod.h"
 #include "render/pod/shutdown.h"
+#include "render/pod/tls.h"
+#include "render/rocksdb.h"
 #include "render/scheduler.h"
 #include "render/service.h"
 
@@ -53,6 +56,9 @@ std::vector<Json> cluster_resources(const model::RayCluster& cluster, std::strin
 std::vector<Json> all_objects(const model::RayCluster& cluster, const Settings& settings) {
   if (!model::is_ours_to_manage(cluster.spec.json)) return {};
   std::vector<Json> objects = cluster_resources(cluster, "", settings);
+  std::ranges::move(network_policies(cluster, settings), std::back_inserter(objects));
+  if (cluster.spec.uses_tls()) std::ranges::move(tls_secrets(cluster), std::back_inserter(objects));
+  if (std::optional<Json> claim = gcs_claim(cluster)) objects.push_back(std::move(*claim));
   if (cluster.spec.suspended) return objects;
   for (const layout::Node& node : layout::nodes_of(cluster.spec)) {
     const std::string suffix = name_suffix(std::to_string(node.replica));
@@ -92,8 +98,9 @@ std::vector<Json> all_objects(const model::RayService& service, const Settings& 
   std::ranges::move(all_objects(cluster, settings), std::back_inserter(objects));
   std::ranges::move(stable_head_services(service, cluster, settings), std::back_inserter(objects));
   if (service.spec.is_incremental()) {
-    objects.insert(objects.end(), {backend_serve_service(cluster), gateway(service),
-                                   http_route(service, {{&cluster, 100}})});
+    objects.push_back(backend_serve_service(cluster));
+    if (service.spec.steps.gateway_ref.is_null()) objects.push_back(gateway(service));
+    objects.push_back(http_route(service, {{&cluster, 100}}));
   } else {
     objects.push_back(stable_serve_service(service, cluster));
   }

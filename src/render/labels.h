@@ -17,6 +17,8 @@ inline constexpr const char* kServe = "ray.io/serve";
 inline constexpr const char* kHeadlessService = "ray.io/headless-worker-svc";
 /// The Pod keeps running after an eviction for as long as it has this label; see render/pod/shutdown.h.
 inline constexpr const char* kHold = "heliostat.dev/hold";
+/// On a submitter's Pod: the cluster whose NetworkPolicy is to admit it.
+inline constexpr const char* kSubmitsTo = "heliostat.dev/submits-to";
 inline constexpr const char* kOriginName = "ray.io/originated-from-cr-name";
 inline constexpr const char* kOriginKind = "ray.io/originated-from-crd";
 inline constexpr const char* kSubmissionMode = "ray.io/job-submission-mode";

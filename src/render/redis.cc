@@ -72,13 +72,7 @@ bool share_storage(const model::RayCluster& one, const model::RayCluster& other)
                              redis_of(other).empty());
 }
 
-void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,
-                        layout::StartFlags& flags) {
-  if (!group.is_head) {
-    // Long enough for a new head to be scheduled and started.
-    add_variables(container, {{"RAY_gcs_rpc_server_reconnect_timeout_s", "600", true}});
-    return;
-  }
+void add_redis_settings(const model::RayCluster& cluster, Json& container, layout::StartFlags& flags) {
   add_variables(container, {{kStorageVariable, storage_namespace(cluster), true}});
   const JsonView options = cluster.spec["gcsFaultToleranceOptions"];
   if (options.exists()) {

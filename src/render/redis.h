@@ -16,9 +16,8 @@ std::string storage_namespace(const model::RayCluster& cluster);
 /// Whether two fault-tolerant clusters may use the same keys in the same Redis. True when in doubt.
 bool share_storage(const model::RayCluster& one, const model::RayCluster& other);
 
-/// Adds the variables and `ray start` flags that a group of a fault-tolerant cluster needs.
-void add_redis_settings(const model::RayCluster& cluster, const model::GroupSpec& group, Json& container,
-                        layout::StartFlags& flags);
+/// Adds the variables and `ray start` flags that the head needs.
+void add_redis_settings(const model::RayCluster& cluster, Json& container, layout::StartFlags& flags);
 
 std::string redis_cleanup_job_name(const model::RayCluster& cluster);
 /// The Job that deletes the cluster's Redis keys. It takes its image and credentials from `head_pod`.

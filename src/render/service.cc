@@ -8,10 +8,10 @@
 namespace helio::render {
 
 std::string stamped_hash(const model::ClusterSpec& spec, size_t groups) {
-  model::ClusterSpec shortened = spec;
-  JsonArray& all = array_at(shortened.json, {"workerGroupSpecs"});
+  Json shortened = spec.json;
+  JsonArray& all = array_at(shortened, {"workerGroupSpecs"});
   all.resize(std::min(groups, all.size()));
-  return recreate_hash(shortened);
+  return cluster_hash(std::move(shortened));
 }
 
 StringMap spec_stamp(const model::ClusterSpec& spec) {
@@ -21,7 +21,7 @@ StringMap spec_stamp(const model::ClusterSpec& spec) {
       if (group[field].exists()) value_at(counts, {group["groupName"].text(), field}) = group[field].json();
     }
   }
-  return {{kSpecHash, recreate_hash(spec)},
+  return {{kSpecHash, cluster_hash(spec.json)},
           {kGroupCount, std::to_string(spec.workers.size())},
           {kHashVersion, kOwnHashVersion},
           {annotation::kGivenCounts, to_json_text(counts)}};

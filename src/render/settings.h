@@ -20,6 +20,8 @@ struct Settings {
   bool workload_scheduling = false;  ///< The KubernetesWAS gate, read only to refuse its use.
 
   std::string batch_scheduler;  ///< Empty for none.
+  Strings own_namespaces;       ///< Where the operator and the recorders run.
+  bool reaches_ray_through_api_server = false;
   JsonArray head_sidecars;
   JsonArray worker_sidecars;
   JsonArray default_env;

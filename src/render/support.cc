@@ -29,29 +29,18 @@ void check_size(const model::ClusterSpec& spec, Problems& problems) {
       fmt::format("makes more than the {} worker Pods that a cluster may have", kMaxWorkerPods), "lower it");
 }
 
-void refuse_if(bool used, const FieldPath& path, Problems& problems) {
-  if (used)
-    problems.add({path, "is not supported by this version", "remove it", Severity::kError, "unsupported"});
-}
-
 void check_cluster(const model::ClusterSpec& spec, const StringMap& labels, const Settings& settings,
                    Problems& problems) {
   check_size(spec, problems);
-  refuse_if(spec["networkPolicy"].exists(), spec.path / "networkPolicy", problems);
   if (spec["historyServerOptions"].exists()) {
     problems.warn("history-sidecar", spec.path / "historyServerOptions",
                   "is ignored: the recorder keeps the history without a sidecar, and helio history reads it",
                   "remove it, unless the manifest is also for KubeRay");
   }
-  refuse_if(spec["tlsOptions"]["enabled"].is_true(), spec.path / "tlsOptions", problems);
-  if (spec["gcsFaultToleranceOptions"]["backend"].text() == "rocksdb") {
-    problems.add({spec.path / "gcsFaultToleranceOptions" / "backend",
-                  "rocksdb is not supported by this version", "use Redis", Severity::kError, "unsupported"});
-  }
   if (settings.workload_scheduling && to_lower(lookup(labels, label::kGangScheduling)) == "true") {
-    problems.error(FieldPath() / "metadata" / "labels" / label::kGangScheduling,
-                   "Kubernetes workload scheduling (KubernetesWAS) is not supported by this version",
-                   "remove the label");
+    problems.add({FieldPath() / "metadata" / "labels" / label::kGangScheduling,
+                  "Kubernetes workload scheduling (KubernetesWAS) is not supported by this version",
+                  "remove the label", Severity::kError, "unsupported"});
   }
 
   for (const model::GroupSpec* group : spec.groups()) {

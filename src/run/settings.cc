@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/formats/yaml_writer.h"
 #include "embedded/hide_secrets_py.h"
+#include "model/cron_job/cron_job.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
 
@@ -127,7 +128,9 @@ void copy_selected_cluster(model::ManifestObject& object, const model::Manifest&
 
 Json* job_spec_of(Json& object) {
   const std::string kind = JsonView(object)["kind"].text();
-  if (kind == model::kRayCronJob) return &value_at(object, {"spec", "jobTemplate"});
+  if (kind == model::kRayCronJob)
+    return model::has_nested_job_spec(object) ? &value_at(object, {"spec", "jobTemplate", "spec"})
+                                              : &value_at(object, {"spec", "jobTemplate"});
   return kind == model::kRayJob ? &value_at(object, {"spec"}) : nullptr;
 }
 

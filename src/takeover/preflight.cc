@@ -87,7 +87,9 @@ class Inspector {
     const std::string routes(render::kRouteApiVersion);
     if (!settings_.ingress_on_openshift)
       settings_.planning.render.use_routes = co_await client_.serves(routes);
-    caches_.add_resource_feeds(settings_.planning.render);
+    settings_.use_kubernetes_proxy = installation_.use_kubernetes_proxy;
+    op::describe_surroundings(installation_.ns, settings_);
+    caches_.add_resource_feeds(settings_.planning);
     for (const op::Caches::Feed& feed : caches_.feeds()) {
       const kube::ListReceiver receiver{.begin = [&] { feed.cache->begin_list(); },
                                         .add = [&](const Json& item) { feed.cache->add_listed(item); }};
@@ -152,11 +154,14 @@ class Inspector {
       plan = make_plan(object);
     }
     // The planner does not validate a finished job, but its cleanup settings may be unsupported.
-    if (const Problems problems = plan::review(object, settings_.planning); problems.has_errors()) {
+    const Problems problems = plan::review(object, settings_.planning);
+    if (problems.has_errors()) {
       found_.obstacles.push_back(fmt::format("{} would be refused: {}", name_of(object), problems.summary()));
     }
     for (const plan::Event& event : plan.events) {
-      if (event.reason.starts_with("FailedTo"))
+      if (event.reason.starts_with("FailedTo") ||
+          is_one_of(event.reason, {"NetworkPolicyNameCollision", "MTLSFailedToReconcile"}) ||
+          (event.reason == "InvalidRayClusterSpec" && !problems.has_errors()))
         found_.obstacles.push_back(fmt::format("{}: {}", name_of(object), event.message));
     }
     for (const std::string& change : changes_in(object, plan))

@@ -102,10 +102,10 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
     for _ in range(300):
         deep = [deep]
     kubectl.apply(ray_cluster("deep", cluster_spec(head=group(pod={"abyss": deep}), suspend=True)))
-    kubectl.apply(ray_cluster("invalid", cluster_spec(workers(1), workers(2))))
+    kubectl.apply(ray_cluster("invalid", cluster_spec(workers(1, "a_b"))))
     huge = cluster_spec(*(workers(2**31 - 1, f"g{i}", numOfHosts=2**31 - 1) for i in range(2000)))
     kubectl("create", "-f", "-", stdin=json.dumps(ray_cluster("huge", huge)))
-    kubectl.apply(ray_cluster("alpha", cluster_spec(tlsOptions={"enabled": True})))
+    kubectl.apply(ray_cluster("alpha", cluster_spec(idleTerminationOptions={"timeoutSeconds": 1})))
     kubectl.apply(ray_cluster("taken", cluster_spec()))
     kubectl("create", "service", "clusterip", "taken-head-svc", "--tcp", "80")
     kubectl.apply(ray_job("job", "true", backoffLimit=-1))
@@ -114,14 +114,17 @@ def test_bad_objects_say_why_and_affect_no_other(kubectl, start_operator):
 
     wait_for_pods(kubectl, 1, "ray.io/cluster=good")
     assert (
-        "another group is also called workers"
+        "cannot be part of a Pod's name"
         in until(lambda: kubectl.condition("invalid", "SpecRefused"), "why")["message"]
     )
     assert (
         "was not made for Ray"
         in until(lambda: kubectl.condition("taken", "ReplicaFailure"), "why")["message"]
     )
-    assert "tlsOptions" in kubectl.wait_for_condition("alpha", "Ready", reason="InvalidSpec")["message"]
+    assert (
+        "idleTerminationOptions"
+        in kubectl.wait_for_condition("alpha", "Ready", reason="InvalidSpec")["message"]
+    )
     status = kubectl.wait_for_status("rayjob", "job", jobDeploymentStatus="ValidationFailed")
     assert status["message"].startswith("spec.backoffLimit: is negative")
 

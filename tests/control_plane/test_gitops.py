@@ -114,7 +114,9 @@ def test_the_health_of_the_other_kinds(kubectl, start_operator):
 @pytest.mark.parametrize("how", [[], ["--server-side", "--force-conflicts"]], ids=["kubectl", "flux"])
 def test_applying_a_manifest_again_does_not_undo_the_autoscalers_work(kubectl, start_operator, how):
     def apply(replicas):
-        cluster = ray_cluster("c", cluster_spec(workers(replicas), enableInTreeAutoscaling=True))
+        cluster = ray_cluster(
+            "c", cluster_spec(workers(replicas), workers(0, "other"), enableInTreeAutoscaling=True)
+        )
         kubectl("apply", *how, "-f", "-", stdin=json.dumps(cluster))
 
     def autoscale(replicas, to_delete=()):
@@ -146,6 +148,22 @@ def test_applying_a_manifest_again_does_not_undo_the_autoscalers_work(kubectl, s
     expect_kept(autoscale(4))
     apply(5)
     wait_for_pods(kubectl, 5, WORKERS)
+
+
+def test_a_group_that_is_removed_from_the_manifest_goes_though_it_was_autoscaled(kubectl):
+    def apply(*groups):
+        kubectl(
+            "apply", "--server-side", "-f", "-", stdin=json.dumps(ray_cluster("c", cluster_spec(*groups)))
+        )
+
+    apply(workers(1, "kept"), workers(1, "removed"))
+    kubectl.set("raycluster", "c", "/spec/workerGroupSpecs/1/replicas", 3)
+    kubectl.set(
+        "raycluster", "c", "/spec/workerGroupSpecs/0/scaleStrategy", {"scaleGate": [{"type": "Quota"}]}
+    )
+    apply(workers(1, "kept"))
+    (kept,) = kubectl.get("raycluster/c")["spec"]["workerGroupSpecs"]
+    assert kept["scaleStrategy"] == {"scaleGate": [{"type": "Quota"}]}
 
 
 def test_a_label_that_is_removed_from_the_manifest_is_removed_from_the_object(kubectl, start_operator):

@@ -65,7 +65,7 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
     run_as_kuberay(kubectl, cluster("c", workers(1, "kept"), workers(1, "removed")))
     kubectl.apply(cluster("c", workers(1, "kept")))
     kubectl.set("service", "c-head-svc", "/spec/selector/edited", "by-hand")
-    kubectl.apply(cluster("alpha", networkPolicy={}))
+    kubectl.apply(cluster("alpha", gcsFaultToleranceOptions={"backend": "rocksdb"}))
     kubectl("create", "deployment", "kuberay", "--image=kuberay")
     kubectl.set(
         "deployment",
@@ -89,7 +89,8 @@ def test_the_check_lists_what_would_change_and_writes_nothing(kubectl, start_ope
         "",
         "Settle these first:",
         f"  {cluster}/alpha would be refused: "
-        "spec.networkPolicy: is not supported by this version; remove it",
+        "spec.gcsFaultToleranceOptions.backend: rocksdb needs Ray 2.57 or later, and the head's image has "
+        "2.54.0; use a newer Ray",
         f"  Deployment {kubectl.namespace}/kuberay sets ENABLE_LOGIN_SHELL; "
         "add --env ENABLE_LOGIN_SHELL=true",
     ]

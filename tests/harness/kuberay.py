@@ -24,6 +24,10 @@ def command(kubectl, lease_namespace):
     ]
 
 
-def start(kubectl, folder, name="kuberay", lease_namespace=None):
-    kubectl.adaptations.append(lambda manifest: on_ray(KUBERAYS_RAY_VERSION, manifest))
-    return Background(command(kubectl, lease_namespace or kubectl.namespace), folder, name)
+def on_its_ray(manifest):
+    return on_ray(KUBERAYS_RAY_VERSION, manifest)
+
+
+def start(kubectl, folder, name="kuberay", lease_namespace=None, flags=()):
+    kubectl.adaptations.append(on_its_ray)
+    return Background([*command(kubectl, lease_namespace or kubectl.namespace), *flags], folder, name)

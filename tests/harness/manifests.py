@@ -138,4 +138,12 @@ def greeter(name, greeting, release="1", worker_groups=(), **fields):
     return ray_object("RayService", name, {**spec, **fields})
 
 
+def greeter_on_a_worker(name, greeting, **cluster_fields):
+    """Both its Pods take requests, since Serve runs a proxy on the head and wherever it has a replica."""
+    service = greeter(name, greeting, worker_groups=[{"groupName": "workers", "replicas": 1}])
+    service["spec"]["rayClusterConfig"]["headGroupSpec"]["rayStartParams"] = {"num-cpus": "0"}
+    service["spec"]["rayClusterConfig"].update(cluster_fields)
+    return service
+
+
 EXAMPLE_RESULT = "3,001,134 primes below 50,000,000, counted by 2 workers"

@@ -42,3 +42,7 @@ def pod_of_actor(kubectl, name):
 
 def kill_actor(kubectl, name, cluster="c"):
     in_head(kubectl, f"ray.kill(ray.get_actor('{name}'))", cluster)
+
+
+def count_draining_nodes(kubectl, cluster="c"):
+    return int(in_head(kubectl, "print(len(ray._private.state.state.get_draining_nodes()))", cluster))

@@ -29,7 +29,16 @@ class User:
         (home / ".kube/config").write_text(json.dumps(config))
 
     def line(self, arguments, program=HELIO, path=""):
-        bare = ["env", "-i", "-C", self.folder, f"HOME={self.home}", f"PATH={path}", *self.variables]
+        bare = [
+            "env",
+            "--default-signal",
+            "-i",
+            "-C",
+            self.folder,
+            f"HOME={self.home}",
+            f"PATH={path}",
+            *self.variables,
+        ]
         return list(map(str, [*self.kubectl.prefix, *bare, program, *arguments]))
 
     def attempt(self, *arguments, stdin="", **options):

@@ -101,22 +101,13 @@ class Callers(Background):
 def start_callers(kubectl, tmp_path):
     started = []
 
-    def start(name="s-serve-svc"):
-        # Ready says nothing of how far kube-proxy has come.
-        if name.endswith("-svc"):
-            probe = [
-                "curl",
-                "--noproxy",
-                "*",
-                "-sf",
-                "-m",
-                "5",
-                f"{name}.{kubectl.namespace}.svc.cluster.local:8000",
-            ]
-            until(
-                lambda: subprocess.run([*kubectl.prefix, *probe], capture_output=True).returncode == 0, name
-            )
-        command = [sys.executable, "-uP", ROOT / "tests/harness/callers.py", kubectl.namespace, name]
+    def start(name="s-serve-svc", address="", host=""):
+        """Calls the Service of that name, or else `address` with the header Host."""
+        address = address or f"{name}.{kubectl.namespace}.svc.cluster.local:8000"
+        # Ready says nothing of how far kube-proxy or a Gateway has come.
+        probe = ["curl", "--noproxy", "*", "-sf", "-m", "5", "-H", f"Host: {host or address}", address]
+        until(lambda: subprocess.run([*kubectl.prefix, *probe], capture_output=True).returncode == 0, address)
+        command = [sys.executable, "-uP", ROOT / "tests/harness/callers.py", address, host]
         started.append(Callers([*kubectl.prefix, *command], tmp_path, f"callers-{len(started)}"))
         return started[-1]
 

@@ -20,7 +20,7 @@ OperatorProcess::OperatorProcess(Stage& stage)
                    .pause = [this](os::Notifier& changed,
                                    Instant) { return waiting_pollers_.emplace_back(changed).wait(); }},
                   [this] { has_new_work_ = true; }) {
-  reconciler_.caches().add_resource_feeds(stage.settings.planning.render);
+  reconciler_.caches().add_resource_feeds(stage.settings.planning);
   delivered_.resize(reconciler_.caches().feeds().size());
   for (size_t feed = 0; feed < delivered_.size(); ++feed) relist(feed);
   tasks_.spawn(reconciler_.ray().run());

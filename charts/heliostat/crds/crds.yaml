@@ -423,6 +423,20 @@ spec:
                           items:
                             type: string
                           description: Pods to remove. They are replaced unless replicas drops too.
+                        scaleGate:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                description: What holds the group back.
+                            required:
+                            - type
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          description: Written by a queueing system. Only stored.
                       description: Which workers go first.
                     idleTimeoutSeconds:
                       type: integer
@@ -436,6 +450,32 @@ spec:
                     suspend:
                       type: boolean
                       description: Removes this group's Pods.
+                    labelRefs:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: The Ray label. Unset means the node label's key.
+                          valueFrom:
+                            type: object
+                            properties:
+                              nodeRef:
+                                type: object
+                                properties:
+                                  fieldPath:
+                                    type: string
+                                    description: As in metadata.labels['KEY'].
+                                required:
+                                - fieldPath
+                                description: A label of the Pod's Kubernetes node.
+                            required:
+                            - nodeRef
+                            description: Where its value comes from.
+                        required:
+                        - valueFrom
+                      description: Labels of the Kubernetes node to give to the Ray node.
                     template:
                       type: object
                       properties:
@@ -684,10 +724,33 @@ spec:
                   - rule: self.minReplicas <= self.maxReplicas
                     message: minReplicas cannot be more than maxReplicas
                 default: []
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - groupName
                 description: Groups of like workers.
               suspend:
                 type: boolean
                 description: Removes all Pods and keeps the Services.
+              idleTerminationOptions:
+                type: object
+                properties:
+                  timeoutSeconds:
+                    type: integer
+                    format: int32
+                    minimum: 0
+                    description: How long the cluster may be without a driver.
+                  policy:
+                    type: string
+                    enum:
+                    - Suspend
+                    - Delete
+                    description: What happens then. Unset means Suspend.
+                required:
+                - timeoutSeconds
+                description: Has Ray's autoscaler end a cluster that has no driver.
+              idleSuspend:
+                type: boolean
+                description: Set by that autoscaler. Acts as suspend does.
               managedBy:
                 type: string
                 x-kubernetes-validations:
@@ -871,7 +934,7 @@ spec:
                       size:
                         x-kubernetes-int-or-string: true
                         pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                        description: Size of the claim to create.
+                        description: Size of the claim to create. Unset means 1Gi.
                       storageClassName:
                         type: string
                         description: Its storage class.
@@ -879,7 +942,7 @@ spec:
                         type: array
                         items:
                           type: string
-                        description: Its access modes.
+                        description: Its access modes. Unset means ReadWriteOnce.
                       subPath:
                         type: string
                         description: Folder inside the volume.
@@ -888,8 +951,30 @@ spec:
                         enum:
                         - DeleteWithCluster
                         - Retain
-                        description: Whether the claim outlives the cluster.
+                        description: Retain lets the claim outlive the cluster.
                     description: The volume of the rocksdb backend.
+                  activePassiveHeadOptions:
+                    type: object
+                    properties:
+                      enabled:
+                        type: boolean
+                        description: Asks for one.
+                      leaseDurationSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: How long the active head's lease lasts. Unset means 15.
+                      renewDeadlineSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: How long it tries to renew it. Unset means 10.
+                      retryPeriodSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: Time between two tries. Unset means 2.
+                    description: 'For a standby head. Only stored: none is made.'
                 description: Lets the cluster outlive its head.
               networkPolicy:
                 type: object
@@ -959,7 +1044,7 @@ spec:
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - groupName
-                    description: Exceptions for single groups.
+                    description: Exceptions for single groups, instead of those for workers.
                 description: Isolates the cluster's Pods.
               tlsOptions:
                 type: object
@@ -1549,6 +1634,20 @@ spec:
                           items:
                             type: string
                           description: Pods to remove. They are replaced unless replicas drops too.
+                        scaleGate:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                description: What holds the group back.
+                            required:
+                            - type
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - type
+                          description: Written by a queueing system. Only stored.
                       description: Which workers go first.
                     idleTimeoutSeconds:
                       type: integer
@@ -1562,6 +1661,32 @@ spec:
                     suspend:
                       type: boolean
                       description: Removes this group's Pods.
+                    labelRefs:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: The Ray label. Unset means the node label's key.
+                          valueFrom:
+                            type: object
+                            properties:
+                              nodeRef:
+                                type: object
+                                properties:
+                                  fieldPath:
+                                    type: string
+                                    description: As in metadata.labels['KEY'].
+                                required:
+                                - fieldPath
+                                description: A label of the Pod's Kubernetes node.
+                            required:
+                            - nodeRef
+                            description: Where its value comes from.
+                        required:
+                        - valueFrom
+                      description: Labels of the Kubernetes node to give to the Ray node.
                     template:
                       type: object
                       properties:
@@ -1810,10 +1935,33 @@ spec:
                   - rule: self.minReplicas <= self.maxReplicas
                     message: minReplicas cannot be more than maxReplicas
                 default: []
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - groupName
                 description: Groups of like workers.
               suspend:
                 type: boolean
                 description: Removes all Pods and keeps the Services.
+              idleTerminationOptions:
+                type: object
+                properties:
+                  timeoutSeconds:
+                    type: integer
+                    format: int32
+                    minimum: 0
+                    description: How long the cluster may be without a driver.
+                  policy:
+                    type: string
+                    enum:
+                    - Suspend
+                    - Delete
+                    description: What happens then. Unset means Suspend.
+                required:
+                - timeoutSeconds
+                description: Has Ray's autoscaler end a cluster that has no driver.
+              idleSuspend:
+                type: boolean
+                description: Set by that autoscaler. Acts as suspend does.
               managedBy:
                 type: string
                 x-kubernetes-validations:
@@ -1997,7 +2145,7 @@ spec:
                       size:
                         x-kubernetes-int-or-string: true
                         pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                        description: Size of the claim to create.
+                        description: Size of the claim to create. Unset means 1Gi.
                       storageClassName:
                         type: string
                         description: Its storage class.
@@ -2005,7 +2153,7 @@ spec:
                         type: array
                         items:
                           type: string
-                        description: Its access modes.
+                        description: Its access modes. Unset means ReadWriteOnce.
                       subPath:
                         type: string
                         description: Folder inside the volume.
@@ -2014,8 +2162,30 @@ spec:
                         enum:
                         - DeleteWithCluster
                         - Retain
-                        description: Whether the claim outlives the cluster.
+                        description: Retain lets the claim outlive the cluster.
                     description: The volume of the rocksdb backend.
+                  activePassiveHeadOptions:
+                    type: object
+                    properties:
+                      enabled:
+                        type: boolean
+                        description: Asks for one.
+                      leaseDurationSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: How long the active head's lease lasts. Unset means 15.
+                      renewDeadlineSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: How long it tries to renew it. Unset means 10.
+                      retryPeriodSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: Time between two tries. Unset means 2.
+                    description: 'For a standby head. Only stored: none is made.'
                 description: Lets the cluster outlive its head.
               networkPolicy:
                 type: object
@@ -2085,7 +2255,7 @@ spec:
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - groupName
-                    description: Exceptions for single groups.
+                    description: Exceptions for single groups, instead of those for workers.
                 description: Isolates the cluster's Pods.
               tlsOptions:
                 type: object
@@ -2698,6 +2868,20 @@ spec:
                               items:
                                 type: string
                               description: Pods to remove. They are replaced unless replicas drops too.
+                            scaleGate:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: What holds the group back.
+                                required:
+                                - type
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - type
+                              description: Written by a queueing system. Only stored.
                           description: Which workers go first.
                         idleTimeoutSeconds:
                           type: integer
@@ -2711,6 +2895,32 @@ spec:
                         suspend:
                           type: boolean
                           description: Removes this group's Pods.
+                        labelRefs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The Ray label. Unset means the node label's key.
+                              valueFrom:
+                                type: object
+                                properties:
+                                  nodeRef:
+                                    type: object
+                                    properties:
+                                      fieldPath:
+                                        type: string
+                                        description: As in metadata.labels['KEY'].
+                                    required:
+                                    - fieldPath
+                                    description: A label of the Pod's Kubernetes node.
+                                required:
+                                - nodeRef
+                                description: Where its value comes from.
+                            required:
+                            - valueFrom
+                          description: Labels of the Kubernetes node to give to the Ray node.
                         template:
                           type: object
                           properties:
@@ -2959,10 +3169,33 @@ spec:
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
                     default: []
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - groupName
                     description: Groups of like workers.
                   suspend:
                     type: boolean
                     description: Removes all Pods and keeps the Services.
+                  idleTerminationOptions:
+                    type: object
+                    properties:
+                      timeoutSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 0
+                        description: How long the cluster may be without a driver.
+                      policy:
+                        type: string
+                        enum:
+                        - Suspend
+                        - Delete
+                        description: What happens then. Unset means Suspend.
+                    required:
+                    - timeoutSeconds
+                    description: Has Ray's autoscaler end a cluster that has no driver.
+                  idleSuspend:
+                    type: boolean
+                    description: Set by that autoscaler. Acts as suspend does.
                   managedBy:
                     type: string
                     x-kubernetes-validations:
@@ -3146,7 +3379,7 @@ spec:
                           size:
                             x-kubernetes-int-or-string: true
                             pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                            description: Size of the claim to create.
+                            description: Size of the claim to create. Unset means 1Gi.
                           storageClassName:
                             type: string
                             description: Its storage class.
@@ -3154,7 +3387,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: Its access modes.
+                            description: Its access modes. Unset means ReadWriteOnce.
                           subPath:
                             type: string
                             description: Folder inside the volume.
@@ -3163,8 +3396,30 @@ spec:
                             enum:
                             - DeleteWithCluster
                             - Retain
-                            description: Whether the claim outlives the cluster.
+                            description: Retain lets the claim outlive the cluster.
                         description: The volume of the rocksdb backend.
+                      activePassiveHeadOptions:
+                        type: object
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: Asks for one.
+                          leaseDurationSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long the active head's lease lasts. Unset means 15.
+                          renewDeadlineSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long it tries to renew it. Unset means 10.
+                          retryPeriodSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: Time between two tries. Unset means 2.
+                        description: 'For a standby head. Only stored: none is made.'
                     description: Lets the cluster outlive its head.
                   networkPolicy:
                     type: object
@@ -3234,7 +3489,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - groupName
-                        description: Exceptions for single groups.
+                        description: Exceptions for single groups, instead of those for workers.
                     description: Isolates the cluster's Pods.
                   tlsOptions:
                     type: object
@@ -4274,6 +4529,20 @@ spec:
                               items:
                                 type: string
                               description: Pods to remove. They are replaced unless replicas drops too.
+                            scaleGate:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: What holds the group back.
+                                required:
+                                - type
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - type
+                              description: Written by a queueing system. Only stored.
                           description: Which workers go first.
                         idleTimeoutSeconds:
                           type: integer
@@ -4287,6 +4556,32 @@ spec:
                         suspend:
                           type: boolean
                           description: Removes this group's Pods.
+                        labelRefs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The Ray label. Unset means the node label's key.
+                              valueFrom:
+                                type: object
+                                properties:
+                                  nodeRef:
+                                    type: object
+                                    properties:
+                                      fieldPath:
+                                        type: string
+                                        description: As in metadata.labels['KEY'].
+                                    required:
+                                    - fieldPath
+                                    description: A label of the Pod's Kubernetes node.
+                                required:
+                                - nodeRef
+                                description: Where its value comes from.
+                            required:
+                            - valueFrom
+                          description: Labels of the Kubernetes node to give to the Ray node.
                         template:
                           type: object
                           properties:
@@ -4535,10 +4830,33 @@ spec:
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
                     default: []
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - groupName
                     description: Groups of like workers.
                   suspend:
                     type: boolean
                     description: Removes all Pods and keeps the Services.
+                  idleTerminationOptions:
+                    type: object
+                    properties:
+                      timeoutSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 0
+                        description: How long the cluster may be without a driver.
+                      policy:
+                        type: string
+                        enum:
+                        - Suspend
+                        - Delete
+                        description: What happens then. Unset means Suspend.
+                    required:
+                    - timeoutSeconds
+                    description: Has Ray's autoscaler end a cluster that has no driver.
+                  idleSuspend:
+                    type: boolean
+                    description: Set by that autoscaler. Acts as suspend does.
                   managedBy:
                     type: string
                     x-kubernetes-validations:
@@ -4722,7 +5040,7 @@ spec:
                           size:
                             x-kubernetes-int-or-string: true
                             pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                            description: Size of the claim to create.
+                            description: Size of the claim to create. Unset means 1Gi.
                           storageClassName:
                             type: string
                             description: Its storage class.
@@ -4730,7 +5048,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: Its access modes.
+                            description: Its access modes. Unset means ReadWriteOnce.
                           subPath:
                             type: string
                             description: Folder inside the volume.
@@ -4739,8 +5057,30 @@ spec:
                             enum:
                             - DeleteWithCluster
                             - Retain
-                            description: Whether the claim outlives the cluster.
+                            description: Retain lets the claim outlive the cluster.
                         description: The volume of the rocksdb backend.
+                      activePassiveHeadOptions:
+                        type: object
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: Asks for one.
+                          leaseDurationSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long the active head's lease lasts. Unset means 15.
+                          renewDeadlineSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long it tries to renew it. Unset means 10.
+                          retryPeriodSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: Time between two tries. Unset means 2.
+                        description: 'For a standby head. Only stored: none is made.'
                     description: Lets the cluster outlive its head.
                   networkPolicy:
                     type: object
@@ -4810,7 +5150,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - groupName
-                        description: Exceptions for single groups.
+                        description: Exceptions for single groups, instead of those for workers.
                     description: Isolates the cluster's Pods.
                   tlsOptions:
                     type: object
@@ -5831,6 +6171,20 @@ spec:
                               items:
                                 type: string
                               description: Pods to remove. They are replaced unless replicas drops too.
+                            scaleGate:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: What holds the group back.
+                                required:
+                                - type
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - type
+                              description: Written by a queueing system. Only stored.
                           description: Which workers go first.
                         idleTimeoutSeconds:
                           type: integer
@@ -5844,6 +6198,32 @@ spec:
                         suspend:
                           type: boolean
                           description: Removes this group's Pods.
+                        labelRefs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The Ray label. Unset means the node label's key.
+                              valueFrom:
+                                type: object
+                                properties:
+                                  nodeRef:
+                                    type: object
+                                    properties:
+                                      fieldPath:
+                                        type: string
+                                        description: As in metadata.labels['KEY'].
+                                    required:
+                                    - fieldPath
+                                    description: A label of the Pod's Kubernetes node.
+                                required:
+                                - nodeRef
+                                description: Where its value comes from.
+                            required:
+                            - valueFrom
+                          description: Labels of the Kubernetes node to give to the Ray node.
                         template:
                           type: object
                           properties:
@@ -6092,10 +6472,33 @@ spec:
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
                     default: []
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - groupName
                     description: Groups of like workers.
                   suspend:
                     type: boolean
                     description: Removes all Pods and keeps the Services.
+                  idleTerminationOptions:
+                    type: object
+                    properties:
+                      timeoutSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 0
+                        description: How long the cluster may be without a driver.
+                      policy:
+                        type: string
+                        enum:
+                        - Suspend
+                        - Delete
+                        description: What happens then. Unset means Suspend.
+                    required:
+                    - timeoutSeconds
+                    description: Has Ray's autoscaler end a cluster that has no driver.
+                  idleSuspend:
+                    type: boolean
+                    description: Set by that autoscaler. Acts as suspend does.
                   managedBy:
                     type: string
                     x-kubernetes-validations:
@@ -6279,7 +6682,7 @@ spec:
                           size:
                             x-kubernetes-int-or-string: true
                             pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                            description: Size of the claim to create.
+                            description: Size of the claim to create. Unset means 1Gi.
                           storageClassName:
                             type: string
                             description: Its storage class.
@@ -6287,7 +6690,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: Its access modes.
+                            description: Its access modes. Unset means ReadWriteOnce.
                           subPath:
                             type: string
                             description: Folder inside the volume.
@@ -6296,8 +6699,30 @@ spec:
                             enum:
                             - DeleteWithCluster
                             - Retain
-                            description: Whether the claim outlives the cluster.
+                            description: Retain lets the claim outlive the cluster.
                         description: The volume of the rocksdb backend.
+                      activePassiveHeadOptions:
+                        type: object
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: Asks for one.
+                          leaseDurationSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long the active head's lease lasts. Unset means 15.
+                          renewDeadlineSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long it tries to renew it. Unset means 10.
+                          retryPeriodSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: Time between two tries. Unset means 2.
+                        description: 'For a standby head. Only stored: none is made.'
                     description: Lets the cluster outlive its head.
                   networkPolicy:
                     type: object
@@ -6367,7 +6792,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - groupName
-                        description: Exceptions for single groups.
+                        description: Exceptions for single groups, instead of those for workers.
                     description: Isolates the cluster's Pods.
                   tlsOptions:
                     type: object
@@ -6451,11 +6876,38 @@ spec:
                         description: Time between two moves.
                       gatewayClassName:
                         type: string
-                        description: The class of the Gateway that splits the traffic.
+                        description: The class of the Gateway to create, which splits the traffic.
+                      gatewayRef:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: Its name.
+                          namespace:
+                            type: string
+                            description: Its namespace. Unset means the service's.
+                          sectionName:
+                            type: string
+                            description: The listener to attach to. Unset means all.
+                          port:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: The port of the listeners to attach to.
+                          hostnames:
+                            type: array
+                            items:
+                              type: string
+                            description: Up to 16 host names to match. Unset matches any.
+                          pathPrefix:
+                            type: string
+                            description: The paths to match. Unset means /.
+                        required:
+                        - name
+                        description: An existing Gateway instead. It is never changed.
                     required:
                     - stepSizePercent
                     - intervalSeconds
-                    - gatewayClassName
                     description: The steps of an incremental upgrade.
                 description: What an edit of rayClusterConfig does.
               serveService:
@@ -7299,6 +7751,20 @@ spec:
                               items:
                                 type: string
                               description: Pods to remove. They are replaced unless replicas drops too.
+                            scaleGate:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: What holds the group back.
+                                required:
+                                - type
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - type
+                              description: Written by a queueing system. Only stored.
                           description: Which workers go first.
                         idleTimeoutSeconds:
                           type: integer
@@ -7312,6 +7778,32 @@ spec:
                         suspend:
                           type: boolean
                           description: Removes this group's Pods.
+                        labelRefs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The Ray label. Unset means the node label's key.
+                              valueFrom:
+                                type: object
+                                properties:
+                                  nodeRef:
+                                    type: object
+                                    properties:
+                                      fieldPath:
+                                        type: string
+                                        description: As in metadata.labels['KEY'].
+                                    required:
+                                    - fieldPath
+                                    description: A label of the Pod's Kubernetes node.
+                                required:
+                                - nodeRef
+                                description: Where its value comes from.
+                            required:
+                            - valueFrom
+                          description: Labels of the Kubernetes node to give to the Ray node.
                         template:
                           type: object
                           properties:
@@ -7560,10 +8052,33 @@ spec:
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
                     default: []
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - groupName
                     description: Groups of like workers.
                   suspend:
                     type: boolean
                     description: Removes all Pods and keeps the Services.
+                  idleTerminationOptions:
+                    type: object
+                    properties:
+                      timeoutSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 0
+                        description: How long the cluster may be without a driver.
+                      policy:
+                        type: string
+                        enum:
+                        - Suspend
+                        - Delete
+                        description: What happens then. Unset means Suspend.
+                    required:
+                    - timeoutSeconds
+                    description: Has Ray's autoscaler end a cluster that has no driver.
+                  idleSuspend:
+                    type: boolean
+                    description: Set by that autoscaler. Acts as suspend does.
                   managedBy:
                     type: string
                     x-kubernetes-validations:
@@ -7747,7 +8262,7 @@ spec:
                           size:
                             x-kubernetes-int-or-string: true
                             pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                            description: Size of the claim to create.
+                            description: Size of the claim to create. Unset means 1Gi.
                           storageClassName:
                             type: string
                             description: Its storage class.
@@ -7755,7 +8270,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: Its access modes.
+                            description: Its access modes. Unset means ReadWriteOnce.
                           subPath:
                             type: string
                             description: Folder inside the volume.
@@ -7764,8 +8279,30 @@ spec:
                             enum:
                             - DeleteWithCluster
                             - Retain
-                            description: Whether the claim outlives the cluster.
+                            description: Retain lets the claim outlive the cluster.
                         description: The volume of the rocksdb backend.
+                      activePassiveHeadOptions:
+                        type: object
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: Asks for one.
+                          leaseDurationSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long the active head's lease lasts. Unset means 15.
+                          renewDeadlineSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long it tries to renew it. Unset means 10.
+                          retryPeriodSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: Time between two tries. Unset means 2.
+                        description: 'For a standby head. Only stored: none is made.'
                     description: Lets the cluster outlive its head.
                   networkPolicy:
                     type: object
@@ -7835,7 +8372,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - groupName
-                        description: Exceptions for single groups.
+                        description: Exceptions for single groups, instead of those for workers.
                     description: Isolates the cluster's Pods.
                   tlsOptions:
                     type: object
@@ -7919,11 +8456,38 @@ spec:
                         description: Time between two moves.
                       gatewayClassName:
                         type: string
-                        description: The class of the Gateway that splits the traffic.
+                        description: The class of the Gateway to create, which splits the traffic.
+                      gatewayRef:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: Its name.
+                          namespace:
+                            type: string
+                            description: Its namespace. Unset means the service's.
+                          sectionName:
+                            type: string
+                            description: The listener to attach to. Unset means all.
+                          port:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: The port of the listeners to attach to.
+                          hostnames:
+                            type: array
+                            items:
+                              type: string
+                            description: Up to 16 host names to match. Unset matches any.
+                          pathPrefix:
+                            type: string
+                            description: The paths to match. Unset means /.
+                        required:
+                        - name
+                        description: An existing Gateway instead. It is never changed.
                     required:
                     - stepSizePercent
                     - intervalSeconds
-                    - gatewayClassName
                     description: The steps of an incremental upgrade.
                 description: What an edit of rayClusterConfig does.
               serveService:
@@ -8454,10 +9018,8 @@ spec:
                     type: string
                     description: Ray's runtime environment, as YAML text.
                   metadata:
-                    type: object
-                    additionalProperties:
-                      type: string
-                    description: Stored with the job in Ray.
+                    x-kubernetes-preserve-unknown-fields: true
+                    description: Beside spec, the labels and annotations of each RayJob.
                   jobId:
                     type: string
                     description: Ray's submission id. Unset generates one.
@@ -8827,6 +9389,20 @@ spec:
                                   items:
                                     type: string
                                   description: Pods to remove. They are replaced unless replicas drops too.
+                                scaleGate:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        description: What holds the group back.
+                                    required:
+                                    - type
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - type
+                                  description: Written by a queueing system. Only stored.
                               description: Which workers go first.
                             idleTimeoutSeconds:
                               type: integer
@@ -8840,6 +9416,32 @@ spec:
                             suspend:
                               type: boolean
                               description: Removes this group's Pods.
+                            labelRefs:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    description: The Ray label. Unset means the node label's key.
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      nodeRef:
+                                        type: object
+                                        properties:
+                                          fieldPath:
+                                            type: string
+                                            description: As in metadata.labels['KEY'].
+                                        required:
+                                        - fieldPath
+                                        description: A label of the Pod's Kubernetes node.
+                                    required:
+                                    - nodeRef
+                                    description: Where its value comes from.
+                                required:
+                                - valueFrom
+                              description: Labels of the Kubernetes node to give to the Ray node.
                             template:
                               type: object
                               properties:
@@ -9088,10 +9690,33 @@ spec:
                           - rule: self.minReplicas <= self.maxReplicas
                             message: minReplicas cannot be more than maxReplicas
                         default: []
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - groupName
                         description: Groups of like workers.
                       suspend:
                         type: boolean
                         description: Removes all Pods and keeps the Services.
+                      idleTerminationOptions:
+                        type: object
+                        properties:
+                          timeoutSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 0
+                            description: How long the cluster may be without a driver.
+                          policy:
+                            type: string
+                            enum:
+                            - Suspend
+                            - Delete
+                            description: What happens then. Unset means Suspend.
+                        required:
+                        - timeoutSeconds
+                        description: Has Ray's autoscaler end a cluster that has no driver.
+                      idleSuspend:
+                        type: boolean
+                        description: Set by that autoscaler. Acts as suspend does.
                       managedBy:
                         type: string
                         x-kubernetes-validations:
@@ -9275,7 +9900,7 @@ spec:
                               size:
                                 x-kubernetes-int-or-string: true
                                 pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                                description: Size of the claim to create.
+                                description: Size of the claim to create. Unset means 1Gi.
                               storageClassName:
                                 type: string
                                 description: Its storage class.
@@ -9283,7 +9908,7 @@ spec:
                                 type: array
                                 items:
                                   type: string
-                                description: Its access modes.
+                                description: Its access modes. Unset means ReadWriteOnce.
                               subPath:
                                 type: string
                                 description: Folder inside the volume.
@@ -9292,8 +9917,30 @@ spec:
                                 enum:
                                 - DeleteWithCluster
                                 - Retain
-                                description: Whether the claim outlives the cluster.
+                                description: Retain lets the claim outlive the cluster.
                             description: The volume of the rocksdb backend.
+                          activePassiveHeadOptions:
+                            type: object
+                            properties:
+                              enabled:
+                                type: boolean
+                                description: Asks for one.
+                              leaseDurationSeconds:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                description: How long the active head's lease lasts. Unset means 15.
+                              renewDeadlineSeconds:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                description: How long it tries to renew it. Unset means 10.
+                              retryPeriodSeconds:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                description: Time between two tries. Unset means 2.
+                            description: 'For a standby head. Only stored: none is made.'
                         description: Lets the cluster outlive its head.
                       networkPolicy:
                         type: object
@@ -9363,7 +10010,7 @@ spec:
                             x-kubernetes-list-type: map
                             x-kubernetes-list-map-keys:
                             - groupName
-                            description: Exceptions for single groups.
+                            description: Exceptions for single groups, instead of those for workers.
                         description: Isolates the cluster's Pods.
                       tlsOptions:
                         type: object
@@ -9760,7 +10407,1409 @@ spec:
                     - rule: self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']
                       message: the managedBy field value must be either 'ray.io/kuberay-operator' or 'kueue.x-k8s.io/multikueue'
                     description: The controller in charge. Any other than ray.io/kuberay-operator is left alone.
-                description: The spec of each RayJob.
+                  spec:
+                    type: object
+                    properties:
+                      entrypoint:
+                        type: string
+                        description: The shell command to run in Ray, exactly as written.
+                      runtimeEnvYAML:
+                        type: string
+                        description: Ray's runtime environment, as YAML text.
+                      metadata:
+                        type: object
+                        additionalProperties:
+                          type: string
+                        description: Stored with the job in Ray.
+                      jobId:
+                        type: string
+                        description: Ray's submission id. Unset generates one.
+                      entrypointNumCpus:
+                        type: number
+                        description: CPUs reserved for the driver.
+                      entrypointNumGpus:
+                        type: number
+                        description: GPUs reserved for the driver.
+                      entrypointResources:
+                        type: string
+                        description: Other resources reserved for the driver, as JSON text.
+                      rayClusterSpec:
+                        type: object
+                        properties:
+                          rayVersion:
+                            type: string
+                            description: The version of Ray, unless the image is Ray's own and says so. Also what `helio run` installs.
+                          headGroupSpec:
+                            type: object
+                            properties:
+                              serviceType:
+                                type: string
+                                description: Type of the head Service. Unset gives a headless one.
+                              headService:
+                                type: object
+                                properties:
+                                  metadata:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      labels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      annotations:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  spec:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            targetPort:
+                                              x-kubernetes-int-or-string: true
+                                          required:
+                                          - port
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: A whole Service to base the head Service on.
+                              enableIngress:
+                                type: boolean
+                                description: Exposes the dashboard through an Ingress.
+                              ingressOptions:
+                                type: object
+                                properties:
+                                  host:
+                                    type: string
+                                    description: Host name to match. Unset matches any.
+                                  path:
+                                    type: string
+                                    description: Path to match. Unset means /.
+                                  pathType:
+                                    type: string
+                                    enum:
+                                    - Exact
+                                    - Prefix
+                                    - ImplementationSpecific
+                                    description: How to match it.
+                                  tls:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Certificates to serve.
+                                description: Details of that Ingress.
+                              template:
+                                type: object
+                                properties:
+                                  metadata:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      labels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      annotations:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  spec:
+                                    type: object
+                                    properties:
+                                      containers:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            image:
+                                              type: string
+                                            imagePullPolicy:
+                                              type: string
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                            args:
+                                              type: array
+                                              items:
+                                                type: string
+                                            env:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                required:
+                                                - name
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            resources:
+                                              type: object
+                                              properties:
+                                                limits:
+                                                  type: object
+                                                  additionalProperties:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                requests:
+                                                  type: object
+                                                  additionalProperties:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            ports:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  containerPort:
+                                                    type: integer
+                                                    format: int32
+                                                required:
+                                                - containerPort
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            volumeMounts:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  mountPath:
+                                                    type: string
+                                                required:
+                                                - name
+                                                - mountPath
+                                                x-kubernetes-preserve-unknown-fields: true
+                                          required:
+                                          - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      initContainers:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            image:
+                                              type: string
+                                            imagePullPolicy:
+                                              type: string
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                            args:
+                                              type: array
+                                              items:
+                                                type: string
+                                            env:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                required:
+                                                - name
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            resources:
+                                              type: object
+                                              properties:
+                                                limits:
+                                                  type: object
+                                                  additionalProperties:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                requests:
+                                                  type: object
+                                                  additionalProperties:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            ports:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  containerPort:
+                                                    type: integer
+                                                    format: int32
+                                                required:
+                                                - containerPort
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            volumeMounts:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  mountPath:
+                                                    type: string
+                                                required:
+                                                - name
+                                                - mountPath
+                                                x-kubernetes-preserve-unknown-fields: true
+                                          required:
+                                          - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      volumes:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                          required:
+                                          - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      nodeSelector:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      tolerations:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                            value:
+                                              type: string
+                                            effect:
+                                              type: string
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      serviceAccountName:
+                                        type: string
+                                      restartPolicy:
+                                        type: string
+                                      imagePullSecrets:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      priorityClassName:
+                                        type: string
+                                    required:
+                                    - containers
+                                    x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: The Pod. Its first container runs Ray.
+                              rayStartParams:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                default: {}
+                                description: Flags of `ray start`, without the dashes.
+                              resources:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                description: Logical Ray resources. They do not change the Pod's own.
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                description: Ray node labels, also put on the Pod.
+                            required:
+                            - template
+                            x-kubernetes-validations:
+                            - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                              message: rayStartParams cannot have labels; use the group's labels
+                            - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                              message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                            description: The one head node.
+                          workerGroupSpecs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                groupName:
+                                  type: string
+                                  description: Unique within the cluster.
+                                replicas:
+                                  type: integer
+                                  format: int32
+                                  default: 0
+                                  description: Replicas wanted, kept between minReplicas and maxReplicas.
+                                minReplicas:
+                                  type: integer
+                                  format: int32
+                                  default: 0
+                                  description: Fewest replicas.
+                                maxReplicas:
+                                  type: integer
+                                  format: int32
+                                  default: 2147483647
+                                  description: Most replicas.
+                                numOfHosts:
+                                  type: integer
+                                  format: int32
+                                  default: 1
+                                  description: Pods in each replica. They come and go together.
+                                scaleStrategy:
+                                  type: object
+                                  properties:
+                                    workersToDelete:
+                                      type: array
+                                      items:
+                                        type: string
+                                      description: Pods to remove. They are replaced unless replicas drops too.
+                                    scaleGate:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          type:
+                                            type: string
+                                            description: What holds the group back.
+                                        required:
+                                        - type
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - type
+                                      description: Written by a queueing system. Only stored.
+                                  description: Which workers go first.
+                                idleTimeoutSeconds:
+                                  type: integer
+                                  format: int32
+                                  description: This group's idle time, for autoscaler v2.
+                                priority:
+                                  type: integer
+                                  format: int32
+                                  default: 0
+                                  description: Preference when scaling up, for autoscaler v2.
+                                suspend:
+                                  type: boolean
+                                  description: Removes this group's Pods.
+                                labelRefs:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: The Ray label. Unset means the node label's key.
+                                      valueFrom:
+                                        type: object
+                                        properties:
+                                          nodeRef:
+                                            type: object
+                                            properties:
+                                              fieldPath:
+                                                type: string
+                                                description: As in metadata.labels['KEY'].
+                                            required:
+                                            - fieldPath
+                                            description: A label of the Pod's Kubernetes node.
+                                        required:
+                                        - nodeRef
+                                        description: Where its value comes from.
+                                    required:
+                                    - valueFrom
+                                  description: Labels of the Kubernetes node to give to the Ray node.
+                                template:
+                                  type: object
+                                  properties:
+                                    metadata:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                        labels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        annotations:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    spec:
+                                      type: object
+                                      properties:
+                                        containers:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              image:
+                                                type: string
+                                              imagePullPolicy:
+                                                type: string
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              args:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              env:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                                  required:
+                                                  - name
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              resources:
+                                                type: object
+                                                properties:
+                                                  limits:
+                                                    type: object
+                                                    additionalProperties:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  requests:
+                                                    type: object
+                                                    additionalProperties:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              ports:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    containerPort:
+                                                      type: integer
+                                                      format: int32
+                                                  required:
+                                                  - containerPort
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              volumeMounts:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    mountPath:
+                                                      type: string
+                                                  required:
+                                                  - name
+                                                  - mountPath
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                            required:
+                                            - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        initContainers:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              image:
+                                                type: string
+                                              imagePullPolicy:
+                                                type: string
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              args:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              env:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                                  required:
+                                                  - name
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              resources:
+                                                type: object
+                                                properties:
+                                                  limits:
+                                                    type: object
+                                                    additionalProperties:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  requests:
+                                                    type: object
+                                                    additionalProperties:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              ports:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    containerPort:
+                                                      type: integer
+                                                      format: int32
+                                                  required:
+                                                  - containerPort
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              volumeMounts:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    mountPath:
+                                                      type: string
+                                                  required:
+                                                  - name
+                                                  - mountPath
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                            required:
+                                            - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        volumes:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                            required:
+                                            - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        nodeSelector:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        tolerations:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              value:
+                                                type: string
+                                              effect:
+                                                type: string
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        serviceAccountName:
+                                          type: string
+                                        restartPolicy:
+                                          type: string
+                                        imagePullSecrets:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        priorityClassName:
+                                          type: string
+                                      required:
+                                      - containers
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  description: The Pod. Its first container runs Ray.
+                                rayStartParams:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                  default: {}
+                                  description: Flags of `ray start`, without the dashes.
+                                resources:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                  description: Logical Ray resources. They do not change the Pod's own.
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                  description: Ray node labels, also put on the Pod.
+                              required:
+                              - groupName
+                              - minReplicas
+                              - maxReplicas
+                              - template
+                              x-kubernetes-validations:
+                              - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                                message: rayStartParams cannot have labels; use the group's labels
+                              - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                                message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                              - rule: self.minReplicas >= 0
+                                message: minReplicas cannot be negative
+                              - rule: self.minReplicas <= self.maxReplicas
+                                message: minReplicas cannot be more than maxReplicas
+                            default: []
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - groupName
+                            description: Groups of like workers.
+                          suspend:
+                            type: boolean
+                            description: Removes all Pods and keeps the Services.
+                          idleTerminationOptions:
+                            type: object
+                            properties:
+                              timeoutSeconds:
+                                type: integer
+                                format: int32
+                                minimum: 0
+                                description: How long the cluster may be without a driver.
+                              policy:
+                                type: string
+                                enum:
+                                - Suspend
+                                - Delete
+                                description: What happens then. Unset means Suspend.
+                            required:
+                            - timeoutSeconds
+                            description: Has Ray's autoscaler end a cluster that has no driver.
+                          idleSuspend:
+                            type: boolean
+                            description: Set by that autoscaler. Acts as suspend does.
+                          managedBy:
+                            type: string
+                            x-kubernetes-validations:
+                            - rule: self == oldSelf
+                              message: the managedBy field is immutable
+                            - rule: self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']
+                              message: the managedBy field value must be either 'ray.io/kuberay-operator' or 'kueue.x-k8s.io/multikueue'
+                            description: The controller in charge. Any other than ray.io/kuberay-operator is left alone.
+                          headServiceAnnotations:
+                            type: object
+                            additionalProperties:
+                              type: string
+                            description: Annotations of the head Service.
+                          enableInTreeAutoscaling:
+                            type: boolean
+                            description: Runs Ray's autoscaler beside the head.
+                          autoscalerOptions:
+                            type: object
+                            properties:
+                              version:
+                                type: string
+                                enum:
+                                - v1
+                                - v2
+                                description: Which autoscaler runs. Unset lets Ray choose.
+                              idleTimeoutSeconds:
+                                type: integer
+                                format: int32
+                                description: How long a worker may idle before it is removed. Ray's default is 60.
+                              upscalingMode:
+                                type: string
+                                enum:
+                                - Default
+                                - Aggressive
+                                - Conservative
+                                description: Conservative limits how many workers start at once.
+                              image:
+                                type: string
+                                description: Image of the sidecar, instead of the head's.
+                              imagePullPolicy:
+                                type: string
+                                description: Pull policy of the sidecar.
+                              resources:
+                                type: object
+                                properties:
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Resources of the sidecar, instead of 500m and 512Mi.
+                              securityContext:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                                description: Security context of the sidecar.
+                              command:
+                                type: array
+                                items:
+                                  type: string
+                                description: Replaces the sidecar's command.
+                              args:
+                                type: array
+                                items:
+                                  type: string
+                                description: Replaces the sidecar's arguments.
+                              env:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    value:
+                                      type: string
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Added to the sidecar's environment.
+                              envFrom:
+                                type: array
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Added to the sidecar's environment.
+                              volumeMounts:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    mountPath:
+                                      type: string
+                                  required:
+                                  - name
+                                  - mountPath
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: Added to the sidecar's mounts.
+                            description: Settings of the autoscaler.
+                          authOptions:
+                            type: object
+                            properties:
+                              mode:
+                                type: string
+                                enum:
+                                - disabled
+                                - token
+                                description: With token, every request to Ray needs the cluster's token. Unset means token from Ray 2.61.
+                              secretName:
+                                type: string
+                                description: An existing Secret with the key auth_token. Unset generates one.
+                              enableK8sTokenAuth:
+                                type: boolean
+                                description: Has Kubernetes verify tokens instead.
+                            x-kubernetes-validations:
+                            - rule: '!has(self.enableK8sTokenAuth) || !self.enableK8sTokenAuth || !has(self.secretName) || self.secretName == '''''
+                              message: enableK8sTokenAuth cannot be combined with secretName
+                            description: Who may use the cluster.
+                          upgradeStrategy:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                - Recreate
+                                - None
+                                description: Recreate replaces all Pods.
+                            description: What an edit does to running Pods.
+                          gcsFaultToleranceOptions:
+                            type: object
+                            properties:
+                              backend:
+                                type: string
+                                enum:
+                                - redis
+                                - rocksdb
+                                x-kubernetes-validations:
+                                - rule: self == oldSelf
+                                  message: backend cannot be changed
+                                description: Where the GCS keeps its state. Unset means redis.
+                              redisAddress:
+                                type: string
+                                description: Host and port of Redis.
+                              redisUsername:
+                                type: object
+                                properties:
+                                  value:
+                                    type: string
+                                    description: The text itself.
+                                  valueFrom:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Where to read it.
+                                description: User name for Redis.
+                              redisPassword:
+                                type: object
+                                properties:
+                                  value:
+                                    type: string
+                                    description: The text itself.
+                                  valueFrom:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Where to read it.
+                                description: Password for Redis.
+                              externalStorageNamespace:
+                                type: string
+                                description: Prefix of this cluster's keys. Unset means the cluster's UID.
+                              storage:
+                                type: object
+                                properties:
+                                  claimName:
+                                    type: string
+                                    description: An existing PersistentVolumeClaim.
+                                  size:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    description: Size of the claim to create. Unset means 1Gi.
+                                  storageClassName:
+                                    type: string
+                                    description: Its storage class.
+                                  accessModes:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Its access modes. Unset means ReadWriteOnce.
+                                  subPath:
+                                    type: string
+                                    description: Folder inside the volume.
+                                  deletionPolicy:
+                                    type: string
+                                    enum:
+                                    - DeleteWithCluster
+                                    - Retain
+                                    description: Retain lets the claim outlive the cluster.
+                                description: The volume of the rocksdb backend.
+                              activePassiveHeadOptions:
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                                    description: Asks for one.
+                                  leaseDurationSeconds:
+                                    type: integer
+                                    format: int32
+                                    minimum: 1
+                                    description: How long the active head's lease lasts. Unset means 15.
+                                  renewDeadlineSeconds:
+                                    type: integer
+                                    format: int32
+                                    minimum: 1
+                                    description: How long it tries to renew it. Unset means 10.
+                                  retryPeriodSeconds:
+                                    type: integer
+                                    format: int32
+                                    minimum: 1
+                                    description: Time between two tries. Unset means 2.
+                                description: 'For a standby head. Only stored: none is made.'
+                            description: Lets the cluster outlive its head.
+                          networkPolicy:
+                            type: object
+                            properties:
+                              mode:
+                                type: string
+                                enum:
+                                - DenyAll
+                                - DenyAllIngress
+                                - DenyAllEgress
+                                default: DenyAll
+                                description: Which directions are closed.
+                              head:
+                                type: object
+                                properties:
+                                  ingressRules:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: More traffic to let in.
+                                  egressRules:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: More traffic to let out.
+                                description: Exceptions for the head.
+                              worker:
+                                type: object
+                                properties:
+                                  ingressRules:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: More traffic to let in.
+                                  egressRules:
+                                    type: array
+                                    items:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: More traffic to let out.
+                                description: Exceptions for workers.
+                              workerGroups:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    ingressRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      description: More traffic to let in.
+                                    egressRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      description: More traffic to let out.
+                                    groupName:
+                                      type: string
+                                      description: The group that these rules are for.
+                                  required:
+                                  - groupName
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - groupName
+                                description: Exceptions for single groups, instead of those for workers.
+                            description: Isolates the cluster's Pods.
+                          tlsOptions:
+                            type: object
+                            properties:
+                              enabled:
+                                type: boolean
+                                description: Turns it on.
+                            description: Mutual TLS between nodes.
+                          historyServerOptions:
+                            type: object
+                            properties:
+                              collectorOptions:
+                                type: object
+                                properties:
+                                  image:
+                                    type: string
+                                    description: Image of the sidecar.
+                                  imagePullPolicy:
+                                    type: string
+                                    description: Its pull policy.
+                                  resources:
+                                    type: object
+                                    properties:
+                                      limits:
+                                        type: object
+                                        additionalProperties:
+                                          x-kubernetes-int-or-string: true
+                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      requests:
+                                        type: object
+                                        additionalProperties:
+                                          x-kubernetes-int-or-string: true
+                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    x-kubernetes-preserve-unknown-fields: true
+                                    description: Its resources.
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                      - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: Its environment.
+                                description: The sidecar that collects logs and events.
+                            description: For KubeRay's history server. Ignored, since the recorder needs no sidecar.
+                        required:
+                        - headGroupSpec
+                        x-kubernetes-validations:
+                        - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                          message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                        description: The cluster to create for this job.
+                      clusterSelector:
+                        type: object
+                        additionalProperties:
+                          type: string
+                        description: An existing cluster instead, named by the key ray.io/cluster.
+                      submissionMode:
+                        type: string
+                        default: K8sJobMode
+                        description: 'Who submits: a Kubernetes Job (K8sJobMode), the operator (HTTPMode), you (InteractiveMode), or a container of the head (SidecarMode).'
+                      submitterPodTemplate:
+                        type: object
+                        properties:
+                          metadata:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                            x-kubernetes-preserve-unknown-fields: true
+                          spec:
+                            type: object
+                            properties:
+                              containers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                        required:
+                                        - name
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      type: object
+                                      properties:
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                        required:
+                                        - containerPort
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          mountPath:
+                                            type: string
+                                        required:
+                                        - name
+                                        - mountPath
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              initContainers:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                        required:
+                                        - name
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      type: object
+                                      properties:
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                        required:
+                                        - containerPort
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          mountPath:
+                                            type: string
+                                        required:
+                                        - name
+                                        - mountPath
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              volumes:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                  required:
+                                  - name
+                                  x-kubernetes-preserve-unknown-fields: true
+                              nodeSelector:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              tolerations:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    value:
+                                      type: string
+                                    effect:
+                                      type: string
+                                  x-kubernetes-preserve-unknown-fields: true
+                              serviceAccountName:
+                                type: string
+                              restartPolicy:
+                                type: string
+                              imagePullSecrets:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                  x-kubernetes-preserve-unknown-fields: true
+                              priorityClassName:
+                                type: string
+                            required:
+                            - containers
+                            x-kubernetes-preserve-unknown-fields: true
+                        x-kubernetes-preserve-unknown-fields: true
+                        description: The Pod of the submitting Job.
+                      submitterConfig:
+                        type: object
+                        properties:
+                          backoffLimit:
+                            type: integer
+                            format: int32
+                            description: Its retries. Unset means 2.
+                        description: Settings of the submitting Job.
+                      backoffLimit:
+                        type: integer
+                        format: int32
+                        default: 0
+                        description: Retries of the whole job, each on a new cluster.
+                      activeDeadlineSeconds:
+                        type: integer
+                        format: int32
+                        description: Time allowed for an attempt to finish.
+                      preRunningDeadlineSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                        description: Time allowed for an attempt to start running.
+                      shutdownAfterJobFinishes:
+                        type: boolean
+                        description: Deletes the cluster when the job has ended.
+                      ttlSecondsAfterFinished:
+                        type: integer
+                        format: int32
+                        default: 0
+                        description: How long to wait before that.
+                      deletionStrategy:
+                        type: object
+                        properties:
+                          deletionRules:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                policy:
+                                  type: string
+                                  enum:
+                                  - DeleteCluster
+                                  - DeleteWorkers
+                                  - DeleteSelf
+                                  - DeleteNone
+                                  description: What to delete.
+                                condition:
+                                  type: object
+                                  properties:
+                                    jobStatus:
+                                      type: string
+                                      enum:
+                                      - SUCCEEDED
+                                      - FAILED
+                                      description: Ray's verdict to match.
+                                    jobDeploymentStatus:
+                                      type: string
+                                      enum:
+                                      - Failed
+                                      description: The operator's verdict to match.
+                                    ttlSeconds:
+                                      type: integer
+                                      format: int32
+                                      default: 0
+                                      minimum: 0
+                                      description: How long to wait first.
+                                  x-kubernetes-validations:
+                                  - rule: has(self.jobStatus) != has(self.jobDeploymentStatus)
+                                    message: give exactly one of jobStatus and jobDeploymentStatus
+                                  description: When.
+                              required:
+                              - policy
+                              - condition
+                            minItems: 1
+                            description: Each rule applies once its condition holds.
+                          onSuccess:
+                            type: object
+                            properties:
+                              policy:
+                                type: string
+                                enum:
+                                - DeleteCluster
+                                - DeleteWorkers
+                                - DeleteSelf
+                                - DeleteNone
+                                description: What to delete.
+                            description: 'Deprecated: use deletionRules.'
+                          onFailure:
+                            type: object
+                            properties:
+                              policy:
+                                type: string
+                                enum:
+                                - DeleteCluster
+                                - DeleteWorkers
+                                - DeleteSelf
+                                - DeleteNone
+                                description: What to delete.
+                            description: 'Deprecated: use deletionRules.'
+                        x-kubernetes-validations:
+                        - rule: 'has(self.deletionRules) ? !has(self.onSuccess) && !has(self.onFailure) : has(self.onSuccess) && has(self.onFailure)'
+                          message: give either deletionRules, or both onSuccess and onFailure
+                        description: Finer rules for what is deleted, and when.
+                      suspend:
+                        type: boolean
+                        description: Holds the job without a cluster.
+                      managedBy:
+                        type: string
+                        x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: the managedBy field is immutable
+                        - rule: self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']
+                          message: the managedBy field value must be either 'ray.io/kuberay-operator' or 'kueue.x-k8s.io/multikueue'
+                        description: The controller in charge. Any other than ray.io/kuberay-operator is left alone.
+                    description: The spec of each RayJob.
+                description: The metadata and spec of each RayJob, or only the fields of its spec.
             required:
             - schedule
             - jobTemplate
@@ -10231,6 +12280,20 @@ spec:
                               items:
                                 type: string
                               description: Pods to remove. They are replaced unless replicas drops too.
+                            scaleGate:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: What holds the group back.
+                                required:
+                                - type
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - type
+                              description: Written by a queueing system. Only stored.
                           description: Which workers go first.
                         idleTimeoutSeconds:
                           type: integer
@@ -10244,6 +12307,32 @@ spec:
                         suspend:
                           type: boolean
                           description: Removes this group's Pods.
+                        labelRefs:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The Ray label. Unset means the node label's key.
+                              valueFrom:
+                                type: object
+                                properties:
+                                  nodeRef:
+                                    type: object
+                                    properties:
+                                      fieldPath:
+                                        type: string
+                                        description: As in metadata.labels['KEY'].
+                                    required:
+                                    - fieldPath
+                                    description: A label of the Pod's Kubernetes node.
+                                required:
+                                - nodeRef
+                                description: Where its value comes from.
+                            required:
+                            - valueFrom
+                          description: Labels of the Kubernetes node to give to the Ray node.
                         template:
                           type: object
                           properties:
@@ -10492,10 +12581,33 @@ spec:
                       - rule: self.minReplicas <= self.maxReplicas
                         message: minReplicas cannot be more than maxReplicas
                     default: []
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - groupName
                     description: Groups of like workers.
                   suspend:
                     type: boolean
                     description: Removes all Pods and keeps the Services.
+                  idleTerminationOptions:
+                    type: object
+                    properties:
+                      timeoutSeconds:
+                        type: integer
+                        format: int32
+                        minimum: 0
+                        description: How long the cluster may be without a driver.
+                      policy:
+                        type: string
+                        enum:
+                        - Suspend
+                        - Delete
+                        description: What happens then. Unset means Suspend.
+                    required:
+                    - timeoutSeconds
+                    description: Has Ray's autoscaler end a cluster that has no driver.
+                  idleSuspend:
+                    type: boolean
+                    description: Set by that autoscaler. Acts as suspend does.
                   managedBy:
                     type: string
                     x-kubernetes-validations:
@@ -10679,7 +12791,7 @@ spec:
                           size:
                             x-kubernetes-int-or-string: true
                             pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
-                            description: Size of the claim to create.
+                            description: Size of the claim to create. Unset means 1Gi.
                           storageClassName:
                             type: string
                             description: Its storage class.
@@ -10687,7 +12799,7 @@ spec:
                             type: array
                             items:
                               type: string
-                            description: Its access modes.
+                            description: Its access modes. Unset means ReadWriteOnce.
                           subPath:
                             type: string
                             description: Folder inside the volume.
@@ -10696,8 +12808,30 @@ spec:
                             enum:
                             - DeleteWithCluster
                             - Retain
-                            description: Whether the claim outlives the cluster.
+                            description: Retain lets the claim outlive the cluster.
                         description: The volume of the rocksdb backend.
+                      activePassiveHeadOptions:
+                        type: object
+                        properties:
+                          enabled:
+                            type: boolean
+                            description: Asks for one.
+                          leaseDurationSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long the active head's lease lasts. Unset means 15.
+                          renewDeadlineSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: How long it tries to renew it. Unset means 10.
+                          retryPeriodSeconds:
+                            type: integer
+                            format: int32
+                            minimum: 1
+                            description: Time between two tries. Unset means 2.
+                        description: 'For a standby head. Only stored: none is made.'
                     description: Lets the cluster outlive its head.
                   networkPolicy:
                     type: object
@@ -10767,7 +12901,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - groupName
-                        description: Exceptions for single groups.
+                        description: Exceptions for single groups, instead of those for workers.
                     description: Isolates the cluster's Pods.
                   tlsOptions:
                     type: object

@@ -90,6 +90,8 @@ void list_dropped_fields(const Source& source, Problems& problems) {
   if (source.group.sets_env("RAY_REDIS_ADDRESS"))
     problems.warn(kNotCarried, source.container()["env"].path,
                   "names a Redis, which must be reachable from the provider");
+  if (!source.group.node_labels.empty())
+    problems.warn(kNotCarried, source.group.path / "labelRefs", "is left out");
   if (source.group.hosts > 1)
     problems.warn(kNotCarried, source.group.path / "numOfHosts",
                   "only multiplies the count: a replica's hosts are not kept together");

@@ -1,6 +1,7 @@
 #include "cli/kube_verb.h"
 #include "inspect/suspension.h"
 #include "model/annotations.h"
+#include "model/cluster/cluster.h"
 #include "model/kinds.h"
 #include "remote/objects.h"
 #include "remote/progress.h"
@@ -49,12 +50,14 @@ class Suspend final : public KubeVerb {
     if (const std::string why = inspect::why_not_switched(object, suspends_, place(ref.ns)); !why.empty())
       throw Error(why);
     Json changes;
-    value_at(changes, {"spec", "suspend"}) = suspends_;
+    const JsonView spec = JsonView(object)["spec"];
+    value_at(changes, {"spec"}) =
+        suspends_ ? Json(JsonObject{{"suspend", true}}) : model::resuming_changes(spec);
     // A cluster that its user has suspended is not woken by a job.
     value_at(changes, {"metadata", "annotations", annotation::kSuspendedWhenIdle}) = nullptr;
     co_await client().patch(ObjectRef::of(object), std::move(changes));
     const char* word = suspends_ ? "Suspended" : "Resumed";
-    const bool was_so = JsonView(object)["spec"]["suspend"].is_true() == suspends_;
+    const bool was_so = model::is_suspended(spec) == suspends_;
     print_result_line(was_so ? fmt::format("{} {} is {} suspended", to_lower(ref.kind), ref.name,
                                            suspends_ ? "already" : "not")
                              : fmt::format("{} {} {}", word, to_lower(ref.kind), ref.name));

@@ -56,7 +56,7 @@ class Operator final : public Verb {
                  "volcano, yunikorn, kai-scheduler or scheduler-plugins");
     flags.toggle("--enable-batch-scheduler", enable_batch_scheduler_, "The older way to choose volcano");
     flags.option("--zap-log-level", log_level_, "LEVEL", "debug, info, warn or error");
-    flags.ignored_option("--zap-stacktrace-level,--zap-time-encoding");
+    flags.ignored_option("--zap-stacktrace-level,--zap-time-encoding,--collector-image");
     flags.ignored_toggle("--zap-devel,--forced-cluster-upgrade");
   }
 

@@ -54,7 +54,8 @@ void add_what_its_kind_has(JsonView object, Time now, Row& row) {
     row.entrypoint = spec["entrypoint"].text();
     row.ended_at = parse_time(object["status"]["endTime"].text());
   } else if (row.kind == model::kRayCronJob) {
-    row.entrypoint = spec["jobTemplate"]["entrypoint"].text();
+    row.entrypoint =
+        spec["jobTemplate"]["spec"]["entrypoint"].text_or(spec["jobTemplate"]["entrypoint"].text());
     row.details["schedule"] = spec["schedule"].text();
     for (const Time tick : next_ticks(object, now, 1)) row.details["nextTick"] = format_time(tick);
   } else if (row.kind == model::kRayClusterPool) {

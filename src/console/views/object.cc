@@ -9,6 +9,7 @@
 #include "inspect/report.h"
 #include "inspect/suspension.h"
 #include "model/annotations.h"
+#include "model/cluster/cluster.h"
 #include "model/kinds.h"
 #include "model/service/status.h"
 #include "plan/core/observed.h"
@@ -145,7 +146,7 @@ std::map<std::string, Rights> actions_on(const Evidence& evidence, const Row& ro
     actions["scale"] = {Right::to("update", model::kRayCluster)};
   if (row.kind == model::kRayJob && is_one_of(object["status"]["jobStatus"].text(), {"PENDING", "RUNNING"}))
     actions["stop"] = rights_to_forward();
-  const bool suspends = !object["spec"]["suspend"].is_true();
+  const bool suspends = !model::is_suspended(object["spec"]);
   if ((!is_managed || !suspends) && inspect::why_not_switched(object, suspends, "").empty())
     actions[suspends ? "suspend" : "resume"] = {Right::to("patch", row.kind)};
   return actions;

@@ -118,8 +118,8 @@ Task<> JobCopier::copy_code() {
     const os::Semaphore::Permit permit = co_await shared_.code_downloads.acquire(run_->record.scope);
     try {
       if (!link.gcs) throw Error("there is no way to Ray's GCS");
-      const auto call = [url = *link.gcs, pipe = link.gcs_pipe](net::Request request) {
-        return net::call_grpc(url, std::move(request), pipe);
+      const auto call = [url = *link.gcs, pipe = link.gcs_pipe, tls = link.gcs_tls](net::Request request) {
+        return net::call_grpc(url, std::move(request), pipe, tls);
       };
       const ray::GcsClient gcs(call, *link.dashboard.token, kTimeForPackage);
       const os::TemporaryFolder folder(shared_.scratch);

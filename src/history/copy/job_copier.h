@@ -11,6 +11,7 @@ struct HeadLink {
   ray::Dashboard dashboard;
   std::optional<net::Url> gcs = {};
   net::OpenPipe gcs_pipe = {};  ///< If the GCS cannot be reached directly.
+  std::optional<net::TlsOptions> gcs_tls = {};
 };
 
 /// What the copiers of all clusters share.

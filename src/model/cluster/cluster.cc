@@ -38,6 +38,8 @@ GroupSpec read_worker_group(JsonView json, const FieldPath& path) {
   group.hosts = std::max<int64_t>(1, count_or(json["numOfHosts"], 1));
   group.suspended = json["suspend"].is_true();
   group.workers_to_delete = json["scaleStrategy"]["workersToDelete"].texts();
+  for (const JsonView ref : json["labelRefs"].items())
+    group.node_labels[ref["name"].text_or(node_label_in(ref))] = node_label_in(ref);
   return group;
 }
 
@@ -81,7 +83,7 @@ ClusterSpec ClusterSpec::from(JsonView spec, const FieldPath& path) {
   for (const JsonView group : spec["workerGroupSpecs"].items()) {
     cluster.workers.push_back(read_worker_group(group, path / "workerGroupSpecs" / cluster.workers.size()));
   }
-  cluster.suspended = spec["suspend"].is_true();
+  cluster.suspended = is_suspended(spec);
   cluster.autoscaling = spec["enableInTreeAutoscaling"].is_true();
   cluster.autoscaler_version = spec["autoscalerOptions"]["version"].text();
   cluster.auth = {.token = spec["authOptions"]["mode"].text() == "token",
@@ -114,6 +116,14 @@ bool ClusterSpec::runs_ray_at_least(int major, int minor) const {
          ray_version_at_least(tagged.empty() ? ray_version : tagged, major, minor);
 }
 
+bool ClusterSpec::denies_ingress() const {
+  return (*this)["networkPolicy"].exists() && (*this)["networkPolicy"]["mode"].text() != "DenyAllEgress";
+}
+
+bool ClusterSpec::denies_egress() const {
+  return (*this)["networkPolicy"].exists() && (*this)["networkPolicy"]["mode"].text() != "DenyAllIngress";
+}
+
 RayCluster RayCluster::from(JsonView object) {
   return {.meta = ObjectMeta::of(object),
           .spec = ClusterSpec::from(object["spec"], FieldPath() / "spec"),
@@ -121,7 +131,22 @@ RayCluster RayCluster::from(JsonView object) {
 }
 
 bool RayCluster::was_suspended_when_idle() const {
-  return spec.suspended && meta.annotations.contains(annotation::kSuspendedWhenIdle);
+  return spec["suspend"].is_true() ? meta.annotations.contains(annotation::kSuspendedWhenIdle)
+                                   : spec.suspended;
+}
+
+Json resuming_changes(JsonView spec) {
+  JsonObject changes{{"suspend", false}};
+  if (spec["idleSuspend"].exists()) changes["idleSuspend"] = nullptr;
+  return changes;
+}
+
+std::string node_label_in(JsonView label_ref) {
+  constexpr std::string_view kBefore = "metadata.labels['";
+  constexpr std::string_view kAfter = "']";
+  const std::string path = label_ref["valueFrom"]["nodeRef"]["fieldPath"].text();
+  if (!path.starts_with(kBefore) || !path.substr(kBefore.size()).ends_with(kAfter)) return "";
+  return path.substr(kBefore.size(), path.size() - kBefore.size() - kAfter.size());
 }
 
 bool is_fault_tolerant(const ClusterSpec& spec, const StringMap& annotations) {

@@ -15,6 +15,12 @@ inline constexpr const char* kFaultToleranceEnabled = "ray.io/ft-enabled";
 inline constexpr const char* kNoSecondHead = "ray.io/disable-provisioned-head-restart";
 inline constexpr const char* kOverwriteCommand = "ray.io/overwrite-container-cmd";
 inline constexpr const char* kStorageNamespace = "ray.io/external-storage-namespace";
+/// Ray's autoscaler adds this before it deletes an idle cluster, and leaves it to the operator to remove.
+inline constexpr const char* kIdleFinalizer = "ray.io/idle-termination-cleanup-finalizer";
+inline constexpr const char* kGcsVolume = "gcs-storage";
+inline constexpr const char* kGcsFolder = "/data/gcs";
+inline constexpr const char* kTlsVolume = "ray-tls";
+inline constexpr const char* kTlsFolder = "/etc/ray/tls";
 
 /// The head, or a group of workers. The Pod template stays JSON, so that fields we do not know survive.
 struct GroupSpec {
@@ -32,6 +38,7 @@ struct GroupSpec {
   int64_t hosts = 1;  ///< Pods in each replica.
   bool suspended = false;
   Strings workers_to_delete;
+  StringMap node_labels;  ///< From `labelRefs`: for each Ray label, the key of the Kubernetes node's label.
 
   [[nodiscard]] JsonView ray_container() const;
   [[nodiscard]] FieldPath ray_container_path() const;
@@ -57,7 +64,7 @@ struct ClusterSpec {
   std::string ray_version;
   GroupSpec head;
   std::vector<GroupSpec> workers;
-  bool suspended = false;
+  bool suspended = false;  ///< By `suspend` or by `idleSuspend`.
   bool autoscaling = false;
   std::string autoscaler_version;
   AuthSpec auth;
@@ -75,6 +82,15 @@ struct ClusterSpec {
   [[nodiscard]] bool runs_ray_at_least(int major, int minor) const;
   /// From 2.61, Ray asks for a token unless it is told not to.
   [[nodiscard]] bool has_ray_that_defaults_to_tokens() const { return runs_ray_at_least(2, 61); }
+  /// Whether anything says which Ray runs.
+  [[nodiscard]] bool has_known_ray() const { return runs_ray_at_least(0, 0); }
+  [[nodiscard]] bool uses_tls() const { return (*this)["tlsOptions"]["enabled"].is_true(); }
+  [[nodiscard]] bool uses_rocksdb() const {
+    return (*this)["gcsFaultToleranceOptions"]["backend"].text() == "rocksdb";
+  }
+  /// Whether `networkPolicy` closes this direction.
+  [[nodiscard]] bool denies_ingress() const;
+  [[nodiscard]] bool denies_egress() const;
   [[nodiscard]] bool recreates_on_edit() const {
     return (*this)["upgradeStrategy"]["type"].text() == "Recreate";
   }
@@ -88,13 +104,24 @@ struct RayCluster {
   /// Parses without validating; see `validate`.
   static RayCluster from(JsonView object);
 
-  /// Whether the idle timeout suspended the cluster, and not a user or a queue. A new job wakes such a
+  /// Whether an idle timeout suspended the cluster, and not a user or a queue. A new job wakes such a
   /// cluster.
   [[nodiscard]] bool was_suspended_when_idle() const;
 };
 
-/// Whether the GCS keeps its state in Redis: by the options, or by the older annotation.
+/// Whether the GCS keeps its state outside the head Pod: by the options, or by the older annotation.
 bool is_fault_tolerant(const ClusterSpec& spec, const StringMap& annotations);
+inline bool uses_redis(const ClusterSpec& spec, const StringMap& annotations) {
+  return is_fault_tolerant(spec, annotations) && !spec.uses_rocksdb();
+}
+
+/// Whether the spec of an object of any kind holds it down.
+inline bool is_suspended(JsonView spec) { return spec["suspend"].is_true() || spec["idleSuspend"].is_true(); }
+/// The changes to that spec that resume it, whatever suspended it.
+Json resuming_changes(JsonView spec);
+
+/// The key of the node label that an item of `labelRefs` names. Empty if it names none.
+std::string node_label_in(JsonView label_ref);
 
 /// False if `managedBy` hands the object to another controller.
 bool is_ours_to_manage(JsonView spec);

@@ -50,11 +50,19 @@ Schema fault_tolerance_options() {
   });
   const Schema storage = object({
       {"claimName", text(), "An existing PersistentVolumeClaim."},
-      {"size", quantity(), "Size of the claim to create."},
+      {"size", quantity(), "Size of the claim to create. Unset means 1Gi."},
       {"storageClassName", text(), "Its storage class."},
-      {"accessModes", list_of(text()), "Its access modes."},
+      {"accessModes", list_of(text()), "Its access modes. Unset means ReadWriteOnce."},
       {"subPath", text(), "Folder inside the volume."},
-      {"deletionPolicy", one_of({"DeleteWithCluster", "Retain"}), "Whether the claim outlives the cluster."},
+      {"deletionPolicy", one_of({"DeleteWithCluster", "Retain"}),
+       "Retain lets the claim outlive the cluster."},
+  });
+  const Schema standby = object({
+      {"enabled", boolean(), "Asks for one."},
+      {"leaseDurationSeconds", int32().at_least(1),
+       "How long the active head's lease lasts. Unset means 15."},
+      {"renewDeadlineSeconds", int32().at_least(1), "How long it tries to renew it. Unset means 10."},
+      {"retryPeriodSeconds", int32().at_least(1), "Time between two tries. Unset means 2."},
   });
   return object({
       {"backend", one_of({"redis", "rocksdb"}).with_rule("self == oldSelf", "backend cannot be changed"),
@@ -64,6 +72,7 @@ Schema fault_tolerance_options() {
       {"redisPassword", credential, "Password for Redis."},
       {"externalStorageNamespace", text(), "Prefix of this cluster's keys. Unset means the cluster's UID."},
       {"storage", storage, "The volume of the rocksdb backend."},
+      {"activePassiveHeadOptions", standby, "For a standby head. Only stored: none is made."},
   });
 }
 
@@ -79,7 +88,15 @@ Schema network_policy() {
        "Which directions are closed."},
       {"head", rules, "Exceptions for the head."},
       {"worker", rules, "Exceptions for workers."},
-      {"workerGroups", list_of(group_rules).keyed_by("groupName"), "Exceptions for single groups."},
+      {"workerGroups", list_of(group_rules).keyed_by("groupName"),
+       "Exceptions for single groups, instead of those for workers."},
+  });
+}
+
+Schema idle_termination_options() {
+  return object({
+      required("timeoutSeconds", int32().at_least(0), "How long the cluster may be without a driver."),
+      {"policy", one_of({"Suspend", "Delete"}), "What happens then. Unset means Suspend."},
   });
 }
 
@@ -131,6 +148,15 @@ Schema head_group() {
 Schema worker_group() {
   const Schema scale_strategy = object({
       {"workersToDelete", list_of(text()), "Pods to remove. They are replaced unless replicas drops too."},
+      {"scaleGate",
+       list_of(object({required("type", text(), "What holds the group back.")})).keyed_by("type"),
+       "Written by a queueing system. Only stored."},
+  });
+  const Schema node_ref = object({required("fieldPath", text(), "As in metadata.labels['KEY'].")});
+  const Schema label_ref = object({
+      {"name", text(), "The Ray label. Unset means the node label's key."},
+      required("valueFrom", object({required("nodeRef", node_ref, "A label of the Pod's Kubernetes node.")}),
+               "Where its value comes from."),
   });
   return group(
              {
@@ -145,6 +171,7 @@ Schema worker_group() {
                  {"idleTimeoutSeconds", int32(), "This group's idle time, for autoscaler v2."},
                  {"priority", int32().with_default(0), "Preference when scaling up, for autoscaler v2."},
                  {"suspend", boolean(), "Removes this group's Pods."},
+                 {"labelRefs", list_of(label_ref), "Labels of the Kubernetes node to give to the Ray node."},
              })
       .with_rule("self.minReplicas >= 0", "minReplicas cannot be negative")
       .with_rule("self.minReplicas <= self.maxReplicas", "minReplicas cannot be more than maxReplicas");
@@ -157,31 +184,35 @@ Schema spec() {
           .with_rule("self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']",
                      "the managedBy field value must be either 'ray.io/kuberay-operator' or "
                      "'kueue.x-k8s.io/multikueue'");
-  return object({
-                    {"rayVersion", text(),
-                     "The version of Ray, unless the image is Ray's own and says so. Also what `helio run` "
-                     "installs."},
-                    required("headGroupSpec", head_group(), "The one head node."),
-                    {"workerGroupSpecs", list_of(worker_group()).with_default(JsonArray()),
-                     "Groups of like workers."},
-                    {"suspend", boolean(), "Removes all Pods and keeps the Services."},
-                    {"managedBy", managed_by,
-                     "The controller in charge. Any other than ray.io/kuberay-operator is left alone."},
-                    {"headServiceAnnotations", map_of(text()), "Annotations of the head Service."},
-                    {"enableInTreeAutoscaling", boolean(), "Runs Ray's autoscaler beside the head."},
-                    {"autoscalerOptions", autoscaler_options(), "Settings of the autoscaler."},
-                    {"authOptions", auth_options(), "Who may use the cluster."},
-                    {"upgradeStrategy",
-                     object({{"type", one_of({"Recreate", "None"}), "Recreate replaces all Pods."}}),
-                     "What an edit does to running Pods."},
-                    {"gcsFaultToleranceOptions", fault_tolerance_options(),
-                     "Lets the cluster outlive its head."},
-                    {"networkPolicy", network_policy(), "Isolates the cluster's Pods."},
-                    {"tlsOptions", object({{"enabled", boolean(), "Turns it on."}}),
-                     "Mutual TLS between nodes."},
-                    {"historyServerOptions", history_server_options(),
-                     "For KubeRay's history server. Ignored, since the recorder needs no sidecar."},
-                })
+  return object(
+             {
+                 {"rayVersion", text(),
+                  "The version of Ray, unless the image is Ray's own and says so. Also what `helio run` "
+                  "installs."},
+                 required("headGroupSpec", head_group(), "The one head node."),
+                 {"workerGroupSpecs", list_of(worker_group()).keyed_by("groupName").with_default(JsonArray()),
+                  "Groups of like workers."},
+                 {"suspend", boolean(), "Removes all Pods and keeps the Services."},
+                 {"idleTerminationOptions", idle_termination_options(),
+                  "Has Ray's autoscaler end a cluster that has no driver."},
+                 {"idleSuspend", boolean(), "Set by that autoscaler. Acts as suspend does."},
+                 {"managedBy", managed_by,
+                  "The controller in charge. Any other than ray.io/kuberay-operator is left alone."},
+                 {"headServiceAnnotations", map_of(text()), "Annotations of the head Service."},
+                 {"enableInTreeAutoscaling", boolean(), "Runs Ray's autoscaler beside the head."},
+                 {"autoscalerOptions", autoscaler_options(), "Settings of the autoscaler."},
+                 {"authOptions", auth_options(), "Who may use the cluster."},
+                 {"upgradeStrategy",
+                  object({{"type", one_of({"Recreate", "None"}), "Recreate replaces all Pods."}}),
+                  "What an edit does to running Pods."},
+                 {"gcsFaultToleranceOptions", fault_tolerance_options(),
+                  "Lets the cluster outlive its head."},
+                 {"networkPolicy", network_policy(), "Isolates the cluster's Pods."},
+                 {"tlsOptions", object({{"enabled", boolean(), "Turns it on."}}),
+                  "Mutual TLS between nodes."},
+                 {"historyServerOptions", history_server_options(),
+                  "For KubeRay's history server. Ignored, since the recorder needs no sidecar."},
+             })
       .with_rule(
           "!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || "
           "!('redis-password' in self.headGroupSpec.rayStartParams) || "

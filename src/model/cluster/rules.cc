@@ -117,6 +117,44 @@ void check_autoscaled_group(const ClusterSpec& spec, const GroupSpec& group, Jso
   }
 }
 
+void check_idle_termination(const ClusterSpec& spec, bool is_v2, Problems& problems) {
+  if (!spec["idleTerminationOptions"].exists()) return;
+  const FieldPath path = spec.path / "idleTerminationOptions";
+  if (!spec.autoscaling || !is_v2) {
+    problems.error(path, "needs autoscaler v2",
+                   "set enableInTreeAutoscaling and autoscalerOptions.version, or use the annotation "
+                   "heliostat.dev/idle-timeout");
+  }
+  check_ray_version(spec, path, "", 60, problems);
+}
+
+void check_label_refs(const ClusterSpec& spec, const GroupSpec& group, JsonView refs, Problems& problems) {
+  if (refs.items().empty()) return;
+  const FieldPath path = group.path / "labelRefs";
+  check_ray_version(spec, path, "", 45, problems);
+  if (group.ray_start_params.contains("labels-file"))
+    problems.error(path, "cannot be combined with labels-file in rayStartParams");
+  const std::string command = join(group.ray_container()["command"].texts(), " ") + " " +
+                              join(group.ray_container()["args"].texts(), " ");
+  if (contains(command, "ray start"))
+    problems.error(path, "cannot reach a ray start command of your own",
+                   "run $KUBERAY_GEN_RAY_START_CMD instead");
+  std::set<std::string> names;
+  for (size_t i = 0; i < refs.items().size(); ++i) {
+    const std::string key = node_label_in(refs[i]);
+    const std::string name = refs[i]["name"].text_or(key);
+    if (!is_label_key(key)) {
+      problems.error(path / i / "valueFrom" / "nodeRef" / "fieldPath", "does not name a label",
+                     "write metadata.labels['KEY']");
+    } else if (!is_label_key(name)) {
+      problems.error(path / i / "name", "is not a valid label key");
+    } else if (!names.insert(name).second || group.labels.contains(name)) {
+      problems.error(path / i, fmt::format("sets {}, which the group has already", name),
+                     "remove one of the two");
+    }
+  }
+}
+
 void check_autoscaler(const ClusterSpec& spec, Problems& problems) {
   const FieldPath options = spec.path / "autoscalerOptions";
   const JsonView variable = spec.head.ray_container()["env"].item_with("name", kAutoscalerV2Variable);
@@ -137,15 +175,17 @@ void check_autoscaler(const ClusterSpec& spec, Problems& problems) {
   }
   for (const GroupSpec* group : spec.groups()) {
     const std::string policy = JsonView(group->pod_template)["spec"]["restartPolicy"].text_or("Never");
-    if (spec.autoscaling && spec.autoscaler_version == "v2" && policy != "Never") {
+    if (spec.autoscaling && spec.autoscaler_version == "v2" && policy != "Never" &&
+        !spec.runs_ray_at_least(2, 56)) {
       problems.error(group->path / "template" / "spec" / "restartPolicy",
-                     "must be Never under autoscaler v2");
+                     "must be Never under autoscaler v2 before Ray 2.56");
     }
   }
   for (size_t i = 0; i < spec.workers.size(); ++i) {
     check_autoscaled_group(spec, spec.workers[i], spec["workerGroupSpecs"][i],
                            spec.autoscaler_version == "v2" || v2_by_variable, problems);
   }
+  check_idle_termination(spec, spec.autoscaler_version == "v2" || v2_by_variable, problems);
 }
 
 void check_auth(const ClusterSpec& spec, Problems& problems) {
@@ -164,51 +204,49 @@ void check_auth(const ClusterSpec& spec, Problems& problems) {
   if (!may_run_ray(spec, 2, 55)) problems.error(path, "needs rayVersion 2.55.0 or later");
 }
 
-void check_redis_options(const ClusterSpec& spec, const StringMap& annotations, Problems& problems) {
-  const auto conflicts = [&](bool used, FieldPath path, std::string_view subject, std::string_view field) {
-    if (!used) return;
-    problems.error(std::move(path),
-                   fmt::format("{}cannot be combined with gcsFaultToleranceOptions", subject),
-                   field.empty() ? "remove it" : fmt::format("use gcsFaultToleranceOptions.{}", field));
-  };
-  const GroupSpec& head = spec.head;
-  const FieldPath env = head.ray_container_path() / "env";
-  conflicts(!lookup(annotations, kFaultToleranceEnabled).empty(), annotation_path(kFaultToleranceEnabled), "",
-            "");
-  conflicts(!lookup(annotations, kStorageNamespace).empty(), annotation_path(kStorageNamespace), "",
-            "externalStorageNamespace");
-  conflicts(!lookup(head.ray_start_params, "redis-password").empty(),
-            head.path / "rayStartParams" / "redis-password", "", "redisPassword");
-  conflicts(head.sets_env("REDIS_PASSWORD"), env, "REDIS_PASSWORD ", "redisPassword");
-  conflicts(head.sets_env("RAY_REDIS_ADDRESS"), env, "RAY_REDIS_ADDRESS ", "redisAddress");
-
-  const JsonView options = spec["gcsFaultToleranceOptions"];
-  const FieldPath path = spec.path / "gcsFaultToleranceOptions";
-  if (options["backend"].text_or("redis") != "redis") return;
-  if (options["storage"].exists())
-    problems.error(path / "storage", "is only for the rocksdb backend", "remove it");
-  if (options["redisAddress"].text().empty()) {
-    problems.warn("no-redis", path, "has no redisAddress, so the head keeps its state in memory", "add it");
-  }
-}
-
-void check_fault_tolerance(const ClusterSpec& spec, const StringMap& annotations, Problems& problems) {
-  const GroupSpec& head = spec.head;
-  if (spec["gcsFaultToleranceOptions"].exists()) check_redis_options(spec, annotations, problems);
-  if (!is_fault_tolerant(spec, annotations) && head.sets_env("RAY_REDIS_ADDRESS")) {
-    problems.error(head.ray_container_path() / "env", "RAY_REDIS_ADDRESS is set, but fault tolerance is off",
-                   "move it to gcsFaultToleranceOptions.redisAddress");
-  }
-  const std::string fix = "use gcsFaultToleranceOptions.redisUsername";
-  if (!lookup(head.ray_start_params, "redis-username").empty()) {
-    problems.error(head.path / "rayStartParams" / "redis-username", "is not supported", fix);
-  }
-  if (head.sets_env("REDIS_USERNAME")) {
-    problems.error(head.ray_container_path() / "env", "REDIS_USERNAME is set by the operator", fix);
-  }
-}
-
 }  // namespace
+
+void check_ray_version(const ClusterSpec& spec, const FieldPath& path, std::string_view subject, int minor,
+                       Problems& problems) {
+  if (spec.runs_ray_at_least(2, minor)) return;
+  const std::string needs = fmt::format("{}needs Ray 2.{} or later", subject, minor);
+  if (!spec.has_known_ray()) {
+    problems.warn("version-mismatch", path, needs + ", and nothing says which Ray the image has",
+                  "set rayVersion");
+    return;
+  }
+  const std::string tagged = ray_version_of_image(spec.head.ray_container()["image"].text());
+  problems.error(
+      path,
+      fmt::format("{}, and {} {}", needs, tagged.empty() ? "rayVersion is" : "the head's image has",
+                  tagged.empty() ? abbreviate(spec.ray_version, 100) : tagged),
+      "use a newer Ray");
+}
+
+void check_left_to_operator(JsonView container, const FieldPath& path, const Reserved& reserved,
+                            Problems& problems) {
+  for (const std::string& variable : reserved.variables) {
+    if (container["env"].item_with("name", variable).exists())
+      problems.error(path / "env",
+                     fmt::format("{} is set by the operator for {}", variable, reserved.feature),
+                     "remove it");
+  }
+  const JsonView mounts = container["volumeMounts"];
+  if (mounts.item_with("name", reserved.volume).exists() ||
+      mounts.item_with("mountPath", reserved.folder).exists())
+    problems.error(path / "volumeMounts",
+                   fmt::format("the operator mounts {} at {} for {}", reserved.volume, reserved.folder,
+                               reserved.feature),
+                   "use another name and path");
+}
+
+void check_free_volume_name(const GroupSpec& group, std::string_view volume, std::string_view feature,
+                            Problems& problems) {
+  if (JsonView(group.pod_template)["spec"]["volumes"].item_with("name", volume).exists())
+    problems.error(group.path / "template" / "spec" / "volumes",
+                   fmt::format("the operator adds the volume {} for {}", volume, feature),
+                   "use another name");
+}
 
 FieldPath head_service_name_path(const ClusterSpec& spec) {
   return spec.head.path / "headService" / "metadata" / "name";
@@ -236,6 +274,8 @@ void check_group_names(const ClusterSpec& spec, Problems& problems) {
 
 void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   for (const GroupSpec* group : spec.groups()) check_group(*group, problems);
+  for (size_t i = 0; i < spec.workers.size(); ++i)
+    check_label_refs(spec, spec.workers[i], spec["workerGroupSpecs"][i]["labelRefs"], problems);
   problems.file_under("group");
   for (size_t i = 0; i < spec.workers.size(); ++i) {
     check_counts(spec.workers[i], spec["workerGroupSpecs"][i], problems);
@@ -248,6 +288,10 @@ void check_cluster_spec(const ClusterSpec& spec, Problems& problems) {
   problems.file_under("autoscaler");
   check_auth(spec, problems);
   problems.file_under("auth");
+  check_network_policy(spec, problems);
+  problems.file_under("network-policy");
+  check_tls(spec, problems);
+  problems.file_under("tls");
   check_tpus(spec, Severity::kWarning, problems);
   problems.file_under("tpu");
 }
@@ -262,6 +306,10 @@ void check_child_cluster_spec(const ClusterSpec& spec, std::string_view parent_k
     problems.error(spec.path / "authOptions" / "enableK8sTokenAuth", cause);
   if (spec["upgradeStrategy"]["type"].text_or("None") != "None")
     problems.error(spec.path / "upgradeStrategy", cause, "remove it");
+  // Ray counts neither Serve nor a job that has yet to connect as use.
+  if (spec["idleTerminationOptions"].exists())
+    problems.error(spec.path / "idleTerminationOptions", cause, "remove it");
+  if (spec["idleSuspend"].is_true()) problems.error(spec.path / "idleSuspend", cause, "remove it");
 }
 
 namespace {

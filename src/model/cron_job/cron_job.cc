@@ -33,7 +33,13 @@ RayCronJob RayCronJob::from(JsonView object) {
   if (spec["timeZone"].exists() && spec["timeZone"].text() != "Local")
     cron.time_zone = spec["timeZone"].text();
   cron.suspended = spec["suspend"].is_true();
-  cron.job = JobSpec::from(spec["jobTemplate"], FieldPath() / "spec" / "jobTemplate");
+  const FieldPath path = FieldPath() / "spec" / "jobTemplate";
+  if (has_nested_job_spec(object)) {
+    cron.job = JobSpec::from(spec["jobTemplate"]["spec"], path / "spec");
+    cron.job_metadata = spec["jobTemplate"]["metadata"].json();
+  } else {
+    cron.job = JobSpec::from(spec["jobTemplate"], path);
+  }
   cron.options = CronOptions::from(cron.meta.annotations, reported_elsewhere);
   cron.status.last_schedule_time = parse_time(object["status"]["lastScheduleTime"].text());
   cron.status.conditions = Conditions::from(object["status"]["conditions"]);
@@ -46,6 +52,7 @@ StringMap RayCronJob::job_annotations() const {
   for (const char* own :
        {annotation::kConcurrencyPolicy, annotation::kHistoryLimit, annotation::kStartDeadline})
     passed.erase(own);
+  for (const auto& [key, value] : JsonView(job_metadata)["annotations"].text_map()) passed[key] = value;
   return passed;
 }
 

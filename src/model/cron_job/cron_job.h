@@ -33,6 +33,7 @@ struct RayCronJob {
   std::optional<std::string> time_zone;  ///< Unset means the operator's time zone.
   bool suspended = false;
   JobSpec job;
+  Json job_metadata;  ///< The labels and annotations that the template gives to each job.
   CronOptions options;
   CronJobStatus status;
 
@@ -42,5 +43,10 @@ struct RayCronJob {
   /// The annotations that are passed on to its jobs, as options for them or their clusters.
   [[nodiscard]] StringMap job_annotations() const;
 };
+
+/// Whether a RayCronJob's `jobTemplate` has the job's fields under `spec`, and not directly.
+inline bool has_nested_job_spec(JsonView cron_job) {
+  return cron_job["spec"]["jobTemplate"]["spec"].exists();
+}
 
 }  // namespace helio::model

@@ -13,6 +13,10 @@ void check_pool(JsonView object, Severity /*mistake_severity*/, Problems& proble
   const auto pool = RayClusterPool::from(object);
   check_child_cluster_spec(pool.cluster, kRayClusterPool, problems);
   check_cluster_annotations(pool.cluster, {}, problems);
+  if (!pool.cluster["gcsFaultToleranceOptions"]["storage"]["claimName"].text().empty())
+    problems.error(pool.cluster.path / "gcsFaultToleranceOptions" / "storage" / "claimName",
+                   "would be shared by all the pool's clusters, and RocksDB takes one writer",
+                   "remove it, so that each gets its own");
   if (pool.cluster.suspended)
     problems.error(pool.cluster.path / "suspend", "would keep the spare clusters from starting",
                    "set size to 0 instead");

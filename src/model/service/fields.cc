@@ -7,11 +7,20 @@ namespace {
 using namespace shape;  // NOLINT(google-build-using-namespace): the table is written in this vocabulary
 
 Schema upgrade_strategy() {
+  const Schema gateway = object({
+      required("name", text(), "Its name."),
+      {"namespace", text(), "Its namespace. Unset means the service's."},
+      {"sectionName", text(), "The listener to attach to. Unset means all."},
+      {"port", int32().at_least(1), "The port of the listeners to attach to."},
+      {"hostnames", list_of(text()), "Up to 16 host names to match. Unset matches any."},
+      {"pathPrefix", text(), "The paths to match. Unset means /."},
+  });
   const Schema options = object({
       {"maxSurgePercent", int32().with_default(100), "Capacity added to the new cluster at a time."},
       required("stepSizePercent", int32(), "Traffic moved at a time."),
       required("intervalSeconds", int32(), "Time between two moves."),
-      required("gatewayClassName", text(), "The class of the Gateway that splits the traffic."),
+      {"gatewayClassName", text(), "The class of the Gateway to create, which splits the traffic."},
+      {"gatewayRef", gateway, "An existing Gateway instead. It is never changed."},
   });
   return object({
       {"type", text(), "NewCluster (the default), NewClusterWithIncrementalUpgrade or None."},

@@ -2,6 +2,7 @@
 
 #include "base/document.h"
 #include "model/kinds.h"
+#include "model/name_rules.h"
 #include "model/validate.h"
 
 namespace helio::model {
@@ -32,12 +33,40 @@ void check_request_takers(const ServiceSpec& spec, Problems& problems) {
 
 void check_storage_namespace(const RayService& service, Problems& problems) {
   const ClusterSpec& cluster = service.spec.cluster;
-  if (service.spec.strategy == UpgradeStrategy::kNone ||
-      cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty())
-    return;
+  if (service.spec.strategy == UpgradeStrategy::kNone) return;
+  if (!cluster["gcsFaultToleranceOptions"]["storage"]["claimName"].text().empty())
+    problems.error(
+        cluster.path / "gcsFaultToleranceOptions" / "storage" / "claimName",
+        "would be shared by the old and the new cluster of an upgrade, and RocksDB takes one writer",
+        "remove it, so that each gets its own, or set upgradeStrategy.type to None");
+  if (cluster["gcsFaultToleranceOptions"]["externalStorageNamespace"].text().empty()) return;
   problems.warn("shared-storage", cluster.path / "gcsFaultToleranceOptions" / "externalStorageNamespace",
                 "has the old and the new cluster of an upgrade share their state in Redis",
                 "remove it, so that each gets its own");
+}
+
+void check_gateway_ref(JsonView ref, const FieldPath& path, Problems& problems) {
+  constexpr size_t kMaxHostNames = 16;
+  constexpr int64_t kMaxPort = 65535;
+  for (const std::string_view field : {"name", "namespace", "sectionName"}) {
+    const std::string name = ref[field].text();
+    if ((!name.empty() || field == "name") &&
+        !(field == "namespace" ? is_dns_label(name) : is_dns_subdomain(name)))
+      problems.error(path / field, fmt::format("{:?} is not a name", abbreviate(name, 100)),
+                     "use lower-case letters, digits and dashes");
+  }
+  if (ref["port"].integer() > kMaxPort) problems.error(path / "port", "is not a port");
+  const Strings hosts = ref["hostnames"].texts();
+  if (hosts.size() > kMaxHostNames)
+    problems.error(path / "hostnames", fmt::format("has more than {} names", kMaxHostNames));
+  for (size_t i = 0; i < hosts.size(); ++i) {
+    if (!is_dns_subdomain(hosts[i].substr(hosts[i].starts_with("*.") ? 2 : 0)))
+      problems.error(path / "hostnames" / i,
+                     fmt::format("{:?} is not a host name", abbreviate(hosts[i], 100)),
+                     "write it in lower case, without a scheme or a port");
+  }
+  if (!ref["pathPrefix"].text_or("/").starts_with('/'))
+    problems.error(path / "pathPrefix", "does not start with /");
 }
 
 void check_steps(const ServiceSpec& spec, Problems& problems) {
@@ -61,8 +90,15 @@ void check_steps(const ServiceSpec& spec, Problems& problems) {
     problems.warn("stalled-upgrade", path / "stepSizePercent", "is 0, so an upgrade will move no traffic");
   }
   if (steps.interval <= 0s) problems.error(path / "intervalSeconds", "must be at least 1");
-  if (steps.gateway_class.empty())
-    problems.error(path / "gatewayClassName", "is empty", "name a GatewayClass");
+  if (steps.gateway_ref.is_null()) {
+    if (steps.gateway_class.empty())
+      problems.error(path / "gatewayClassName", "is empty",
+                     "name a GatewayClass, or a Gateway in gatewayRef");
+  } else if (steps.gateway_class.empty()) {
+    check_gateway_ref(steps.gateway_ref, path / "gatewayRef", problems);
+  } else {
+    problems.error(path / "gatewayRef", "cannot be combined with gatewayClassName", "remove one of the two");
+  }
 }
 
 void check_named_head_service(const RayService& service, Problems& problems) {

@@ -42,7 +42,8 @@ ServiceSpec ServiceSpec::from(JsonView spec) {
   service.steps = {.capacity = steps["maxSurgePercent"].integer().value_or(100),
                    .traffic = steps["stepSizePercent"].integer().value_or(0),
                    .interval = seconds_or(steps["intervalSeconds"], 0),
-                   .gateway_class = steps["gatewayClassName"].text()};
+                   .gateway_class = steps["gatewayClassName"].text(),
+                   .gateway_ref = steps["gatewayRef"].json()};
   service.deletion_delay = seconds_or(spec["rayClusterDeletionDelaySeconds"], 60);
   service.head_serves = !spec["excludeHeadPodFromServeSvc"].is_true();
   service.suspended = spec["suspend"].is_true();

@@ -17,6 +17,7 @@ struct UpgradeSteps {
   int64_t traffic = 0;
   Duration interval{};
   std::string gateway_class;
+  Json gateway_ref;  ///< Null unless the route goes to a Gateway that exists.
 };
 
 /// What a service's annotations ask for.

@@ -15,6 +15,7 @@ namespace {
 namespace ssl = asio::ssl;
 
 constexpr Duration kHandshakeTimeout = 10s;
+constexpr std::array<unsigned char, 3> kHttp2 = {2, 'h', '2'};
 
 class TlsStream final : public Stream {
  public:
@@ -54,7 +55,6 @@ void expect_peer(SSL* connection, std::string& name) {
 
 int choose_http2(SSL* /*connection*/, const unsigned char** chosen, unsigned char* chosen_size,
                  const unsigned char* offered, unsigned offered_size, void* /*context*/) {
-  static constexpr std::array<unsigned char, 3> kHttp2 = {2, 'h', '2'};
   unsigned char* match = nullptr;
   if (SSL_select_next_proto(&match, chosen_size, kHttp2.data(), kHttp2.size(), offered, offered_size) !=
       OPENSSL_NPN_NEGOTIATED)
@@ -72,6 +72,7 @@ TlsClient::TlsClient(const TlsOptions& options)
   // Accept a CA bundle that has an intermediate certificate but not its root.
   X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context.native_handle()), X509_V_FLAG_PARTIAL_CHAIN);
   context.set_verify_mode(options.insecure ? ssl::verify_none : ssl::verify_peer);
+  if (options.offers_http2) SSL_CTX_set_alpn_protos(context.native_handle(), kHttp2.data(), kHttp2.size());
   std::string_view reading = "certificate authority";
   try {
     if (!options.authorities.empty()) {

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "kube/pod_streams.h"
+#include "kube/tls_secret.h"
 #include "kube/wire.h"
 #include "net/grpc.h"
 
@@ -13,6 +14,14 @@ constexpr Duration kProxiedTimeout = 10s;
 /// Uses the Pod IP, since the Service's name may not resolve for half a minute after the head starts.
 net::Url address(const plan::Head& head, int64_t port) {
   return {.scheme = "http", .host = head.ip, .port = static_cast<uint16_t>(port)};
+}
+
+Task<std::string> call_gcs(kube::Api& api, plan::Head head, net::Request request, net::OpenPipe forward) {
+  std::optional<net::TlsOptions> tls;
+  if (!head.authority_secret.empty())
+    tls = co_await kube::client_of_authority(api, head.ns, head.authority_secret);
+  co_return co_await net::call_grpc(address(head, head.gcs_port), std::move(request), std::move(forward),
+                                    std::move(tls));
 }
 
 }  // namespace
@@ -54,8 +63,8 @@ ray::GcsClient::Transport PodNetwork::gcs(const plan::Head& head) {
     forward = [this, pod = ObjectRef{"v1", "Pod", head.ns, head.pod}, port = head.gcs_port] {
       return kube::forward_port(client_, pod, port);
     };
-  return [url = address(head, head.gcs_port), forward](net::Request request) {
-    return net::call_grpc(url, std::move(request), forward);
+  return [this, head, forward](net::Request request) {
+    return call_gcs(client_, head, std::move(request), forward);
   };
 }
 

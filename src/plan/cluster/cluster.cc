@@ -9,7 +9,9 @@
 #include "plan/job/lookup.h"
 #include "render/budget.h"
 #include "render/labels.h"
+#include "render/network/policies.h"
 #include "render/network/routes.h"
+#include "render/rocksdb.h"
 #include "render/scheduler.h"
 
 namespace helio::plan {
@@ -32,7 +34,9 @@ void refuse(ClusterPass& pass, const Event& event) {
 void converge(ClusterPass& pass) {
   pass.status.conditions.remove(model::kSpecRefused);
   keep_redis_finalizer(pass);
-  const bool may_start_pods = keep_resources(pass);
+  bool may_start_pods = true;
+  for (const auto keep : {keep_network_policies, keep_resources, keep_tls_secrets, keep_gcs_claim})
+    may_start_pods = keep(pass) && may_start_pods;
   observe_status(pass);
   observe_auth(pass);
   observe_slices(pass);
@@ -49,8 +53,9 @@ void converge(ClusterPass& pass) {
 }
 
 void decide(ClusterPass& pass) {
-  const std::optional<Event> refusal =
+  std::optional<Event> refusal =
       pass.validate(pass.status.observed_generation != pass.cluster.meta.generation);
+  if (!refusal) refusal = refusal_of_label_refs(pass);
   pass.status.observed_generation = pass.cluster.meta.generation;
   if (refusal) {
     refuse(pass, *refusal);
@@ -64,7 +69,7 @@ void decide(ClusterPass& pass) {
 
 /// Everything else that the cluster owns is left to the garbage collector.
 void finalize(ClusterPass& pass) {
-  clean_up_redis(pass);
+  if (!release_idle_finalizer(pass)) clean_up_redis(pass);
   release_deleted_pods(pass);
   pass.finish_deletions();
 }
@@ -72,17 +77,20 @@ void finalize(ClusterPass& pass) {
 /// KubeRay's Services have no label in common, so there are three watches of them.
 std::vector<Watch> watches(const render::Settings& settings) {
   constexpr const char* kRbac = "rbac.authorization.k8s.io/v1";
-  std::vector<Watch> all = {{"v1", "Service", label::kNodeType},
-                            {"v1", "Service", label::kHeadlessService},
-                            {"v1", "Service", label::kServe},
-                            {"v1", "Secret", label::kCluster},
-                            {"v1", "ServiceAccount", label::kCluster},
-                            {kRbac, "Role", label::kCluster},
-                            {kRbac, "RoleBinding", label::kCluster},
-                            {"batch/v1", "Job", label::kCluster},
-                            {render::kIngressApiVersion, "Ingress", label::kCluster},
-                            {render::kBudgetApiVersion, render::kBudget, "", /*is_optional=*/true},
-                            {"v1", "ConfigMap", "", /*is_optional=*/true, model::kDefaultsName}};
+  std::vector<Watch> all = {
+      {"v1", "Service", label::kNodeType},
+      {"v1", "Service", label::kHeadlessService},
+      {"v1", "Service", label::kServe},
+      {"v1", "Secret", label::kCluster},
+      {"v1", "ServiceAccount", label::kCluster},
+      {kRbac, "Role", label::kCluster},
+      {kRbac, "RoleBinding", label::kCluster},
+      {"batch/v1", "Job", label::kCluster},
+      {render::kIngressApiVersion, "Ingress", label::kCluster},
+      {render::kPolicyApiVersion, render::kPolicy, label::kCluster, /*is_optional=*/true},
+      {"v1", render::kClaim, label::kCluster, /*is_optional=*/true},
+      {render::kBudgetApiVersion, render::kBudget, "", /*is_optional=*/true},
+      {"v1", "ConfigMap", "", /*is_optional=*/true, model::kDefaultsName}};
   if (settings.use_routes) all.push_back({render::kRouteApiVersion, "Route", label::kCluster});
   const std::string_view pod_groups =
       render::scheduler_named(settings.batch_scheduler).pod_group_api_version();
@@ -108,10 +116,18 @@ void on_pod(const Change<PodView>& change, const Observed& /*observed*/, const W
 }
 
 void on_resource(const ResourceView& resource, const Observed& observed, const Wake& wake) {
+  // A retained claim has no owner to wake.
+  const std::string& name = resource.ref.name;
+  if (resource.ref.kind == render::kClaim && name.ends_with(render::kGcsClaimSuffix))
+    wake(name.substr(0, name.rfind(render::kGcsClaimSuffix)));
   // Somebody else's budget may select any cluster's Pods.
   if (resource.ref.kind != render::kBudget || resource.controller.kind == model::kRayCluster) return;
   for (const StoredObject* cluster : observed.named_like(model::kRayCluster, resource.ref.ns, ""))
     wake(cluster->name);
+}
+
+bool has_network_policy(const StoredObject& cluster) {
+  return contains(cluster.without_status, R"("networkPolicy":)");
 }
 
 }  // namespace
@@ -128,6 +144,7 @@ const Controller& cluster_controller() {
                                      .on_object = on_object,
                                      .on_pod = on_pod,
                                      .on_resource = on_resource,
+                                     .depends_on_api_servers = has_network_policy,
                                      .add_metrics = add_cluster_metrics,
                                      .add_live_metrics = add_cluster_usage,
                                      .is_required = true,

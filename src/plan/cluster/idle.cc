@@ -52,6 +52,15 @@ void end_cluster(ClusterPass& pass, Duration timeout) {
 
 }  // namespace
 
+bool release_idle_finalizer(ClusterPass& pass) {
+  if (!pass.cluster.meta.has_finalizer(model::kIdleFinalizer)) return false;
+  Action action = set_finalizer(pass.cluster.meta, model::kIdleFinalizer, false);
+  action.event = {.reason = "DeletedIdleRayCluster",
+                  .message = "Ray's autoscaler deleted the cluster, which had no driver"};
+  pass.plan.actions.push_back(std::move(action));
+  return true;
+}
+
 void watch_for_idleness(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
   if (!cluster.spec.suspended && cluster.meta.annotations.contains(annotation::kSuspendedWhenIdle)) {

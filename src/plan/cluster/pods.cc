@@ -3,6 +3,7 @@
 #include "layout/ports.h"
 #include "render/names.h"
 #include "render/network/services.h"
+#include "render/pod/tls.h"
 
 namespace helio::plan {
 
@@ -66,7 +67,10 @@ std::optional<Head> reach_head(const model::RayCluster& cluster, const ClusterPo
               .wants_kubernetes_token = auth.uses_kubernetes_tokens(),
               .pod = head->name,
               .account = auth.uses_kubernetes_tokens() ? head->as_head->account : "",
-              .may_refuse_token = !auth.requires_token().has_value()};
+              .may_refuse_token = !auth.requires_token().has_value(),
+              .authority_secret = render::uses_tls(cluster, head->as_head->auth)
+                                      ? render::authority_secret_name(cluster)
+                                      : ""};
 }
 
 }  // namespace helio::plan

@@ -14,6 +14,29 @@ namespace helio::plan {
 /// Creates, repairs and removes the cluster's Services, RBAC, Secret and Ingress. Returns whether Pods may
 /// start: they must not join another cluster through its head Service, or read the token of an earlier one.
 bool keep_resources(ClusterPass& pass);
+/// Reports that an object which Pods need has its name taken. `reason` is the event's, if not the usual one.
+void report_taken(ClusterPass& pass, const ResourceView& object, const std::string& reason = "");
+
+// rocksdb.cc
+/// Keeps the claim for the GCS's state. Returns whether Pods may start.
+bool keep_gcs_claim(ClusterPass& pass);
+
+// isolation/network_policies.cc
+/// Creates, repairs and removes the cluster's NetworkPolicies. Returns whether all exist, so Pods may start.
+bool keep_network_policies(ClusterPass& pass);
+
+// isolation/certificates.cc
+/// Creates the Secrets that `tlsOptions` needs. Returns whether all exist, so Pods may start.
+bool keep_tls_secrets(ClusterPass& pass);
+/// Replaces the Pods that KubeRay made, before their certificates run out. Ray reads its certificate once.
+void renew_certificates(ClusterPass& pass, Draining& draining);
+/// Replaces the workers that cannot join the head, since only one of the two uses TLS.
+void replace_workers_of_another_tls_mode(ClusterPass& pass, const Pods& workers);
+
+// node_labels.cc
+/// Why this operator cannot honour the spec's `labelRefs`, if so.
+std::optional<Event> refusal_of_label_refs(const ClusterPass& pass);
+void deliver_node_labels(ClusterPass& pass);
 
 // status.cc
 /// Fills in the part of the status that KubeRay has too.
@@ -39,6 +62,8 @@ Time kept_until(const ClusterPass& pass, const PodView& pod);
 // idle.cc
 /// Maintains the Idle condition, and suspends or deletes the cluster when its idle timeout has passed.
 void watch_for_idleness(ClusterPass& pass);
+/// Removes `model::kIdleFinalizer` from a cluster that is being deleted. Returns false if it has none.
+bool release_idle_finalizer(ClusterPass& pass);
 
 // warm_up.cc
 inline constexpr const char* kWarmUpJob = "heliostat-warm-up";

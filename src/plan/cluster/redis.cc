@@ -15,9 +15,7 @@ namespace {
 
 bool needs_cleanup(const ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
-  return pass.inputs.settings.clean_up_redis &&
-         model::is_fault_tolerant(cluster.spec, cluster.meta.annotations) &&
-         cluster.spec["gcsFaultToleranceOptions"]["backend"].text_or("redis") == "redis";
+  return pass.inputs.settings.clean_up_redis && model::uses_redis(cluster.spec, cluster.meta.annotations);
 }
 
 /// Removes the finalizer. A non-empty `failure` says why keys are left in Redis, and gives a warning event.
@@ -49,8 +47,7 @@ std::vector<model::RayCluster> sharers_of(const ClusterPass& pass) {
   std::vector<model::RayCluster> others = parse_all<model::RayCluster>(candidates);
   std::erase_if(others, [&](const model::RayCluster& other) {
     return other.meta.ref.uid == cluster.meta.ref.uid ||
-           !model::is_fault_tolerant(other.spec, other.meta.annotations) ||
-           !render::share_storage(cluster, other);
+           !model::uses_redis(other.spec, other.meta.annotations) || !render::share_storage(cluster, other);
   });
   return others;
 }
@@ -117,7 +114,7 @@ bool awaits_cleanup_of_its_keys(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;
   const bool is_pinned = render::storage_namespace(cluster) != cluster.meta.ref.uid ||
                          cluster.spec.head.sets_env(render::kStorageVariable);
-  if (!is_pinned || !model::is_fault_tolerant(cluster.spec, cluster.meta.annotations)) return false;
+  if (!is_pinned || !model::uses_redis(cluster.spec, cluster.meta.annotations)) return false;
   const bool must_wait = std::ranges::any_of(sharers_of(pass), [&](const model::RayCluster& other) {
     return other.meta.deleting && other.meta.has_finalizer(kRedisFinalizer);
   });

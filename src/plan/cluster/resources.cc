@@ -27,22 +27,14 @@ std::string why_taken(const ResourceView& object, const model::RayCluster& clust
   const std::string what = fmt::format("{} {}", object.ref.kind, object.ref.name);
   if (is_predecessors(object, cluster))
     return what + " belongs to an earlier cluster of this name, and has yet to go";
-  if (object.lacks_token)
+  if (object.deleting) return what + " is being deleted, and has yet to go";
+  if (object.lacks_token && object.ref.name == render::auth_secret_name(cluster))
     return what +
            " exists, and has no auth_token for Ray; add one, or name another Secret in "
            "authOptions.secretName";
   if (object.controller.uid.empty()) return what + " exists, and was not made for Ray; rename or delete it";
   return fmt::format("{} belongs to {} {}; rename one of the two", what, object.controller.kind,
                      object.controller.name);
-}
-
-void report_taken(ClusterPass& pass, const ResourceView& object) {
-  const std::string message = why_taken(object, pass.cluster);
-  pass.refusals.insert(pass.refusals.begin(),
-                       {Verb::kCreate, object.ref.kind, message, sequence_of(object.ref)});
-  pass.look_again_soon();
-  if (!pass.cluster.status.conditions.has_reason(model::kReplicaFailure, "FailedCreate" + object.ref.kind))
-    pass.warn("FailedToCreate" + object.ref.kind, message);
 }
 
 void discard(ClusterPass& pass, const ResourceView& object, const std::string& why) {
@@ -112,6 +104,15 @@ bool is_left_over(const ClusterPass& pass, const ResourceView& object) {
 }
 
 }  // namespace
+
+void report_taken(ClusterPass& pass, const ResourceView& object, const std::string& reason) {
+  const std::string message = why_taken(object, pass.cluster);
+  pass.refusals.insert(pass.refusals.begin(),
+                       {Verb::kCreate, object.ref.kind, message, sequence_of(object.ref)});
+  pass.look_again_soon();
+  if (!pass.cluster.status.conditions.has_reason(model::kReplicaFailure, "FailedCreate" + object.ref.kind))
+    pass.warn(reason.empty() ? "FailedToCreate" + object.ref.kind : reason, message);
+}
 
 bool keep_resources(ClusterPass& pass) {
   const model::RayCluster& cluster = pass.cluster;

@@ -85,7 +85,10 @@ void track_suspension(ClusterPass& pass) {
       pass.cluster.spec.suspended || pass.status.conditions.is_true(model::kClusterSuspending);
   const bool suspended = under_way && pass.pods.empty();
   pass.set(model::kClusterSuspending, under_way && !suspended, std::string(model::kClusterSuspending), "");
-  pass.set(model::kClusterSuspended, suspended, std::string(model::kClusterSuspended), "");
+  pass.set(model::kClusterSuspended, suspended,
+           suspended && pass.cluster.spec["idleSuspend"].is_true() ? "RayClusterIdleSuspended"
+                                                                   : std::string(model::kClusterSuspended),
+           "");
   if (suspended) {
     enter(model::kStateSuspended, pass.inputs.now, pass.status);
     pass.set(model::kProvisioned, false, "RayClusterPodsProvisioning", "RayCluster has been suspended");

@@ -47,6 +47,8 @@ struct Controller {
   void (*on_object)(const Change<StoredObject>&, const Observed&, const Wake&) = nullptr;
   void (*on_pod)(const Change<PodView>&, const Observed&, const Wake&) = nullptr;
   void (*on_resource)(const ResourceView&, const Observed&, const Wake&) = nullptr;
+  /// Whether to wake this object when `Observed::api_servers` changes.
+  bool (*depends_on_api_servers)(const StoredObject&) = nullptr;
   /// Called when `has_pods_in_doubt` turns false for `owner`, of any kind. No watch event need mark that.
   void (*on_pods_settled)(const std::string& ns, const std::string& owner, const Observed&,
                           const Wake&) = nullptr;

@@ -80,6 +80,18 @@ void remove_dropped_keys(JsonView wanted, JsonView live, Json& changes) {
 
 }  // namespace
 
+Json replacing(JsonView wanted, JsonView live) {
+  if (!wanted.json().is_object()) return wanted.json();
+  JsonObject patch;
+  for (const JsonView side : {wanted, live}) {
+    for (const auto& member : side.members()) {
+      if (wanted[member.key()].json() != live[member.key()].json())
+        patch[member.key()] = replacing(wanted[member.key()], live[member.key()]);
+    }
+  }
+  return patch;
+}
+
 std::optional<JsonObject> repair(JsonView wanted, JsonView live) {
   const bool is_service = wanted["kind"].text() == "Service";
   if (is_service ? needs_new_address(wanted["spec"], live["spec"])
@@ -90,6 +102,10 @@ std::optional<JsonObject> repair(JsonView wanted, JsonView live) {
   repair_metadata(wanted["metadata"], live["metadata"], changes);
   if (is_service) {
     repair_service(wanted["spec"], live["spec"], changes);
+  } else if (wanted["kind"].text() == "NetworkPolicy") {
+    // Whatever is added to a policy changes who gets in, so nothing added is kept.
+    if (wanted["spec"].json() != live["spec"].json())
+      value_at(changes, {"spec"}) = replacing(wanted["spec"], live["spec"]);
   } else {
     for (const auto& member : wanted["spec"].members()) {
       if (!is_within(member.value(), live["spec"][member.key()].json()))

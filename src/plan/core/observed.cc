@@ -18,7 +18,9 @@
 #include "render/pod/autoscaler.h"
 #include "render/pod/fingerprint.h"
 #include "render/pod/pod.h"
+#include "render/pod/tls.h"
 #include "render/pod/tpu.h"
+#include "render/rocksdb.h"
 
 namespace helio::plan {
 namespace {
@@ -155,6 +157,8 @@ std::string content_of(JsonView object) {
   for (const std::string_view field : {"labels", "annotations"}) {
     value_at(content, {"metadata", field}) = object["metadata"][field].json();
   }
+  if (object["kind"].text() == render::kClaim)
+    copy_members(object["metadata"], {"ownerReferences"}, value_at(content, {"metadata"}));
   copy_members(object, {"spec", "rules", "subjects", "roleRef", "data"}, content);
   return snug_text(content);
 }
@@ -216,6 +220,35 @@ bool is_in_effect(JsonView object) {
          });
 }
 
+Trouble trouble_of_route(JsonView route) {
+  const JsonView gateway = route["spec"]["parentRefs"][0];
+  const std::string name = fmt::format("Gateway {}/{}", gateway["namespace"].text(), gateway["name"].text());
+  for (const JsonView parent : route["status"]["parents"].items()) {
+    const JsonView named = parent["parentRef"];
+    if (named["name"].text() != gateway["name"].text() ||
+        named["namespace"].text_or(route["metadata"]["namespace"].text()) != gateway["namespace"].text())
+      continue;
+    const JsonView accepted = parent["conditions"].item_with("type", "Accepted");
+    if (accepted["status"].text() != "False") return {};
+    return {"RouteNotAccepted", fmt::format("{} does not accept the HTTPRoute: {}", name,
+                                            accepted["message"].text_or(accepted["reason"].text()))};
+  }
+  return {"FailedToGetGateway", name + " does not exist, or no controller runs it"};
+}
+
+/// The groups whose `replicas` an entry of `managedFields` owns. One that was written under a CRD with an
+/// atomic list, such as KubeRay's up to v1.7, owns all.
+JsonArray groups_scaled_by(JsonView write, JsonView groups) {
+  const JsonView owned = write["fieldsV1"]["f:spec"]["f:workerGroupSpecs"];
+  JsonArray names;
+  for (const JsonView group : (owned.exists() ? groups : JsonView()).items()) {
+    const std::string key = "k:" + to_json_text(JsonObject{{"groupName", group["groupName"].text()}});
+    if (owned.members().empty() || owned[key]["f:replicas"].exists())
+      names.push_back(group["groupName"].json());
+  }
+  return names;
+}
+
 }  // namespace
 
 Json stored_worker_groups(JsonView cluster) {
@@ -232,10 +265,11 @@ StoredObject StoredObject::of(JsonView object) {
   for (const char* unread : {"managedFields", "resourceVersion"})
     object_at(rest, {"metadata"}).stable_erase(unread);
   for (const JsonView write : object["metadata"]["managedFields"].items()) {
-    if (write["fieldsV1"]["f:spec"]["f:workerGroupSpecs"].exists() &&
-        object["spec"]["enableInTreeAutoscaling"].is_true())
-      copy_members(write, {"manager", "operation"},
-                   array_at(rest, {"metadata", "managedFields"}).emplace_back(nullptr));
+    if (!object["spec"]["enableInTreeAutoscaling"].is_true()) break;
+    Json kept = JsonObject{{"groups", groups_scaled_by(write, object["spec"]["workerGroupSpecs"])}};
+    copy_members(write, {"manager", "operation"}, kept);
+    if (JsonView(kept)["groups"][0].exists())
+      array_at(rest, {"metadata", "managedFields"}).push_back(std::move(kept));
   }
   const JsonView labels = object["metadata"]["labels"];
   return {.kind = object["kind"].text(),
@@ -285,6 +319,9 @@ PodView PodView::of(JsonView pod) {
     read_tpu(pod, *request, view);
   read_annotations(metadata["annotations"], view);
   read_placement(pod, view);
+  view.tls = render::tls_source_of(pod["spec"]);
+  view.awaits_node_labels = pod["spec"]["volumes"].item_with("name", render::kNodeLabelsVolume).exists() &&
+                            !metadata["annotations"][annotation::kNodeLabels].exists();
   view.is_held = labels[label::kHold].text() == "true";
   view.takes_requests = labels[label::kServe].text() == "true";
   if (!view.ready) view.trouble = trouble_of(pod);
@@ -307,6 +344,8 @@ ResourceView ResourceView::of(JsonView object) {
   if (view.ref.kind == "Service") read_service(object["spec"], view);
   if (view.ref.kind == "Gateway" || view.ref.kind == "HTTPRoute")
     view.is_in_effect = plan::is_in_effect(object);
+  if (view.ref.kind == "HTTPRoute") view.trouble = trouble_of_route(object);
+  view.has_tls_key = view.ref.kind == "Secret" && !object["data"]["tls.key"].text().empty();
   if (view.ref.kind == "Job") read_job(object, view);
   if (view.ref.kind == "Pod") read_submitter_pod(object, view);
   if (view.ref.kind == "Secret")

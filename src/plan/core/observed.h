@@ -11,7 +11,9 @@
 #include "model/job/status.h"
 #include "plan/core/notice.h"
 #include "plan/core/trouble.h"
+#include "render/network/policies.h"
 #include "render/pod/amounts.h"
+#include "render/pod/tls.h"
 
 namespace helio::plan {
 
@@ -97,6 +99,8 @@ struct PodView {
   bool is_held = false;             ///< It has `label::kHold`.
   bool is_evicted = false;          ///< It is terminating because of an eviction or a preemption.
   bool is_on_avoided_node = false;  ///< Its affinity names its node as one to stay away from.
+  render::TlsSource tls = render::TlsSource::kNone;
+  bool awaits_node_labels = false;  ///< See `annotation::kNodeLabels`.
   bool deleting = false;
   /// The API server deletes an unscheduled Pod in two steps, and stops midway if its client disconnects.
   bool is_half_deleted = false;
@@ -106,6 +110,12 @@ struct PodView {
   [[nodiscard]] const std::string& template_group() const { return made_from ? *made_from : group; }
   /// Whether it is on its way out, in such a way that a replacement need not wait for it.
   [[nodiscard]] bool is_leaving() const { return is_evicted || is_surplus || notice; }
+  /// Whether KubeRay made it, with a certificate from cert-manager that runs out within `margin` of `now`.
+  [[nodiscard]] bool has_expiring_certificate(Time now, Duration margin = 14 * 24h) const {
+    return tls == render::TlsSource::kCertManager && now + margin >= certificate_expiry();
+  }
+  /// cert-manager reissued the certificate for this Pod, at most a few minutes before it was made.
+  [[nodiscard]] Time certificate_expiry() const { return created_at + (90 * 24h) - 1h; }
   /// Whether it is ready, and has not been told to stop.
   [[nodiscard]] bool is_serving() const { return ready && (!deleting || (is_evicted && is_held)); }
   /// False for a Pod of an earlier or a later cluster of the same name.
@@ -135,8 +145,9 @@ struct ResourceView {
   std::optional<Ending> ending;  ///< Job, or Job's Pod: set once the submitter has ended for good.
   bool has_started = false;      ///< Job: has a Pod that has not failed. Pod: is past Pending.
   bool has_failed = false;       ///< Job's Pod: its phase is Failed.
-  Sparse<Trouble> trouble;       ///< Job's Pod: why it does not start.
+  Sparse<Trouble> trouble;       ///< Job's Pod: why it does not start. HTTPRoute: why no Gateway has it.
   bool lacks_token = false;      ///< Secret: it has no auth token.
+  bool has_tls_key = false;      ///< Secret only.
   std::string intended_session;  ///< Submitter Job: the only Ray session that it may submit to.
   bool is_in_effect = false;     ///< Gateway or HTTPRoute: its controller has accepted this generation.
 
@@ -147,7 +158,8 @@ struct ResourceView {
 };
 
 /// An object of one of our kinds, with its namespace's defaults filled in. It is kept as text, which is far
-/// smaller than a tree, and parsed on use. Of `managedFields`, only the writer of the worker groups is kept.
+/// smaller than a tree, and parsed on use. Of `managedFields`, only the writers of each group's `replicas`
+/// are kept.
 struct StoredObject {
   std::string kind;
   std::string name;
@@ -209,6 +221,9 @@ class Observed {
   /// Empty for a node that is not ending, and for every node unless `watches_nodes`.
   [[nodiscard]] virtual Notice notice_on(const std::string& node) const = 0;
   [[nodiscard]] virtual bool watches_nodes() const = 0;
+  /// A node's labels among `Settings::allowed_node_labels`. Nothing for a node that is not known.
+  [[nodiscard]] virtual std::optional<StringMap> labels_of(const std::string& node) const = 0;
+  [[nodiscard]] virtual render::ApiServers api_servers() const = 0;
   /// The resources that `owner` controls.
   [[nodiscard]] virtual std::vector<const ResourceView*> resources_of(const ObjectRef& owner) const = 0;
 };

@@ -9,6 +9,9 @@ namespace helio::plan {
 /// Fields added by others are kept. Returns nothing if an immutable field differs.
 std::optional<JsonObject> repair(JsonView wanted, JsonView live);
 
+/// The merge patch that turns `live` into exactly `wanted`.
+Json replacing(JsonView wanted, JsonView live);
+
 /// Lists the fields that a patch from `repair` changes, for messages: "annotations, ports".
 std::string fields_of(const JsonObject& patch);
 

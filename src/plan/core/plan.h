@@ -27,15 +27,23 @@ struct Settings {
   bool upgrade_services = true;   ///< For services that name no strategy.
   std::string time_zone = "UTC";  ///< For schedules that name none.
   std::string recorders;          ///< The URLs of the recorders that clean-up waits for, separated by commas.
+  std::string allowed_node_labels;     ///< The keys that `labelRefs` may name, separated by commas.
   Duration submitter_grace = 300s;     ///< How long a submitter may run on after Ray's job has ended.
   Duration status_check_limit = 300s;  ///< How long a dashboard may fail to answer.
 
   bool operator==(const Settings&) const = default;
 };
 
+/// A key and a certificate to generate as a Secret's data. A planner has neither the time nor the randomness.
+struct KeyRequest {
+  std::string common_name;
+  std::string authority_secret = {};  ///< The Secret whose key signs it. Empty to make an authority.
+};
+
 struct Create {
   Json object;
   bool is_dry_run = false;  ///< Only to learn whether the API server would refuse it.
+  std::optional<KeyRequest> key = {};
 };
 
 /// `ref` always has a UID, so a newer object of the same name is never deleted.

@@ -28,8 +28,9 @@ struct Head {
   std::vector<render::TokenSource> token_sources = {};
   bool wants_kubernetes_token = false;
   std::string pod = {};
-  std::string account = {};       ///< Its ServiceAccount, if it wants a Kubernetes token.
-  bool may_refuse_token = false;  ///< The Pod's spec does not show whether Ray wants a token.
+  std::string account = {};           ///< Its ServiceAccount, if it wants a Kubernetes token.
+  bool may_refuse_token = false;      ///< The Pod's spec does not show whether Ray wants a token.
+  std::string authority_secret = {};  ///< Set if its GCS wants TLS.
 
   bool operator==(const Head&) const = default;
 };

@@ -66,11 +66,12 @@ bool start_submitter(const model::RayCluster& cluster, JobPass& pass) {
 }
 
 void wake(const model::RayCluster& cluster, JobPass& pass) {
-  pass.plan.actions.push_back({.request = guarded_patch(cluster.meta, {"spec", "suspend"}, false),
-                               .sequence = "wake",
-                               .event = Event{.reason = "ResumedRayCluster",
-                                              .message = fmt::format("Resumed RayCluster {}, which was idle",
-                                                                     cluster.meta.ref.name)}});
+  pass.plan.actions.push_back(
+      {.request = guarded_patch(cluster.meta, {"spec"}, model::resuming_changes(cluster.spec.json)),
+       .sequence = "wake",
+       .event =
+           Event{.reason = "ResumedRayCluster",
+                 .message = fmt::format("Resumed RayCluster {}, which was idle", cluster.meta.ref.name)}});
 }
 
 bool has_enough_workers(const JobPass& pass, const model::RayCluster& cluster) {

@@ -4,6 +4,7 @@
 #include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "plan/core/own_object.h"
+#include "plan/core/owned_resources.h"
 #include "plan/job/lookup.h"
 #include "plan/service/policies.h"
 #include "render/names.h"
@@ -49,7 +50,9 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
   const auto is_there = [&](const auto& one) {
     return lookup(cluster.meta.annotations, one.first) == one.second;
   };
-  if (std::ranges::all_of(stamp, is_there)) return;
+  const bool has_same_groups = std::ranges::all_of(stamp, is_there);
+  const bool has_same_policy = spec["networkPolicy"].json() == cluster.spec["networkPolicy"].json();
+  if (has_same_groups && has_same_policy) return;
 
   const Json given = parsed_or_null(parse_json, lookup(cluster.meta.annotations, annotation::kGivenCounts));
   JsonArray groups = cluster.spec["workerGroupSpecs"].items();
@@ -64,8 +67,12 @@ void update_in_place(ServicePass& pass, const model::RayCluster& cluster) {
   }
   Patch patch = guarded_patch(cluster.meta, {"spec", "workerGroupSpecs"}, std::move(groups));
   render::set_annotations(patch.changes, stamp);
-  pass.plan.actions.push_back(
-      {std::move(patch), "RayCluster", cluster.meta.ref.name, "the service's worker groups have changed"});
+  if (!has_same_policy)
+    value_at(patch.changes, {"spec", "networkPolicy"}) =
+        replacing(spec["networkPolicy"], cluster.spec["networkPolicy"]);
+  pass.plan.actions.push_back({std::move(patch), "RayCluster", cluster.meta.ref.name,
+                               has_same_groups ? "the service's networkPolicy has changed"
+                                               : "the service's worker groups have changed"});
 }
 
 /// Copies the annotations that take effect on a running cluster.

@@ -48,7 +48,7 @@ void follow_leaving_heads(ServicePass& pass) {
   if (head == nullptr) return;
   // A head that found no better node waits for its eviction, since the next head would land there too.
   const bool heeds_notice = head->notice && !head->deleting && !head->is_on_avoided_node;
-  if (!is_held_back(head) && !heeds_notice) return;
+  if (!is_held_back(head) && !heeds_notice && !head->has_expiring_certificate(pass.inputs.now)) return;
   const std::optional<bool> outlives = outlives_head(active, *head);
   active.must_move =
       outlives == false && pass.upgrades() && !pass.has_given_up() && !has_fixed_storage(*active.cluster);

@@ -12,6 +12,8 @@
 
 namespace helio::plan {
 
+inline constexpr const char* kNoGateway = "NoGateway";
+
 /// The active or the pending cluster of a service, as one pass finds it.
 struct Member {
   size_t slot;  ///< The index in `Questions::serve` and `Questions::proxy`.
@@ -42,7 +44,8 @@ struct ServicePass : Pass<model::RayService> {
   std::vector<model::RayCluster> clusters;  ///< Every cluster of the service, also the retired ones.
   Member active{0, status.active};
   Member pending{1, status.pending};
-  std::string obstacle;  ///< What keeps requests from reaching a cluster that could serve them.
+  bool is_cut_off = false;  ///< The Gateway of `gatewayRef` does not have the route.
+  std::string obstacle;     ///< What keeps requests from reaching a cluster that could serve them.
 
   void stamp_status() { status.last_update_time = inputs.now; }
   void set(std::string_view condition, std::optional<bool> holds, std::string reason,

@@ -42,8 +42,8 @@ void keep_serving(ServicePass& pass, Member& member, bool follows_spec);
 
 // disruption.cc
 
-/// Sets `must_move` if the active head is evicted or its node is ending. Releases a held head that need not
-/// wait for a new cluster. Call it after `keep_serving`.
+/// Sets `must_move` if the active head is evicted, or its node or its certificate is ending. Releases a held
+/// head that need not wait for a new cluster. Call it after `keep_serving`.
 void follow_leaving_heads(ServicePass& pass);
 /// Whether some application has a live replica of each of its deployments. Nothing if that is not known.
 std::optional<bool> has_replicas_to_answer(const Member& member);

@@ -62,6 +62,10 @@ std::string failed_applications(const Member& member) {
 
 void track_readiness(ServicePass& pass) {
   pass.status.endpoints = count_endpoints(pass);
+  if (pass.status.endpoints > 0 && pass.is_cut_off) {
+    pass.set(model::kReady, false, kNoGateway, pass.obstacle);
+    return;
+  }
   if (pass.status.endpoints > 0 && lacks_replicas(pass)) {
     pass.set(
         model::kReady, false, kNoReplicas,

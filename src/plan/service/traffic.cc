@@ -75,6 +75,34 @@ void discard_the_rest(ServicePass& pass, const Names& names) {
   }
 }
 
+/// Returns whether the Gateway is in effect. One that `gatewayRef` names is not even read, since the operator
+/// may have no rights in its namespace: the route's status tells all that matters.
+bool keep_gateway(ServicePass& pass, Names& names) {
+  if (const JsonView ref = pass.service.spec.steps.gateway_ref; ref.exists()) {
+    if (ref["namespace"].text_or(pass.service.meta.ref.ns) == pass.service.meta.ref.ns)
+      names.emplace("Gateway", ref["name"].text());
+    return true;
+  }
+  const Json gateway = render::gateway(pass.service);
+  keep(pass, gateway, names, true);
+  const ResourceView* live = live_copy(pass, ObjectRef::of(gateway));
+  return live != nullptr && live->is_in_effect;
+}
+
+void report_unattached(ServicePass& pass, const ResourceView& route) {
+  constexpr Duration kTimeForController = 10s;
+  if (!route.trouble) return;
+  // An edit of gatewayRef updates the status, so this gives the controller time after that too.
+  const model::ServiceStatus& stored = pass.service.status;
+  const Time since = std::max(route.created_at, stored.last_update_time.value_or(Time()));
+  if (!stored.conditions.has_reason(model::kReady, kNoGateway) && !pass.reached(since + kTimeForController))
+    return;
+  pass.obstacle = route.trouble->message;
+  pass.is_cut_off = true;
+  const model::Condition* ready = pass.service.status.conditions.find(model::kReady);
+  if (ready == nullptr || ready->message != pass.obstacle) pass.warn(route.trouble->reason, pass.obstacle);
+}
+
 int64_t weight_in(const ResourceView& route, const std::string& cluster) {
   const Json content = parse_json(route.content);
   const JsonView backend = JsonView(content)["spec"]["rules"][0]["backendRefs"].item_with(
@@ -115,23 +143,28 @@ Split split_requests(ServicePass& pass, const model::RayCluster& active) {
       pass.plan.actions.push_back(
           {.request = Create{std::move(service)}, .subject = "Service", .is_prerequisite = true});
   }
-  const Json gateway = render::gateway(pass.service);
   const Json route = render::http_route(pass.service, backends);
   Names names;
-  for (const Json& object : {gateway, route}) keep(pass, object, names, true);
+  const ResourceView* live_route = live_copy(pass, ObjectRef::of(route));
+  const bool gateway_is_up = keep_gateway(pass, names);
+  // After a switch to gatewayRef, our own Gateway keeps its address until the other has taken the route.
+  const std::string own = ObjectRef::of(render::gateway(pass.service)).name;
+  if (live_route != nullptr &&
+      (live_route->trouble || contains(live_route->content, to_json_text(Json(own)))))
+    names.emplace("Gateway", own);
+  keep(pass, route, names, true);
   keep_head_services(pass, active, names);
   // Clients may still use the Service from before the strategy was incremental.
   if (serve_service_of(pass) != nullptr)
     keep_serve_service(pass, *std::ranges::max(backends, {}, &render::Backend::weight).cluster, names);
   discard_the_rest(pass, names);
 
-  const ResourceView* live_gateway = live_copy(pass, ObjectRef::of(gateway));
-  const ResourceView* live_route = live_copy(pass, ObjectRef::of(route));
+  if (live_route != nullptr && !pass.service.spec.steps.gateway_ref.is_null())
+    report_unattached(pass, *live_route);
   const bool is_written = std::ranges::all_of(backends, [&](const render::Backend& one) {
     return live_route != nullptr && weight_in(*live_route, one.cluster->meta.ref.name) == one.weight;
   });
-  return {is_written,
-          is_written && live_gateway != nullptr && live_gateway->is_in_effect && live_route->is_in_effect};
+  return {is_written, is_written && gateway_is_up && live_route->is_in_effect};
 }
 
 }  // namespace helio::plan

@@ -70,6 +70,9 @@ Task<> query_head(kube::Client& client, const Evidence& evidence, const StringMa
     if (object["kind"].text() == model::kRayService) answers.serve = co_await dashboard.serve_details();
     if (object["status"]["jobStatus"].exists())
       answers.job = co_await dashboard.get("/api/jobs/" + url_escape(object["status"]["jobId"].text()));
+    if (JsonView(answers.job)["status"].text() == "RUNNING" &&
+        model::RayCluster::from(evidence.cluster).spec.denies_egress())
+      answers.log = co_await dashboard.log_tail(object["status"]["jobId"].text());
     answers.error.clear();
     answers.is_silent = false;
   } catch (const Error& error) {
@@ -112,6 +115,7 @@ Task<> ask_ray(kube::Client& client, Evidence& evidence, const StringMap& enviro
   inspect::RayEvidence answers{.error = "the dashboard did not answer within " + format_duration(kTimeForRay),
                                .is_silent = true,
                                .job = {},
+                               .log = {},
                                .serve = {},
                                .cluster_status = {}};
   co_await os::race(query_head(client, evidence, environment, answers), os::sleep_for(kTimeForRay));

@@ -15,7 +15,8 @@ inline constexpr std::string_view kFeatureGates =
     "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing RayServiceIncrementalUpgrade "
     "RayCronJob "
     "SidecarSubmitterRestart RayClusterNetworkPolicy GCSFaultToleranceEmbeddedStorage RayClusterMTLS "
-    "RayClusterHistoryServer KubernetesWAS";
+    "RayClusterHistoryServer KubernetesWAS NodeLabelDelivery GCSFaultToleranceActivePassiveHead "
+    "RayNodeEventForwarder";
 
 /// The name of the recorder's Deployment, Service, claim and role bindings.
 inline constexpr const char* kRecorderName = "heliostat-history";

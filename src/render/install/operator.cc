@@ -33,7 +33,10 @@ void add_main_roles(Json role, const Installation& installation, std::vector<Jso
     allow(role, "", "pods/proxy", "get");
     allow(role, "", "pods/portforward", "get, create");
   }
-  if (installation.watched_namespaces.empty()) allow(role, "", "nodes", "list, watch");
+  if (installation.watched_namespaces.empty()) {
+    allow(role, "", "nodes", "list, watch");
+    allow(role, "discovery.k8s.io", "endpointslices", "list, watch", "kubernetes");
+  }
   const std::string_view pod_groups = scheduler_named(installation.batch_scheduler).pod_group_api_version();
   if (!pod_groups.empty())
     allow(role, pod_groups.substr(0, pod_groups.find('/')), "podgroups",

@@ -11,6 +11,7 @@ namespace helio::render {
 Json scheduled_job(const model::RayCronJob& cron, Time tick) {
   const std::string name = fmt::format("{}-{}", cron.meta.ref.name, tick.time_since_epoch() / 1min);
   Json job = owned_object(model::kRayApiVersion, model::kRayJob, name, cron.meta.labels, cron.meta);
+  set_labels(job, JsonView(cron.job_metadata)["labels"].text_map());
   set_labels(job, {{label::kCronJob, cron.meta.ref.name}});
   set_annotations(job, cron.job_annotations());
   set_annotations(job, {{"ray.io/cronjob-scheduled-timestamp", format_time(tick)}});

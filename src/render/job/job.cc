@@ -102,6 +102,9 @@ Json submitter_job(const model::RayJob& job, const model::RayCluster& cluster, c
   Json pod = submitter_template(job, cluster.spec.head);
   scheduler_named(settings.batch_scheduler).claim(gang_of(job, &cluster.spec), kSubmitterGroup, pod);
   set_labels(pod, labels);
+  // A shared cluster may get its policy while the job runs.
+  if (cluster.spec.denies_ingress() || job.spec.selects_cluster)
+    set_labels(pod, {{label::kSubmitsTo, cluster.meta.ref.name}});
   Json& pod_spec = value_at(pod, {"spec"});
   if (!JsonView(pod_spec)["restartPolicy"].exists()) value_at(pod_spec, {"restartPolicy"}) = "Never";
 

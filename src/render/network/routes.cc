@@ -88,9 +88,10 @@ Json gateway(const model::RayService& service) {
 
 Json http_route(const model::RayService& service, const std::vector<Backend>& backends) {
   const ObjectRef& ref = service.meta.ref;
+  const JsonView existing = service.spec.steps.gateway_ref;
   Json rule;
   value_at(array_at(rule, {"matches"}).emplace_back(nullptr), {"path"}) =
-      JsonObject{{"type", "PathPrefix"}, {"value", "/"}};
+      JsonObject{{"type", "PathPrefix"}, {"value", existing["pathPrefix"].text_or("/")}};
   for (const auto& [cluster, weight] : backends) {
     array_at(rule, {"backendRefs"})
         .emplace_back(JsonObject{{"group", ""},
@@ -102,11 +103,15 @@ Json http_route(const model::RayService& service, const std::vector<Backend>& ba
   }
   Json route = owned_object(kGatewayApiVersion, "HTTPRoute", ref.name + "-httproute",
                             origin_labels(service.meta), service.meta);
-  array_at(route, {"spec", "parentRefs"})
-      .emplace_back(JsonObject{{"group", "gateway.networking.k8s.io"},
-                               {"kind", "Gateway"},
-                               {"namespace", ref.ns},
-                               {"name", gateway_name(service)}});
+  Json parent = JsonObject{{"group", "gateway.networking.k8s.io"},
+                           {"kind", "Gateway"},
+                           {"namespace", existing["namespace"].text_or(ref.ns)},
+                           {"name", existing["name"].text_or(gateway_name(service))}};
+  copy_members(existing, {"port"}, parent);
+  if (!existing["sectionName"].text().empty()) copy_members(existing, {"sectionName"}, parent);
+  array_at(route, {"spec", "parentRefs"}).push_back(std::move(parent));
+  if (!existing["hostnames"].items().empty())
+    copy_members(existing, {"hostnames"}, value_at(route, {"spec"}));
   array_at(route, {"spec", "rules"}).push_back(std::move(rule));
   return route;
 }

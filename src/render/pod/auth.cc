@@ -4,6 +4,7 @@
 #include "render/names.h"
 #include "render/object.h"
 #include "render/pod/container.h"
+#include "render/pod/tls.h"
 
 namespace helio::render {
 namespace {
@@ -98,6 +99,7 @@ Json auth_settings_of(JsonView container, JsonView pod_spec) {
   for (const JsonView entry : container["env"].items()) {
     if (is_auth_variable(entry)) array_at(settings, {"env"}).push_back(entry.json());
   }
+  if (tls_source_of(pod_spec) != TlsSource::kNone) value_at(settings, {"tls"}) = true;
   if (container["envFrom"].exists()) value_at(settings, {"envFrom"}) = container["envFrom"].json();
   const std::string file = token_file_of(container);
   if (file.empty()) return settings;

@@ -20,7 +20,8 @@ struct TokenSource {
   bool operator==(const TokenSource&) const = default;
 };
 
-/// Extracts the variables, mount and volume that affect a container's Ray authentication.
+/// Extracts the variables, mount and volume that affect a container's Ray authentication, and whether its Pod
+/// uses TLS.
 Json auth_settings_of(JsonView container, JsonView pod_spec);
 
 /// Whether a container's `env` sets RAY_AUTH_MODE to "token"; false if it is unset. Returns nullopt if the

@@ -62,9 +62,12 @@ std::vector<Json> autoscaler_rbac(const model::RayCluster& cluster) {
   }
 
   Json role = owned_object(kRbacVersion, "Role", name, labels, cluster.meta);
-  value_at(role, {"rules"}) =
-      JsonArray{rule("", "pods", {"get", "list", "watch", "patch"}), rule("", "pods/resize", {"patch"}),
-                rule("ray.io", "rayclusters", {"get", "patch"})};
+  Strings verbs = {"get", "patch"};
+  if (cluster.spec["idleTerminationOptions"]["policy"].text() == "Delete") verbs.emplace_back("delete");
+  JsonObject own_cluster = rule("ray.io", "rayclusters", verbs);
+  own_cluster["resourceNames"] = to_json(Strings{cluster.meta.ref.name});
+  value_at(role, {"rules"}) = JsonArray{rule("", "pods", {"get", "list", "watch", "patch"}),
+                                        rule("", "pods/resize", {"patch"}), own_cluster};
   objects.push_back(std::move(role));
 
   Json binding = owned_object(kRbacVersion, "RoleBinding", name, labels, cluster.meta);

@@ -54,6 +54,11 @@ void set_shell_command(Json& container, std::string_view script, const Settings&
   value_at(container, {"args"}) = to_json(Strings{std::string(script)});
 }
 
+void prepend_to_script(Json& container, std::string_view line) {
+  Json& script = array_at(container, {"args"}).at(0);
+  script = fmt::format("{}\n{}", line, JsonView(script).text());
+}
+
 void set_python_command(Json& container, std::string_view program, const Settings& settings) {
   set_shell_command(container,
                     escape_expansion(R"sh(exec "$(command -v python || echo python3)" -c "$0" "$@")sh"),

@@ -18,6 +18,9 @@ void add_variables(Json& container, const std::vector<layout::Variable>& variabl
 void set_shell_command(Json& container, std::string_view script, const Settings& settings,
                        std::string_view options = "");
 
+/// Puts a line before the script that `set_shell_command` has given to the container.
+void prepend_to_script(Json& container, std::string_view line);
+
 /// Makes the container run `program` in the image's Python. Items appended to `args` become its arguments.
 void set_python_command(Json& container, std::string_view program, const Settings& settings);
 

@@ -62,6 +62,13 @@ void erase(Json& value, JsonPath path, std::initializer_list<std::string_view> k
   for (const std::string_view key : keys) object_at(value, path).erase(key);
 }
 
+/// These describe the claim or are only stored, so no Pod depends on them.
+void erase_claim_settings(Json& spec) {
+  erase(spec, {"gcsFaultToleranceOptions"}, {"activePassiveHeadOptions"});
+  erase(spec, {"gcsFaultToleranceOptions", "storage"},
+        {"deletionPolicy", "size", "storageClassName", "accessModes"});
+}
+
 }  // namespace
 
 std::string template_hash(const model::RayCluster& cluster, const model::GroupSpec& group) {
@@ -72,13 +79,16 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
                            {"labels", to_json(group.labels)},
                            {"faultTolerant", model::is_fault_tolerant(spec, cluster.meta.annotations)}};
   if (spec.auth.token) value_at(inputs, {"authOptions"}) = spec["authOptions"].json();
+  if (spec.uses_tls()) value_at(inputs, {"tls"}) = true;
   if (!group.is_head) {
+    value_at(inputs, {"labelRefs"}) = to_json(group.node_labels);
     if (group.hosts > 1) value_at(inputs, {"numOfHosts"}) = group.hosts;
     value_at(inputs, {"headService"}) = head_service_name(cluster);
     value_at(inputs, {"headPort"}) = lookup(spec.head.ray_start_params, "port");
     return hash_of(inputs);
   }
   value_at(inputs, {"gcsFaultToleranceOptions"}) = spec["gcsFaultToleranceOptions"].json();
+  erase_claim_settings(inputs);
   if (spec.autoscaling) {
     value_at(inputs, {"autoscaling"}) = true;
     value_at(inputs, {"autoscalerOptions"}) = spec["autoscalerOptions"].members();
@@ -88,9 +98,8 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
   return hash_of(inputs);
 }
 
-std::string recreate_hash(const model::ClusterSpec& spec) {
-  Json inputs = spec.json;
-  erase(inputs, {}, {"upgradeStrategy", "suspend"});
+std::string cluster_hash(Json inputs) {
+  erase(inputs, {}, {"upgradeStrategy", "suspend", "idleSuspend", "idleTerminationOptions", "networkPolicy"});
   // Ignore the fields that Kueue edits when it admits a cluster.
   const auto erase_admission = [](Json& group) {
     erase(group, {"template", "spec"}, {"tolerations", "schedulingGates"});
@@ -104,7 +113,20 @@ std::string recreate_hash(const model::ClusterSpec& spec) {
   return hash_of(inputs);
 }
 
-std::string spec_hash(JsonView spec) { return hash_of(spec.json()); }
+std::string recreate_hash(const model::ClusterSpec& spec) {
+  Json inputs = spec.json;
+  erase_claim_settings(inputs);
+  return cluster_hash(std::move(inputs));
+}
+
+std::string spec_hash(JsonView spec) {
+  Json inputs = spec.json();
+  // In a policy's rule, an empty selector is not the same as none.
+  if (spec["networkPolicy"].exists())
+    value_at(inputs, {"networkPolicy"}) = parse_json(
+        replace_all(to_json_text(spec["networkPolicy"].json()), R"(Selector":{})", R"(Selector":"any")"));
+  return hash_of(inputs);
+}
 
 StringMap fingerprints(const model::RayCluster& cluster, const model::GroupSpec& group) {
   StringMap annotations = {{annotation::kTemplateHash, template_hash(cluster, group)}};

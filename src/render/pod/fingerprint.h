@@ -19,6 +19,9 @@ std::string template_hash(const model::RayCluster& cluster, const model::GroupSp
 
 /// Hashes the fields whose change makes the `Recreate` upgrade strategy replace the Pods.
 std::string recreate_hash(const model::ClusterSpec& spec);
+/// Like `recreate_hash`, but also of the settings of the GCS's claim. A RayService upgrades when it
+/// changes.
+std::string cluster_hash(Json inputs);
 
 /// Hashes a whole spec, ignoring differences that are only in how it is serialized.
 std::string spec_hash(JsonView spec);

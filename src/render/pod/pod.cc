@@ -4,6 +4,7 @@
 
 #include "layout/ports.h"
 #include "layout/start_flags.h"
+#include "model/annotations.h"
 #include "model/cluster/ray_version.h"
 #include "model/kinds.h"
 #include "model/name_rules.h"
@@ -15,8 +16,10 @@
 #include "render/pod/container.h"
 #include "render/pod/fingerprint.h"
 #include "render/pod/shutdown.h"
+#include "render/pod/tls.h"
 #include "render/pod/tpu.h"
 #include "render/redis.h"
+#include "render/rocksdb.h"
 #include "render/scheduler.h"
 
 namespace helio::render {
@@ -49,6 +52,7 @@ class PodBuilder {
         group_(*node.group),
         settings_(settings),
         auth_(cluster, settings, head_auth),
+        uses_tls_(uses_tls(cluster, head_auth)),
         head_(layout::HeadAddress::at(head_service_host(cluster, settings), cluster.spec)),
         flags_(layout::start_flags(cluster.spec, group_, head_)),
         pod_(owned_object("v1", "Pod", "", {}, cluster.meta)),
@@ -60,7 +64,7 @@ class PodBuilder {
     add_labels(replica_name);
     add_annotations();
     add_init_containers();
-    if (is_fault_tolerant()) add_redis_settings(cluster_, group_, ray_, flags_);
+    if (is_fault_tolerant()) add_fault_tolerance();
     add_ray_command_and_environment();
     add_shared_memory();
     add_metrics_port();
@@ -126,22 +130,53 @@ class PodBuilder {
     set_annotations(pod_, fingerprints(cluster_, group_));
     if (!group_.is_head) return;
     set_annotations(pod_, {{model::kFaultToleranceEnabled, is_fault_tolerant() ? "true" : "false"}});
-    if (is_fault_tolerant()) set_annotations(pod_, {{model::kStorageNamespace, storage_namespace(cluster_)}});
+    if (model::uses_redis(cluster_.spec, cluster_.meta.annotations))
+      set_annotations(pod_, {{model::kStorageNamespace, storage_namespace(cluster_)}});
   }
 
-  /// An init container that waits until the head answers, so that the worker does not start early and fail.
-  Json wait_for_head_container() {
-    Json container = JsonObject{{"name", "wait-gcs-ready"}, {"resources", fixed_resources("200m", "256Mi")}};
+  void add_fault_tolerance() {
+    if (!group_.is_head) {
+      // Long enough for a new head to be scheduled and started.
+      add_variables(ray_, {{"RAY_gcs_rpc_server_reconnect_timeout_s", "600", true}});
+    } else if (cluster_.spec.uses_rocksdb()) {
+      add_rocksdb_settings(cluster_, settings_, ray_, spec_);
+    } else {
+      add_redis_settings(cluster_, ray_, flags_);
+    }
+  }
+
+  /// The operator writes the labels into an annotation once the Pod has a node. A downward API file, unlike a
+  /// variable, is updated while the container runs.
+  void wait_for_node_labels(Json& container) {
+    const std::string folder = "/var/run/heliostat-node";
+    Json file = JsonObject{{"path", "labels"}};
+    value_at(file, {"fieldRef", "fieldPath"}) =
+        fmt::format("metadata.annotations['{}']", annotation::kNodeLabels);
+    add_volume(spec_,
+               {{"name", kNodeLabelsVolume}, {"downwardAPI", JsonObject{{"items", JsonArray(1, file)}}}});
+    for (Json* reader : {&container, &ray_}) mount(*reader, kNodeLabelsVolume, folder);
+    flags_["labels-file"] = folder + "/labels";
+    prepend_to_script(container,
+                      fmt::format("trap exit TERM; until [ -s {}/labels ]; do sleep 0.25; done", folder));
+  }
+
+  /// One init container does all that must precede Ray, since each takes the kubelet a second or so. A worker
+  /// waits in it until the head answers, so that it does not start early and fail.
+  void add_preparation() {
+    const bool waits_for_head = !group_.is_head && settings_.inject_init_container;
+    if (!waits_for_head && !uses_tls_ && group_.node_labels.empty()) return;
+    Json container = JsonObject{{"name", waits_for_head ? "wait-gcs-ready" : "prepare-ray"},
+                                {"resources", fixed_resources("200m", "256Mi")}};
     copy_members(ray_, {"image", "imagePullPolicy", "securityContext", "env", "volumeMounts"}, container);
-    set_shell_command(container, fmt::format(kWaitForHead, head_.host, head_.port), settings_);
-    return container;
+    set_shell_command(container, waits_for_head ? fmt::format(kWaitForHead, head_.host, head_.port) : "",
+                      settings_);
+    if (!group_.node_labels.empty()) wait_for_node_labels(container);
+    if (uses_tls_) add_certification(cluster_, group_, settings_, container, spec_);
+    array_at(spec_, {"initContainers"}).push_back(std::move(container));
   }
 
   void add_init_containers() {
-    if (!group_.is_head && settings_.inject_init_container) {
-      Json container = wait_for_head_container();
-      array_at(spec_, {"initContainers"}).push_back(std::move(container));
-    }
+    add_preparation();
     if (!JsonView(spec_)["initContainers"].exists()) return;
     for (Json& container : array_at(spec_, {"initContainers"})) {
       add_variables(container, layout::head_location_variables(head_));
@@ -161,6 +196,7 @@ class PodBuilder {
       set_shell_command(ray_, trim(script), settings_);
     }
     auth_.apply_to(ray_, spec_);
+    if (uses_tls_) add_tls_settings(ray_);
     for (const Json& entry : settings_.default_env) default_env(ray_, entry.as_object());
     const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
     add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
@@ -174,6 +210,7 @@ class PodBuilder {
         Json container = JsonView(spec_)[list][i].json();
         if (!may_run_ray(container, group_.ray_container())) continue;
         auth_.apply_to(container, spec_);
+        if (uses_tls_ && list == "containers") add_tls_settings(container);
         array_at(spec_, {list}).at(i) = std::move(container);
       }
     }
@@ -205,8 +242,9 @@ class PodBuilder {
   }
 
   void add_autoscaling() {
-    // Autoscaler v2 assumes that each Pod is one Ray node that never restarts.
-    if (cluster_.spec.autoscaler_version == "v2") value_at(spec_, {"restartPolicy"}) = "Never";
+    // Before Ray 2.56, autoscaler v2 assumes that each Pod is one Ray node that never restarts.
+    if (cluster_.spec.autoscaler_version == "v2" && JsonView(spec_)["restartPolicy"].text().empty())
+      value_at(spec_, {"restartPolicy"}) = "Never";
     if (!group_.is_head) return;
     value_at(spec_, {"serviceAccountName"}) = autoscaler_account_name(cluster_);
     Json sidecar = autoscaler_sidecar(cluster_, settings_, spec_);
@@ -223,6 +261,7 @@ class PodBuilder {
   const model::GroupSpec& group_;
   const Settings& settings_;
   Auth auth_;
+  bool uses_tls_;
   layout::HeadAddress head_;
   layout::StartFlags flags_;
   Json pod_;

@@ -7,6 +7,9 @@
 
 namespace helio::render {
 
+/// A Pod with this volume waits for `annotation::kNodeLabels`.
+inline constexpr const char* kNodeLabelsVolume = "heliostat-node-labels";
+
 /// The Pod for one Ray node. `replica_name` is shared by the hosts of a multi-host replica. See `Auth` for
 /// `head_auth`.
 Json ray_pod(const model::RayCluster& cluster, const layout::Node& node, std::string_view replica_name,

@@ -2,6 +2,7 @@
 
 #include "inspect/group_rules.h"
 #include "model/annotations.h"
+#include "model/cron_job/cron_job.h"
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
@@ -113,8 +114,13 @@ Preparation prepare_detached(const model::Manifest& manifest, const RunChoices& 
                              const StringMap& environment) {
   ManifestObject chosen = model::object_to_run(manifest, choices.name);
   if (chosen.is(model::kRayCronJob)) {
-    chosen.json = object_like(chosen, model::kRayJob, choices.ns, chosen["spec"]["jobTemplate"].json());
-    chosen.source = chosen.source.find(FieldPath() / "spec" / "jobTemplate");
+    const auto cron = model::RayCronJob::from(chosen.json);
+    chosen.json = object_like(chosen, model::kRayJob, choices.ns, cron.job.json);
+    for (const std::string_view part : {"labels", "annotations"}) {
+      for (const auto& member : JsonView(cron.job_metadata)[part].members())
+        value_at(chosen.json, {"metadata", part, member.key()}) = member.value();
+    }
+    chosen.source = chosen.source.find(cron.job.path);
   }
   Preparation result = prepare_to_apply(chosen, choices, environment);
   sort_resources(manifest, choices.ns, result);

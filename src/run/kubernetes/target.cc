@@ -40,7 +40,7 @@ class Existing : public AddressTarget {
     // Without a RayJob to claim it, the pool would hand the used cluster to the next job.
     if (const ControllerRef owner = ControllerRef::of(cluster); owner.kind == model::kRayClusterPool)
       throw Error("RayCluster {} is a spare; take one with --pool {}", ref.name, owner.name);
-    if (model::RayCluster::from(cluster).was_suspended_when_idle()) co_await wake(ObjectRef::of(cluster));
+    if (model::RayCluster::from(cluster).was_suspended_when_idle()) co_await wake(cluster);
     co_await remote::wait_until(client, ref, remote::is_provisioned, console);
     if (!address.url.empty()) co_await AddressTarget::wait_until_ready();
     co_return true;
@@ -116,10 +116,10 @@ class Existing : public AddressTarget {
     }
   }
 
-  Task<> wake(ObjectRef cluster) {
+  Task<> wake(Json cluster) {
     Json changes;
-    value_at(changes, {"spec", "suspend"}) = false;
-    co_await client.patch(std::move(cluster), std::move(changes));
+    value_at(changes, {"spec"}) = model::resuming_changes(JsonView(cluster)["spec"]);
+    co_await client.patch(ObjectRef::of(cluster), std::move(changes));
     console.note(fmt::format("Waking RayCluster {}, which was suspended when it was idle", ref.name));
   }
 

@@ -61,6 +61,7 @@ Strings meaningless_fields(const model::ClusterSpec& spec) {
     names.add_all_but(group->ray_container(), {"name", "env", "envFrom", "resources"});
     names.add_all_but(pod, {"containers"});
     if (pod["containers"].items().size() > 1) names.add("containers after the first");
+    if (!group->node_labels.empty()) names.add("labelRefs");
   }
   names.add_all_but(spec["headGroupSpec"], {"template", "rayStartParams", "resources", "labels"});
   names.add_all_but(spec.json, {"rayVersion", "headGroupSpec", "workerGroupSpecs", "authOptions"});

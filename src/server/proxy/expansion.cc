@@ -30,7 +30,7 @@ void find_groups(Json* spec, const FieldPath& path, std::vector<Group>& groups) 
     for (size_t i = 0; i < workers->get_array().size(); ++i)
       add(&workers->get_array()[i], path / "workerGroupSpecs" / i);
   }
-  for (const char* key : {"rayClusterSpec", "rayClusterConfig", "jobTemplate"})
+  for (const char* key : {"rayClusterSpec", "rayClusterConfig", "jobTemplate", "spec"})
     find_groups(member_of(spec, key), path / key, groups);
 }
 

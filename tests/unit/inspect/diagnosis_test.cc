@@ -29,6 +29,17 @@ TEST(Diagnosis, TellsGpuMemoryFromTheContainers) {
               HasSubstr("Raise the memory limit"));
 }
 
+TEST(Diagnosis, BlamesANetworkPolicyOnlyIfItDeniesEgress) {
+  const auto reason_under = [](std::string_view mode) {
+    const Json job = stored_job(R"(status: {jobDeploymentStatus: Failed, reason: AppFailed,
+        message: "botocore.exceptions.ConnectTimeoutError: Connect timeout on endpoint URL"})");
+    const Json cluster = stored_cluster(fmt::format("spec: {{networkPolicy: {{mode: {}}}}}", mode));
+    return inspect::diagnose({.object = job, .now = Time(), .cluster = cluster}).reason;
+  };
+  EXPECT_EQ(reason_under("DenyAll"), "EgressDenied");
+  EXPECT_EQ(reason_under("DenyAllIngress"), "AppFailed");
+}
+
 TEST(Diagnosis, LooksBehindAFailureThatWasNotTheJobsOwn) {
   const std::vector<Json> pods(1, head_with(R"({phase: Running, containerStatuses: [{name: ray,
       state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: OOMKilled, exitCode: 137}}}]})"));

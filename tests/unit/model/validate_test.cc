@@ -56,6 +56,49 @@ TEST(Validate, ExplainsFaultsOfShape) {
   });
 }
 
+TEST(Validate, ExplainsFaultsInIsolationAndStorage) {
+  const auto on_new_ray = [](std::string_view spec, std::string_view container = "{}") {
+    return with(
+        stored_cluster("spec: {rayVersion: 2.61.0}", to_json_text(with(yaml("image: mine"), container))),
+        fmt::format("spec: {}", spec));
+  };
+  const auto in_service = [&](std::string_view spec) {
+    return stored_service("spec: {rayClusterConfig: " + to_json_text(on_new_ray(spec).at("spec")) + "}");
+  };
+  constexpr const char* kIdle =
+      "{enableInTreeAutoscaling: true, autoscalerOptions: {version: v2}, idleTerminationOptions: "
+      "{timeoutSeconds: 1}}";
+  expect_one_problem_each({
+      {on_new_ray("{networkPolicy: {mode: DenyAllIngress, head: {egressRules: [{}]}}}"),
+       "DenyAllIngress leaves open"},
+      {on_new_ray("{networkPolicy: {workerGroups: [{groupName: x}]}}"), "is not a worker group"},
+      {on_new_ray("{tlsOptions: {enabled: true}}", "env: [{name: RAY_USE_TLS}]"),
+       "RAY_USE_TLS is set by the operator"},
+      {on_new_ray("{gcsFaultToleranceOptions: {backend: rocksdb}}", "image: rayproject/ray:2.52.0"),
+       "rocksdb needs Ray 2.57 or later, and the head's image has 2.52.0"},
+      {on_new_ray("{rayVersion: null, gcsFaultToleranceOptions: {backend: rocksdb}}"),
+       "warning: spec.gcsFaultToleranceOptions.backend"},
+      {on_new_ray("{gcsFaultToleranceOptions: {backend: rocksdb, redisAddress: r}}"),
+       "only for the redis backend"},
+      {on_new_ray("{gcsFaultToleranceOptions: {backend: rocksdb, storage: {claimName: a, size: 1Gi}}}"),
+       "cannot be combined with claimName"},
+      {on_new_ray("{gcsFaultToleranceOptions: {redisAddress: r, activePassiveHeadOptions: {enabled: true}}}"),
+       "no standby head is made"},
+      {in_service("{gcsFaultToleranceOptions: {backend: rocksdb, storage: {claimName: a}}}"),
+       "takes one writer"},
+      {on_new_ray("{idleTerminationOptions: {timeoutSeconds: 1}}"), "needs autoscaler v2"},
+      {on_new_ray(kIdle, "image: rayproject/ray:2.59.0"), "needs Ray 2.60"},
+      {in_service(kIdle), "cannot be used under a RayService"},
+      {with_group("labelRefs: [{valueFrom: {nodeRef: {fieldPath: metadata.name}}}]"),
+       "does not name a label"},
+      {stored_cron_job("spec: {jobTemplate: {rayClusterSpec: null, spec: {entrypoint: b, clusterSelector: "
+                       "{ray.io/cluster: c}}}}"),
+       "entrypoint: cannot stand beside spec"},
+      {stored_cron_job("spec: {jobTemplate: {metadata: {labels: {a: b}}}}"),
+       "metadata.labels: expected text"},
+  });
+}
+
 TEST(Validate, ExplainsFaultsOfMeaningInAClusterSpec) {
   expect_one_problem_each({
       {stored_cluster("metadata: {name: My_Cluster}"),

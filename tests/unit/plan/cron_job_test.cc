@@ -45,6 +45,19 @@ TEST_F(CronPlan, CreatesAJobAtEachTickAndRecordsItOnceItExists) {
   EXPECT_EQ(last.wake_at, scene.now + 1h);
 }
 
+TEST_F(CronPlan, TakesATemplateWithMetadataAndSpec) {
+  const Json spec = cron.at_pointer("/spec/jobTemplate");
+  value_at(cron, {"spec", "jobTemplate"}) = yaml("metadata: {labels: {team: a}, annotations: {note: b}}");
+  value_at(cron, {"spec", "jobTemplate", "spec"}) = spec;
+  pass();
+  scene.now = must(last.wake_at);
+  ASSERT_THAT(pass(), ElementsAre("create RayJob " + name_at(1)));
+  const JsonView job = std::get<plan::Create>(last.actions[0].request).object;
+  EXPECT_EQ(job["spec"].json(), spec);
+  EXPECT_EQ(job["metadata"]["labels"]["team"].text(), "a");
+  EXPECT_EQ(job["metadata"]["annotations"]["note"].text(), "b");
+}
+
 TEST_F(CronPlan, UsesItsOwnZoneOrElseTheOperators) {
   cron = with(cron, "spec: {schedule: 0 12 * * *}");
   scene.settings.time_zone = "Europe/Oslo";

@@ -227,16 +227,17 @@ TEST_F(Disruption, AnyClusterCanHaveABudgetButNeverASecond) {
 TEST_F(Disruption, ApplyingTheSameReplicasAgainKeepsTheAutoscaledSize) {
   autoscale();
   pass();
-  cluster =
-      with(cluster,
-           R"(metadata: {generation: 5, managedFields: [{manager: kustomize-controller, operation: Apply}],
+  cluster = with(
+      cluster,
+      R"(metadata: {generation: 5, managedFields: [{manager: kustomize-controller, operation: Apply, groups: [g]}],
       annotations: {heliostat.dev/applied-replicas: '{"generation": 1, "groups": {"g": 3}}'}})");
   set_group("replicas: 3");
   EXPECT_THAT(pass(), ElementsAre(HasSubstr(R"("replicas":2)")));
   set_group("replicas: 4");
   EXPECT_THAT(pass(), ElementsAre(HasSubstr("applied-replicas"), "create g 2", "create g 3"));
   set_group("replicas: 3");
-  cluster = with(cluster, "metadata: {managedFields: [{manager: python-requests, operation: Update}]}");
+  cluster = with(cluster,
+                 "metadata: {managedFields: [{manager: python-requests, operation: Update, groups: [g]}]}");
   EXPECT_THAT(pass(), ElementsAre("create g 2"));
 }
 
@@ -244,7 +245,9 @@ TEST_F(Disruption, AGroupThatIsResumedGetsTheReplicasOfItsManifest) {
   autoscale();
   pass();
   for (const char* name : {"w0", "w1"}) erase(name);
-  cluster = with(cluster, R"(metadata: {generation: 5, managedFields: [{manager: kubectl, operation: Apply}],
+  cluster =
+      with(cluster,
+           R"(metadata: {generation: 5, managedFields: [{manager: kubectl, operation: Apply, groups: [g]}],
       annotations: {heliostat.dev/applied-replicas: '{"groups": {"g": 2}, "limits": {"g": "0 9 true"}}'}})");
   EXPECT_THAT(pass(), ElementsAre(HasSubstr("applied-replicas"), "create g 0", "create g 1"));
 }

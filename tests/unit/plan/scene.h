@@ -30,6 +30,7 @@ struct Scene final : plan::Observed {
   std::string unfinished_job;
   std::vector<plan::Death> deaths;
   std::map<std::string, plan::Notice> notices;  ///< By node.
+  std::optional<StringMap> node_labels;
   bool may_watch_nodes = false;
   bool may_watch_budgets = false;
   std::vector<ScheduledJob> jobs;
@@ -165,6 +166,10 @@ struct Scene final : plan::Observed {
     return notices.contains(node) ? notices.at(node) : plan::Notice();
   }
 
+  [[nodiscard]] std::optional<StringMap> labels_of(const std::string& /*node*/) const override {
+    return node_labels;
+  }
+  [[nodiscard]] render::ApiServers api_servers() const override { return {}; }
   [[nodiscard]] bool watches_nodes() const override { return may_watch_nodes; }
 
  private:

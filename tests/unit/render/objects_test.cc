@@ -308,12 +308,6 @@ TEST(Support, RefusesByNameWhatThisVersionLacks) {
   const auto refusals = [&](const Json& object) {
     return texts_of(render::check_for_kubernetes(object, settings));
   };
-  EXPECT_THAT(refusals(stored_cluster("spec: {tlsOptions: {enabled: true}}")),
-              ElementsAre(StartsWith("error: spec.tlsOptions: is not supported")));
-  EXPECT_THAT(refusals(stored_job("spec: {rayClusterSpec: {networkPolicy: {mode: DenyAll}}}")),
-              ElementsAre(StartsWith("error: spec.rayClusterSpec.networkPolicy")));
-  EXPECT_THAT(refusals(stored_cluster("spec: {gcsFaultToleranceOptions: {backend: rocksdb}}")),
-              ElementsAre(HasSubstr("rocksdb")));
   EXPECT_THAT(refusals(stored_cluster("spec: {historyServerOptions: {}}")),
               ElementsAre(StartsWith("warning: spec.historyServerOptions: is ignored")));
   EXPECT_THAT(refusals(stored_cluster("metadata: {labels: {ray.io/gang-scheduling-enabled: 'true'}}")),

@@ -135,6 +135,7 @@ void keep_workers(ClusterPass& pass, Draining& draining) {
   for (const model::GroupSpec& group : pass.cluster.spec.workers) {
     Pods& pods = by_group[group.name];
     replace_workers_of_another_auth_mode(pass, group, pods);
+    replace_workers_of_another_tls_mode(pass, pods);
     ScalingPolicy policy = common;
     policy.leaving = see_off_leaving_replicas(pass, group, pods, draining);
     policy.room = fallback.own_room(group);
@@ -197,6 +198,8 @@ void keep_nodes(ClusterPass& pass) {
   follow_notice_of_head(pass);
   Draining draining(pass);
   keep_workers(pass, draining);
+  renew_certificates(pass, draining);
+  deliver_node_labels(pass);
   draining.follow_deletions();
   close_kept_connections(pass);
   adopt(pass);

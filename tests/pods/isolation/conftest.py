@@ -1,0 +1,3 @@
+from pods.history.conftest import recorder, uninstalled
+
+__all__ = ["recorder", "uninstalled"]
