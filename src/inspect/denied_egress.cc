@@ -23,12 +23,13 @@ constexpr std::array kSignsOfNoWayOut = {"connection timed out",
                                          "urlopen error timed out"};
 
 std::string line_about_connecting(const std::string& text) {
-  const Strings lines = split(text, '\n');
-  const auto found = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) {
+  Strings lines = split(text, '\n');
+  std::ranges::reverse(lines);
+  const auto found = std::ranges::find_if(lines, [](const std::string& line) {
     return std::ranges::any_of(kSignsOfNoWayOut,
                                [lower = to_lower(line)](const char* sign) { return contains(lower, sign); });
   });
-  return found == lines.rend() ? "" : abbreviate(*found, 300);
+  return found == lines.end() ? "" : abbreviate(*found, 300);
 }
 
 /// The field of a runtime environment that Ray must download something for. Empty if there is none.

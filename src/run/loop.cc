@@ -201,7 +201,7 @@ class Attempt {
     co_await recording_.copy_the_rest();
     if (!is_left) co_await target_.end(outputs_);
     const Recording::Ending ending{exit_code_, error_, is_out_of_time_,
-                                   is_stopped(Stop::Kind::kTimeIsUp) ? stop_->cause : ""};
+                                   stop_ && is_stopped(Stop::Kind::kTimeIsUp) ? stop_->cause : ""};
     co_await recording_.close(ending, outputs_);
     say_how_to_look_back();
     report_outputs(outputs_, target_, id());

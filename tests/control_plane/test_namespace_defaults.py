@@ -92,7 +92,7 @@ def test_a_job_waits_in_the_default_queue(kubectl, start_operator, user):
 
 def test_why_lists_a_pool_that_is_refused(kubectl, start_operator, user):
     start_operator()
-    kubectl.apply(ray_cluster_pool("pool", 1, cluster_spec(workers(1), workers(1))))
+    kubectl.apply(ray_cluster_pool("pool", 1, cluster_spec(workers(1, "a_b"))))
     until(lambda: "rayclusterpool/pool" in user("why"), "the pool to be listed")
 
 

@@ -18,7 +18,7 @@ OWN_GATEWAY = {"gatewayClassName": "traefik"}
 
 
 @pytest.fixture
-def _traefik(kubectl, tmp_path):
+def _traefik(kubectl, home, tmp_path):
     kubectl.apply_crds(path_in("GATEWAY_CRDS"))
     spec = {"controllerName": "traefik.io/gateway-controller"}
     kubectl.apply(
@@ -33,7 +33,8 @@ def _traefik(kubectl, tmp_path):
     yield
     traefik.close()
     kubectl("delete", "rayservices", "--all", "--wait=false")
-    kubectl("delete", "httproutes,gateways", "--all", "--all-namespaces")
+    for namespace in (kubectl, home):
+        namespace("delete", "httproutes,gateways", "--all")
 
 
 def share_gateway(home, routes_from="All"):

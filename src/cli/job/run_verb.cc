@@ -35,8 +35,7 @@ Verb::Help RunVerb::help() const {
           "command's.\n"
           "A service or a cluster stays up until Ctrl-C; helio apply leaves one running.",
       .examples = {"helio run -- python sweep.py --epochs 5",
-                   "helio run --on kubernetes --worker-gpu 1 --name sweep --keep 30m --secret HF_TOKEN -- "
-                   "python sweep.py",
+                   "helio run --on kubernetes --worker-gpu 1 --keep 30m --secret HF_TOKEN -- python sweep.py",
                    "helio run job.yaml --on akash --gpu-model a100 --max-price 2.50",
                    "helio run job.yaml -- python sweep.py --epochs 5", "helio run service.yaml --reload"}};
 }

@@ -111,7 +111,7 @@ class Auction {
     console_.progress("");
   }
 
-  Task<> read_answer(std::string question, std::optional<bool>& agrees) {
+  Task<> read_answer(std::string question, std::optional<bool>& agrees) const {
     agrees = co_await consent_.ask(std::move(question));
   }
 

@@ -2,6 +2,7 @@
 
 #include "akash/lease/bids.h"
 #include "akash/lease/order.h"
+#include "base/time.h"
 #include "os/files.h"
 
 /// Runs on hardware that is leased from Akash.

@@ -37,7 +37,7 @@ class LeaseTarget : public Target {
   /// Closes the entry's deployment. Throws Error, which says that it is still open.
   Task<> close();
   /// Says that the lease stays open, and why. Returns true.
-  bool leave_open(std::string_view why) const;
+  [[nodiscard]] bool leave_open(std::string_view why) const;
 
   Account& account;
   Entry entry;
