@@ -27,13 +27,19 @@ OUR_VALUES = [
 ]
 
 
+def needs_a_gate(spec):
+    """KubeRay's Pods for these differ by design. The tests of those features hand such clusters over."""
+    backend = spec.get("gcsFaultToleranceOptions", {}).get("backend")
+    return backend == "rocksdb" or bool({"networkPolicy", "tlsOptions", "historyServerOptions"} & spec.keys())
+
+
 def sample_clusters():
     """Each RayCluster, and the cluster of each job and service."""
     for file in sorted(path_in("KUBERAY_SAMPLES").rglob("*.yaml")):
         for item in filter(None, yaml.safe_load_all(file.read_text())):
             kind = item.get("kind")
             spec = item["spec"] if kind == "RayCluster" else item.get("spec", {}).get(SPEC_FIELDS.get(kind))
-            if spec:
+            if spec and not needs_a_gate(spec):
                 yield file.name, {key: item["metadata"].get(key) for key in ("labels", "annotations")}, spec
 
 
@@ -198,8 +204,8 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
                 lambda: all("status" in item for item in ours.items("rayclusters")),
                 "every cluster to have a status",
             )
-            refused = with_condition(ours, "SpecRefused")
-            compared = files.keys() - refused.keys()
+            assert with_condition(ours, "SpecRefused") == {}
+            compared = files.keys()
             until(lambda: have_settled(ours, compared), "Heliostat")
         until(lambda: have_settled(theirs, compared), "KubeRay")
     finally:
@@ -211,20 +217,18 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
         f"{files[name]}: {line}" for name in sorted(compared) for line in diff(expected[name], actual[name])
     ]
     assert not differences, "\n".join(differences)
-    assert all("is not supported by this version" in message for message in refused.values()), refused
-    print(
-        f"{len(compared)} clusters with {sum(map(len, actual.values()))} objects compared; refused:",
-        [files[name] for name in refused],
-    )
+    print(f"{len(compared)} clusters with {sum(map(len, actual.values()))} objects compared")
 
     # It would only go on trying the Pods that the API server refuses KubeRay too.
     check = helio(
         "install", "--check", "--kubeconfig", theirs.kubeconfig, "--watch-namespace", theirs.namespace
     )
     changes = re.findall(r"^  RayCluster \S+/(\w+): (.*)", check.stdout, re.MULTILINE)
+    # The autoscaler's Role is narrowed to its own cluster.
+    changes = [(name, text) for name, text in changes if not re.fullmatch(r"update Role .* in rules", text)]
     failing = with_condition(theirs, "ReplicaFailure")
     assert all(name in failing and text.startswith("create a Pod") for name, text in changes), check.stdout
-    assert set(re.findall(r"(\w+) would be refused", check.stdout)) == refused.keys()
+    assert "would be refused" not in check.stdout
     lives = theirs.pod_lives()
     with Operators(theirs, tmp_path) as start_operator:
         start_operator("--enable-leader-election=false")
