@@ -108,7 +108,9 @@ class Kubectl:
 
     def apply_crds(self, source, text=""):
         self("apply", "--server-side", "--force-conflicts", "-f", source, stdin=text)
-        self("wait", "crd", "--all", "--for", "condition=Established", "--timeout", "120s")
+        # It fails at once for a CRD that has no conditions yet.
+        wait = ["wait", "crd", "--all", "--for", "condition=Established", "--timeout", "120s"]
+        until(lambda: self.attempt(*wait).returncode == 0, "the CRDs")
 
     def in_new_namespace(self):
         inside = Kubectl(self.kubeconfig, f"test-{secrets.token_hex(4)}", self.prefix)

@@ -9,7 +9,7 @@ import yaml
 
 from harness import kuberay
 from harness.control_plane import ControlPlane
-from harness.manifests import cluster_spec, ray_cluster, workers
+from harness.manifests import cluster_spec, group, ray_cluster, workers
 from harness.operator_processes import Operators
 from harness.programs import helio, path_in
 from harness.waiting import until
@@ -44,8 +44,8 @@ def sample_clusters():
 
 
 def create(kubectl, name, metadata, spec):
-    for group in [spec["headGroupSpec"], *spec.get("workerGroupSpecs", [])]:
-        if account := group["template"]["spec"].get("serviceAccountName"):
+    for one in [spec["headGroupSpec"], *spec.get("workerGroupSpecs", [])]:
+        if account := one["template"]["spec"].get("serviceAccountName"):
             kubectl.attempt("create", "serviceaccount", account)
     # The samples share a namespace here.
     service = spec["headGroupSpec"].get("headService", {}).get("metadata", {})
@@ -109,6 +109,8 @@ def comparable(item):
     labels.pop("ray.io/worker-group-replica-name", None)
     for key in list(annotations):
         if key.startswith("heliostat.dev/") or key in (
+            "cluster-autoscaler.kubernetes.io/safe-to-evict",
+            "karpenter.sh/do-not-disrupt",
             "ray.io/kuberay-version",
             "ray.io/upgrade-strategy-recreate-hash",
         ):
@@ -238,7 +240,12 @@ def test_pods_and_services_differ_only_as_listed_and_a_takeover_changes_none(pla
 
 def test_what_only_kuberays_crds_accept_can_still_be_reported_on_and_deleted_under_ours(plane, tmp_path):
     kubectl = plane.kubectl.in_new_namespace()
-    manifest = ray_cluster("c", cluster_spec(workers(1, minReplicas=3, maxReplicas=2)))
+    head = group(resources={"a": "1"}, rayStartParams={"labels": "a=b", "memory": "1", "redis-password": "a"})
+    groups = workers(1, minReplicas=3, maxReplicas=2), workers(1, "other", minReplicas=-1)
+    manifest = ray_cluster(
+        "c", cluster_spec(*groups, head=head, gcsFaultToleranceOptions={"redisAddress": "r"})
+    )
+    manifest["metadata"]["annotations"] = {"ray.io/gcs-ft-deletion-timeout": "1"}
     manifest["metadata"]["finalizers"] = ["ray.io/gcs-ft-redis-cleanup-finalizer"]
     kubectl.apply(manifest)
     kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=helio("crds").stdout)

@@ -382,10 +382,12 @@ spec:
                 required:
                 - template
                 x-kubernetes-validations:
-                - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                   message: rayStartParams cannot have labels; use the group's labels
-                - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                  optionalOldSelf: true
+                - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                   message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                  optionalOldSelf: true
                 description: The one head node.
               workerGroupSpecs:
                 type: array
@@ -715,14 +717,18 @@ spec:
                   - maxReplicas
                   - template
                   x-kubernetes-validations:
-                  - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                  - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                     message: rayStartParams cannot have labels; use the group's labels
-                  - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                    optionalOldSelf: true
+                  - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                     message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                  - rule: self.minReplicas >= 0
+                    optionalOldSelf: true
+                  - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                     message: minReplicas cannot be negative
-                  - rule: self.minReplicas <= self.maxReplicas
+                    optionalOldSelf: true
+                  - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                     message: minReplicas cannot be more than maxReplicas
+                    optionalOldSelf: true
                 default: []
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
@@ -1098,8 +1104,9 @@ spec:
             required:
             - headGroupSpec
             x-kubernetes-validations:
-            - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+            - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
               message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+              optionalOldSelf: true
             description: What is wanted.
           status:
             type: object
@@ -1593,10 +1600,12 @@ spec:
                 required:
                 - template
                 x-kubernetes-validations:
-                - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                   message: rayStartParams cannot have labels; use the group's labels
-                - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                  optionalOldSelf: true
+                - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                   message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                  optionalOldSelf: true
                 description: The one head node.
               workerGroupSpecs:
                 type: array
@@ -1926,14 +1935,18 @@ spec:
                   - maxReplicas
                   - template
                   x-kubernetes-validations:
-                  - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                  - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                     message: rayStartParams cannot have labels; use the group's labels
-                  - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                    optionalOldSelf: true
+                  - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                     message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                  - rule: self.minReplicas >= 0
+                    optionalOldSelf: true
+                  - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                     message: minReplicas cannot be negative
-                  - rule: self.minReplicas <= self.maxReplicas
+                    optionalOldSelf: true
+                  - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                     message: minReplicas cannot be more than maxReplicas
+                    optionalOldSelf: true
                 default: []
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
@@ -2309,8 +2322,9 @@ spec:
             required:
             - headGroupSpec
             x-kubernetes-validations:
-            - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+            - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
               message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+              optionalOldSelf: true
             description: What is wanted.
           status:
             type: object
@@ -2827,10 +2841,12 @@ spec:
                     required:
                     - template
                     x-kubernetes-validations:
-                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                       message: rayStartParams cannot have labels; use the group's labels
-                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      optionalOldSelf: true
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                       message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      optionalOldSelf: true
                     description: The one head node.
                   workerGroupSpecs:
                     type: array
@@ -3160,14 +3176,18 @@ spec:
                       - maxReplicas
                       - template
                       x-kubernetes-validations:
-                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                         message: rayStartParams cannot have labels; use the group's labels
-                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        optionalOldSelf: true
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                         message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                      - rule: self.minReplicas >= 0
+                        optionalOldSelf: true
+                      - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                         message: minReplicas cannot be negative
-                      - rule: self.minReplicas <= self.maxReplicas
+                        optionalOldSelf: true
+                      - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                         message: minReplicas cannot be more than maxReplicas
+                        optionalOldSelf: true
                     default: []
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
@@ -3543,8 +3563,9 @@ spec:
                 required:
                 - headGroupSpec
                 x-kubernetes-validations:
-                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                   message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                  optionalOldSelf: true
                 description: The cluster to create for this job.
               clusterSelector:
                 type: object
@@ -4488,10 +4509,12 @@ spec:
                     required:
                     - template
                     x-kubernetes-validations:
-                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                       message: rayStartParams cannot have labels; use the group's labels
-                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      optionalOldSelf: true
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                       message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      optionalOldSelf: true
                     description: The one head node.
                   workerGroupSpecs:
                     type: array
@@ -4821,14 +4844,18 @@ spec:
                       - maxReplicas
                       - template
                       x-kubernetes-validations:
-                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                         message: rayStartParams cannot have labels; use the group's labels
-                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        optionalOldSelf: true
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                         message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                      - rule: self.minReplicas >= 0
+                        optionalOldSelf: true
+                      - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                         message: minReplicas cannot be negative
-                      - rule: self.minReplicas <= self.maxReplicas
+                        optionalOldSelf: true
+                      - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                         message: minReplicas cannot be more than maxReplicas
+                        optionalOldSelf: true
                     default: []
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
@@ -5204,8 +5231,9 @@ spec:
                 required:
                 - headGroupSpec
                 x-kubernetes-validations:
-                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                   message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                  optionalOldSelf: true
                 description: The cluster to create for this job.
               clusterSelector:
                 type: object
@@ -6130,10 +6158,12 @@ spec:
                     required:
                     - template
                     x-kubernetes-validations:
-                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                       message: rayStartParams cannot have labels; use the group's labels
-                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      optionalOldSelf: true
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                       message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      optionalOldSelf: true
                     description: The one head node.
                   workerGroupSpecs:
                     type: array
@@ -6463,14 +6493,18 @@ spec:
                       - maxReplicas
                       - template
                       x-kubernetes-validations:
-                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                         message: rayStartParams cannot have labels; use the group's labels
-                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        optionalOldSelf: true
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                         message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                      - rule: self.minReplicas >= 0
+                        optionalOldSelf: true
+                      - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                         message: minReplicas cannot be negative
-                      - rule: self.minReplicas <= self.maxReplicas
+                        optionalOldSelf: true
+                      - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                         message: minReplicas cannot be more than maxReplicas
+                        optionalOldSelf: true
                     default: []
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
@@ -6846,8 +6880,9 @@ spec:
                 required:
                 - headGroupSpec
                 x-kubernetes-validations:
-                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                   message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                  optionalOldSelf: true
                 description: The cluster to serve from.
               serveConfigV2:
                 type: string
@@ -7710,10 +7745,12 @@ spec:
                     required:
                     - template
                     x-kubernetes-validations:
-                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                       message: rayStartParams cannot have labels; use the group's labels
-                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      optionalOldSelf: true
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                       message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      optionalOldSelf: true
                     description: The one head node.
                   workerGroupSpecs:
                     type: array
@@ -8043,14 +8080,18 @@ spec:
                       - maxReplicas
                       - template
                       x-kubernetes-validations:
-                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                         message: rayStartParams cannot have labels; use the group's labels
-                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        optionalOldSelf: true
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                         message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                      - rule: self.minReplicas >= 0
+                        optionalOldSelf: true
+                      - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                         message: minReplicas cannot be negative
-                      - rule: self.minReplicas <= self.maxReplicas
+                        optionalOldSelf: true
+                      - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                         message: minReplicas cannot be more than maxReplicas
+                        optionalOldSelf: true
                     default: []
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
@@ -8426,8 +8467,9 @@ spec:
                 required:
                 - headGroupSpec
                 x-kubernetes-validations:
-                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                   message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                  optionalOldSelf: true
                 description: The cluster to serve from.
               serveConfigV2:
                 type: string
@@ -9348,10 +9390,12 @@ spec:
                         required:
                         - template
                         x-kubernetes-validations:
-                        - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                        - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                           message: rayStartParams cannot have labels; use the group's labels
-                        - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                          optionalOldSelf: true
+                        - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                           message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                          optionalOldSelf: true
                         description: The one head node.
                       workerGroupSpecs:
                         type: array
@@ -9681,14 +9725,18 @@ spec:
                           - maxReplicas
                           - template
                           x-kubernetes-validations:
-                          - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                          - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                             message: rayStartParams cannot have labels; use the group's labels
-                          - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                            optionalOldSelf: true
+                          - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                             message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                          - rule: self.minReplicas >= 0
+                            optionalOldSelf: true
+                          - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                             message: minReplicas cannot be negative
-                          - rule: self.minReplicas <= self.maxReplicas
+                            optionalOldSelf: true
+                          - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                             message: minReplicas cannot be more than maxReplicas
+                            optionalOldSelf: true
                         default: []
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
@@ -10064,8 +10112,9 @@ spec:
                     required:
                     - headGroupSpec
                     x-kubernetes-validations:
-                    - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                    - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                       message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                      optionalOldSelf: true
                     description: The cluster to create for this job.
                   clusterSelector:
                     type: object
@@ -10749,10 +10798,12 @@ spec:
                             required:
                             - template
                             x-kubernetes-validations:
-                            - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                            - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                               message: rayStartParams cannot have labels; use the group's labels
-                            - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                              optionalOldSelf: true
+                            - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                               message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                              optionalOldSelf: true
                             description: The one head node.
                           workerGroupSpecs:
                             type: array
@@ -11082,14 +11133,18 @@ spec:
                               - maxReplicas
                               - template
                               x-kubernetes-validations:
-                              - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                              - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                                 message: rayStartParams cannot have labels; use the group's labels
-                              - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                                optionalOldSelf: true
+                              - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                                 message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                              - rule: self.minReplicas >= 0
+                                optionalOldSelf: true
+                              - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                                 message: minReplicas cannot be negative
-                              - rule: self.minReplicas <= self.maxReplicas
+                                optionalOldSelf: true
+                              - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                                 message: minReplicas cannot be more than maxReplicas
+                                optionalOldSelf: true
                             default: []
                             x-kubernetes-list-type: map
                             x-kubernetes-list-map-keys:
@@ -11465,8 +11520,9 @@ spec:
                         required:
                         - headGroupSpec
                         x-kubernetes-validations:
-                        - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                        - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                           message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                          optionalOldSelf: true
                         description: The cluster to create for this job.
                       clusterSelector:
                         type: object
@@ -12239,10 +12295,12 @@ spec:
                     required:
                     - template
                     x-kubernetes-validations:
-                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                    - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                       message: rayStartParams cannot have labels; use the group's labels
-                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                      optionalOldSelf: true
+                    - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                       message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
+                      optionalOldSelf: true
                     description: The one head node.
                   workerGroupSpecs:
                     type: array
@@ -12572,14 +12630,18 @@ spec:
                       - maxReplicas
                       - template
                       x-kubernetes-validations:
-                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams)'
+                      - rule: '!has(self.rayStartParams) || !(''labels'' in self.rayStartParams) || oldSelf.?rayStartParams[?''labels''].hasValue()'
                         message: rayStartParams cannot have labels; use the group's labels
-                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams)'
+                        optionalOldSelf: true
+                      - rule: '!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || !(''num-cpus'' in self.rayStartParams || ''num-gpus'' in self.rayStartParams || ''memory'' in self.rayStartParams || ''resources'' in self.rayStartParams) || oldSelf.?resources.hasValue() && [''num-cpus'', ''num-gpus'', ''memory'', ''resources''].exists(key, oldSelf.?rayStartParams[?key].hasValue())'
                         message: resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams
-                      - rule: self.minReplicas >= 0
+                        optionalOldSelf: true
+                      - rule: self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0
                         message: minReplicas cannot be negative
-                      - rule: self.minReplicas <= self.maxReplicas
+                        optionalOldSelf: true
+                      - rule: self.minReplicas <= self.maxReplicas || oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)
                         message: minReplicas cannot be more than maxReplicas
+                        optionalOldSelf: true
                     default: []
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
@@ -12955,8 +13017,9 @@ spec:
                 required:
                 - headGroupSpec
                 x-kubernetes-validations:
-                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''''
+                - rule: '!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || !(''redis-password'' in self.headGroupSpec.rayStartParams) || self.headGroupSpec.rayStartParams[''redis-password''] == '''' || oldSelf.?gcsFaultToleranceOptions.hasValue() && oldSelf.?headGroupSpec.?rayStartParams[?''redis-password''].orValue('''') != '''''
                   message: redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its redisPassword
+                  optionalOldSelf: true
                 description: The spec of each cluster.
             required:
             - size

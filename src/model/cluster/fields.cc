@@ -110,7 +110,9 @@ Schema history_server_options() {
   return object({{"collectorOptions", collector, "The sidecar that collects logs and events."}});
 }
 
-/// A group's schema: the fields in `own`, then those that the head and worker groups share.
+/// A group's schema: the fields in `own`, then those that the head and worker groups share. Each rule lets
+/// pass what the stored group already broke, or the object could get no status and never be deleted. The API
+/// server does not do that by itself for a value with unknown fields, such as the Pod template.
 Schema group(std::vector<Field> own) {
   own.push_back(
       required("template", kubernetes("PodTemplateSpec"), "The Pod. Its first container runs Ray."));
@@ -121,12 +123,16 @@ Schema group(std::vector<Field> own) {
   own.push_back({"resources", map_of(text()), "Logical Ray resources. They do not change the Pod's own."});
   own.push_back({"labels", map_of(text()), "Ray node labels, also put on the Pod."});
   return object(std::move(own))
-      .with_rule("!has(self.rayStartParams) || !('labels' in self.rayStartParams)",
-                 "rayStartParams cannot have labels; use the group's labels")
+      .with_rule(
+          "!has(self.rayStartParams) || !('labels' in self.rayStartParams) || "
+          "oldSelf.?rayStartParams[?'labels'].hasValue()",
+          "rayStartParams cannot have labels; use the group's labels")
       .with_rule(
           "!has(self.resources) || size(self.resources) == 0 || !has(self.rayStartParams) || "
           "!('num-cpus' in self.rayStartParams || 'num-gpus' in self.rayStartParams || "
-          "'memory' in self.rayStartParams || 'resources' in self.rayStartParams)",
+          "'memory' in self.rayStartParams || 'resources' in self.rayStartParams) || "
+          "oldSelf.?resources.hasValue() && ['num-cpus', 'num-gpus', 'memory', 'resources'].exists("
+          "key, oldSelf.?rayStartParams[?key].hasValue())",
           "resources cannot be combined with num-cpus, num-gpus, memory or resources in rayStartParams");
 }
 
@@ -173,8 +179,12 @@ Schema worker_group() {
                  {"suspend", boolean(), "Removes this group's Pods."},
                  {"labelRefs", list_of(label_ref), "Labels of the Kubernetes node to give to the Ray node."},
              })
-      .with_rule("self.minReplicas >= 0", "minReplicas cannot be negative")
-      .with_rule("self.minReplicas <= self.maxReplicas", "minReplicas cannot be more than maxReplicas");
+      .with_rule("self.minReplicas >= 0 || oldSelf.?minReplicas.orValue(0) < 0",
+                 "minReplicas cannot be negative")
+      .with_rule(
+          "self.minReplicas <= self.maxReplicas || "
+          "oldSelf.?minReplicas.orValue(0) > oldSelf.?maxReplicas.orValue(0)",
+          "minReplicas cannot be more than maxReplicas");
 }
 
 Schema spec() {
@@ -216,7 +226,9 @@ Schema spec() {
       .with_rule(
           "!has(self.gcsFaultToleranceOptions) || !has(self.headGroupSpec.rayStartParams) || "
           "!('redis-password' in self.headGroupSpec.rayStartParams) || "
-          "self.headGroupSpec.rayStartParams['redis-password'] == ''",
+          "self.headGroupSpec.rayStartParams['redis-password'] == '' || "
+          "oldSelf.?gcsFaultToleranceOptions.hasValue() && "
+          "oldSelf.?headGroupSpec.?rayStartParams[?'redis-password'].orValue('') != ''",
           "redis-password in rayStartParams cannot be combined with gcsFaultToleranceOptions; use its "
           "redisPassword");
 }

@@ -106,6 +106,8 @@ JsonObject open_api(const Schema& schema) {
   JsonArray rules;
   for (const auto& rule : schema.rules) {
     rules.emplace_back(JsonObject{{"rule", rule.expression}, {"message", rule.message}});
+    // Otherwise a rule that reads the stored value is skipped for a new one.
+    if (contains(rule.expression, "oldSelf.?")) value_at(rules.back(), {"optionalOldSelf"}) = true;
   }
   if (!rules.empty()) result["x-kubernetes-validations"] = std::move(rules);
   return result;
