@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from datetime import datetime, timedelta, timezone
@@ -18,6 +17,7 @@ from harness.programs import HELIO, RAY_BIN, ROOT, SYSTEM_PATH, helio
 from harness.waiting import until
 from one_job import SIZE
 from operators import OURS
+from real_pods import measure_on_real_pods
 from results import Results
 
 RUNS = 100_000
@@ -164,22 +164,7 @@ def measure_inside(runs: int, folder: Path) -> None:
 
 
 def history(results: Results, runs: int) -> None:
-    if os.geteuid() != 0:
-        print("Leaving out the history, which needs root", file=sys.stderr)
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        script = ["env", f"TESTBED={folder}/cluster", str(ROOT / "tests/testbed/cluster")]
-        try:
-            subprocess.run([*script, "up"], check=True)
-            subprocess.run([*script, "load", str(ROOT / "build/heliostat-image.tar")], check=True)
-            inside = [*script, "exec", sys.executable, __file__, str(runs), folder]
-            with subprocess.Popen(inside, stdout=subprocess.PIPE) as measuring:
-                for line in measuring.stdout or ():
-                    results.add(*json.loads(line))
-            if measuring.returncode != 0:
-                raise RuntimeError("the measurement of the history failed")
-        finally:
-            subprocess.run([*script, "down"], check=True)
+    measure_on_real_pods(__file__, results, runs, ROOT / "build/heliostat-image.tar")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
 # The libraries that helio needs, as targets.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED COMPONENTS json url)
-find_package(CLI11 REQUIRED)
+include("${CMAKE_CURRENT_LIST_DIR}/Missing.cmake")
+helio_find_libraries()
+
 find_package(PkgConfig REQUIRED)
+if(HELIO_STATIC)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json url)
+find_package(CLI11 REQUIRED)
 
 # Linked by name, not by path, so that each program gets the static or the shared form, as it asks.
 function(helio_import name)
@@ -10,7 +15,11 @@ function(helio_import name)
   add_library(helio::${name} INTERFACE IMPORTED)
   target_include_directories(helio::${name} INTERFACE ${${name}_INCLUDE_DIRS})
   target_link_directories(helio::${name} INTERFACE ${${name}_LIBRARY_DIRS})
-  target_link_libraries(helio::${name} INTERFACE ${${name}_LIBRARIES})
+  if(HELIO_STATIC)
+    target_link_libraries(helio::${name} INTERFACE ${${name}_STATIC_LIBRARIES})
+  else()
+    target_link_libraries(helio::${name} INTERFACE ${${name}_LIBRARIES})
+  endif()
 endfunction()
 
 helio_import(crypto libcrypto>=3)
@@ -23,13 +32,16 @@ helio_import(yaml yaml-0.1)
 helio_import(zip minizip zlib)
 helio_import(zstd libzstd)
 
-if(HELIO_STATIC)
-  add_library(helio_fmt STATIC "${PROJECT_SOURCE_DIR}/src/base/fmt_source.cc")
-  set_property(TARGET helio::fmt PROPERTY INTERFACE_LINK_LIBRARIES helio_fmt)
+# The static libcrypto of Ubuntu 26.04 needs this, and does not tell pkg-config.
+find_library(JITTERENTROPY_LIBRARY libjitterentropy.a)
+if(HELIO_STATIC AND JITTERENTROPY_LIBRARY)
+  target_link_libraries(helio::crypto INTERFACE "${JITTERENTROPY_LIBRARY}")
 endif()
 
-# Used as headers alone.
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
-find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_path(SPDLOG_INCLUDE_DIR spdlog/logger.h REQUIRED)
+# Debian has no static libfmt. fmt_source.cc names what fmt 9 and 10 keep in theirs.
+if(HELIO_STATIC AND fmt_VERSION VERSION_LESS 11)
+  add_library(helio_fmt STATIC "${PROJECT_SOURCE_DIR}/src/base/fmt_source.cc")
+  set_property(TARGET helio::fmt PROPERTY INTERFACE_LINK_LIBRARIES helio_fmt)
+elseif(HELIO_STATIC)
+  set_target_properties(helio::fmt PROPERTIES INTERFACE_LINK_LIBRARIES "" INTERFACE_COMPILE_DEFINITIONS FMT_HEADER_ONLY)
+endif()

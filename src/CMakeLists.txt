@@ -1,7 +1,13 @@
+if(APPLE)
+  set(HELIO_NOT_IN_LIBRARIES "(main|fmt_source|/linux)\\.cc$")
+else()
+  set(HELIO_NOT_IN_LIBRARIES "(main|fmt_source|/macos)\\.cc$")
+endif()
+
 # One library for each folder. tools/check_layers.py holds which folder may include which.
 function(helio_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")
-  list(FILTER sources EXCLUDE REGEX "(main|fmt_source)\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "${HELIO_NOT_IN_LIBRARIES}")
   add_library(helio_${folder} STATIC ${sources})
   target_include_directories(helio_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(helio_${folder} PUBLIC ${ARGN})
@@ -62,6 +68,9 @@ if(HELIO_STATIC)
   set_source_files_properties(os/linux.cc PROPERTIES COMPILE_DEFINITIONS HELIO_STATIC)
 endif()
 install(TARGETS helio COMPONENT helio)
+if(SKBUILD)
+  install(TARGETS helio DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT wheel)
+endif()
 # kubectl finds its plugin, and the plugin's completions, by these names.
 foreach(name kubectl-ray kubectl_complete-ray)
   add_custom_command(TARGET helio POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink helio "$<TARGET_FILE_DIR:helio>/${name}")
@@ -89,6 +98,8 @@ helio_embed_web(helio_console console/web_files.cc)
 
 set_source_files_properties(net/http_client.cc net/websocket.cc cli/commands/install.cc cli/command_line.cc cli/commands/version.cc
   PROPERTIES COMPILE_DEFINITIONS HELIO_VERSION="${PROJECT_VERSION}")
+
+include(demo/demo.cmake)
 
 if(HELIO_BUILD_APISERVER)
   include("${PROJECT_SOURCE_DIR}/cmake/Protos.cmake")

@@ -35,6 +35,7 @@ MAY_USE = {
     "console": ["remote", "preview"],
     "recorder": ["run", "console"],
     "server": ["remote"],
+    "demo": ["cli"],
     "cli": [
         "takeover",
         "preview",
@@ -52,7 +53,7 @@ IMPURE = re.compile(
     r"#include <(boost/asio|spdlog|sys/|filesystem|fstream|iostream|cstdio|random|thread|unistd)"
     r"|\bgetenv\b|_clock::now\b"
 )
-ONLY_ON_LINUX = re.compile(
+ONLY_ON_ONE_KERNEL = re.compile(
     r"#include <(linux/|sys/(epoll|eventfd|inotify|prctl|signalfd|sysinfo|vfs)|sched|nss|malloc)"
     r'|"/(proc|sys)/|\b(\w+_np|pipe2|accept4|execvpe|getrandom|TCP_KEEPIDLE|SOCK_CLOEXEC)\b'
 )
@@ -71,8 +72,8 @@ def reachable(folder: str) -> set[str]:
 
 
 def fault_in(line: str, folder: str, name: str = "") -> str:
-    if ONLY_ON_LINUX.search(line) and name != "linux.cc":
-        return "what only Linux has belongs in os/linux.cc"
+    if ONLY_ON_ONE_KERNEL.search(line) and name not in ("linux.cc", "macos.cc"):
+        return "what only one kernel has belongs in a linux.cc or macos.cc under os/"
     if folder in PURE and IMPURE.search(line):
         return f"{folder} may do no I/O and read no clock or environment"
     if AWAITS_IN_CONDITION.search(line):

@@ -1,34 +1,22 @@
 # shellcheck shell=bash
 # What building and testing need, and how to get it. Sourced by ./dev and the test cluster.
-# Debian packages go through apt; everything else lands under $DEV_CACHE.
+# System packages go through apt or Homebrew; everything else lands under $DEV_CACHE.
 
 REPOSITORY=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export DEV_CACHE=${DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/heliostat-dev}
 RAY_VERSION=2.61.0
 KUBERNETES_VERSION=1.34.3
+ZIG=ziglang==0.15.2
 OLDEST_KUBERNETES_VERSION=1.29.4
 # The commit that upgrades are tested from.
 LAST_RELEASE=ee7254e
 
+# shellcheck source=tools/system_packages.sh
+source "$REPOSITORY/tools/system_packages.sh"
+
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2 && exit 1; }
 is_root() { [ "$(id -u)" = 0 ]; }
-
-need_debian_packages() {
-  local package missing=() sudo=()
-  for package in "$@"; do
-    [ "$(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
-  done
-  [ ${#missing[@]} -gt 0 ] || return 0
-  if ! is_root; then
-    command -v sudo >/dev/null || die "packages are missing; as root, run: apt-get install ${missing[*]}"
-    sudo=(sudo)
-  fi
-  say "Installing ${missing[*]}"
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
 
 # provide NAME RECIPE COMMAND...: fills $DEV_CACHE/NAME by running COMMAND, unless the same RECIPE
 # already did. An interrupted run leaves no stamp and is redone.
@@ -41,21 +29,13 @@ provide() {
   printf '%s' "$recipe" >"$folder/.recipe"
 }
 
-need_build_tools() {
-  need_debian_packages g++ cmake ninja-build ccache mold ca-certificates python3 python3-venv \
-    libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libssl-dev libyaml-dev libcli11-dev \
-    libfmt-dev libspdlog-dev libminizip-dev libnghttp2-dev libprotozero-dev zlib1g-dev libabsl-dev rapidjson-dev tzdata \
-    libtomlplusplus-dev libsqlite3-dev libzstd-dev libgrpc++-dev libprotobuf-dev libprotoc-dev protobuf-compiler pkgconf \
-    libgtest-dev libgmock-dev librapidcheck-dev
-}
-
 create_python_tools() {
-  /usr/bin/python3 -m venv "$DEV_CACHE/python"
+  "$(system_python)" -m venv "$DEV_CACHE/python"
   "$DEV_CACHE/python/bin/pip" install -q --disable-pip-version-check -r "$REPOSITORY/tools/requirements.txt"
 }
 
 need_python_tools() {
-  need_debian_packages python3 python3-venv ca-certificates
+  need_python
   provide python "$(cat "$REPOSITORY/tools/requirements.txt")" create_python_tools
 }
 
@@ -75,6 +55,8 @@ need_oldest_kubernetes() { need_conda_packages kubernetes-oldest "kubernetes-ser
 need_object_store() { need_conda_packages seaweedfs seaweedfs; }
 
 need_traefik() { need_conda_packages traefik traefik; }
+
+need_actionlint() { need_conda_packages actionlint actionlint; }
 
 need_helm() { need_conda_packages helm kubernetes-helm; }
 
@@ -140,5 +122,20 @@ need_tutorial_wheels() {
 
 need_linters() {
   need_debian_packages git clang-format-22 clang-tidy-22 shellcheck
-  need_python_tools
+  need_actionlint
+}
+
+# Zig's C++ compiler comes with the headers and library stubs of macOS.
+need_macos_headers() {
+  # Homebrew has much newer versions of these than Debian.
+  need_conda_packages current-libraries libboost-headers=1.90 fmt=12 spdlog=1.17 cli11 libabseil
+  provide zig "$ZIG" "$DEV_CACHE/python/bin/pip" install -q --disable-pip-version-check --target "$DEV_CACHE/zig" "$ZIG"
+}
+
+# Debian's arm64 libraries, unpacked but not installed.
+need_arm64_libraries() {
+  local packages
+  read -ra packages <<<"$(debian_libraries) ${API_SERVER_LIBRARIES[*]} ${TEST_LIBRARIES[*]} libstdc++-$(g++ -dumpversion)-dev"
+  need_debian_packages g++-aarch64-linux-gnu
+  provide linux-arm64 "${packages[*]} $(dpkg-query -W "${packages[@]}")" unpack_sysroot "$DEV_CACHE/linux-arm64" arm64 "${packages[@]}"
 }

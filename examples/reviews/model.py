@@ -8,7 +8,8 @@ from pathlib import Path
 
 import snowballstemmer
 
-MODEL_FILE = Path("/data/model.json")
+DATA = Path(os.environ.get("DATA_FOLDER", "/data"))
+MODEL_FILE = DATA / "model.json"
 Weights = dict[str, float]
 Review = tuple[str, bool]
 

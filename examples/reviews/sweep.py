@@ -23,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--epochs", type=int, default=3)
     epochs = parser.parse_args().epochs
-    with open("/data/reviews.csv", newline="") as file:
+    with (model.DATA / "reviews.csv").open(newline="") as file:
         reviews = [(row["text"], row["verdict"] == "good") for row in csv.DictReader(file)]
 
     trials = ray.get([ray.remote(trial).remote(reviews, epochs, decay) for decay in (0.0, 0.2, 0.5)])

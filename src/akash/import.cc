@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/export/parts.h"
 #include "akash/gpu_models.h"

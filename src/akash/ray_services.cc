@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/sdl/amounts.h"
 #include "layout/ports.h"

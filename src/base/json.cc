@@ -79,7 +79,7 @@ class Writer {
 Json parse_into(boost::json::storage_ptr storage, std::string_view text) {
   boost::json::parse_options options;
   options.max_depth = kMaxNesting;
-  boost::json::error_code error;
+  boost::system::error_code error;
   Json value = boost::json::parse(text, error, std::move(storage), options);
   if (error) throw Error("not valid JSON: {}", error.message());
   return value;
@@ -110,7 +110,7 @@ std::string JsonView::text_or(std::string_view fallback) const {
 }
 
 std::optional<int64_t> JsonView::integer() const {
-  boost::json::error_code error;
+  boost::system::error_code error;
   const auto integer = json().to_number<int64_t>(error);
   return error ? std::nullopt : std::optional(integer);
 }

@@ -1,12 +1,13 @@
 #include "cli/browser.h"
 
+#include "os/platform.h"
 #include "os/process.h"
 #include "os/system.h"
 
 namespace helio::cli {
 
 Task<bool> open_browser(std::string link, const StringMap& environment) {
-  for (const std::string& name : split(lookup(environment, "BROWSER") + ":xdg-open", ':')) {
+  for (const std::string& name : split(lookup(environment, "BROWSER") + ":" + os::link_opener(), ':')) {
     const std::optional<os::Path> program = os::find_program(name, lookup(environment, "PATH"));
     if (!program) continue;
     // The shell leaves the browser in the background, where it outlives this command.

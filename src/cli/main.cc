@@ -2,7 +2,8 @@
 
 #include "cli/command_line.h"
 #include "cli/terminal.h"
-#include "os/linux.h"
+#include "os/guard/guard.h"
+#include "os/platform.h"
 #include "os/system.h"
 #include "run/local/kept_cluster.h"
 

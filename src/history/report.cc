@@ -1,6 +1,6 @@
 #include "history/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "inspect/causes.h"
 

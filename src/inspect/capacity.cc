@@ -1,6 +1,6 @@
 #include "inspect/capacity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "model/cluster/options.h"

@@ -1,6 +1,6 @@
 #include "layout/environment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/kinds.h"
 

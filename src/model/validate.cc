@@ -1,6 +1,6 @@
 #include "model/validate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/kinds.h"
 #include "model/name_rules.h"

@@ -53,9 +53,9 @@ Owned<X509> unsigned_certificate(const std::string& common_name, EVP_PKEY* key) 
   // Valid from yesterday, to tolerate clocks that are behind.
   X509_time_adj_ex(X509_getm_notBefore(made), -1, 0, nullptr);
   X509_time_adj_ex(X509_getm_notAfter(made), kLifeInDays, 0, nullptr);
-  const std::basic_string<unsigned char> subject(common_name.begin(), common_name.end());
-  require(X509_NAME_add_entry_by_txt(X509_get_subject_name(made), "CN", MBSTRING_ASC, subject.c_str(), -1, -1,
-                                     0) == 1);
+  const std::vector<unsigned char> subject(common_name.begin(), common_name.end());
+  require(X509_NAME_add_entry_by_txt(X509_get_subject_name(made), "CN", MBSTRING_ASC, subject.data(),
+                                     static_cast<int>(subject.size()), -1, 0) == 1);
   X509_set_issuer_name(made, X509_get_subject_name(made));
   X509_set_pubkey(made, key);
   return certificate;

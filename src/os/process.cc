@@ -15,7 +15,8 @@
 
 #include "base/error.h"
 #include "os/event_loop.h"
-#include "os/linux.h"
+#include "os/guard/guard.h"
+#include "os/platform.h"
 
 namespace helio::os {
 namespace {
@@ -53,7 +54,7 @@ class Spawner {
   void in_own_session() { ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSID); }
 
   pid_t spawn(const std::string& program, const Strings& argv, const StringMap& environment) {
-    close_other_descriptors(actions_);
+    close_other_descriptors(actions_, attributes_);
     Strings variables;
     for (const auto& [name, value] : environment) variables.push_back(fmt::format("{}={}", name, value));
     pid_t pid = 0;

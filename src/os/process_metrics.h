@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/formats/exposition.h"
-#include "os/linux.h"
+#include "os/platform.h"
 
 namespace helio::os {
 

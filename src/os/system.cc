@@ -2,12 +2,17 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
 #include <random>
 
 #include <openssl/rand.h>
 
 #include "base/error.h"
+#include "os/platform.h"
+
+// POSIX leaves it to the program to declare this.
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration)
 
 namespace helio::os {
 namespace {
@@ -46,7 +51,7 @@ std::string host_name() {
 void raise_descriptor_limit() {
   rlimit limit{};
   if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, descriptor_ceiling());
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 

@@ -4,6 +4,7 @@ The dashboard serves only what is in Ray's log folder, so they are offered there
 file, and the large ones as links, which take no disk space.
 """
 
+import fcntl
 import io
 import json
 import os
@@ -98,9 +99,15 @@ def count_that_fit(files: "list[File]", room: int) -> int:
     return len(files)
 
 
+def own_log_file() -> Path:
+    if sys.platform != "darwin":
+        return Path(os.readlink("/proc/self/fd/1"))
+    return Path(os.fsdecode(fcntl.fcntl(1, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0")))
+
+
 def main() -> None:
     request = json.loads(sys.argv[1])
-    logs = Path(os.readlink("/proc/self/fd/1")).parent
+    logs = own_log_file().parent
     is_lost = was_unpacked_again(request["job"])
     found = () if is_lost else changed_files(logs, request["job"])
     if "shelf" not in request:

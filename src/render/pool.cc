@@ -1,6 +1,6 @@
 #include "render/pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "model/kinds.h"

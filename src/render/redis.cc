@@ -1,6 +1,6 @@
 #include "render/redis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "embedded/clean_redis_py.h"
 #include "render/labels.h"

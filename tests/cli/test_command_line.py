@@ -194,6 +194,8 @@ def test_pairs_are_read_as_kubectl_reads_them():
         ("job submit --address ftp://x -- true", "", "ftp"),
         ("run - --on kubernetes --ray ray", "", "--ray is for --on local"),
         ("run - -n team", "", "--namespace is for --on kubernetes"),
+        ("run - --cluster prod", "", "--cluster is for --on kubernetes"),
+        ("run - --server https://127.0.0.1:1", "", "--server is for --on kubernetes"),
     ],
 )
 def test_the_plugin_says_what_is_wrong_and_exits_1(line, stdin, message):

@@ -187,7 +187,7 @@ def test_settings_that_cannot_work_are_refused_before_anything_is_installed():
         assert complaint in result.stderr
 
 
-def test_the_image_has_only_the_program_its_libraries_time_zones_and_authorities_and_is_not_roots():
+def test_the_image_has_only_the_program_its_libraries_time_zones_authorities_and_licences_and_is_not_roots():
     with tarfile.open(IMAGE) as image:
         (manifest,) = json.load(image.extractfile("manifest.json"))
         config = json.load(image.extractfile(manifest["Config"]))["config"]
@@ -197,6 +197,7 @@ def test_the_image_has_only_the_program_its_libraries_time_zones_and_authorities
     assert [name for name in files if not name.startswith("usr/share/zoneinfo/")] == [
         "etc/ssl/certs/ca-certificates.crt",
         "usr/bin/helio",
+        *(f"usr/share/doc/heliostat/{name}" for name in ("LICENSE", "THIRD-PARTY-NOTICES", "sbom.cdx.json")),
     ]
     assert "usr/share/zoneinfo/Europe/Oslo" in files
     assert config["User"] == "65532:65532"

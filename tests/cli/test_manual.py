@@ -7,10 +7,11 @@ from itertools import takewhile
 import pytest
 
 from harness.programs import ROOT, helio
+from release.packages import DOCUMENT_FOLDERS, DOCUMENTS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PACKAGED = ("README.md", "CHANGELOG.md", "LICENSE", "docs", "examples", "charts", "proto")
-each_page = pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+PACKAGED = [*DOCUMENTS, *DOCUMENT_FOLDERS]
+each_page = pytest.mark.parametrize("page", sorted({*PAGES, *ROOT.glob("*.md")}), ids=lambda page: page.name)
 
 
 def anchors_of(page):

@@ -1,6 +1,5 @@
 """./dev ui: the console on a test cluster, until Ctrl-C."""
 
-import os
 import signal
 import socket
 import sys
@@ -16,8 +15,6 @@ from harness.testbed import running_testbed
 
 
 def main(port=0):
-    if os.geteuid() != 0:
-        sys.exit("error: the test cluster needs root")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener = socket.create_server(("127.0.0.1", int(port)))
     with tempfile.TemporaryDirectory() as name, running_testbed(Path(name) / "cluster") as cluster:

@@ -11,7 +11,7 @@ from base64 import b64encode
 import pytest
 
 from harness.manifests import cluster_spec, ray_cluster
-from harness.programs import ROOT
+from harness.programs import BUILD, EMULATION
 from harness.waiting import until
 
 
@@ -23,7 +23,7 @@ def assert_reconciles(kubectl, name="c"):
 def test_the_cpp_client_and_the_simulations_model_against_a_real_server(control_plane):
     variables = {"TEST_KUBECONFIG": control_plane.kubectl.kubeconfig}
     result = subprocess.run(
-        [ROOT / "build/tests/api_tests"], env=variables, capture_output=True, text=True, timeout=600
+        [BUILD / "tests/api_tests"], env=EMULATION | variables, capture_output=True, text=True, timeout=600
     )
     assert result.returncode == 0, result.stdout
     assert "OK ] ApiServer/Contract" in result.stdout

@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness.programs import ROOT
@@ -18,8 +19,12 @@ WIDE, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 @contextmanager
 def running_browser(folder, prefix=()):
     """`prefix` is a command that enters the network in which it is to run."""
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    # A snap has a /tmp of its own, and so cannot use the profile that Playwright makes.
+    if not program or program.startswith("/snap/"):
+        pytest.skip("the console's tests need chromium or google-chrome on PATH, and not as a snap")
     launcher = folder / "chromium"
-    words = [*map(str, prefix), shutil.which("chromium")]
+    words = [*map(str, prefix), program]
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
     launcher.chmod(0o755)
     expect.set_options(timeout=PATIENCE_MS)

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-HELIO = ROOT / "build/bin/helio"
-APISERVER = ROOT / "build/bin/helio-apiserver"
-PLUGIN = ROOT / "build/bin/kubectl-ray"
+BUILD = ROOT / os.environ.get("HELIO_BUILD", "build")
+HELIO = BUILD / "bin/helio"
+APISERVER = BUILD / "bin/helio-apiserver"
+PLUGIN = BUILD / "bin/kubectl-ray"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
 HELM = TOOLS / "helm/bin/helm"
@@ -22,6 +23,8 @@ APISERVER_IMAGE = DIST / "heliostat-apiserver-image.tar"
 RAY_BIN = TOOLS / "ray/bin"
 LAST_RELEASE = TOOLS / "last-release/helio"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
+# Where qemu-user finds the shared libraries of an arm64 build.
+EMULATION = {name: value for name, value in os.environ.items() if name == "QEMU_LD_PREFIX"}
 
 
 def path_in(variable):
@@ -34,7 +37,12 @@ def path_in(variable):
 def helio(*arguments, stdin=b"", program=HELIO, cwd=None, **variables):
     """For verbs that start nothing. Returns the finished process, with its output as text."""
     result = subprocess.run(
-        [program, *map(str, arguments)], input=stdin, capture_output=True, cwd=cwd, env=variables, timeout=60
+        [program, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        cwd=cwd,
+        env=EMULATION | variables,
+        timeout=60,
     )
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
     return result

@@ -1,8 +1,8 @@
 """tests/testbed/cluster, from Python."""
 
-import os
 import subprocess
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
@@ -10,10 +10,17 @@ from harness.kubernetes import Kubectl
 from harness.programs import IMAGE, ROOT
 
 
+@cache
+def why_no_testbed():
+    """Empty if this host can run it."""
+    result = subprocess.run([ROOT / "tests/testbed/cluster", "check"], capture_output=True, text=True)
+    return result.stderr.strip().removeprefix("error: ") if result.returncode != 0 else ""
+
+
 @contextmanager
 def running_testbed(folder, *images, kubernetes="", oidc_client=""):
-    if os.geteuid() != 0:
-        pytest.skip("the tests on real Pods need root")
+    if reason := why_no_testbed():
+        pytest.skip(reason)
     variables = [f"TESTBED={folder}", "CPU_LIMITS=false", f"KUBERNETES={kubernetes}"]
     variables.append(f"OIDC_CLIENT={oidc_client}")
     script = ["env", *variables, ROOT / "tests/testbed/cluster"]

@@ -94,6 +94,8 @@ def test_an_ordinary_user_gets_a_mount_that_nobody_else_sees(host, path):
     program = shutil.copy(HELIO, host.scratch)
     guard = ["process-guard", "--mount", folder, path, "/bin/sh", "-c", f"id -u >{path}/uid; pwd >{path}/pwd"]
     user = os.geteuid() or 65534
+    if subprocess.call(["unshare", "--map-root-user", "--mount", "true"], user=user) != 0:
+        pytest.skip("this host gives ordinary users no namespaces")
     with subprocess.Popen(
         guard, executable=program, user=user, cwd=host.scratch, stdin=subprocess.PIPE
     ) as process:

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from harness.manifests import EXAMPLE_RESULT, cluster_spec, group, ray_job, workers
-from harness.programs import RAY_BIN, ROOT, SYSTEM_PATH, TOOLS
+from harness.programs import HELIO, RAY_BIN, ROOT, SYSTEM_PATH, TOOLS
 
 MAIN = """
 import json, os, ray, sys
@@ -121,3 +121,13 @@ def test_without_ray_on_path_it_is_installed_once(host):
     absent = host.run(ray_job("j", "true", cluster_spec(rayVersion="0.0.99")), **offline)
     assert absent.wait() == 1
     assert "pip could not install Ray 0.0.99" in absent.stderr
+
+
+@pytest.mark.parametrize(("minor", "chosen"), [(9, "python3.12"), (15, "python3.12"), (11, "python3")])
+def test_ray_is_installed_with_a_python_that_it_supports(host, tmp_path, minor, chosen):
+    for name in ("python3", "python3.10", "python3.12"):
+        (tmp_path / name).write_text(f'#!/bin/sh\n[ "$1" = -I ] && echo {minor}\n')
+        (tmp_path / name).chmod(0o755)
+    job = host.start(["env", f"PATH={tmp_path}", HELIO, "run", ROOT / "examples/primes.yaml"])
+    assert job.wait() == 1
+    assert f"{tmp_path / chosen} cannot make a virtual environment" in job.stderr

@@ -1,6 +1,6 @@
 #include "sim/disruption_user.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/service/service.h"
 #include "sim/oracle.h"

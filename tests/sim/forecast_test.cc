@@ -1,7 +1,7 @@
 // For random edits of each kind, `helio diff` must predict what the real operator then does.
 #include "preview/forecast.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "os/system.h"
 #include "sim/simulation.h"

@@ -1,5 +1,5 @@
 // Kubernetes' nodes, its scheduler, and those who drain or take away nodes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/world.h"
 #include "support/objects.h"

@@ -1,5 +1,5 @@
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/export/parts.h"
 #include "akash/ray_start.h"

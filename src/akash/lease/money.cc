@@ -1,6 +1,6 @@
 #include "akash/lease/money.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace helio::akash {
 

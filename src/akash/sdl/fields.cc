@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/sdl/amounts.h"
 #include "akash/sdl/sdl.h"

@@ -1,5 +1,5 @@
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/sdl/amounts.h"
 #include "akash/sdl/judges.h"

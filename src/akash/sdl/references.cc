@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "akash/sdl/judges.h"
 #include "akash/sdl/sdl.h"

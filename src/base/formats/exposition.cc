@@ -1,6 +1,6 @@
 #include "base/formats/exposition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace helio {
 namespace {

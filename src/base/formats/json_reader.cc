@@ -89,7 +89,7 @@ std::optional<std::vector<Document>> read_json_stream(std::string_view text) {
   if (locator.peek() == '{' && has_too_many_values(text)) return std::nullopt;
   while (locator.peek() == '{') {
     boost::json::parser parser({}, options);
-    boost::json::error_code error;
+    boost::system::error_code error;
     parser.write_some(locator.rest(), error);
     if (error) return std::nullopt;
     Document& document = documents.emplace_back();

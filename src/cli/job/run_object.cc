@@ -8,7 +8,7 @@
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
-#include "os/linux.h"
+#include "os/platform.h"
 #include "os/system.h"
 #include "render/names.h"
 

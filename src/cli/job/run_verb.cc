@@ -65,9 +65,9 @@ void RunVerb::declare_settings(Flags& flags) {
 void RunVerb::declare_job(Flags& flags) {
   request_flags.declare(flags);
   flags.heading(kLocalFlags);
-  flags.option(
-      "--ray", ray_, "PATH",
-      "The ray program to use; by default the one on PATH, or else the manifest's rayVersion is installed");
+  flags.option("--ray", ray_, "PATH",
+               "The ray program to use; by default the one in helio's environment or on PATH, or else "
+               "rayVersion is installed");
   lease_.declare(flags);
 }
 
@@ -91,9 +91,12 @@ void RunVerb::check_target_flags() const {
   for (const auto& [heading, target] :
        {std::pair(kLocalFlags, "local"), std::pair(LeaseFlags::kHeading, "akash"),
         std::pair(KubeFlags::kHeading, "kubernetes")}) {
-    const Strings given = flags().given_under(heading);
-    const bool is_for_secrets =
-        std::string_view(heading) == KubeFlags::kHeading && !settings.secrets_from.empty();
+    Strings given = flags().given_under(heading);
+    const bool is_for_kubernetes = std::string_view(heading) == KubeFlags::kHeading;
+    // Most of kubectl's flags, such as --server, are left out of the help, and so have no heading.
+    for (const std::string& word : is_for_kubernetes ? kube_words() : Strings())
+      given.push_back(cut_at('=', word).first);
+    const bool is_for_secrets = is_for_kubernetes && !settings.secrets_from.empty();
     if (!given.empty() && (target_name.empty() ? "kubernetes" : target_name) != target && !is_for_secrets)
       throw UsageError("{} is for --on {}", given.front(), target);
   }

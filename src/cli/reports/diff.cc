@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/flags/launch_flags.h"
 #include "cli/job/detach.h"

@@ -6,7 +6,7 @@
 #include "console/views/views.h"
 #include "model/kinds.h"
 #include "model/manifest.h"
-#include "os/linux.h"
+#include "os/platform.h"
 #include "os/process.h"
 #include "ray/code/confinement.h"
 #include "remote/objects.h"

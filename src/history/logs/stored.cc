@@ -1,6 +1,6 @@
 #include "history/logs/stored.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "history/copy/log_kinds.h"
 

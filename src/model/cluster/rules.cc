@@ -1,6 +1,6 @@
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/kubernetes/quantity.h"
 #include "model/annotation_reader.h"

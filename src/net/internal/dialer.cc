@@ -5,7 +5,7 @@
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
-#include "os/linux.h"
+#include "os/platform.h"
 
 namespace helio::net {
 namespace {

@@ -6,7 +6,7 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
-#include "os/linux.h"
+#include "os/platform.h"
 #include "os/system.h"
 
 namespace helio::net {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plan/cluster/policies.h"
 #include "plan/cluster/scaling/fallback.h"

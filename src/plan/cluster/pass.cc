@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plan/core/owned_resources.h"
 #include "plan/job/lookup.h"

@@ -1,6 +1,6 @@
 #include "render/rocksdb.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/kubernetes/quantity.h"
 #include "plan/cluster/policies.h"

@@ -1,6 +1,6 @@
 #include "plan/core/defaults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "model/defaults.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include "layout/service_names.h"

@@ -1,6 +1,6 @@
 #include "plan/core/trouble.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "render/job/job.h"

@@ -1,6 +1,6 @@
 #include "plan/job/pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "plan/cluster/lookup.h"

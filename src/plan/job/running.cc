@@ -1,6 +1,6 @@
 #include "plan/job/running.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plan/job/submitter.h"
 #include "render/job/job.h"

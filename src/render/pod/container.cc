@@ -1,6 +1,6 @@
 #include "render/pod/container.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render/labels.h"
 

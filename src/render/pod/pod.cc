@@ -1,6 +1,6 @@
 #include "render/pod/pod.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "layout/ports.h"
 #include "layout/start_flags.h"

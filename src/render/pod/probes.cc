@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "layout/ports.h"
 #include "model/cluster/ray_version.h"

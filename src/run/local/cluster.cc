@@ -1,5 +1,7 @@
 #include "run/local/cluster.h"
 
+#include <sys/un.h>
+
 #include "base/backoff.h"
 #include "base/encoding.h"
 #include "embedded/confine_py.h"
@@ -16,9 +18,9 @@ constexpr Duration kCheckWhileRunning = 2s;
 constexpr int kRefusalsBeforeRestart = 3;
 constexpr Duration kCalmAfter = 1min;
 
-/// Must be short: Ray adds up to 90 characters for its Unix sockets, whose paths may have only 107.
+/// Must be short: Ray adds up to 90 characters for its Unix sockets, whose paths have a small limit.
 os::Path parent_folder(const StringMap& environment) {
-  constexpr size_t kLongestParent = 16;
+  constexpr size_t kLongestParent = sizeof(sockaddr_un::sun_path) - 92;
   const std::string preferred = lookup(environment, "TMPDIR");
   return preferred.starts_with('/') && preferred.size() <= kLongestParent ? preferred : "/tmp";
 }

@@ -1,6 +1,6 @@
 #include "run/local/container_env.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "layout/references.h"
 

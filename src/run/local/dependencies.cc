@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/encoding.h"
 #include "embedded/install_dependencies_py.h"
@@ -38,11 +38,11 @@ os::Path folder_for(JsonView runtime_env, const os::Path& ray, const StringMap& 
   Sha1 hash;
   hash.add(python.string())
       .add(lines)
-      .add(std::to_string(fs::last_write_time(ray, unknown).time_since_epoch().count()));
+      .add(fmt::to_string(fs::last_write_time(ray, unknown).time_since_epoch().count()));
   for (const fs::directory_entry& version :
        fs::directory_iterator(python.parent_path().parent_path() / "lib", unknown)) {
     if (version.path().filename().string().starts_with("python"))
-      hash.add(std::to_string(
+      hash.add(fmt::to_string(
           fs::last_write_time(version.path() / "site-packages", unknown).time_since_epoch().count()));
   }
   return cache_folder(environment) / "dependencies" / to_hex(hash.digest().substr(0, 8));

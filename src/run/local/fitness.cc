@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/kubernetes/quantity.h"
 #include "layout/start_flags.h"
@@ -111,7 +111,7 @@ int64_t object_store_bytes(const model::ClusterSpec& spec, const model::GroupSpe
   const auto limit = Quantity::from(group.ray_container()["resources"]["limits"]["memory"]);
   const int64_t wanted = parse_integer(lookup(group.ray_start_params, "object-store-memory"))
                              .value_or(share_of(limit ? limit->rounded_up() : machine.free_memory_bytes));
-  return std::max(std::min(wanted, room), kSmallestObjectStore);
+  return std::max(std::min({wanted, room, machine.largest_shared_mapping_bytes}), kSmallestObjectStore);
 }
 
 }  // namespace helio::run::local

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/cluster/cluster.h"
-#include "os/linux.h"
+#include "os/platform.h"
 
 /// Checks how a cluster's spec fits on one machine.
 namespace helio::run::local {

@@ -1,6 +1,6 @@
 #include "run/local/node_commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "layout/environment.h"
 #include "layout/nodes.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/cluster/cluster.h"
-#include "os/linux.h"
+#include "os/platform.h"
 #include "os/process.h"
 
 namespace helio::run::local {

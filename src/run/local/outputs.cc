@@ -20,7 +20,11 @@ std::pair<int64_t, int64_t> change_time(const os::Path& path) {
   struct stat info{};
   if (::lstat(path.c_str(), &info) != 0)
     throw Error("cannot read {}: {}", path.string(), os::last_system_error());
+#ifdef __APPLE__
+  return {info.st_ctimespec.tv_sec, info.st_ctimespec.tv_nsec};
+#else
   return {info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
+#endif
 }
 
 std::vector<os::Path> children_of(const os::Path& folder) {

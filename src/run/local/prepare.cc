@@ -5,6 +5,7 @@
 #include "model/kinds.h"
 #include "model/runnable.h"
 #include "model/validate.h"
+#include "os/guard/guard.h"
 #include "run/local/container_env.h"
 #include "run/local/fitness.h"
 
@@ -34,7 +35,12 @@ StringMap folders_by_path(const std::vector<Mount>& mounts) {
       throw Error("--mount: there is no folder {}; on this machine, a folder stands in for the claim",
                   mount.source);
     const os::Path folder = std::filesystem::canonical(mount.source);
-    if (std::error_code is_absent; !equivalent(folder, mount.path, is_absent)) folders[mount.path] = folder;
+    if (std::error_code is_absent; equivalent(folder, mount.path, is_absent)) continue;
+    if (!os::can_mount_folders()) {
+      throw Error("--mount: this system cannot show {} at {}; have the job read it where it is, in {}",
+                  mount.source, mount.path, folder.string());
+    }
+    folders[mount.path] = folder;
   }
   return folders;
 }

@@ -8,8 +8,8 @@
 
 namespace helio::run::local {
 
-/// Returns the `ray` program that the user `named`, or else the one on PATH. Failing both, installs
-/// `ray[extra]` at `version` into a cached virtual environment. Throws Error.
+/// Returns the `ray` program that the user `named`, or else the one in helio's own Python environment or on
+/// PATH. Failing those, installs `ray[extra]` at `version` into a cached virtual environment. Throws Error.
 Task<os::Path> find_or_install_ray(std::string named, std::string version, std::string extra,
                                    const StringMap& environment, const os::Console& console);
 

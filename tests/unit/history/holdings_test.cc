@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/formats/table.h"
 #include "history/copy/ray_state.h"

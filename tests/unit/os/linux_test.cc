@@ -1,8 +1,7 @@
-#include "os/linux.h"
-
 #include <csignal>
 
 #include "os/files.h"
+#include "os/platform.h"
 #include "os/signals.h"
 #include "support/check.h"
 

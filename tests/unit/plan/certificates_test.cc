@@ -39,6 +39,16 @@ TEST_F(ClusterPlan, ReplacesAWorkerThatLacksItsHeadsTls) {
   EXPECT_THAT(pass(), ElementsAre("delete a-uid"));
 }
 
+TEST_F(ClusterPlan, BacksOffFromWorkersThatKeepLackingTls) {
+  head.tls = render::TlsSource::kOwnCertificate;
+  plan::PodView& pod = add_pod("a", "g", 0);
+  pod.ready = false;
+  pod.created_at = scene.now;
+  EXPECT_THAT(pass(), IsEmpty());
+  scene.now += 10s;
+  EXPECT_THAT(pass(), ElementsAre("delete a-uid"));
+}
+
 TEST_F(TakenOverTls, ReplacesAHeadWithoutFaultToleranceOnlyAtTheEnd) {
   scene.now += 89 * 24h;
   EXPECT_THAT(pass(), Not(Contains("delete head-uid")));

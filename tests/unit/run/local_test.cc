@@ -1,4 +1,5 @@
 #include "run/local/container_env.h"
+#include "run/local/fitness.h"
 #include "run/local/ports.h"
 #include "run/local/prepare.h"
 #include "support/check.h"
@@ -80,6 +81,14 @@ TEST(LocalNodes, KeepTheirPodsFlagsButListenOnLoopbackAlone) {
   }
   EXPECT_THAT(commands.nodes[2].command.argv.at(2), HasSubstr(" --address=127.0.0.1:20001"));
   EXPECT_NE(commands.nodes[1].agent_port, commands.nodes[2].agent_port);
+}
+
+TEST(LocalNodes, GetNoLargerAnObjectStoreThanRayTakesOnAMac) {
+  const model::ClusterSpec spec = prepare({stored_cluster()}).workload.spec;
+  constexpr os::Machine kMac{.free_memory_bytes = 64 * kGiB,
+                             .free_shared_memory_bytes = 500 * kGiB,
+                             .largest_shared_mapping_bytes = 2 * kGiB};
+  EXPECT_EQ(local::object_store_bytes(spec, spec.head, kMac), 2 * kGiB);
 }
 
 TEST(LocalNodes, GetTheirPodsVariablesOverTheUsersOwn) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/kinds.h"
 #include "plan/cluster/policies.h"
@@ -84,7 +84,8 @@ void replace_workers_of_another_tls_mode(ClusterPass& pass, const Pods& workers)
   if (!pass.head_is_ready()) return;
   const bool of_head = pass.pods.head()->tls != render::TlsSource::kNone;
   for (const PodView* pod : workers) {
-    if (!pod->ready && (pod->tls != render::TlsSource::kNone) != of_head)
+    if (!pod->ready && (pod->tls != render::TlsSource::kNone) != of_head &&
+        pass.reached(kept_until(pass, *pod)))
       pass.remove(*pod,
                   of_head ? "it has no certificate for its head" : "it uses TLS, and its head does not");
   }

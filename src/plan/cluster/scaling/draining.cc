@@ -1,6 +1,6 @@
 #include "plan/cluster/scaling/draining.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/annotations.h"
 #include "render/labels.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render/names.h"
 #include "render/pod/pod.h"
@@ -69,7 +69,7 @@ class GroupScaler {
     for (const int64_t index : policy_.places) {
       if (std::ssize(places) < wanted_) places.insert(index);
     }
-    if (places.empty() || *places.rbegin() < std::max(wanted_, std::ssize(places))) {
+    if (places.empty() || *places.rbegin() < std::max<int64_t>(wanted_, std::ssize(places))) {
       places.clear();
       return;
     }
@@ -191,8 +191,8 @@ class GroupScaler {
       }
       return true;
     });
-    const int64_t count =
-        std::min(std::ssize(serving), policy_.max_unavailable - std::max<int64_t>(0, size - available));
+    const int64_t count = std::min<int64_t>(std::ssize(serving),
+                                            policy_.max_unavailable - std::max<int64_t>(0, size - available));
     if (count <= 0 || !policy_.head_is_ready || !put_first(serving, count)) return;
     for (const Pods* replica : std::span(serving).first(static_cast<size_t>(count))) retire(*replica);
   }

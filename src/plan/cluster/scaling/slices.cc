@@ -91,7 +91,7 @@ std::optional<int64_t> corrected_replicas(const model::GroupSpec& group, const P
     all.insert(pod->replica_name);
     if (std::ranges::count(group.workers_to_delete, pod->name) > 0) listed.insert(pod->replica_name);
   }
-  const int64_t left = std::max(std::ssize(all) - std::ssize(listed), group.min_replicas);
+  const int64_t left = std::max<int64_t>(std::ssize(all) - std::ssize(listed), group.min_replicas);
   return group.desired_replicas() < std::ssize(all) && left < group.desired_replicas() ? std::optional(left)
                                                                                        : std::nullopt;
 }
