@@ -41,6 +41,7 @@ TEST_F(ClusterPlan, ReplacesAWorkerThatLacksItsHeadsTls) {
 
 TEST_F(ClusterPlan, BacksOffFromWorkersThatKeepLackingTls) {
   head.tls = render::TlsSource::kOwnCertificate;
+  add_pod("b", "g", 1);
   plan::PodView& pod = add_pod("a", "g", 0);
   pod.ready = false;
   pod.created_at = scene.now;
