@@ -60,7 +60,7 @@ def test_each_sbom_is_valid_and_names_what_is_linked_or_loaded():
 def test_every_package_whose_headers_were_compiled_into_helio_has_its_notice():
     read = subprocess.check_output(["ninja", "-C", ROOT / "build", "-t", "deps"], text=True)
     blocks = [one for one in read.split("\n\n") if re.match(r"src/CMakeFiles/helio_(?!server|protos)", one)]
-    headers = {Path(path) for path in re.findall(r"/usr/include/\S+", "".join(blocks))}
+    headers = {Path(path) for path in re.findall(r"/usr/include/\S+", "\n".join(blocks))}
     samples = {str(path.parent): path.resolve() for path in headers} | {
         path.name: path for path in headers if len(path.parts) == 4
     }
