@@ -29,6 +29,7 @@ std::vector<pid_t> Descendants::update(const std::vector<ProcessEntry>& processe
   }
   start_times_ = std::move(found);
   std::vector<pid_t> pids;
+  pids.reserve(start_times_.size());
   for (const auto& [pid, started_at] : start_times_) pids.push_back(pid);
   return pids;
 }
