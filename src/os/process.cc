@@ -58,8 +58,11 @@ class Spawner {
     Strings variables;
     for (const auto& [name, value] : environment) variables.push_back(fmt::format("{}={}", name, value));
     pid_t pid = 0;
-    errno = ::posix_spawn(&pid, program.c_str(), &actions_, &attributes_, to_argv(argv).data(),
-                          to_argv(variables).data());
+    // POSIX lets posix_spawn report a missing program only by exit code 127, as it does under qemu-user.
+    if (::access(program.c_str(), X_OK) == 0) {
+      errno = ::posix_spawn(&pid, program.c_str(), &actions_, &attributes_, to_argv(argv).data(),
+                            to_argv(variables).data());
+    }
     if (errno != 0) throw Error("cannot run {}: {}", program, last_system_error());
     return pid;
   }
