@@ -27,6 +27,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual
 add_compile_options(-ffunction-sections -fdata-sections)
 # At -O2, GCC 12 misjudges std::string, std::optional and the frames of Asio's coroutines, in that order.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-mismatched-new-delete>")
+# Later versions take each view that a temporary returns for a dangling one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-dangling-reference)
+endif()
 # In a unity build, GCC takes each source file for a header.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 if(NOT HELIO_ONLY_DEMO)

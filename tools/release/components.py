@@ -3,6 +3,7 @@
 import json
 import platform
 import re
+import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,10 +30,15 @@ def libraries() -> list[list[str]]:
 
 
 def debian_component(build: Build, path: str, licence: str = "") -> Component:
-    """The package that has this file, which may be a pattern."""
+    """The package that has this file, which is named by its path below /usr or /."""
     query = ["dpkg-query", f"--admindir={build.sysroot}/var/lib/dpkg"]
     # Debian records some libraries under /lib and others under /usr/lib.
-    package = output_of(*query, "--search", "*/" + path.removeprefix("usr/")).split(": ")[0].split(", ")[0]
+    places = [f"{top}/{path.removeprefix('usr/')}" for top in ("/usr", "")]
+    owners = subprocess.run([*query, "--search", *places], capture_output=True, text=True).stdout
+    found = re.search(r"^(?!diversion )(\S+?)[:,] ", owners, re.MULTILINE)
+    if not found:
+        raise ReleaseError(f"no package has {places[0]}, so its version and licence are not known")
+    package = found[1]
     fields = "${Package} ${source:Package} ${source:Version}"
     name, source, number = output_of(*query, "--show", f"--showformat={fields}", package).split()
     purl = f"pkg:deb/{platform.freedesktop_os_release()['ID']}/{quote(source)}@{quote(number)}?arch=source"
