@@ -2,7 +2,8 @@
 
 CODE = {"kept.txt": "as it was", "notes.txt": "before", "helper.py": ""}
 WRITES_FILES = (
-    "mkdir outputs && echo best >outputs/best.json && echo after >notes.txt && cp -p /etc/passwd 'a b#%.txt' "
+    "mkdir outputs && echo best >outputs/best.json && echo after >notes.txt "
+    "&& cp /etc/passwd 'a b#%.txt' && touch -r /etc/passwd 'a b#%.txt' "
     "&& seq 400000 >outputs/weights && ln -s /etc/passwd link && python -S -c 'import helper'"
 )
 
