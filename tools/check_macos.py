@@ -20,6 +20,7 @@ from pathlib import Path
 
 from release.build import ROOT
 from release.components import libraries
+from tidy import sources_in
 
 TARGET = "aarch64-macos.14.0"
 OTHER_HEADERS = ["google", "grpc", "grpcpp", "zconf.h", "zstd_errors.h"]
@@ -43,8 +44,7 @@ def units(build: Path, wanted: list[Path], scratch: Path) -> list[tuple[Path, li
     found = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"])
-        included = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
-        sources = [Path(re.sub(r"/linux\.cc$", "/macos.cc", str(path))) for path in included]
+        sources = [Path(re.sub(r"/linux\.cc$", "/macos.cc", str(path))) for path in sources_in(file, build)]
         is_wanted = any(source.is_relative_to(folder) for source in sources for folder in wanted)
         # That file is only for static builds with Debian's fmt.
         if not is_wanted or file.name == "fmt_source.cc":

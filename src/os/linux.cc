@@ -1,3 +1,5 @@
+#include "os/linux.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <nss.h>
@@ -8,21 +10,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "os/files.h"
 #include "os/platform.h"
 
 namespace helio::os {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string read_if_there(const Path& path) {
-  try {
-    return read_file(path);
-  } catch (const Error&) {
-    return {};
-  }
-}
 
 /// The number after `key` in a file of "key number" lines.
 std::optional<int64_t> number_after(const std::string& text, std::string_view key) {
@@ -44,6 +37,14 @@ int64_t count_gpus() {
 }
 
 }  // namespace
+
+std::string read_if_there(const Path& path) {
+  try {
+    return read_file(path);
+  } catch (const Error&) {
+    return {};
+  }
+}
 
 int64_t free_memory(const Path& root) {
   int64_t free = number_after(read_file(root / "proc/meminfo"), "MemAvailable:").value_or(0) * 1024;

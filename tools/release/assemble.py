@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from release.build import ROOT, ReleaseError, commit, output_of, version
+from release.build import ReleaseError, commit, output_of, version
 from release.manifests import ARCHIVE, CHECKSUMS, describe, release_url, sha256_of
 
 PLATFORMS = {"linux-amd64", "linux-arm64", "darwin-arm64"}
@@ -35,9 +35,9 @@ def packages_in(folder: Path) -> list[Path]:
 def check(others: list[Path], dist: Path) -> None:
     """Finds what would spoil the release, before the long build."""
     release_url()
-    if changes := output_of("git", "-C", ROOT, "status", "--porcelain"):
+    if changes := output_of("git", "status", "--porcelain"):
         raise ReleaseError(f"a release is made from a commit, and these files differ from it:\n{changes}")
-    tags = output_of("git", "-C", ROOT, "tag", "--points-at", "HEAD", "--list", "v[0-9]*").split()
+    tags = output_of("git", "tag", "--points-at", "HEAD", "--list", "v[0-9]*").split()
     if tags and f"v{version()}" not in tags:
         raise ReleaseError(f"this commit has the tag {tags[0]}, but CMakeLists.txt says {version()}")
     for folder in others:

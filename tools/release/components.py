@@ -6,6 +6,7 @@ import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -79,6 +80,7 @@ def in_the_console(build: Build) -> Iterator[Component]:
         yield Component(name, number, f"pkg:npm/{quote(name)}@{number}", licence or "", notice.strip())
 
 
+@cache
 def linked_into_helio(build: Build) -> list[Component]:
     linked = linked_on_macos() if build.os == "darwin" else linked_on_linux(build)
     return distinct([*linked, *in_the_console(build)])

@@ -1,3 +1,5 @@
+#include "os/linux.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
@@ -19,14 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_unless_ended(const Path& file_of_process) {
-  try {
-    return read_file(file_of_process);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
 std::vector<pid_t> own_children() {
   std::vector<pid_t> children;
   std::error_code vanished;
@@ -35,7 +29,7 @@ std::vector<pid_t> own_children() {
     const auto pid = parse_integer(entry->path().filename().string());
     if (!pid) continue;
     // "pid (name) state parent ...", where the name may hold anything.
-    const std::string stat = read_unless_ended(entry->path() / "stat");
+    const std::string stat = read_if_there(entry->path() / "stat");
     const Strings fields = split(stat.substr(stat.rfind(')') + 1), ' ');
     if (fields.size() > 1 && parse_integer(fields[1]) == ::getpid())
       children.push_back(static_cast<pid_t>(*pid));
