@@ -46,14 +46,15 @@ helio_library(cli helio_takeover helio_preview helio_recorder helio_webhook CLI1
 
 helio_precompile(TARGETS helio_base helio_model helio_layout helio_render helio_plan HEADERS ${HELIO_COMMON_HEADERS})
 helio_precompile(TARGETS helio_akash helio_inspect HEADERS ${HELIO_COMMON_HEADERS})
-helio_precompile(TARGETS helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
-helio_precompile(TARGETS helio_os helio_net helio_ray helio_run helio_webhook helio_remote helio_takeover helio_cli
+helio_precompile(TARGETS helio_os helio_net helio_kube helio_operator HEADERS ${HELIO_IO_HEADERS})
+helio_precompile(TARGETS helio_ray helio_run helio_webhook helio_remote helio_takeover helio_cli
                          helio_store helio_history helio_recorder helio_preview helio_console helio_akash_api
                  HEADERS ${HELIO_IO_HEADERS})
 
 target_include_directories(helio_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 target_include_directories(helio_os SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
 set_source_files_properties(os/log.cc PROPERTIES COMPILE_DEFINITIONS SPDLOG_FMT_EXTERNAL)
+target_include_directories(helio_kube SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 target_include_directories(helio_ray SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}" "${TOMLPLUSPLUS_INCLUDE_DIR}")
 
 add_executable(helio cli/main.cc)
@@ -61,8 +62,12 @@ target_link_libraries(helio PRIVATE helio_cli)
 if(HELIO_STATIC)
   # What is never run, or run once, is kept off the pages of the rest.
   target_link_options(helio PRIVATE -static-pie "LINKER:-z,keep-text-section-prefix,-z,pack-relative-relocs")
+  # The operator's libraries come first. The inline functions that all libraries share then lie among its code.
+  set(operators_libraries base os net kube model layout render plan operator)
+  list(TRANSFORM operators_libraries REPLACE ".+" "$<TARGET_FILE:helio_\\0>")
+  target_link_options(helio PRIVATE "LINKER:--whole-archive" ${operators_libraries} "LINKER:--no-whole-archive")
   # Half of the operator's memory is its code, and these spend their time waiting.
-  foreach(folder akash akash_api inspect os net ray run webhook remote takeover preview cli store history recorder console)
+  foreach(folder akash akash_api inspect ray run webhook remote takeover preview cli store history recorder console)
     target_compile_options(helio_${folder} PRIVATE -Os)
   endforeach()
   set_source_files_properties(os/linux.cc PROPERTIES COMPILE_DEFINITIONS HELIO_STATIC)

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <boost/json/monotonic_resource.hpp>
@@ -11,6 +12,12 @@
 
 namespace helio {
 namespace {
+
+constexpr auto kNeedsEscape = [] {
+  std::array<bool, 256> table{};
+  for (size_t c = 0; c < table.size(); ++c) table.at(c) = c < ' ' || c == '"' || c == '\\';
+  return table;
+}();
 
 class Writer {
  public:
@@ -26,7 +33,8 @@ class Writer {
     if (const auto* members = value.if_object()) {
       write_sequence('{', '}', *members, [this](const auto& member) {
         write_text(member.key());
-        text_ += pretty_ ? ": " : ":";
+        text_ += ':';
+        if (pretty_) text_ += ' ';
         write(member.value());
       });
     } else if (const auto* items = value.if_array()) {
@@ -36,6 +44,8 @@ class Writer {
     } else if (const auto* real = value.if_double()) {
       // Boost.JSON would write 0.5 as 5E-1, which people and YAML 1.1 readers stumble over.
       text_ += std::isfinite(*real) ? fmt::format("{}", *real) : "null";
+    } else if (const auto* integer = value.if_int64()) {
+      text_ += fmt::format_int(*integer).c_str();
     } else {
       text_ += boost::json::serialize(value);
     }
@@ -43,8 +53,7 @@ class Writer {
 
   /// Avoids Boost's serializer unless escaping is needed: setting it up costs more than copying most strings.
   void write_text(std::string_view text) {
-    const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
-    if (std::ranges::any_of(text, needs_escape)) {
+    if (std::ranges::any_of(text, [](unsigned char c) { return kNeedsEscape[c]; })) {
       text_ += boost::json::serialize(boost::json::string_view(text));
     } else {
       text_ += '"';

@@ -4,6 +4,8 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
+#include <boost/nowide/utf/convert.hpp>
+
 namespace helio {
 
 std::optional<std::string> to_utf8(std::string bytes) {
@@ -23,6 +25,10 @@ std::optional<std::string> to_utf8(std::string bytes) {
   }
   if (source.Tell() < size) return std::nullopt;
   return std::string(text.GetString(), text.GetSize());
+}
+
+std::string replace_invalid_utf8(std::string_view bytes) {
+  return boost::nowide::utf::convert_string<char>(bytes.data(), bytes.data() + bytes.size());
 }
 
 }  // namespace helio

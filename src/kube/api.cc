@@ -10,6 +10,11 @@ ApiError ApiError::from(JsonView status, int http_status) {
           status["details"]["causes"].item_with("reason", "ResourceVersionTooLarge").exists()};
 }
 
+Task<Json> Api::create_for_metadata(const Json& object) {
+  const Json stored = co_await create(object);
+  co_return JsonView(stored)["metadata"].json();
+}
+
 bool may_have_succeeded(const Error& error) {
   if (const auto* refusal = dynamic_cast<const ApiError*>(&error)) return refusal->code() >= 500;
   const auto* network = dynamic_cast<const net::NetworkError*>(&error);

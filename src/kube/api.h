@@ -17,7 +17,14 @@ struct Selection {
   std::string ns = {};
   std::string labels = {};  ///< A label selector.
   std::string fields = {};  ///< A field selector.
+  /// For Pods: only the fields in kube/protobuf/kinds.cc are needed, which costs both sides far less.
+  bool is_outline = false;
 };
+
+inline Selection outlines_of(Selection selection) {
+  selection.is_outline = selection.kind == "Pod";
+  return selection;
+}
 
 /// An error response from the API server.
 class ApiError : public Error {
@@ -60,6 +67,8 @@ class Api {
   /// Lists the current objects with a consistent read, never from a cache.
   virtual Task<VersionedList> list_with_version(Selection selection) = 0;
   virtual Task<Json> create(Json object) = 0;
+  /// Like `create`, but returns only the stored `metadata`, which is quicker to send and to read.
+  virtual Task<Json> create_for_metadata(const Json& object);
   /// A dry run: throws what `create` would, and stores nothing.
   virtual Task<Json> try_create(Json object) = 0;
   /// Applies a merge patch. `ref.uid`, if set, is a precondition.

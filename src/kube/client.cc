@@ -47,7 +47,7 @@ net::HttpClient& Client::prepare(const Identity& identity, net::Request& request
   http->set_tls(identity.tls);
   request.headers.insert(request.headers.end(), access.headers.begin(), access.headers.end());
   if (net::header_value(request.headers, "Accept").empty())
-    request.headers.emplace_back("Accept", "application/json, */*");
+    request.headers.emplace_back("Accept", kAcceptJson);
   const std::string& token = given_token_.empty() ? identity.token : given_token_;
   if (!token.empty()) request.headers.emplace_back("Authorization", "Bearer " + token);
   return *http;
@@ -128,10 +128,16 @@ Task<net::ResponseStream> Client::stream(net::Request request) {
 }
 
 Task<Json> Client::call(std::string method, std::string target, std::string body) {
+  return call_accepting(kAcceptJson, std::move(method), std::move(target), std::move(body));
+}
+
+Task<Json> Client::call_accepting(std::string_view accept, std::string method, std::string target,
+                                  std::string body) {
   net::Request request{.method = std::move(method),
                        .target = std::move(target),
                        .body = std::move(body),
                        .timeout = credentials_->access().request_timeout};
+  request.headers.emplace_back("Accept", accept);
   if (!request.body.empty()) {
     const char* patch =
         request.body.starts_with('[') ? "application/json-patch+json" : "application/merge-patch+json";
@@ -154,7 +160,8 @@ Task<std::string> Client::list_into(Selection selection, std::string resource_ve
   while (true) {
     Json page;
     try {
-      page = co_await call("GET", selection_target(selection, parameters), "");
+      page =
+          co_await call_accepting(accept_for(selection), "GET", selection_target(selection, parameters), "");
     } catch (const ApiError& error) {
       if (!error.is_version_unavailable() || !parameters.contains("continue")) throw;
       // The continue token has expired. Start over without paging, so that this cannot happen again.
@@ -204,6 +211,14 @@ Task<Json> Client::create(Json object) {
   const ObjectRef ref = ObjectRef::of(object);
   return call("POST", collection_path(ref.api_version, ref.kind, ref.ns) + kFieldManager,
               to_json_text(object));
+}
+
+Task<Json> Client::create_for_metadata(const Json& object) {
+  const ObjectRef ref = ObjectRef::of(object);
+  Json reply = co_await call_accepting(kAcceptMetadata, "POST",
+                                       collection_path(ref.api_version, ref.kind, ref.ns) + kFieldManager,
+                                       to_json_text(object));
+  co_return std::move(value_at(reply, {"metadata"}));
 }
 
 Task<Json> Client::try_create(Json object) {

@@ -74,6 +74,7 @@ class Client final : public Api {
   Task<std::optional<Json>> get(ObjectRef ref) override;
   Task<VersionedList> list_with_version(Selection selection) override;
   Task<Json> create(Json object) override;
+  Task<Json> create_for_metadata(const Json& object) override;
   Task<Json> try_create(Json object) override;
   Task<Json> patch(ObjectRef ref, Json changes) override;
   Task<Json> replace_status(ObjectRef ref, std::string resource_version, Json status) override;
@@ -84,6 +85,8 @@ class Client final : public Api {
 
  private:
   Task<Identity> identity();
+  Task<Json> call_accepting(std::string_view accept, std::string method, std::string target,
+                            std::string body);
   net::HttpClient& prepare(const Identity& identity, net::Request& request);
   Task<net::ResponseStream> open_as(const Identity& identity, net::Request request);
   Task<net::WebSocket> upgrade_as(const Identity& identity, net::Request request);

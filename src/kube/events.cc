@@ -189,7 +189,7 @@ Task<> EventRecorder::write(const Json& event, bool is_update) {
       if (!error.is_not_found()) throw;
     }
   }
-  co_await api_.create(event);
+  co_await api_.create_for_metadata(event);
 }
 
 }  // namespace helio::kube

@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/formats/json_limits.h"
 #include "base/text.h"
+#include "kube/protobuf/envelope.h"
 
 namespace helio::kube {
 namespace {
@@ -48,6 +49,10 @@ std::string without_managed_fields(std::string_view text) {
 
 }  // namespace
 
+std::string_view accept_for(const Selection& selection) {
+  return selection.is_outline ? "application/vnd.kubernetes.protobuf, application/json" : kAcceptJson;
+}
+
 std::string collection_path(std::string_view api_version, std::string_view kind, std::string_view ns) {
   return fmt::format("/{}/{}{}/{}", contains(api_version, "/") ? "apis" : "api", api_version,
                      ns.empty() ? "" : "/namespaces/" + url_escape(ns), plural(kind));
@@ -70,6 +75,7 @@ std::string selection_target(const Selection& selection, StringMap parameters) {
 }
 
 Json parse_reply(std::string_view text) {
+  if (protobuf::is_object(text)) return protobuf::parse_object(text);
   try {
     return parse_json(text);
   } catch (const Error&) {
@@ -78,6 +84,7 @@ Json parse_reply(std::string_view text) {
 }
 
 Json skim_reply(std::string_view text) {
+  if (protobuf::is_object(text)) return protobuf::parse_object(text);
   try {
     return parse_transient_json(without_managed_fields(text));
   } catch (const Error&) {
@@ -88,7 +95,7 @@ Json skim_reply(std::string_view text) {
 Json successful_reply(const net::Response& response) {
   if (response.ok()) return parse_reply(response.body);
   constexpr size_t kMaxQuotedBytes = 200;
-  if (!contains(response.body, "\"Status\"")) {
+  if (!protobuf::is_object(response.body) && !contains(response.body, "\"Status\"")) {
     throw ApiError(response.status, fmt::format("the API server answered {}: {}", response.status,
                                                 abbreviate(trim(response.body), kMaxQuotedBytes)));
   }

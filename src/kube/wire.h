@@ -10,13 +10,19 @@
 /// Builds the paths of API requests, parses their replies, and decides on retries.
 namespace helio::kube {
 
+/// Values of the Accept header. JSON is always allowed too, since a proxy may know nothing else.
+inline constexpr std::string_view kAcceptJson = "application/json, */*";
+inline constexpr std::string_view kAcceptMetadata =
+    "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1, application/json";
+std::string_view accept_for(const Selection& selection);
+
 std::string collection_path(std::string_view api_version, std::string_view kind, std::string_view ns);
 std::string object_path(const ObjectRef& ref);
 /// The collection's path with the selectors and those `parameters` that are not empty.
 std::string selection_target(const Selection& selection, StringMap parameters);
 
-/// Parses a reply or a watch event. Values that are nested too deeply become null, so that one such object
-/// cannot make a whole list unreadable.
+/// Parses a reply, in JSON or protobuf, or a watch event in JSON. Values that are nested too deeply become
+/// null, so that one such object cannot make a whole list unreadable.
 Json parse_reply(std::string_view text);
 /// Like `parse_reply` at a third of the cost, for one short-lived object. Omits `managedFields`.
 Json skim_reply(std::string_view text);

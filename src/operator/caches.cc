@@ -57,7 +57,7 @@ void Caches::add_scope(const std::string& watched) {
                       &added.stored.emplace(kind.name, std::move(store)).first->second,
                       !controller->is_required});
   }
-  feeds_.push_back({{"v1", "Pod", watched, render::label::kCluster}, &added.pods});
+  feeds_.push_back({kube::outlines_of({"v1", "Pod", watched, render::label::kCluster}), &added.pods});
 }
 
 void Caches::add_resource_feeds(const plan::Settings& settings) {
@@ -80,9 +80,9 @@ void Caches::add_resource_feeds(const plan::Settings& settings) {
       auto& [kind, store] = in.resources.emplace_back(
           watch.kind, kube::Store<plan::ResourceView>({plan::ResourceView::of, owner_of, on_change}));
       const std::string fields = watch.name.empty() ? "" : kByName + std::string(watch.name);
-      feeds_.push_back({{std::string(watch.api_version), kind, ns, std::string(watch.label), fields},
-                        &store,
-                        watch.is_optional});
+      feeds_.push_back(
+          {kube::outlines_of({std::string(watch.api_version), kind, ns, std::string(watch.label), fields}),
+           &store, watch.is_optional});
     }
   }
   feeds_.push_back({{"v1", "Node"}, &nodes_, /*is_optional=*/true});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/json/monotonic_resource.hpp>
+
 #include "base/overloaded.h"
 #include "operator/keys.h"
 #include "operator/mutation.h"
@@ -48,6 +50,18 @@ std::string without_generated_name(std::string message, const plan::Action& acti
 bool creates_a_pod(const plan::Action& action) {
   const auto* create = std::get_if<plan::Create>(&action.request);
   return create != nullptr && !create->is_dry_run && JsonView(create->object)["kind"].text() == "Pod";
+}
+
+/// Most creations are of workers. Until the watch shows what admission has added to a worker's spec, the spec
+/// that was sent stands in. That will not do for a head, whose settings its workers are given.
+Task<Json> create_object(kube::Api& api, const Json& object) {
+  if (JsonView(object)["metadata"]["labels"][render::label::kNodeType].text() != "worker")
+    co_return co_await api.create(object);
+  const Json metadata = co_await api.create_for_metadata(object);
+  Json stored(boost::json::make_shared_resource<boost::json::monotonic_resource>());
+  copy_members(object, {"apiVersion", "kind", "spec"}, stored);
+  value_at(stored, {"metadata"}) = metadata;
+  co_return stored;
 }
 
 /// Thrown for a write that the operator itself has throttled or undone. The write has had no effect.
@@ -256,19 +270,19 @@ Task<> Executor::restore(const Owner& owner, const plan::Action& action, const J
 
 Task<std::string> Executor::create(const Owner& owner, const plan::Action& action, const Json& object) {
   const ObjectRef ref = ObjectRef::of(object);
-  Json created;
+  std::optional<Json> created;
   try {
-    created = co_await ports_.api.create(object);
+    created.emplace(co_await create_object(ports_.api, object));
   } catch (const kube::ApiError& error) {
     if (!error.is_conflict() || ref.name.empty()) throw;
   }
-  if (!created.is_null()) {
-    if (restoring_patch(object, created).is_null()) {
-      caches_.assume(created);
+  if (created) {
+    if (restoring_patch(object, *created).is_null()) {
+      caches_.assume(*created);
     } else {
-      co_await restore(owner, action, object, created);
+      co_await restore(owner, action, object, *created);
     }
-    co_return ObjectRef::of(created).name;
+    co_return ObjectRef::of(*created).name;
   }
   const bool is_foreign = co_await read_live(ref);
   if (is_foreign) foreign_[owner.key].insert(ref);

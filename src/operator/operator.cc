@@ -11,6 +11,7 @@
 #include "operator/metrics.h"
 #include "operator/reconciler.h"
 #include "os/log.h"
+#include "os/platform.h"
 #include "os/signals.h"
 #include "os/system.h"
 #include "render/install/install.h"
@@ -160,6 +161,7 @@ class Operator {
 
   Task<> work(os::TaskGroup& tasks) {
     co_await fill_caches();
+    os::unmap_startup_code();
     while (!stopping_) {
       start_ready_passes(tasks);
       const bool full = passes_running_ >= workers();

@@ -1,12 +1,15 @@
 #include "os/linux.h"
 
+#include <link.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <nss.h>
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -85,6 +88,20 @@ Footprint own_footprint() {
       .resident_bytes = pages.size() < 2 ? 0 : parse_integer(pages[1]).value_or(0) * ::sysconf(_SC_PAGESIZE),
       .descriptors =
           std::distance(fs::directory_iterator("/proc/self/fd", unreadable), fs::directory_iterator())};
+}
+
+void unmap_startup_code() {
+  const auto unmap = [](dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
+    const auto page = static_cast<uintptr_t>(::sysconf(_SC_PAGESIZE));
+    for (const auto& segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
+      const uintptr_t start = program->dlpi_addr + segment.p_vaddr;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+      ::madvise(reinterpret_cast<void*>(start - (start % page)), segment.p_memsz, MADV_DONTNEED);
+    }
+    return 1;  // The first object is the program.
+  };
+  ::dl_iterate_phdr(unmap, nullptr);
 }
 
 uint64_t descriptor_ceiling() { return std::numeric_limits<uint64_t>::max(); }

@@ -54,6 +54,8 @@ Footprint own_footprint() {
       .descriptors = std::distance(fs::directory_iterator("/dev/fd", unreadable), fs::directory_iterator())};
 }
 
+void unmap_startup_code() {}
+
 uint64_t descriptor_ceiling() {
   int most = OPEN_MAX;
   size_t size = sizeof most;

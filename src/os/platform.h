@@ -3,7 +3,6 @@
 #include <spawn.h>
 
 #include <cstdint>
-#include <filesystem>
 #include <limits>
 #include <string>
 
@@ -20,10 +19,6 @@ struct Machine {
 };
 
 Machine inspect_machine();
-#ifdef __linux__
-/// Returns the available memory in bytes, read from the `proc` and `sys` folders under `root`.
-int64_t free_memory(const std::filesystem::path& root);
-#endif
 
 struct Footprint {
   double cpu_seconds = 0;
@@ -32,6 +27,10 @@ struct Footprint {
 };
 
 Footprint own_footprint();
+
+/// Takes the program's code out of this process's resident memory. What runs again is mapped again from the
+/// page cache. Call it once start-up is over, as most code that has run until then never runs again.
+void unmap_startup_code();
 
 /// The most open files that the kernel lets a process ask for, whatever its hard limit says.
 uint64_t descriptor_ceiling();

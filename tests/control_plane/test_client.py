@@ -1,4 +1,5 @@
 import json
+import os
 import select
 import signal
 import socket
@@ -22,6 +23,7 @@ def assert_reconciles(kubectl, name="c"):
 
 def test_the_cpp_client_and_the_simulations_model_against_a_real_server(control_plane):
     variables = {"TEST_KUBECONFIG": control_plane.kubectl.kubeconfig}
+    variables |= {name: value for name, value in os.environ.items() if name == "ETCD_BIN"}
     result = subprocess.run(
         [BUILD / "tests/api_tests"], env=EMULATION | variables, capture_output=True, text=True, timeout=600
     )

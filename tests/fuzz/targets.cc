@@ -4,20 +4,30 @@
 
 #include "akash/import.h"
 #include "base/formats/env_file.h"
+#include "base/formats/json_list_reader.h"
 #include "base/formats/tar_reader.h"
 #include "base/formats/yaml_writer.h"
 #include "base/kubernetes/quantity.h"
 #include "base/schedule/cron.h"
+#include "history/index/selector.h"
+#include "history/record.h"
+#include "history/secrets/withhold.h"
 #include "inspect/lint.h"
 #include "kube/auth/kubeconfig.h"
 #include "kube/pod_streams.h"
+#include "kube/protobuf/envelope.h"
+#include "kube/protobuf/kinds.h"
 #include "kube/watch/decoder.h"
+#include "net/proxy_rules.h"
 #include "net/target.h"
 #include "operator/caches.h"
 #include "os/event_loop.h"
 #include "os/files.h"
 #include "plan/core/controller.h"
 #include "ray/code/ignore_rules.h"
+#include "ray/code/requirements.h"
+#include "ray/gcs_client.h"
+#include "store/s3/xml.h"
 #include "webhook/review.h"
 
 namespace helio::testing {
@@ -131,7 +141,7 @@ void fuzz_kubeconfig(std::string_view input) {
           "credentials would go in the clear");
 }
 
-Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
+Strings changes_from_watch(std::string_view input, std::string_view content_type, size_t piece_bytes) {
   Strings changes;
   const auto note = [&](const std::string&, const plan::PodView* before, const plan::PodView* after) {
     changes.push_back((before != nullptr ? before->uid : "-") + ">" + (after != nullptr ? after->uid : "-"));
@@ -142,7 +152,7 @@ Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
   };
   kube::Store<plan::PodView> store({project, [](JsonView pod) { return ControllerRef::of(pod).uid; }, note});
   kube::WatchProgress progress(/*try_streamed_list=*/true);
-  kube::WatchDecoder decoder(store, progress);
+  kube::WatchDecoder decoder(store, progress, content_type);
   try {
     for (size_t at = 0; at < input.size(); at += piece_bytes) decoder.take(input.substr(at, piece_bytes));
   } catch (const Error& error) {
@@ -151,9 +161,85 @@ Strings changes_from_watch(std::string_view input, size_t piece_bytes) {
   return changes;
 }
 
-void fuzz_watch(std::string_view input) {
-  require(changes_from_watch(input, input.size()) == changes_from_watch(input, 7),
+void fuzz_watch_as(std::string_view content_type, std::string_view input) {
+  require(changes_from_watch(input, content_type, input.size()) == changes_from_watch(input, content_type, 7),
           "the cuts between reads matter");
+}
+
+void fuzz_watch(std::string_view input) { fuzz_watch_as("application/json", input); }
+
+/// Most edits break a length, so the input is also read as a bare Pod, which has fewer.
+void fuzz_protobuf(std::string_view input) {
+  fuzz_watch_as(kube::protobuf::kMediaType, input);
+  Json pod;
+  kube::protobuf::decode(input, kube::protobuf::fields_of("Pod"), pod.emplace_object());
+  plan::PodView::of(pod);
+  require(without_refusal([&] { return parse_json(to_json_text(pod)); }) == pod, "it is not valid JSON");
+}
+
+void fuzz_json_list(std::string_view input) {
+  const auto read = [&](size_t piece_bytes) {
+    Strings items;
+    JsonListReader reader(/*max_string_bytes=*/20,
+                          [&](JsonView item) { items.push_back(to_json_text(item.json())); });
+    for (size_t at = 0; at < input.size(); at += piece_bytes) reader.take(input.substr(at, piece_bytes));
+    reader.finish();
+    return items;
+  };
+  const Strings whole = read(input.size());
+  require(without_refusal([&] { return read(3); }) == whole, "the cuts between reads matter");
+}
+
+void fuzz_xml(std::string_view input) {
+  const Json document = without_refusal([&] { return store::parse_xml(std::string(input)); });
+  require(document.is_null() || document.is_object() || document.is_string(), "it is no element");
+}
+
+void fuzz_selector(std::string_view input) {
+  for (const history::Requirement& one : history::parse_selector(input))
+    require(!one.key.empty() && !contains(one.key + join(one.values, ""), "'"), "a quote gets through");
+}
+
+void fuzz_requirements(std::string_view input) {
+  const auto [name, text] = first_line_and_rest(input);
+  // A file that is included could be any on this machine.
+  if (!is_one_of(name, {"requirements.txt", "pyproject.toml", "uv.lock"}) || contains(text, "..") ||
+      contains(text, "dev/") || contains(text, "proc/"))
+    return;
+  static const os::TemporaryFolder folder(std::filesystem::temp_directory_path());
+  os::write_private_file(folder.path() / "pyproject.toml", "[project]\nname = 'own'\ndependencies = ['a']\n");
+  os::write_private_file(folder.path() / name, text);
+  for (const std::string& line : ray::read_requirements(folder.path() / name, folder.path()).lines)
+    require(!line.empty(), "a line is empty");
+}
+
+void fuzz_ray_nodes(std::string_view input) {
+  require(ray::read_nodes(input).size() <= input.size() / 2, "there are more nodes than fields");
+}
+
+void fuzz_record(std::string_view input) {
+  const Json stored = history::Record::from(parse_json(input)).to_json();
+  require(without_refusal([&] { return history::Record::from(stored).to_json(); }) == stored,
+          "what is stored reads back differently");
+}
+
+void fuzz_secrets(std::string_view input) {
+  const std::string secret = "hf_abcdefghijklmnopqrstuvwxyzABCDEFGH";
+  history::Mask mask;
+  const std::string text = fmt::format("HF_TOKEN={} {} {}", secret, input, secret);
+  const std::string shown = without_refusal([&] { return history::withhold_from_text(text, mask); });
+  require(!contains(shown, secret) && !contains(mask.apply(text), secret), "a secret shows");
+  history::withhold_from_manifest(parse_json(input), mask);
+}
+
+void fuzz_proxy_rules(std::string_view input) {
+  const auto [url, exceptions] = first_line_and_rest(input);
+  const net::Url server = net::Url::parse(url, "https");
+  const auto proxy_with = [&](const std::string& no_proxy) {
+    return net::proxy_from_environment(
+        server, {{"HTTPS_PROXY", "proxy:1"}, {"HTTP_PROXY", "proxy:1"}, {"NO_PROXY", no_proxy}});
+  };
+  require(!proxy_with(std::string(exceptions)) || proxy_with(""), "an exception brings a proxy");
 }
 
 void fuzz_channels(std::string_view input) {
@@ -220,14 +306,23 @@ const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
       {"cron", allowing_refusal<fuzz_cron>},
       {"env_file", allowing_refusal<fuzz_env_file>},
       {"ignore_rules", allowing_refusal<fuzz_ignore_rules>},
+      {"json_list", allowing_refusal<fuzz_json_list>},
       {"kubeconfig", allowing_refusal<fuzz_kubeconfig>},
       {"manifest", allowing_refusal<fuzz_manifest>},
+      {"protobuf", allowing_refusal<fuzz_protobuf>},
+      {"proxy_rules", allowing_refusal<fuzz_proxy_rules>},
       {"quantity", allowing_refusal<fuzz_quantity>},
+      {"ray_nodes", allowing_refusal<fuzz_ray_nodes>},
+      {"record", allowing_refusal<fuzz_record>},
       {"request_target", allowing_refusal<fuzz_request_target>},
+      {"requirements", allowing_refusal<fuzz_requirements>},
       {"sdl", allowing_refusal<fuzz_sdl>},
+      {"secrets", allowing_refusal<fuzz_secrets>},
+      {"selector", allowing_refusal<fuzz_selector>},
       {"tar", allowing_refusal<fuzz_tar>},
       {"time", allowing_refusal<fuzz_time>},
       {"watch", allowing_refusal<fuzz_watch>},
+      {"xml", allowing_refusal<fuzz_xml>},
       {"yaml", allowing_refusal<fuzz_yaml>}};
   return all;
 }

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from harness.background import Background
 from harness.certificates import make_certificate
 from harness.kubernetes import Kubectl
-from harness.programs import KUBERNETES_BIN, helio
+from harness.programs import ETCD, KUBERNETES_BIN, helio
 from harness.waiting import until
 
 
@@ -52,7 +52,8 @@ class ControlPlane:
         return path
 
     def spawn(self, program, *flags):
-        self.processes[program] = Background([KUBERNETES_BIN / program, *flags], self.folder, program, env={})
+        path = ETCD if program == "etcd" else KUBERNETES_BIN / program
+        self.processes[program] = Background([path, *flags], self.folder, program, env={})
 
     def start(self):
         clients, peers = f"http://127.0.0.1:{self.etcd_port}", f"http://127.0.0.1:{self.peer_port}"

@@ -13,6 +13,8 @@ APISERVER = BUILD / "bin/helio-apiserver"
 PLUGIN = BUILD / "bin/kubectl-ray"
 TOOLS = Path(os.environ.get("DEV_CACHE", Path.home() / ".cache/heliostat-dev"))
 KUBERNETES_BIN = TOOLS / "kubernetes/bin"
+# With conda-forge's etcd 3.4, the API server neither streams lists nor answers them from its cache.
+ETCD = Path(os.environ.get("ETCD_BIN") or KUBERNETES_BIN / "etcd")
 HELM = TOOLS / "helm/bin/helm"
 GRPCURL = TOOLS / "grpcurl/bin/grpcurl"
 WEED = TOOLS / "seaweedfs/bin/weed"

@@ -13,7 +13,7 @@ struct Crash {};
 
 /// What all incarnations of the operator share with the simulation.
 struct Stage {
-  explicit Stage(uint64_t seed) : dice(seed) {}
+  explicit Stage(uint64_t seed) : dice(seed) { server.checks_outlines = seed % 7 == 0; }
 
   [[nodiscard]] Instant instant() const { return Instant(server.now.time_since_epoch()); }
 

@@ -1,6 +1,7 @@
 #include "support/model_api_server.h"
 
 #include "render/names.h"
+#include "support/pod_outline.h"
 
 namespace helio::testing {
 
@@ -56,6 +57,14 @@ const Json& ModelApiServer::store(Json object) {
   value_at(object, {"metadata", "resourceVersion"}) = std::to_string(history_.size() + 1);
   Change& change = history_.emplace_back(Change{is_finished(object), {}, ObjectMeta::of(object), {}});
   if (ref.kind == "Pod") change.pod = plan::PodView::of(object);
+  if (ref.kind == "Pod" && checks_outlines) {
+    const Json outline = outline_of(object);
+    if (plan::PodView::of(outline) != change.pod ||
+        plan::ResourceView::of(outline).trouble != plan::ResourceView::of(object).trouble ||
+        plan::ResourceView::of(outline).ending != plan::ResourceView::of(object).ending)
+      throw std::logic_error("a planner reads a field that kube/protobuf/kinds.cc lacks, of " +
+                             to_json_text(object));
+  }
   change.object = std::move(object);
   if (change.deleted) {
     objects_.erase(key_of(ref));

@@ -51,6 +51,8 @@ class ModelApiServer : public kube::Api {
   std::function<void(Json&, bool)> admit = [](Json&, bool) {};
   /// Called with each object that is deleted through the API.
   std::function<void(const Json&)> on_remove = [](const Json&) {};
+  /// Whether to fail if planners would see a Pod differently through a protobuf watch.
+  bool checks_outlines = true;
   Time now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
 
  private:

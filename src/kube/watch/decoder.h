@@ -11,7 +11,7 @@ namespace helio::kube {
 /// Decodes the response of one watch, in chunks of any size, and applies its events to a cache.
 class WatchDecoder {
  public:
-  WatchDecoder(Cache& cache, WatchProgress& progress) : cache_(cache), progress_(progress) {}
+  WatchDecoder(Cache& cache, WatchProgress& progress, std::string_view content_type);
 
   /// Throws ApiError for an ERROR event, and Error for malformed input.
   void take(std::string_view bytes);
@@ -19,11 +19,14 @@ class WatchDecoder {
   [[nodiscard]] bool has_advanced() const { return has_advanced_; }
 
  private:
+  void take_lines(std::string_view bytes);
+  void take_frames(std::string_view bytes);
   void apply(JsonView event);
   void apply_to_list(const std::string& type, JsonView object);
 
   Cache& cache_;
   WatchProgress& progress_;
+  bool is_protobuf_;
   std::string unfinished_;
   bool has_advanced_ = false;
 };

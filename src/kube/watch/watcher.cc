@@ -88,18 +88,26 @@ Task<> Watcher::watch() {
     parameters["resourceVersionMatch"] = "NotOlderThan";
     cache_.begin_list();
   }
-  const net::Request request{.target = selection_target(selection_, parameters),
-                             .timeout = length + options_.grace};
+  net::Request request{.target = selection_target(selection_, parameters),
+                       .timeout = length + options_.grace};
+  request.headers.emplace_back("Accept", accept_for(selection_));
   net::ResponseStream stream = co_await client_.stream(request);
   ++watches_opened_;
 
-  WatchDecoder decoder(cache_, progress_);
+  WatchDecoder decoder(cache_, progress_, net::header_value(stream.head().headers, "Content-Type"));
+  // Waking up costs more than an event does. So once events come in a steady stream, they are read in
+  // batches.
+  constexpr Duration kTimeToGather = 40ms;
+  TokenBucket wakeups(/*per_second=*/10, /*burst=*/20);
   for (bool more = true; more;) {
     std::string piece;
     more = co_await stream.read_some(piece);
     heard_at_ = os::monotonic_now();
     decoder.take(piece);
-    if (decoder.has_advanced()) forget_error();
+    if (!decoder.has_advanced()) continue;
+    forget_error();
+    if (!more || !stream.has_caught_up() || wakeups.try_take(heard_at_)) continue;
+    co_await os::sleep_for(kTimeToGather);
   }
 }
 

@@ -1,7 +1,8 @@
+#include "os/linux.h"
+
 #include <csignal>
 
 #include "os/files.h"
-#include "os/platform.h"
 #include "os/signals.h"
 #include "support/check.h"
 

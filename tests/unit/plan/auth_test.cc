@@ -35,6 +35,17 @@ TEST_F(ClusterAuth, OutlivesTheHeadButNotASuspension) {
   EXPECT_THAT(use_of_tokens(), ElementsAre(true));
 }
 
+TEST_F(ClusterAuth, FromAFileOnAVolumeOfARareTypeReachesTheWorkers) {
+  const Json volume = yaml("{name: shared, nfs: {server: files, path: /ray}}");
+  array_at(cluster, {"spec", "headGroupSpec", "template", "spec", "volumes"}).push_back(volume);
+  head.as_head.edit().auth =
+      yaml(R"({env: [{name: RAY_AUTH_MODE, value: token}, {name: RAY_AUTH_TOKEN_PATH, value: /s/token}],
+                                      mount: {name: shared, mountPath: /s}, volume: {name: shared}})");
+  pass();
+  const JsonView worker = std::get<plan::Create>(last.actions.back().request).object;
+  EXPECT_THAT(worker["spec"]["volumes"].items(), Contains(volume));
+}
+
 TEST_F(ClusterAuth, ThatIsEditedTakesEffectWithTheNextHead) {
   cluster = with(cluster, "spec: {authOptions: {mode: token}}");
   EXPECT_THAT(use_of_tokens(), ElementsAre(false));

@@ -1,0 +1,108 @@
+#include "kube/protobuf/message.h"
+
+#include <algorithm>
+#include <protozero/pbf_reader.hpp>
+
+#include "base/error.h"
+#include "base/time.h"
+#include "base/unicode.h"
+
+namespace helio::kube::protobuf {
+namespace {
+
+using Type = Field::Type;
+using protozero::pbf_reader;
+using protozero::pbf_wire_type;
+
+std::string_view next_bytes(pbf_reader& reader) {
+  if (reader.wire_type() != pbf_wire_type::length_delimited)
+    throw protozero::unknown_pbf_wire_type_exception();
+  const protozero::data_view bytes = reader.get_view();
+  return {bytes.data(), bytes.size()};
+}
+
+int64_t next_integer(pbf_reader& reader) {
+  if (reader.wire_type() != pbf_wire_type::varint) throw protozero::unknown_pbf_wire_type_exception();
+  return reader.get_int64();
+}
+
+/// A container's last words may be any bytes. The API server mends them only when it writes JSON.
+void assign_text(std::string_view bytes, Json& value) {
+  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) {
+    value = bytes;
+  } else {
+    value = replace_invalid_utf8(bytes);
+  }
+}
+
+void add_time(std::string_view name, std::string_view message, JsonObject& object) {
+  constexpr int64_t kEndOfYear9999 = 253'402'300'799;
+  pbf_reader reader(message.data(), message.size());
+  if (!reader.next(1)) return;
+  object[name] =
+      format_time(Time(std::chrono::seconds(std::clamp<int64_t>(next_integer(reader), 0, kEndOfYear9999))));
+}
+
+JsonObject& object_in(Json& value) { return value.is_object() ? value.get_object() : value.emplace_object(); }
+
+Json& new_item_in(Json& value) {
+  return (value.is_array() ? value.get_array() : value.emplace_array()).emplace_back(nullptr);
+}
+
+void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
+  if (field.type == Type::kInteger || field.type == Type::kBoolean) {
+    const int64_t number = next_integer(reader);
+    if (field.type == Type::kInteger) object[field.name] = number;
+    if (field.type == Type::kBoolean && number != 0) object[field.name] = true;
+    return;
+  }
+  const std::string_view bytes = next_bytes(reader);
+  switch (field.type) {
+    case Type::kText:
+      if (!bytes.empty()) assign_text(bytes, object[field.name]);
+      return;
+    case Type::kTexts:
+      return assign_text(bytes, new_item_in(object[field.name]));
+    case Type::kTextMap:
+      return assign_text(bytes_of(bytes, 2), object_in(object[field.name])[bytes_of(bytes, 1)]);
+    case Type::kTime:
+      return add_time(field.name, bytes, object);
+    case Type::kQuantity:
+      return assign_text(bytes_of(bytes, 1), object[field.name]);
+    case Type::kQuantityMap:
+      return assign_text(bytes_of(bytes_of(bytes, 2), 1), object_in(object[field.name])[bytes_of(bytes, 1)]);
+    case Type::kMessage:
+      return decode(bytes, field.fields, object_in(object[field.name]));
+    case Type::kMessages:
+      return decode(bytes, field.fields, new_item_in(object[field.name]).emplace_object());
+    default:
+      return decode(bytes, field.fields, object);
+  }
+}
+
+Error malformed(const protozero::exception& error) { return {"not valid protobuf: {}", error.what()}; }
+
+}  // namespace
+
+void decode(std::string_view message, Fields fields, JsonObject& object) try {
+  if (!message.empty()) object.reserve(fields.size());
+  for (pbf_reader reader(message.data(), message.size()); reader.next();) {
+    const auto field = std::ranges::find(fields, reader.tag(), &Field::number);
+    if (field == fields.end()) {
+      reader.skip();
+    } else {
+      add_field(*field, reader, object);
+    }
+  }
+} catch (const protozero::exception& error) {
+  throw malformed(error);
+}
+
+std::string_view bytes_of(std::string_view message, uint32_t number) try {
+  pbf_reader reader(message.data(), message.size());
+  return reader.next(number) ? next_bytes(reader) : std::string_view();
+} catch (const protozero::exception& error) {
+  throw malformed(error);
+}
+
+}  // namespace helio::kube::protobuf

@@ -1,0 +1,204 @@
+// The field numbers in kube/protobuf/kinds.cc, against what a real API server sends.
+
+#include "api/real_server.h"
+#include "kube/protobuf/kinds.h"
+#include "kube/watch/watcher.h"
+#include "kube/wire.h"
+#include "support/mock_server.h"
+#include "support/pod_outline.h"
+
+namespace helio::testing {
+namespace {
+
+using kube::protobuf::Field;
+using os::block_on;
+
+constexpr const char* kFullPod = R"(
+apiVersion: v1
+kind: Pod
+metadata:
+  name: full
+  labels: {a: b, empty: ""}
+  annotations: {note: "Bjørn's ☃"}
+  finalizers: [example.com/one, example.com/two]
+  ownerReferences: [{apiVersion: example.com/v1, kind: Thing, name: t, uid: u, controller: true, blockOwnerDeletion: true}]
+spec:
+  nodeName: node
+  hostname: host
+  subdomain: sub
+  nodeSelector: {pool: gpu}
+  readinessGates: [{conditionType: example.com/gate}]
+  tolerations: [{key: k, operator: Exists, effect: NoSchedule}, {operator: Exists}]
+  affinity:
+    nodeAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+        - {weight: 1, preference: {matchFields: [{key: metadata.name, operator: NotIn, values: [node]}]}}
+    podAntiAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - topologyKey: zone
+          namespaces: [other]
+          labelSelector: {matchLabels: {a: b}}
+          namespaceSelector: {matchExpressions: [{key: a, operator: Exists}]}
+  initContainers: [{name: init, image: i, resources: {limits: {memory: 1Mi}}}]
+  containers:
+    - name: ray
+      image: ray
+      resources: {limits: {nvidia.com/gpu: "2"}, requests: {cpu: 500m}}
+      envFrom: [{prefix: P_, configMapRef: {name: m, optional: true}}, {secretRef: {name: s}}]
+      env:
+        - {name: A, value: a}
+        - {name: EMPTY}
+        - {name: B, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+        - {name: C, valueFrom: {resourceFieldRef: {containerName: ray, resource: limits.cpu, divisor: 1m}}}
+        - {name: D, valueFrom: {configMapKeyRef: {name: m, key: k, optional: true}}}
+        - {name: E, valueFrom: {secretKeyRef: {name: s, key: k, optional: false}}}
+      volumeMounts:
+        - {name: secret, mountPath: /a, readOnly: true, subPath: k, mountPropagation: None, recursiveReadOnly: IfPossible}
+        - {name: map, mountPath: /b, subPathExpr: $(A)}
+  volumes:
+    - {name: host, hostPath: {path: /h, type: Directory}}
+    - {name: empty, emptyDir: {medium: Memory, sizeLimit: 1Gi}}
+    - {name: secret, secret: {secretName: s, optional: true, items: [{key: k, path: p, mode: 256}]}}
+    - {name: claim, persistentVolumeClaim: {claimName: c, readOnly: true}}
+    - {name: map, configMap: {name: m, optional: true, items: [{key: k, path: p}]}}
+    - {name: csi, csi: {driver: d, readOnly: true, fsType: f, volumeAttributes: {a: b}, nodePublishSecretRef: {name: s}}}
+    - {name: rare, nfs: {server: s, path: /p}}
+    - name: projected
+      projected:
+        sources:
+          - secret: {name: s, optional: true, items: [{key: k, path: a}]}
+          - configMap: {name: m}
+          - serviceAccountToken: {audience: a, path: t}
+          - downwardAPI:
+              items:
+                - {path: b, mode: 256, fieldRef: {fieldPath: metadata.name}}
+                - {path: c, resourceFieldRef: {containerName: ray, resource: limits.cpu}}
+)";
+
+constexpr const char* kFullStatus = R"(
+status:
+  phase: Running
+  reason: Evicted
+  message: it was
+  podIP: 10.0.0.1
+  conditions: [{type: Ready, status: "False", reason: r, message: m, lastTransitionTime: "2030-01-02T03:04:05Z"}]
+  initContainerStatuses:
+    - {name: init, image: i, imageID: i, ready: true, restartCount: 0, state: {running: {startedAt: "2030-01-02T03:04:06Z"}}}
+  containerStatuses:
+    - name: ray
+      image: ray
+      imageID: i
+      ready: false
+      restartCount: 3
+      state: {waiting: {reason: CrashLoopBackOff, message: m}}
+      lastState: {terminated: {exitCode: -1, reason: Error, message: m, finishedAt: "2030-01-02T03:04:07Z"}}
+)";
+
+void add_unseen(kube::protobuf::Fields fields, const std::set<const Field*>& seen,
+                std::set<std::string_view>& names) {
+  for (const Field& field : fields) {
+    if (field.type == Field::Type::kInline || seen.contains(&field)) {
+      add_unseen(field.fields, seen, names);
+    } else {
+      names.insert(field.name);
+    }
+  }
+}
+
+class RealOutline : public ::testing::Test {
+ protected:
+  RealOutline() {
+    block_on(server.client.create(
+        in_namespace(yaml("{apiVersion: v1, kind: ServiceAccount, metadata: {name: own}}"))));
+  }
+
+  [[nodiscard]] Json in_namespace(Json object) const {
+    value_at(object, {"metadata", "namespace"}) = server.ns;
+    return object;
+  }
+
+  [[nodiscard]] Json full_pod() const {
+    return with(in_namespace(yaml(kFullPod)), "spec: {serviceAccountName: own}");
+  }
+
+  /// Returns the Pod as JSON, while it terminates.
+  Json create_and_delete() {
+    const ObjectRef ref = ObjectRef::of(block_on(server.client.create(full_pod())));
+    block_on(
+        server.client.call("PATCH", kube::object_path(ref) + "/status", to_json_text(yaml(kFullStatus))));
+    block_on(server.client.remove(ref, ""));
+    return must(block_on(server.client.get(ref)));
+  }
+
+  RealServer server;
+  kube::Selection pods = kube::outlines_of({"v1", "Pod", server.ns});
+};
+
+TEST_F(RealOutline, AListHasEachFieldAsJsonHasIt) {
+  std::set<const Field*> seen;
+  const Json expected = outline_of(create_and_delete(), &seen);
+  EXPECT_THAT(block_on(server.client.list(pods)), ElementsAre(expected));
+
+  std::set<std::string_view> unseen;
+  add_unseen(kube::protobuf::fields_of("Pod"), seen, unseen);
+  EXPECT_THAT(unseen, ElementsAre("fileKeyRef")) << "only that is behind a feature gate";
+}
+
+TEST_F(RealOutline, SoHasAWatch) {
+  const Json expected = outline_of(create_and_delete());
+  std::vector<Json> changes;
+  kube::Store<std::string> store({.project = [](JsonView pod) { return to_json_text(pod.json()); },
+                                  .index_key = nullptr,
+                                  .on_change =
+                                      [&](const std::string&, const std::string*, const std::string* after) {
+                                        changes.push_back(after != nullptr ? parse_json(*after) : Json());
+                                      }});
+  kube::Watcher watcher(server.client, pods, store);
+  const auto release = [&]() -> Task<> {
+    co_await until([&] { return !changes.empty(); });
+    co_await server.client.call("DELETE",
+                                kube::object_path(ObjectRef::of(expected)) + "?gracePeriodSeconds=0", "");
+    co_await server.client.patch(ObjectRef::of(expected), yaml("metadata: {finalizers: null}"));
+    co_await until([&] { return changes.back().is_null(); });
+  };
+  block_on(os::race(watcher.run(), release()));
+  EXPECT_EQ(changes.front(), expected);
+  // A second watch follows a plain list, where etcd is too old for a streamed one.
+  EXPECT_EQ(watcher.watches_opened(), os::environment().contains("ETCD_BIN") ? 1 : 2);
+}
+
+TEST_F(RealOutline, AListGoesOnPastItsFirstPage) {
+  for (int i = 0; i < 120; ++i) {
+    block_on(server.client.create_for_metadata(
+        in_namespace(yaml("{apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: "
+                          "{serviceAccountName: own, containers: [{name: c, image: i}]}}"))));
+  }
+  EXPECT_EQ(block_on(server.client.list(pods)).size(), 120);
+}
+
+TEST_F(RealOutline, ACreationGivesItsMetadataOrItsRefusal) {
+  const Json metadata = block_on(server.client.create_for_metadata(full_pod()));
+  const Json stored = outline_of(must(block_on(server.client.get(ObjectRef::of(full_pod())))));
+  EXPECT_EQ(metadata, JsonView(stored)["metadata"].json());
+  try {
+    block_on(server.client.create_for_metadata(full_pod()));
+    FAIL() << "it was created twice";
+  } catch (const kube::ApiError& error) {
+    EXPECT_TRUE(error.is_conflict());
+    EXPECT_STREQ(error.what(), R"(pods "full" already exists)");
+  }
+}
+
+TEST_F(RealOutline, AVersionFromTheFutureIsKnownAsSuch) {
+  try {
+    net::Request request{.target = kube::selection_target(pods, {{"resourceVersion", "999999999"}})};
+    request.headers.emplace_back("Accept", kube::accept_for(pods));
+    block_on(server.client.stream(request));
+    FAIL() << "it was listed";
+  } catch (const kube::ApiError& error) {
+    EXPECT_TRUE(error.is_version_unavailable()) << error.what();
+  }
+}
+
+}  // namespace
+}  // namespace helio::testing
