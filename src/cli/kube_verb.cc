@@ -22,7 +22,7 @@ Task<> list_into(kube::Client& client, kube::Selection selection, std::vector<Js
 kube::Selection selection_of(std::string_view kind, const std::string& ns) {
   if (kind == "Namespace") return {"v1", "Namespace"};
   if (kind == "ConfigMap") return remote::all_templates(ns);
-  return kind == "Pod" ? remote::ray_pods(ns, "") : remote::all_of_kind(kind, ns);
+  return kind == "Pod" ? kube::outlines_of(remote::ray_pods(ns, "")) : remote::all_of_kind(kind, ns);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ Strings ListingPrinter::columns_of(const Listing& listing, Strings cells) const 
 }
 
 std::string ListingPrinter::fingerprint(const Listing& listing, const Listing::Row& row) const {
-  if (format_ == "json" || format_ == "yaml") return to_json_text(row.object);
+  if (prints_objects()) return to_json_text(row.object);
   if (format_ == "name") return row.reference;
   Strings cells = row.cells;
   for (size_t i = 0; i < cells.size(); ++i) {
@@ -35,7 +35,7 @@ void ListingPrinter::print(const Listing& listing) {
     const auto earlier = before.extract(row.identity);
     if (earlier.empty() || earlier.mapped() != shown_[row.identity]) changed.push_back(&row);
   }
-  if (format_ == "json" || format_ == "yaml") {
+  if (prints_objects()) {
     print_documents(changed);
   } else if (format_ == "name") {
     for (const Listing::Row* row : changed) print_result_line(row->reference);

@@ -17,6 +17,7 @@ class ListingPrinter {
   bool is_single = false;  ///< One object was asked for by name, so JSON and YAML give that and not a List.
   bool is_stream = false;
 
+  [[nodiscard]] bool prints_objects() const { return format_ == "json" || format_ == "yaml"; }
   void print(const inspect::Listing& listing);
 
  private:

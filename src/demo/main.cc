@@ -13,12 +13,6 @@
 namespace helio {
 namespace {
 
-void throw_first_error(const model::Findings& findings) {
-  for (const model::Finding& finding : findings) {
-    if (finding.problem.severity == Severity::kError) throw Error(finding.text());
-  }
-}
-
 int run_manifest(const os::Path& file) {
   const StringMap environment = os::environment();
   const os::Console console = cli::terminal_console();

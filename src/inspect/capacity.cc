@@ -81,11 +81,13 @@ std::optional<Diagnosis> with_capacity_options(std::optional<Diagnosis> found,
 
 Diagnosis unless_started_at_minimum(Diagnosis found, const model::RayJob& job, const Evidence& evidence) {
   const std::vector<plan::PodView> pods = ray_pods_of(evidence);
+  std::map<std::string, int64_t> placed;
+  for (const JsonView pod : evidence.pods) {
+    if (const plan::PodView view = plan::PodView::of(pod); !view.node.empty() && !view.deleting)
+      placed[view.group] += evidence.count_like(pod);
+  }
   const auto has_minimum = [&](const model::GroupSpec& group) {
-    const auto is_placed = [&](const plan::PodView& pod) {
-      return pod.group == group.name && !pod.node.empty();
-    };
-    return group.suspended || std::ranges::count_if(pods, is_placed) >= group.min_replicas * group.hosts;
+    return group.suspended || placed[group.name] >= group.min_replicas * group.hosts;
   };
   if (!job.options.starts_at_minimum || !only_workers_lack_nodes(pods) ||
       !std::ranges::all_of(model::RayCluster::from(evidence.cluster).spec.workers, has_minimum))
@@ -99,7 +101,7 @@ std::vector<Strings> stand_in_rows(const Evidence& evidence) {
   std::map<std::pair<std::string, std::string>, int64_t> counts;
   for (const JsonView pod : evidence.pods) {
     if (const JsonView mark = pod["metadata"]["annotations"][annotation::kStandsIn]; mark.exists())
-      ++counts[cut_at('=', mark.text())];
+      counts[cut_at('=', mark.text())] += evidence.count_like(pod);
   }
   std::vector<Strings> rows;
   rows.reserve(counts.size());

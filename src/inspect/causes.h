@@ -10,7 +10,8 @@ namespace helio::inspect {
 std::optional<Diagnosis> diagnose_pods(const model::RayCluster& cluster, const Evidence& evidence);
 /// Returns nullopt for a Pod that is ready, or is starting normally.
 std::optional<Diagnosis> diagnose_pod(JsonView pod, const Evidence& evidence);
-/// Finds a container that was recently OOM-killed, even if it is running again.
+/// The status of a container that was recently OOM-killed, even if it is running again.
+JsonView container_killed_for_memory(JsonView pod, Time now);
 std::optional<Diagnosis> recent_memory_kill(const Evidence& evidence);
 
 /// For a job or a service that cannot reach something from a cluster whose `networkPolicy` denies egress.

@@ -2,10 +2,66 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "inspect/causes.h"
+#include "inspect/listing.h"
+#include "model/annotations.h"
 #include "model/kinds.h"
+#include "plan/core/trouble.h"
 
 namespace helio::inspect {
+namespace {
+
+Strings traits_of(JsonView pod, Time now) {
+  const JsonView status = pod["status"];
+  Strings traits = {pod["metadata"]["labels"][render::label::kNodeType].text(),
+                    pod["metadata"]["labels"][render::label::kGroup].text(),
+                    pod["metadata"]["annotations"][annotation::kStandsIn].text(),
+                    pod_state(pod),
+                    plan::trouble_of(pod).reason,
+                    status["phase"].text(),
+                    fmt::format("{} {} {}", pod["spec"]["nodeName"].exists(), status["podIP"].exists(),
+                                container_killed_for_memory(pod, now).exists())};
+  for (const char* list : {"initContainerStatuses", "containerStatuses"}) {
+    for (const JsonView container : status[list].items()) {
+      if (container["state"]["running"].exists()) traits.push_back(container["name"].text());
+    }
+  }
+  return traits;
+}
+
+Lookalikes lookalikes_of(JsonView pod, const Evidence& evidence) {
+  const auto found = evidence.lookalikes.find(pod["metadata"]["name"].text());
+  return found != evidence.lookalikes.end() ? found->second : Lookalikes();
+}
+
+}  // namespace
+
+int64_t restarts_of(JsonView pod) {
+  int64_t restarts = 0;
+  for (const JsonView container : pod["status"]["containerStatuses"].items())
+    restarts += container["restartCount"].integer().value_or(0);
+  return restarts;
+}
+
+int64_t Evidence::count_like(JsonView pod) const { return 1 + lookalikes_of(pod, *this).pods; }
+
+int64_t Evidence::restarts_like(JsonView pod) const {
+  return restarts_of(pod) + lookalikes_of(pod, *this).restarts;
+}
+
+void PodSampler::add(Json pod) {
+  const auto [first, is_new] =
+      first_with_.emplace(traits_of(pod, evidence_.now), JsonView(pod)["metadata"]["name"].text());
+  if (is_new) {
+    evidence_.pods.push_back(std::move(pod));
+    return;
+  }
+  Lookalikes& others = evidence_.lookalikes[first->second];
+  ++others.pods;
+  others.restarts += restarts_of(pod);
+}
 
 std::string cluster_name_of(JsonView object) {
   const JsonView status = object["status"];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,12 @@ struct RayEvidence {
   std::string cluster_status;  ///< The text of `ray status`.
 };
 
+/// Pods that are left out of the evidence, because one that is in it is in the same state.
+struct Lookalikes {
+  int64_t pods = 0;
+  int64_t restarts = 0;
+};
+
 /// Everything that could be gathered about one RayCluster, RayJob or RayService, for diagnosing it.
 struct Evidence {
   Json object;
@@ -32,7 +39,26 @@ struct Evidence {
   std::optional<RayEvidence> ray = {};  ///< Set if the dashboard was queried.
   Strings gaps = {};                    ///< What could not be read.
   std::string recorded_log = {};  ///< The command that prints the job's log from the history, if that has it.
+  std::map<std::string, Lookalikes> lookalikes = {};  ///< By the name of the Pod that stands for them.
+
+  /// How many Pods one of `pods` stands for, itself included.
+  [[nodiscard]] int64_t count_like(JsonView pod) const;
+  [[nodiscard]] int64_t restarts_like(JsonView pod) const;
 };
+
+/// Adds a cluster's Pods to the evidence. Of those that no diagnosis can tell apart, it keeps only the first.
+class PodSampler {
+ public:
+  explicit PodSampler(Evidence& evidence) : evidence_(evidence) {}
+
+  void add(Json pod);
+
+ private:
+  Evidence& evidence_;
+  std::map<Strings, std::string> first_with_;  ///< Names of Pods, by their traits.
+};
+
+int64_t restarts_of(JsonView pod);
 
 inline bool is_head(JsonView pod) {
   return pod["metadata"]["labels"][render::label::kNodeType].text() == "head";

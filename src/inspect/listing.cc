@@ -100,13 +100,36 @@ Listing list_clusters(const std::vector<Json>& clusters, Time now) {
   return listing;
 }
 
+Json summary_of(JsonView pod, bool with_object) {
+  const JsonView metadata = pod["metadata"];
+  Json ray_alone;
+  array_at(ray_alone, {"spec", "containers"}).push_back(render::ray_container_of(pod).json());
+  render::Amounts amounts;
+  render::add_requests(ray_alone, 1, amounts);
+  Strings cells;
+  add_amounts(amounts, cells);
+  Json summary = JsonObject{{"namespace", metadata["namespace"].text()},
+                            {"name", metadata["name"].text()},
+                            {"amounts", to_json(cells)},
+                            {"cluster", metadata["labels"][label::kCluster].text()},
+                            {"type", metadata["labels"][label::kNodeType].text()},
+                            {"group", metadata["labels"][label::kGroup].text()},
+                            {"createdAt", metadata["creationTimestamp"].text()},
+                            {"state", pod_state(pod)},
+                            {"ip", pod["status"]["podIP"].text()},
+                            {"node", pod["spec"]["nodeName"].text()}};
+  if (with_object) {
+    value_at(summary, {"object"}) = pod.json();
+    object_at(summary, {"object", "metadata"}).stable_erase("managedFields");
+  }
+  return summary;
+}
+
 Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& pods) {
   std::map<Strings, int64_t> ready;
   for (const JsonView pod : pods) {
-    const JsonView metadata = pod["metadata"];
-    if (pod_state(pod) == "Ready")
-      ++ready[{metadata["namespace"].text(), metadata["labels"][label::kCluster].text(),
-               metadata["labels"][label::kGroup].text()}];
+    if (pod["state"].text() == "Ready")
+      ++ready[{pod["namespace"].text(), pod["cluster"].text(), pod["group"].text()}];
   }
   Listing listing{.headings = {"NAMESPACE", "NAME", "MIN", "MAX", "REPLICAS", "CPUS", "GPUS", "TPUS",
                                "MEMORY", "CLUSTER", "HOSTS", "IMAGE"},
@@ -142,20 +165,16 @@ Listing list_nodes(const std::vector<Json>& pods, Time now) {
                                "WORKER GROUP", "AGE", "STATE", "IP", "NODE"},
                   .wide_columns = 3,
                   .starts_with_namespace = true};
-  for (const Json& json : pods) {
-    const JsonView pod = json;
-    const ObjectMeta meta = ObjectMeta::of(pod);
-    Json ray_alone;
-    array_at(ray_alone, {"spec", "containers"}).push_back(render::ray_container_of(pod).json());
-    render::Amounts amounts;
-    render::add_requests(ray_alone, 1, amounts);
-    Strings cells = {meta.ref.ns, meta.ref.name};
-    add_amounts(amounts, cells);
-    for (const char* key : {label::kCluster, label::kNodeType, label::kGroup})
-      cells.push_back(lookup(meta.labels, key));
-    cells.insert(cells.end(), {format_age(now - meta.created_at), pod_state(pod),
-                               pod["status"]["podIP"].text(), pod["spec"]["nodeName"].text()});
-    listing.rows.push_back(row_of(json, std::move(cells)));
+  for (const JsonView pod : pods) {
+    const std::string name = pod["name"].text();
+    Strings cells = {pod["namespace"].text(), name};
+    cells.reserve(listing.headings.size());
+    for (const JsonView amount : pod["amounts"].items()) cells.push_back(amount.text());
+    cells.insert(cells.end(), {pod["cluster"].text(), pod["type"].text(), pod["group"].text(),
+                               format_age(now - plan::time_in(pod["createdAt"])), pod["state"].text(),
+                               pod["ip"].text(), pod["node"].text()});
+    listing.rows.push_back(
+        {name, "pod/" + name, cells[0] + "/" + name, pod["object"].json(), std::move(cells)});
   }
   return listing;
 }

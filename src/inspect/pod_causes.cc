@@ -178,8 +178,10 @@ std::optional<Diagnosis> diagnose_pods(const model::RayCluster& cluster, const E
     if (std::optional<Diagnosis> found = diagnose_pod(pod, evidence)) return found;
   }
   if (std::optional<Diagnosis> refusal = refusal_of(cluster)) return refusal;
+  int64_t count = 0;
+  for (const JsonView pod : pods) count += evidence.count_like(pod);
   const bool lacks_pods =
-      pods.empty() || !is_head(pods.front()) || std::ssize(pods) <= cluster.spec.desired_worker_pods();
+      pods.empty() || !is_head(pods.front()) || count <= cluster.spec.desired_worker_pods();
   if (std::optional<Diagnosis> known = lacks_pods ? operators_cause(cluster) : std::nullopt) return known;
   if (const auto starting =
           std::ranges::find_if(pods, [](JsonView pod) { return pod_state(pod) != "Ready"; });
@@ -192,17 +194,24 @@ std::optional<Diagnosis> diagnose_pods(const model::RayCluster& cluster, const E
       "Wait."};
 }
 
+JsonView container_killed_for_memory(JsonView pod, Time now) {
+  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
+    const JsonView ending = container["lastState"]["terminated"];
+    if (ending["reason"].text() == "OOMKilled" && now - plan::time_in(ending["finishedAt"]) <= kRecently)
+      return container;
+  }
+  return {};
+}
+
 std::optional<Diagnosis> recent_memory_kill(const Evidence& evidence) {
   for (const JsonView pod : evidence.pods) {
-    for (const JsonView container : pod["status"]["containerStatuses"].items()) {
-      const JsonView ending = container["lastState"]["terminated"];
-      const Duration age = evidence.now - parse_time(ending["finishedAt"].text()).value_or(Time());
-      if (ending["reason"].text() != "OOMKilled" || age > kRecently) continue;
-      return from_trouble(
-          {"OutOfMemory", fmt::format("container {} ran out of memory {} ago, and was restarted",
-                                      container["name"].text(), format_age(age))},
-          pod);
-    }
+    const JsonView container = container_killed_for_memory(pod, evidence.now);
+    if (!container.exists()) continue;
+    const Duration age = evidence.now - plan::time_in(container["lastState"]["terminated"]["finishedAt"]);
+    return from_trouble(
+        {"OutOfMemory", fmt::format("container {} ran out of memory {} ago, and was restarted",
+                                    container["name"].text(), format_age(age))},
+        pod);
   }
   return std::nullopt;
 }

@@ -65,13 +65,14 @@ Section pod_section(const Evidence& evidence) {
   }
   std::vector<Strings> rows;
   for (const auto& [key, pods] : alike) {
+    int64_t count = 0;
     int64_t restarts = 0;
     for (const JsonView pod : pods) {
-      for (const JsonView container : pod["status"]["containerStatuses"].items())
-        restarts += container["restartCount"].integer().value_or(0);
+      count += evidence.count_like(pod);
+      restarts += evidence.restarts_like(pod);
     }
-    const std::string names = pods.front()["metadata"]["name"].text() +
-                              (pods.size() > 1 ? fmt::format(" and {} more", pods.size() - 1) : "");
+    const std::string names =
+        pods.front()["metadata"]["name"].text() + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
     rows.push_back(
         {std::get<1>(key), std::get<2>(key), names, restarts > 0 ? counted(restarts, "restart") : ""});
   }

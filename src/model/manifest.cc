@@ -121,6 +121,12 @@ std::string Finding::text() const {
                      problem.text());
 }
 
+void throw_first_error(const Findings& findings) {
+  for (const Finding& finding : findings) {
+    if (finding.problem.severity == Severity::kError) throw Error(finding.text());
+  }
+}
+
 bool has_errors(const Findings& findings) {
   return std::ranges::any_of(findings,
                              [](const Finding& one) { return one.problem.severity == Severity::kError; });

@@ -21,6 +21,7 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 bool has_errors(const Findings& findings);
+void throw_first_error(const Findings& findings);
 
 struct ManifestObject {
   std::string file;

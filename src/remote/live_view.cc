@@ -12,8 +12,8 @@ namespace {
 constexpr Duration kPeriod = 100ms;
 
 struct Watched {
-  Watched(kube::Client& client, const kube::Selection& selection, bool& has_changed)
-      : store({.project = [](JsonView object) { return Json(object.json(), /*sp=*/{}); },
+  Watched(kube::Client& client, const kube::Selection& selection, const Keep& keep, bool& has_changed)
+      : store({.project = keep,
                .index_key = [](JsonView) { return std::string(); },
                .on_change = [&has_changed](const std::string&, const Json*,
                                            const Json*) { has_changed = true; }}),
@@ -44,11 +44,14 @@ Task<> show_changes(const std::list<Watched>& all, bool& has_changed,
 
 }  // namespace
 
-Task<Snapshot> take_snapshot(kube::Client& client, std::vector<kube::Selection> selections) {
+Task<Snapshot> take_snapshot(kube::Client& client, std::vector<kube::Selection> selections, Keep keep) {
   Snapshot snapshot;
   for (const kube::Selection& selection : selections) {
+    std::vector<Json>& objects = snapshot.emplace_back();
+    const kube::ListReceiver receiver{.begin = [&] { objects.clear(); },
+                                      .add = [&](const Json& object) { objects.push_back(keep(object)); }};
     try {
-      snapshot.push_back(co_await client.list(selection));
+      co_await client.list_into(selection, "", receiver);
     } catch (const kube::ApiError& error) {
       if (error.is_not_found())
         throw Error("this Kubernetes has no {}s; helio install adds them", selection.kind);
@@ -59,12 +62,12 @@ Task<Snapshot> take_snapshot(kube::Client& client, std::vector<kube::Selection> 
 }
 
 Task<> watch_snapshots(kube::Client& client, std::vector<kube::Selection> selections,
-                       std::function<void(const Snapshot&)> show) {
+                       std::function<void(const Snapshot&)> show, Keep keep) {
   bool has_changed = true;
   std::list<Watched> all;
   os::TaskGroup watchers;
   for (const kube::Selection& selection : selections)
-    watchers.spawn(all.emplace_back(client, selection, has_changed).watcher.run());
+    watchers.spawn(all.emplace_back(client, selection, keep, has_changed).watcher.run());
   co_await watchers.run(show_changes(all, has_changed, show));
 }
 

@@ -11,6 +11,8 @@
 namespace helio::remote {
 namespace {
 
+/// A cluster that is kept or comes from a pool is there within moments.
+constexpr Duration kFirstPause = 20ms;
 constexpr Duration kShortestPause = 200ms;
 constexpr Duration kLongestPause = 3s;
 /// A diagnosis costs several requests.
@@ -68,10 +70,14 @@ Task<std::optional<Json>> look(kube::Client& client, ObjectRef ref, ProgressRepo
 Task<Json> wait_until(kube::Client& client, ObjectRef ref, std::function<bool(JsonView)> is_reached,
                       const os::Console& console) {
   ProgressReporter progress(console);
-  for (int looks = 1;; ++looks) {
+  for (int looks = 0;;) {
     std::optional<Json> object = co_await look(client, ref, progress);
     if (object && is_reached(*object)) co_return std::move(*object);
-    if (object && looks % kLooksPerDiagnosis == 0) {
+    if (progress.elapsed() < kShortestPause) {
+      co_await os::sleep_for(kFirstPause);
+      continue;
+    }
+    if (++looks % kLooksPerDiagnosis == 0 && object) {
       const inspect::Evidence evidence = co_await gather_evidence(client, std::move(*object));
       const inspect::Diagnosis diagnosis = inspect::diagnose(evidence);
       if (diagnosis.reason == "InvalidSpec")

@@ -41,6 +41,8 @@ class Get final : public KubeVerb {
  private:
   [[nodiscard]] bool is_part_of_cluster() const { return noun_.kind == kGroup || noun_.kind == kPod; }
 
+  [[nodiscard]] bool shows_whole_pods() const { return noun_.kind == kPod && printer_.prints_objects(); }
+
   void declare_own(Flags& flags) override {
     flags.optional_argument("NAME", name_, "List only the one with this name");
     if (is_part_of_cluster())
@@ -54,6 +56,7 @@ class Get final : public KubeVerb {
   std::vector<kube::Selection> selections() {
     const std::string scope = printer_.shows_namespace ? "" : ns();
     kube::Selection pods = remote::ray_pods(scope, cluster_);
+    pods.is_outline = !shows_whole_pods();
     kube::Selection own = pods;
     if (noun_.kind != kPod)
       own = remote::all_of_kind(noun_.kind == kGroup ? model::kRayCluster : noun_.kind, scope);
@@ -73,8 +76,11 @@ class Get final : public KubeVerb {
     std::string& named = noun_.kind == model::kRayCluster ? name_ : cluster_;
     named = co_await remote::resolve_cluster_name(client(), named, ns());
     printer_.is_single = !name_.empty();
-    const Snapshot snapshot = co_await remote::take_snapshot(client(), selections());
-    const Listing listing = listing_of(snapshot);
+    const remote::Keep keep = [this](JsonView object) {
+      return object["kind"].text() == kPod ? inspect::summary_of(object, shows_whole_pods())
+                                           : remote::keep_whole(object);
+    };
+    const Listing listing = listing_of(co_await remote::take_snapshot(client(), selections(), keep));
     const std::string where = printer_.shows_namespace ? "any namespace" : "namespace " + ns();
     if (listing.rows.empty() && !cluster_.empty() && !printer_.shows_namespace)
       co_await remote::fetch(client(), remote::ray_ref(model::kRayCluster, ns(), cluster_));
@@ -84,7 +90,7 @@ class Get final : public KubeVerb {
     const std::function<void(const Snapshot&)> show = [this](const Snapshot& later) {
       printer_.print(listing_of(later));
     };
-    if (printer_.is_stream) co_await remote::watch_snapshots(client(), selections(), show);
+    if (printer_.is_stream) co_await remote::watch_snapshots(client(), selections(), show, keep);
     co_return 0;
   }
 

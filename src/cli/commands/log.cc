@@ -112,7 +112,7 @@ class Log final : public HistoryVerb {
   Task<std::vector<Json>> pods_of(const Strings& clusters) {
     std::vector<Json> pods;
     for (const std::string& cluster : clusters) {
-      std::vector<Json> listed = co_await client().list(remote::ray_pods(ns(), cluster));
+      std::vector<Json> listed = co_await client().list(kube::outlines_of(remote::ray_pods(ns(), cluster)));
       std::ranges::move(listed, std::back_inserter(pods));
     }
     std::erase_if(pods, [&](JsonView pod) { return node_type_ != "all" && node_type_of(pod) != node_type_; });

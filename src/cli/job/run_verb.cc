@@ -164,9 +164,7 @@ Task<int> RunVerb::perform() {
 
 Json RunVerb::read_service_again() {
   model::Manifest manifest = model::read_manifest(os::read_file(file), file);
-  for (const model::Finding& finding : manifest.findings) {
-    if (finding.problem.severity == Severity::kError) throw Error(finding.text());
-  }
+  throw_first_error(manifest.findings);
   settle(manifest);
   return manifest.ray_objects.front().json;
 }

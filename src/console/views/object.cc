@@ -26,15 +26,12 @@ constexpr size_t kMostEvents = 200;
 constexpr size_t kTicksShown = 5;
 
 Json pod_json(JsonView pod, const plan::PodView& view) {
-  int64_t restarts = 0;
-  for (const JsonView container : pod["status"]["containerStatuses"].items())
-    restarts += container["restartCount"].integer().value_or(0);
   const std::string other = view.is_head ? "head" : "submitter";
   return JsonObject{{"name", view.name},
                     {"group", view.is_worker ? view.group : other},
                     {"state", inspect::pod_state(pod)},
                     {"node", view.node},
-                    {"restarts", restarts},
+                    {"restarts", inspect::restarts_of(pod)},
                     {"createdAt", format_time(view.created_at)},
                     {"cpus", view.asked.cpus},
                     {"memory", view.asked.memory},
@@ -83,7 +80,7 @@ Task<JsonArray> clusters_json(kube::Client& client, const Evidence& evidence) {
     }
     const std::optional<Json> other = co_await client.get(remote::ray_ref(model::kRayCluster, ns, name));
     if (!other) continue;
-    const Evidence its_own = co_await remote::gather_evidence(client, *other);
+    const Evidence its_own = co_await remote::gather_evidence(client, *other, remote::WhichPods::kAll);
     clusters.push_back(cluster_json(*other, its_own.pods));
   }
   co_return clusters;
@@ -154,7 +151,8 @@ std::map<std::string, Rights> actions_on(const Evidence& evidence, const Row& ro
 
 Task<Evidence> evidence_for(Call& call) {
   Json object = co_await remote::fetch(call.viewer->client(), call.object_ref());
-  co_return co_await remote::gather_evidence(call.viewer->client(), std::move(object));
+  co_return co_await remote::gather_evidence(call.viewer->client(), std::move(object),
+                                             remote::WhichPods::kAll);
 }
 
 }  // namespace

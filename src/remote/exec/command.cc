@@ -77,16 +77,21 @@ Task<Container> find_node(kube::Client& client, ObjectRef owner, std::string nod
     const ObjectRef pod = co_await head.pod();
     node = pod.name;
   }
-  const std::vector<Json> pods = co_await client.list(ray_pods(owner.ns, cluster.meta.ref.name));
   Strings names;
-  for (const JsonView pod : pods) {
-    if (names.emplace_back(ObjectRef::of(pod).name) != node) continue;
-    if (pod["status"]["phase"].text() != "Running")
-      throw Error("Pod {} is {}, not Running", node, pod["status"]["phase"].text());
-    co_return Container{ObjectRef::of(pod), render::ray_container_of(pod)["name"].text()};
-  }
-  throw Error("--node: RayCluster {} has no Pod {}; it has {}", cluster.meta.ref.name, node,
-              abbreviate(join(names, ", "), 500));
+  Json pod;
+  const kube::ListReceiver pods{.begin = [&] { names.clear(); },
+                                .add =
+                                    [&](Json one) {
+                                      if (names.emplace_back(ObjectRef::of(one).name) == node)
+                                        pod = std::move(one);
+                                    }};
+  co_await client.list_into(kube::outlines_of(ray_pods(owner.ns, cluster.meta.ref.name)), "", pods);
+  if (pod.is_null())
+    throw Error("--node: RayCluster {} has no Pod {}; it has {}", cluster.meta.ref.name, node,
+                abbreviate(join(names, ", "), 500));
+  if (const std::string phase = JsonView(pod)["status"]["phase"].text(); phase != "Running")
+    throw Error("Pod {} is {}, not Running", node, phase);
+  co_return Container{ObjectRef::of(pod), render::ray_container_of(pod)["name"].text()};
 }
 
 Task<Command> Command::start(kube::Client& client, Container container, Strings words, bool has_terminal) {

@@ -29,7 +29,25 @@ Task<> add_listed(kube::Client& client, kube::Selection selection, std::vector<J
   }
 }
 
-Task<> add_cluster(kube::Client& client, Evidence& evidence) {
+Task<> add_ray_pods(kube::Client& client, kube::Selection selection, WhichPods which, Evidence& evidence) {
+  if (which == WhichPods::kAll)
+    co_return co_await add_listed(client, selection, evidence.pods, evidence.gaps);
+  std::optional<inspect::PodSampler> sampler;
+  const auto begin = [&] {
+    evidence.pods.clear();
+    evidence.lookalikes.clear();
+    sampler.emplace(evidence);
+  };
+  const kube::ListReceiver receiver{.begin = begin, .add = [&](Json pod) { sampler->add(std::move(pod)); }};
+  try {
+    co_await client.list_into(std::move(selection), "", receiver);
+  } catch (const Error& error) {
+    begin();
+    evidence.gaps.emplace_back(error.what());
+  }
+}
+
+Task<> add_cluster(kube::Client& client, WhichPods which, Evidence& evidence) {
   const ObjectRef ref = ObjectRef::of(evidence.object);
   const std::string name = inspect::cluster_name_of(evidence.object);
   if (name.empty()) co_return;
@@ -41,7 +59,7 @@ Task<> add_cluster(kube::Client& client, Evidence& evidence) {
   } catch (const Error& error) {
     evidence.gaps.emplace_back(error.what());
   }
-  co_await add_listed(client, ray_pods(ref.ns, name), evidence.pods, evidence.gaps);
+  co_await add_ray_pods(client, kube::outlines_of(ray_pods(ref.ns, name)), which, evidence);
 }
 
 /// The objects whose events are worth reading. Of a group's Pods in the same state, one is enough.
@@ -83,10 +101,10 @@ Task<> query_head(kube::Client& client, const Evidence& evidence, const StringMa
 
 }  // namespace
 
-Task<Evidence> gather_evidence(kube::Client& client, Json object) {
+Task<Evidence> gather_evidence(kube::Client& client, Json object, WhichPods which) {
   Evidence evidence{.object = std::move(object), .now = os::wall_now()};
   const ObjectRef ref = ObjectRef::of(evidence.object);
-  co_await add_cluster(client, evidence);
+  co_await add_cluster(client, which, evidence);
   if (ref.kind == model::kRayJob) {
     const kube::Selection submitters = submitter_pods(ref);
     co_await add_listed(client, submitters, evidence.pods, evidence.gaps);

@@ -72,7 +72,7 @@ Task<std::vector<Load>> measure_loads(kube::Client& client, std::string ns, cons
                                           load != by_uid.end())
                                         add_pod(pod, load->second);
                                     }};
-  co_await client.list_into(ray_pods(ns, ""), "", pods);
+  co_await client.list_into(kube::outlines_of(ray_pods(ns, "")), "", pods);
 
   std::vector<Load> loads;
   for (auto& one : by_uid) {
@@ -88,8 +88,9 @@ Task<std::vector<Load>> measure_loads(kube::Client& client, std::string ns, cons
 
 Task<Load> measure_load(kube::Client& client, ObjectRef cluster, const StringMap& environment) {
   Load load{std::move(cluster), "", ""};
-  const std::vector<Json> pods = co_await client.list(ray_pods(load.cluster.ns, load.cluster.name));
-  for (const Json& pod : pods) add_pod(pod, load);
+  const kube::ListReceiver pods{.begin = [&load, empty = load] { load = empty; },
+                                .add = [&](const Json& pod) { add_pod(pod, load); }};
+  co_await client.list_into(kube::outlines_of(ray_pods(load.cluster.ns, load.cluster.name)), "", pods);
   os::Semaphore turn(1);
   co_await measure(client, environment, turn, load);
   co_return load;
