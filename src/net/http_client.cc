@@ -141,6 +141,12 @@ Task<bool> ResponseStream::read_some(std::string& body) {
   co_return move_bytes(arrived, body);
 }
 
+bool ResponseStream::has_caught_up() const {
+  ErrorCode closed;
+  return exchange_->stream && exchange_->buffer.size() == 0 &&
+         exchange_->stream->socket()->available(closed) == 0;
+}
+
 Task<Response> ResponseStream::read_all() {
   Response response = exchange_->head;
   const bool is_consumed = exchange_->consume && response.ok();

@@ -1,5 +1,6 @@
 #include "run/follower.h"
 
+#include <algorithm>
 #include <array>
 
 #include "os/output.h"
@@ -8,12 +9,16 @@ namespace helio::run {
 namespace {
 
 constexpr Duration kLogFilePeriod = 50ms;
-constexpr Duration kStatusPeriod = 500ms;
+constexpr Duration kQuickestPoll = 50ms;
+constexpr Duration kSlowestPoll = 500ms;
 constexpr Duration kTargetPeriod = 5s;
 constexpr Duration kReconnectDelay = 1s;
 constexpr Duration kLongestDelay = 10s;
 constexpr Duration kPatience = 10min;
 constexpr int kTriesForTheRest = 10;
+
+/// The younger a job, the more a moment's delay shows.
+Duration poll_period(Duration age) { return std::clamp(age / 40, kQuickestPoll, kSlowestPoll); }
 
 }  // namespace
 
@@ -46,12 +51,27 @@ Task<> Follower::copy_log_file() {
   }
 }
 
+/// Ray's stream sends its first line up to three seconds late, so the start of a new job's log is polled.
+Task<> Follower::copy_first_lines() {
+  constexpr Duration kFirstSeconds = 5s;
+  constexpr size_t kMostBytes = size_t{64} << 10U;
+  while (status_.empty()) co_await status_changed_.wait();
+  if (status_ != "PENDING") co_return;
+  while (status_ == "PENDING") co_await status_changed_.wait();
+  const Instant until = os::monotonic_now() + kFirstSeconds;
+  while (os::monotonic_now() < until && log_.progress() < kMostBytes) {
+    co_await unless_ray_fails(log_.catch_up(dashboard_));
+    co_await os::sleep_for(poll_period(os::monotonic_now() - began_));
+  }
+}
+
 /// Ignores failures to reach Ray, since `await_end` reports those.
 Task<> Follower::keep_tailing() {
   while (!log_path_.empty()) {
     co_await copy_log_file();
     co_await os::sleep_for(kLogFilePeriod);
   }
+  co_await copy_first_lines();
   for (Duration delay = kReconnectDelay;;) {
     const size_t before = log_.progress();
     co_await unless_ray_fails(log_.tail(dashboard_));
@@ -86,7 +106,8 @@ Task<> Follower::await_end() {
     }
     if (end_) co_return;
     if (failure) std::rethrow_exception(failure);
-    co_await os::sleep_for(silent_since_ ? kReconnectDelay : kStatusPeriod);
+    const Duration pause = silent_since_ ? kReconnectDelay : poll_period(os::monotonic_now() - began_);
+    co_await os::sleep_for(pause);
   }
 }
 
@@ -117,6 +138,7 @@ Task<> Follower::ask_ray() {
           ? ""
           : fmt::format("[{}] {}", waited,
                         info->has_dependencies ? "Installing the dependencies" : "Starting the job"));
+  if (std::exchange(status_, info->status) != info->status) status_changed_.notify();
   if (info->has_ended()) end_ = info;
 }
 

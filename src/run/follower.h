@@ -18,6 +18,7 @@ class Follower {
 
  private:
   Task<> keep_tailing();
+  Task<> copy_first_lines();
   Task<> copy_log_file();
   Task<> unless_ray_fails(Task<> copying);
   Task<> await_end();
@@ -35,6 +36,8 @@ class Follower {
   std::string unwritten_;
   std::optional<ray::JobInfo> end_;
   std::optional<Instant> silent_since_;
+  std::string status_;  ///< As Ray last gave it.
+  os::Notifier status_changed_;
   std::string pending_reason_;
   Instant began_ = os::monotonic_now();
 };

@@ -17,17 +17,6 @@ using Entry = CodeFiles::Entry;
 
 std::string package_name(std::string_view hash) { return fmt::format("_ray_pkg_{}.zip", to_hex(hash)); }
 
-std::string hash_of(const std::vector<Entry>& entries) {
-  std::string hash(8, '0');
-  for (const Entry& entry : entries) {
-    Sha1 sha;
-    sha.add(entry.name);
-    if (!entry.is_folder) os::read_in_pieces(entry.path, [&](std::string_view piece) { sha.add(piece); });
-    std::ranges::transform(hash, sha.digest(), hash.begin(), std::bit_xor<>());
-  }
-  return hash;
-}
-
 Strings largest_of(std::vector<Entry> entries, uintmax_t least_bytes) {
   constexpr size_t kNamed = 5;
   std::ranges::stable_sort(entries, std::greater(), &Entry::size);
@@ -53,6 +42,7 @@ class ZipWriter {
     check(zip_ ? ZIP_OK : ZIP_ERRNO);
   }
 
+  /// Calls `after_piece` with each piece of the content.
   template <class AfterPiece>
   void add(const Entry& entry, const std::string& name, const AfterPiece& after_piece) {
     constexpr uLong kMadeOnUnix = 3U << 8U;
@@ -70,7 +60,7 @@ class ZipWriter {
     if (!entry.is_folder) {
       os::read_in_pieces(entry.path, [&](std::string_view piece) {
         check(zipWriteInFileInZip(zip_.get(), piece.data(), static_cast<unsigned>(piece.size())));
-        after_piece();
+        after_piece(piece);
       });
     }
     check(zipCloseFileInZip(zip_.get()));
@@ -89,19 +79,32 @@ class ZipWriter {
   std::unique_ptr<void, int (*)(zipFile)> zip_;
 };
 
-void write_zip(const os::Path& file, const os::Path& root, const std::vector<Entry>& entries,
-               const std::string& prefix) {
+/// Returns the hash that Ray's client names a package by.
+std::string write_zip(const os::Path& file, const os::Path& root, const std::vector<Entry>& entries,
+                      const std::string& prefix) {
   const auto check_size = [&] {
     if (fs::file_size(file) > kMaxPackageBytes) fail_as_too_large(root, entries);
   };
   ZipWriter zip(file);
+  std::string hash(8, '0');
+  uintmax_t bytes_read = 0;
   for (const Entry& entry : entries) {
+    Sha1 sha;
+    sha.add(entry.name);
+    const auto after_piece = [&](std::string_view piece) {
+      sha.add(piece);
+      bytes_read += piece.size();
+      if (bytes_read > kMaxPackageBytes) check_size();
+    };
     const bool is_modules_root = entry.name == "." && !prefix.empty();
     if (!entry.is_folder || fs::is_empty(entry.path))
-      zip.add(entry, is_modules_root ? prefix.substr(0, prefix.size() - 1) : prefix + entry.name, check_size);
+      zip.add(entry, is_modules_root ? prefix.substr(0, prefix.size() - 1) : prefix + entry.name,
+              after_piece);
+    std::ranges::transform(hash, sha.digest(), hash.begin(), std::bit_xor<>());
   }
   zip.finish();
   check_size();
+  return hash;
 }
 
 Error unreadable(const fs::filesystem_error& error) {
@@ -116,10 +119,10 @@ Package zip_package(const os::Path& path, const PackageOptions& options) try {
   const os::Path own_name = (fs::absolute(path) / "").lexically_normal().parent_path().filename();
   const auto folder = std::make_shared<os::TemporaryFolder>();
   const os::Path file = folder->path() / "package.zip";
-  write_zip(file, path, entries,
-            fs::is_directory(path) && options.under_own_name ? own_name.string() + "/" : "");
+  const std::string hash = write_zip(
+      file, path, entries, fs::is_directory(path) && options.under_own_name ? own_name.string() + "/" : "");
   constexpr uintmax_t kLargeFileBytes = uintmax_t{10} << 20U;
-  return {package_name(hash_of(entries)), file, folder, largest_of(entries, kLargeFileBytes),
+  return {package_name(hash), file, folder, largest_of(entries, kLargeFileBytes),
           fmt::format("{}: {}", own_name.string(), code.summary())};
 } catch (const fs::filesystem_error& error) {
   throw unreadable(error);

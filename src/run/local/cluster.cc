@@ -13,7 +13,7 @@ namespace {
 
 constexpr Duration kRequestTimeout = 30s;
 constexpr Duration kStartLimit = 5min;
-constexpr Duration kCheckWhileStarting = 100ms;
+constexpr Duration kCheckWhileStarting = 50ms;
 constexpr Duration kCheckWhileRunning = 2s;
 constexpr int kRefusalsBeforeRestart = 3;
 constexpr Duration kCalmAfter = 1min;
@@ -72,11 +72,12 @@ Task<> Cluster::wait_until_ready() {
 }
 
 Task<> Cluster::start_nodes(os::TaskGroup& supervisors) {
-  // Start the head first, then one worker per CPU at a time. All at once, none would be ready in time.
+  // One worker per CPU at a time, or none would be ready in time. The first of them load Ray while the head
+  // starts, and wait for it in confine.py.
+  const auto at_once = static_cast<size_t>(std::max<int64_t>(2, site_.machine.cpus));
   for (size_t launched = 0;;) {
-    const size_t at_once =
-        started_.empty() ? 1 : static_cast<size_t>(std::max<int64_t>(2, site_.machine.cpus));
-    for (; launched < std::min(commands_.nodes.size(), started_.size() + at_once); ++launched) {
+    for (; launched < std::min(commands_.nodes.size(), std::max<size_t>(started_.size(), 1) + at_once);
+         ++launched) {
       supervisors.spawn(supervise(commands_.nodes[launched]));
     }
     co_await node_started_.wait();

@@ -9,6 +9,7 @@ import os
 import site
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,15 @@ def leave_no_trace() -> None:
         os.environ["PYTHONPATH"] = own_path
 
 
+def wait_for_the_head() -> None:
+    """Its raylet is the last thing that the head starts."""
+    while not any(HERE.parent.glob("raylet-*")):
+        time.sleep(0.02)
+
+
 def before_start(params: Any, is_head: bool) -> None:
+    if not is_head:
+        wait_for_the_head()
     if importlib.util.find_spec("aiohttp_cors") is None:
         sys.exit(
             f'This Ray has no dashboard, which jobs need. Run: {sys.executable} -m pip install "ray[default]"'
@@ -82,5 +91,7 @@ def before_start(params: Any, is_head: bool) -> None:
     put_own_python_first()
     leave_no_trace()
     if is_head:
+        # Drivers on this machine need no Ray Client, whose server takes a second of CPU to start.
+        params.ray_client_server_port = None
         silence_cloud_detection(params)
         keep_temporary_files_with_the_run(params)

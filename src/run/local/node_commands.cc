@@ -141,7 +141,6 @@ class Builder {
     }
     flags["port"] = head_.port;
     flags["dashboard-port"] = std::to_string(cluster_.dashboard_port);
-    flags["ray-client-server-port"] = free_port();
     flags["include-dashboard"] = "true";
     flags["temp-dir"] = shell_quote((site_.folder / "ray").string());
     return flags;
