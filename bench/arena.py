@@ -39,6 +39,7 @@ class Arena(ExitStack):
             self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
             plane = self.enter_context(ControlPlane(self.folder))
             plane.start()
+            self.server_pid = plane.processes["kube-apiserver"].process.pid
             self.kubectl = plane.kubectl
             operators.install_crds(self.who, self.kubectl)
             time.sleep(CRD_SETTLING_SECONDS)
@@ -54,6 +55,9 @@ class Arena(ExitStack):
 
     def start_operator(self) -> None:
         self.operator = self.enter_context(closing(operators.Operator(self.who, self.kubectl, self.folder)))
+
+    def server_mebibytes(self) -> float:
+        return operators.peak_mebibytes(self.server_pid)
 
     def watch(self, *arguments: Any) -> Watch:
         self.watches.append(self.enter_context(closing(Watch(self.api, *arguments))))

@@ -13,15 +13,14 @@ from pathlib import Path
 from api import JOBS, Api, Watch
 from harness.kubernetes import Kubectl
 from harness.manifests import RAY_VERSION, cluster_spec, group, ray_job, workers
-from harness.programs import HELIO, RAY_BIN, ROOT, SYSTEM_PATH, helio
+from harness.programs import HELIO, RAY_BIN, SYSTEM_PATH, helio
 from harness.waiting import until
 from one_job import SIZE
 from operators import OURS
-from real_pods import measure_on_real_pods
+from real_pods import NAMESPACE, install, measure_on_real_pods, report
 from results import Results
 
 RUNS = 100_000
-NAMESPACE = "heliostat"
 # It keeps both cores busy, so whatever the recording costs is taken from the job.
 BUSY_JOB = """python - <<'END'
 import ray
@@ -34,10 +33,6 @@ JOB = ray_job(
     "j", BUSY_JOB, cluster_spec(workers(1, container=SIZE), head=group(SIZE), rayVersion=RAY_VERSION)
 )
 PLACES = ("on Pods", "on one machine")
-
-
-def report(measure: str, value: float) -> None:
-    print(json.dumps([measure, OURS, value]), flush=True)
 
 
 def write_history(store: Path, scope: str) -> None:
@@ -68,23 +63,6 @@ def write_history(store: Path, scope: str) -> None:
         (log / f"{start:015}-{start + len(text):015}-0-0.zst").write_bytes(segment)
 
 
-def install(kubectl: Kubectl, volume: Path) -> None:
-    write_history(volume / "store", "default." + kubectl.get("namespace", "default")["metadata"]["uid"])
-    subprocess.run(["chown", "-R", "65532", volume], check=True)
-    spec = {
-        "accessModes": ["ReadWriteOnce"],
-        "capacity": {"storage": "20Gi"},
-        "hostPath": {"path": str(volume)},
-    }
-    kubectl.apply(
-        {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "history"}, "spec": spec}
-    )
-    manifests = helio("install", "-n", NAMESPACE, "--create-namespace").stdout
-    subprocess.run(
-        ["kubectl", "apply", "-f", "-"], input=manifests, text=True, check=True, stdout=subprocess.DEVNULL
-    )
-
-
 def measure_queries(place: str, flags: list[str], variables: dict[str, str]) -> None:
     def ask(*words: str) -> "subprocess.CompletedProcess[str]":
         result: subprocess.CompletedProcess[str] = helio(*words, *flags, **variables)
@@ -101,7 +79,7 @@ def measure_queries(place: str, flags: list[str], variables: dict[str, str]) -> 
         start = time.monotonic()
         if len(ask(*words).stdout.splitlines()) < 20:
             raise RuntimeError(f"{name} gave {ask(*words)}")
-        report(f"Among 100,000 runs {place}: {name}, ms", 1000 * (time.monotonic() - start))
+        report(f"Among 100,000 runs {place}: {name}, ms", OURS, 1000 * (time.monotonic() - start))
 
 
 def seconds_on_pods(kubectl: Kubectl, api: Api, is_recorded: bool) -> float:
@@ -142,6 +120,8 @@ def seconds_here(folder: Path, is_recorded: bool) -> float:
 
 def measure_inside(runs: int, folder: Path) -> None:
     kubectl = Kubectl(Path(os.environ["KUBECONFIG"]))
+    scope = "default." + kubectl.get("namespace", "default")["metadata"]["uid"]
+    write_history(folder / "volume/store", scope)
     install(kubectl, folder / "volume")
     measure_queries("on Kubernetes", [], {"KUBECONFIG": str(kubectl.kubeconfig)})
     write_history(folder / "data/heliostat", "local")
@@ -159,12 +139,12 @@ def measure_inside(runs: int, folder: Path) -> None:
                     if is_here
                     else seconds_on_pods(kubectl, api, is_recorded)
                 )
-            report(f"A busy job {place}, without history, s", seconds[False])
-            report(f"A busy job {place}: with history ÷ without", seconds[True] / seconds[False])
+            report(f"A busy job {place}, without history, s", OURS, seconds[False])
+            report(f"A busy job {place}: with history ÷ without", OURS, seconds[True] / seconds[False])
 
 
 def history(results: Results, runs: int) -> None:
-    measure_on_real_pods(__file__, results, runs, ROOT / "build/heliostat-image.tar")
+    measure_on_real_pods(__file__, results, runs)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,23 @@
 """What it costs to refuse a file that is beyond a limit."""
 
-import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from commands import run_helio
 from harness.limits import BEYOND_LIMITS
-from harness.programs import HELIO
 from operators import OURS
 from results import Results
 
 
 def refuse(make: Callable[[], str], message: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
-        file, costs = Path(folder, "input"), Path(folder, "costs")
+        file = Path(folder, "input")
         file.write_text(make())
-        # A child of this process would start with its peak of memory.
-        timed = ["time", "-q", "-f", "%e %M", "-o", str(costs), str(HELIO), "lint", str(file)]
-        result = subprocess.run(timed, capture_output=True, text=True)
-        if result.returncode != 1 or message not in result.stdout:
-            raise RuntimeError(f"not refused as {message!r}: {result}")
-        seconds, kibibytes = map(float, costs.read_text().split())
-    return seconds, kibibytes / 1024
+        result, seconds, mebibytes = run_helio("lint", file)
+    if result.returncode != 1 or message not in result.stdout:
+        raise RuntimeError(f"not refused as {message!r}: {result}")
+    return seconds, mebibytes
 
 
 def limits(results: Results, runs: int) -> None:

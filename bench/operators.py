@@ -16,6 +16,7 @@ from harness.programs import HELIO
 from harness.waiting import until
 
 OURS, DEFAULT, TUNED, FLOOR = "Heliostat", "KubeRay", "KubeRay, tuned", "No operator"
+BY_HAND = "Ray by hand"
 UNLIMITED = ["--qps=2000", "--burst=4000"]
 WRITES = "POST|PUT|PATCH|DELETE"
 QUIET_SECONDS, MOST_WAITS = 2, 10
@@ -77,6 +78,10 @@ class Operator:
 
     def resident_mebibytes(self) -> float:
         return mebibytes_of("VmRSS", self.running.process.pid)
+
+    def data_mebibytes(self) -> float:
+        """The rest is pages of the program's file, which the kernel can drop."""
+        return mebibytes_of("RssAnon", self.running.process.pid)
 
     def descriptors(self) -> int:
         return len(os.listdir(self.proc / "fd"))

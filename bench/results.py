@@ -1,7 +1,7 @@
 import statistics
 import sys
 
-from operators import DEFAULT, FLOOR, OURS, TUNED
+from operators import BY_HAND, DEFAULT, FLOOR, OURS, TUNED
 
 
 def figure(value: float) -> str:
@@ -29,19 +29,28 @@ class Results:
         spread = f" ({figure(min(values))} to {figure(max(values))})" if min(values) != max(values) else ""
         return figure(self.median(measure, who)) + spread
 
-    def ratio(self, measure: str) -> str:
+    def ratio(self, measure: str, other: str) -> str:
         theirs = self.instead.get(measure, measure)
         if (
-            DEFAULT not in self.rows[theirs]
+            other not in self.rows[theirs]
             or OURS not in self.rows[measure]
             or self.median(measure, OURS) <= 0
         ):
             return ""
-        return f"{self.median(theirs, DEFAULT) / self.median(measure, OURS):.1f}"
+        return f"{self.median(theirs, other) / self.median(measure, OURS):.1f}"
 
     def table(self) -> str:
         """In Markdown: medians, with the least and the most."""
-        columns = [OURS, DEFAULT, TUNED, FLOOR]
-        lines = [["", *columns, f"{DEFAULT} ÷ {OURS}"], ["---"] * (len(columns) + 2)]
-        lines += [[row, *(self.cell(row, who) for who in columns), self.ratio(row)] for row in self.rows]
+        columns = [
+            one
+            for one in (OURS, DEFAULT, TUNED, FLOOR, BY_HAND)
+            if any(one in row for row in self.rows.values())
+        ]
+        others = [one for one in (DEFAULT, BY_HAND) if one in columns]
+        lines = [["", *columns, *(f"{one} ÷ {OURS}" for one in others)]]
+        lines.append(["---"] * len(lines[0]))
+        for row in self.rows:
+            lines.append(
+                [row, *(self.cell(row, who) for who in columns), *(self.ratio(row, one) for one in others)]
+            )
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)

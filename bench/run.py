@@ -7,8 +7,10 @@ import chart
 import one_job
 import scale
 from apiserver import listing
+from commands import commands
 from console import console
 from history import history
+from iteration import iteration
 from limits import limits
 from recorder import recorder
 from results import Results
@@ -18,10 +20,13 @@ from tls import tls
 
 PARTS = {
     "job": one_job.one_job,
+    "iteration": iteration,
     "tls": tls,
     "crowded": scale.crowded,
     "clusters": scale.clusters,
     "large": scale.large,
+    "fleet": scale.fleet,
+    "commands": commands,
     "running-jobs": running_jobs,
     "unrelated": scale.unrelated,
     "apiserver": listing,
@@ -48,7 +53,7 @@ def main() -> None:
         "--runs",
         type=int,
         default=3,
-        help="of job, tls, crowded, clusters, limits and history; the others run once",
+        help="of job, iteration, tls, crowded, clusters, commands, limits and history; the others run once",
     )
     parser.add_argument("--chart", type=Path, default=Path("build/speed.svg"), help="where to draw it")
     options = parser.parse_args()

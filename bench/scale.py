@@ -7,7 +7,7 @@ from concurrent.futures import wait
 import operators
 from api import CLUSTERS, PODS, Object, Watch
 from arena import Arena, objects_of
-from harness.manifests import KUBERAYS_RAY_VERSION, cluster_spec, on_ray, ray_cluster, workers
+from harness.manifests import cluster_spec, ray_cluster, workers
 from operators import DEFAULT, FLOOR, OURS
 from results import Results
 
@@ -22,9 +22,8 @@ READY, MEMORY, CPU = (
 
 
 def cluster(name: str, pods: int) -> Object:
-    manifest: Object = ray_cluster(
-        name, on_ray(KUBERAYS_RAY_VERSION, cluster_spec(workers(pods - 1, minReplicas=0, maxReplicas=10_000)))
-    )
+    spec = cluster_spec(workers(pods - 1, minReplicas=0, maxReplicas=10_000), authOptions={"mode": "token"})
+    manifest: Object = ray_cluster(name, spec)
     return manifest
 
 
@@ -79,6 +78,9 @@ def fill_and_record(results: Results, arena: Arena, count: int) -> Watch:
     if arena.who != FLOOR:
         arena.operator.wait_until_quiet()
         results.add(MEMORY.format(count), arena.who, arena.operator.mebibytes())
+        results.add(
+            f"{count:,} clusters: memory without code, MiB", arena.who, arena.operator.data_mebibytes()
+        )
         results.add(CPU.format(count), arena.who, arena.operator.cpu_seconds() - cpu_before)
     return pods
 
@@ -114,17 +116,28 @@ def clusters(results: Results, runs: int) -> None:
                         )
 
 
+def fill_and_restart(results: Results, who: str, count: int) -> None:
+    with Arena(who) as arena:
+        pods, size = fill_and_record(results, arena, count), f"{count * PODS_EACH:,} Pods"
+        results.add(f"{size}: the API server's peak memory, MiB", who, arena.server_mebibytes())
+        arena.operator.close()
+        seconds = seconds_to_replace_a_worker(arena, pods, then=arena.start_operator)
+        results.add(f"{size}: from a restart to the first action, s", who, seconds)
+        results.add(f"{size}: the operator's CPU in that time, s", who, arena.operator.cpu_seconds())
+        arena.operator.wait_until_quiet()
+        results.add(f"{size}: peak memory of that restart, MiB", who, arena.operator.mebibytes())
+
+
 def large(results: Results, _runs: int) -> None:
-    for who in [one for one in operators.names() if one in (OURS, DEFAULT)]:
-        with Arena(who) as arena:
-            pods = fill_and_record(results, arena, 2000)
-            arena.operator.close()
-            seconds = seconds_to_replace_a_worker(arena, pods, then=arena.start_operator)
-            results.add("20,000 Pods: from a restart to the first action, s", who, seconds)
-            arena.operator.wait_until_quiet()
-            results.add("20,000 Pods: peak memory of that restart, MiB", who, arena.operator.mebibytes())
+    fill_and_restart(results, OURS, 2000)
     with Arena(FLOOR) as arena:
         fill_and_record(results, arena, 2000)
+    if DEFAULT in operators.names():
+        fill_and_restart(results, DEFAULT, 2000)
+
+
+def fleet(results: Results, _runs: int) -> None:
+    fill_and_restart(results, OURS, 10_000)
 
 
 def crowded(results: Results, runs: int) -> None:

@@ -1,6 +1,5 @@
 """How long a new worker takes to be ready, with TLS and without, on real Pods."""
 
-import json
 import os
 import sys
 import time
@@ -14,7 +13,7 @@ from harness.manifests import cluster_spec, ray_cluster, workers
 from harness.waiting import until
 from one_job import SETTLING_SECONDS, ready_address
 from operators import OURS
-from real_pods import measure_on_real_pods
+from real_pods import measure_on_real_pods, report
 from results import Results
 
 MEASURES = {"plain": "A new worker until ready, s", "tls": "The same with TLS, s"}
@@ -43,7 +42,7 @@ def measure_inside(runs: int) -> None:
             kubectl.apply(ray_cluster(name, cluster_spec(workers(0), tlsOptions={"enabled": name == "tls"})))
             kubectl.wait_until_ready(name)
         for name in list(MEASURES) * runs:
-            print(json.dumps([MEASURES[name], OURS, add_worker(kubectl, api, name)]))
+            report(MEASURES[name], OURS, add_worker(kubectl, api, name))
 
 
 def tls(results: Results, runs: int) -> None:
