@@ -70,8 +70,12 @@ def leave_no_trace() -> None:
 
 
 def wait_for_the_head() -> None:
-    """Its raylet is the last thing that the head starts."""
+    """A worker that asks for the head before that has registered sleeps for two seconds."""
     while not any(HERE.parent.glob("raylet-*")):
+        time.sleep(0.02)
+    # `ray start` writes this file once its node has registered.
+    deadline = time.monotonic() + 3
+    while not (HERE.parent / "ray/ray_current_cluster").exists() and time.monotonic() < deadline:
         time.sleep(0.02)
 
 
