@@ -13,7 +13,12 @@ from results import Results
 from scale import cluster
 
 PODS = 5000
-COMMANDS = ("why large", "get node", "get workergroup")
+# Each with what it must print.
+COMMANDS = {
+    "why large": f"and {PODS - 2} more",
+    "get node": "large-head-",
+    "get workergroup": f"{PODS - 1}/{PODS - 1}",
+}
 
 
 def run_helio(*arguments: Any) -> tuple["subprocess.CompletedProcess[str]", float, float]:
@@ -33,9 +38,9 @@ def commands(results: Results, runs: int) -> None:
         clusters = arena.watch(CLUSTERS, lambda one: one.get("status", {}).get("state"))
         arena.api.create(cluster("large", PODS))
         clusters.until(lambda found: found.get("large") == "ready")
-        for command in COMMANDS * runs:
+        for command, expected in list(COMMANDS.items()) * runs:
             result, seconds, mebibytes = run_helio(*command.split(), "--kubeconfig", arena.kubectl.kubeconfig)
-            if "large" not in result.stdout:
+            if result.returncode != 0 or expected not in result.stdout:
                 raise RuntimeError(f"helio {command} gave {result}")
             results.add(f"helio {command}, of {PODS:,} Pods: s", OURS, seconds)
             results.add(f"helio {command}, of {PODS:,} Pods: MiB", OURS, mebibytes)

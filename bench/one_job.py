@@ -43,8 +43,10 @@ class Jobs:
         return json.load(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request))
 
     def run(self, name: str) -> None:
-        status = ""
+        status, deadline = "", time.monotonic() + 120
         while status != "SUCCEEDED":
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"job {name} is {status or 'not submitted'}")
             with suppress(OSError):
                 if not status:
                     self.ask("", {"entrypoint": ENTRYPOINT, "submission_id": name})

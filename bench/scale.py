@@ -79,7 +79,9 @@ def fill_and_record(results: Results, arena: Arena, count: int) -> Watch:
         arena.operator.wait_until_quiet()
         results.add(MEMORY.format(count), arena.who, arena.operator.mebibytes())
         results.add(
-            f"{count:,} clusters: memory without code, MiB", arena.who, arena.operator.data_mebibytes()
+            f"{count:,} clusters: memory at the end, without code, MiB",
+            arena.who,
+            arena.operator.data_mebibytes(),
         )
         results.add(CPU.format(count), arena.who, arena.operator.cpu_seconds() - cpu_before)
     return pods

@@ -1,6 +1,7 @@
 #include "kube/events.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -18,11 +19,15 @@ constexpr Duration kIdleAfter = 6min;
 constexpr Duration kRefreshAfter = 30min;
 constexpr Duration kBudgetIsWholeAfter = 25 * 300s;
 
+/// Finding the stalest takes a look at all, so an eighth of them go at once.
 template <class Entries>
 void drop_stalest_if_full(Entries& entries) {
   if (entries.size() <= kMaxRemembered) return;
-  entries.erase(
-      std::ranges::min_element(entries, {}, [](const auto& entry) { return entry.second.seen_at; }));
+  std::vector<typename Entries::iterator> all;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) all.push_back(entry);
+  const auto first_kept = all.begin() + (kMaxRemembered / 8);
+  std::ranges::nth_element(all, first_kept, {}, [](const auto& entry) { return entry->second.seen_at; });
+  for (const auto& entry : std::span(all.begin(), first_kept)) entries.erase(entry);
 }
 
 constexpr size_t kMaxQueued = 1000;

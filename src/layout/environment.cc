@@ -26,9 +26,6 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
       // Ray also uses this variable to choose its autoscaler.
       {"RAY_USAGE_STATS_KUBERAY_IN_USE", "1", true},
       {"RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1", true},
-      // A raylet often tries its own object store a moment too early, and would then sleep for a second.
-      {"RAY_raylet_client_connect_timeout_milliseconds", "100", true},
-      {"RAY_raylet_client_num_connect_attempts", "100", true},
   };
   if (creator_kind == model::kRayService) {
     // Short timeouts, so that Serve keeps handling requests while the head is down.

@@ -142,8 +142,10 @@ Task<bool> ResponseStream::read_some(std::string& body) {
 }
 
 bool ResponseStream::has_caught_up() const {
+  // Beast leaves the line end after a chunk in the buffer until the next chunk comes.
+  constexpr size_t kLineEnd = 2;
   ErrorCode closed;
-  return exchange_->stream && exchange_->buffer.size() == 0 &&
+  return exchange_->stream && exchange_->buffer.size() <= kLineEnd &&
          exchange_->stream->socket()->available(closed) == 0;
 }
 

@@ -48,13 +48,17 @@ Task<> JobLog::tail(Dashboard dashboard) {
 
 /// Downloads the log from the state API, which streams and, unlike the Jobs API, tolerates invalid UTF-8.
 Task<bool> JobLog::download_file(Dashboard dashboard) {
-  DashboardClient client = dashboard.client();
-  const Json job = co_await client.get("/api/jobs/" + url_escape(id_));
-  const std::string node = JsonView(job)["driver_node_id"].text();
-  if (node.empty()) co_return false;
+  if (node_.empty()) {
+    DashboardClient client = dashboard.client();
+    const Json job = co_await client.get("/api/jobs/" + url_escape(id_));
+    node_ = JsonView(job)["driver_node_id"].text();
+  }
+  if (node_.empty()) co_return false;
+  // Given the job's id in place of its file, Ray would read every job to find it.
   const net::Request request{
-      .target = fmt::format("/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&submission_id={}",
-                            url_escape(node), url_escape(id_)),
+      .target = fmt::format(
+          "/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&filename=job-driver-{}.log",
+          url_escape(node_), url_escape(id_)),
       .headers = dashboard.headers_with_token(),
       .timeout = 1h};
   net::ResponseStream reply = co_await dashboard.http->open(request);

@@ -34,6 +34,7 @@ class JobLog {
   Task<> copy(std::string_view bytes, Position& position);
 
   std::string id_;
+  std::string node_;  ///< Where the job runs, once that is known.
   int output_;
   Position taken_;
   std::string unwritten_;

@@ -51,7 +51,8 @@ Task<> Follower::copy_log_file() {
   }
 }
 
-/// Ray's stream sends its first line up to three seconds late, so the start of a new job's log is polled.
+/// A stream that is opened before the job runs begins up to three seconds late, and any is a second behind.
+/// So the start of a new job's log is polled.
 Task<> Follower::copy_first_lines() {
   constexpr Duration kFirstSeconds = 5s;
   constexpr size_t kMostBytes = size_t{64} << 10U;

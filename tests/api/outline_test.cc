@@ -62,7 +62,8 @@ spec:
     - {name: claim, persistentVolumeClaim: {claimName: c, readOnly: true}}
     - {name: map, configMap: {name: m, optional: true, items: [{key: k, path: p}]}}
     - {name: csi, csi: {driver: d, readOnly: true, fsType: f, volumeAttributes: {a: b}, nodePublishSecretRef: {name: s}}}
-    - {name: rare, nfs: {server: s, path: /p}}
+    - {name: nfs, nfs: {server: s, path: /p, readOnly: true}}
+    - {name: rare, azureFile: {secretName: s, shareName: h}}
     - name: projected
       projected:
         sources:
@@ -164,7 +165,7 @@ TEST_F(RealOutline, SoHasAWatch) {
   block_on(os::race(watcher.run(), release()));
   EXPECT_EQ(changes.front(), expected);
   // A second watch follows a plain list, where etcd is too old for a streamed one.
-  EXPECT_EQ(watcher.watches_opened(), os::environment().contains("ETCD_BIN") ? 1 : 2);
+  EXPECT_EQ(watcher.watches_opened(), lookup(os::environment(), "ETCD_BIN").empty() ? 2 : 1);
 }
 
 TEST_F(RealOutline, AListGoesOnPastItsFirstPage) {

@@ -236,6 +236,8 @@ def test_an_applied_schedule_keeps_no_head_for_its_files(project):
 def test_broken_toml_is_named_with_its_place(project):
     (project / "pyproject.toml").write_text('[project]\ndependencies = ["a"\nname = "x"\n')
     assert "pyproject.toml:3:1: this is not valid TOML" in helio("init", cwd=project).stderr
+    (project / "pyproject.toml").write_text("[*project]\n")
+    assert "pyproject.toml:1:2: this is not valid TOML" in helio("init", cwd=project).stderr
 
 
 @pytest.mark.parametrize("mode", ["K8sJobMode", "SidecarMode", "HTTPMode"])

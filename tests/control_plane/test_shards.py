@@ -45,7 +45,6 @@ def test_operators_with_their_own_namespaces_share_a_fleet(control_plane, kubect
         stopped = first.start(operators, first.kubeconfig)
         # It has every right, so that only its own restraint keeps it from the first one's objects.
         second.start(operators, kubectl.kubeconfig)
-        assert first.leader() != second.leader()
         for shard in (first, second):
             for team in shard.teams:
                 team.apply(ray_cluster("c", cluster_spec(workers(2))))

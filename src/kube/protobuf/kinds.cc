@@ -61,6 +61,7 @@ constexpr auto kSecretVolume = std::to_array<Field>({{1, "secretName"},
                                                      {2, "items", kMessages, kKeyToPath},
                                                      {3, "defaultMode", kInteger},
                                                      {4, "optional", kBoolean}});
+constexpr auto kNfsVolume = std::to_array<Field>({{1, "server"}, {2, "path"}, {3, "readOnly", kBoolean}});
 constexpr auto kClaimVolume = std::to_array<Field>({{1, "claimName"}, {2, "readOnly", kBoolean}});
 constexpr auto kConfigMapVolume = std::to_array<Field>({{1, "", kInline, kLocalReference},
                                                         {2, "items", kMessages, kKeyToPath},
@@ -90,6 +91,7 @@ constexpr auto kProjectedVolume =
 constexpr auto kVolumeSource = std::to_array<Field>({{1, "hostPath", kMessage, kHostPath},
                                                      {2, "emptyDir", kMessage, kEmptyDir},
                                                      {6, "secret", kMessage, kSecretVolume},
+                                                     {7, "nfs", kMessage, kNfsVolume},
                                                      {10, "persistentVolumeClaim", kMessage, kClaimVolume},
                                                      {19, "configMap", kMessage, kConfigMapVolume},
                                                      {26, "projected", kMessage, kProjectedVolume},

@@ -106,8 +106,8 @@ Task<> Watcher::watch() {
     decoder.take(piece);
     if (!decoder.has_advanced()) continue;
     forget_error();
-    if (!more || !stream.has_caught_up() || wakeups.try_take(heard_at_)) continue;
-    co_await os::sleep_for(kTimeToGather);
+    if (decoder.is_between_events() && stream.has_caught_up() && !wakeups.try_take(heard_at_))
+      co_await os::sleep_for(kTimeToGather);
   }
 }
 

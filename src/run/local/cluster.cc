@@ -107,11 +107,13 @@ Task<> Cluster::supervise(const NodeCommand& node) {
 Task<> Cluster::watch_health(const NodeCommand& node, std::string& cause) {
   net::HttpClient agent(loopback(node.agent_port));
   const net::Request request{.target = "/api/local_raylet_healthz", .timeout = kRequestTimeout};
-  const Instant give_up_at = os::monotonic_now() + kStartLimit;
+  Instant give_up_at = os::monotonic_now() + kStartLimit;
   bool was_healthy = false;
   int refusals = 0;
   while (was_healthy ? refusals < kRefusalsBeforeRestart : os::monotonic_now() < give_up_at) {
     co_await os::sleep_for(was_healthy ? kCheckWhileRunning : kCheckWhileStarting);
+    // A worker's time starts when the head is up.
+    if (started_.empty() && &node != &commands_.nodes.front()) give_up_at = os::monotonic_now() + kStartLimit;
     try {
       const net::Response response = co_await agent.send(request);
       refusals = 0;

@@ -71,7 +71,7 @@ def leave_no_trace() -> None:
 
 def wait_for_the_head() -> None:
     """A worker that asks for the head before that has registered sleeps for two seconds."""
-    while not any(HERE.parent.glob("raylet-*")):
+    while not any(file.is_socket() for file in HERE.parent.glob("raylet-*")):
         time.sleep(0.02)
     # `ray start` writes this file once its node has registered.
     deadline = time.monotonic() + 3

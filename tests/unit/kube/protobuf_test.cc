@@ -73,6 +73,16 @@ TEST_F(ProtobufWatch, AnEventCountsOnceItsLastByteIsThere) {
   EXPECT_EQ(progress.resource_version(), "7");
 }
 
+TEST_F(ProtobufWatch, AStreamedListCountsFromItsEndingBookmark) {
+  progress = kube::WatchProgress(/*try_streamed_list=*/true);
+  decoder.take(frame("ADDED", enveloped("Pod", field({1, 1}, "p"))));
+  EXPECT_FALSE(store.has_listed());
+  const std::string mark = field({12}, field({1}, "k8s.io/initial-events-end") + field({2}, "true"));
+  decoder.take(frame("BOOKMARK", enveloped("Pod", field({1}, field({6}, "9") + mark))));
+  EXPECT_NE(store.find("", "p"), nullptr);
+  EXPECT_EQ(progress.resource_version(), "9");
+}
+
 TEST_F(ProtobufWatch, AnExpiredVersionIsKnownAsSuch) {
   std::string status = field({3}, "too old");
   protozero::pbf_writer(status).add_int32(6, 410);

@@ -36,7 +36,7 @@ TEST_F(ClusterAuth, OutlivesTheHeadButNotASuspension) {
 }
 
 TEST_F(ClusterAuth, FromAFileOnAVolumeOfARareTypeReachesTheWorkers) {
-  const Json volume = yaml("{name: shared, nfs: {server: files, path: /ray}}");
+  const Json volume = yaml("{name: shared, azureFile: {secretName: files, shareName: ray}}");
   array_at(cluster, {"spec", "headGroupSpec", "template", "spec", "volumes"}).push_back(volume);
   head.as_head.edit().auth =
       yaml(R"({env: [{name: RAY_AUTH_MODE, value: token}, {name: RAY_AUTH_TOKEN_PATH, value: /s/token}],
