@@ -141,14 +141,6 @@ Task<bool> ResponseStream::read_some(std::string& body) {
   co_return move_bytes(arrived, body);
 }
 
-bool ResponseStream::has_caught_up() const {
-  // Beast leaves the line end after a chunk in the buffer until the next chunk comes.
-  constexpr size_t kLineEnd = 2;
-  ErrorCode closed;
-  return exchange_->stream && exchange_->buffer.size() <= kLineEnd &&
-         exchange_->stream->socket()->available(closed) == 0;
-}
-
 Task<Response> ResponseStream::read_all() {
   Response response = exchange_->head;
   const bool is_consumed = exchange_->consume && response.ok();

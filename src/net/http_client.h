@@ -33,8 +33,6 @@ class ResponseStream {
   [[nodiscard]] const Response& head() const;
   /// Appends what arrives next to `body`. Returns false, with nothing appended, at the end.
   Task<bool> read_some(std::string& body);
-  /// Whether more is to come, and next to nothing of it has arrived.
-  [[nodiscard]] bool has_caught_up() const;
   Task<Response> read_all();
   /// Internal to net/. Returns the connection after a 101 (Switching Protocols) reply. Bytes that were
   /// already read past the headers are appended to `early`.

@@ -17,7 +17,6 @@ class WatchDecoder {
   void take(std::string_view bytes);
   /// Whether this watch has moved the cache to a new resource version.
   [[nodiscard]] bool has_advanced() const { return has_advanced_; }
-  [[nodiscard]] bool is_between_events() const { return unfinished_.empty(); }
 
  private:
   void take_lines(std::string_view bytes);

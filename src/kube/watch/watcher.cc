@@ -95,19 +95,12 @@ Task<> Watcher::watch() {
   ++watches_opened_;
 
   WatchDecoder decoder(cache_, progress_, net::header_value(stream.head().headers, "Content-Type"));
-  // Waking up costs more than an event does. So once events come in a steady stream, they are read in
-  // batches.
-  constexpr Duration kTimeToGather = 40ms;
-  TokenBucket wakeups(/*per_second=*/10, /*burst=*/20);
   for (bool more = true; more;) {
     std::string piece;
     more = co_await stream.read_some(piece);
     heard_at_ = os::monotonic_now();
     decoder.take(piece);
-    if (!decoder.has_advanced()) continue;
-    forget_error();
-    if (decoder.is_between_events() && stream.has_caught_up() && !wakeups.try_take(heard_at_))
-      co_await os::sleep_for(kTimeToGather);
+    if (decoder.has_advanced()) forget_error();
   }
 }
 
