@@ -131,6 +131,13 @@ class RealOutline : public ::testing::Test {
     return must(block_on(server.client.get(ref)));
   }
 
+  Task<> remove_once_seen(ObjectRef pod, const std::vector<Json>* changes) {
+    co_await until([changes] { return !changes->empty(); });
+    co_await server.client.call("DELETE", kube::object_path(pod) + "?gracePeriodSeconds=0", "");
+    co_await server.client.patch(pod, yaml("metadata: {finalizers: null}"));
+    co_await until([changes] { return changes->back().is_null(); });
+  }
+
   RealServer server;
   kube::Selection pods = kube::outlines_of({"v1", "Pod", server.ns});
 };
@@ -155,14 +162,7 @@ TEST_F(RealOutline, SoHasAWatch) {
                                         changes.push_back(after != nullptr ? parse_json(*after) : Json());
                                       }});
   kube::Watcher watcher(server.client, pods, store);
-  const auto release = [&]() -> Task<> {
-    co_await until([&] { return !changes.empty(); });
-    co_await server.client.call("DELETE",
-                                kube::object_path(ObjectRef::of(expected)) + "?gracePeriodSeconds=0", "");
-    co_await server.client.patch(ObjectRef::of(expected), yaml("metadata: {finalizers: null}"));
-    co_await until([&] { return changes.back().is_null(); });
-  };
-  block_on(os::race(watcher.run(), release()));
+  block_on(os::race(watcher.run(), remove_once_seen(ObjectRef::of(expected), &changes)));
   EXPECT_EQ(changes.front(), expected);
   // A second watch follows a plain list, where etcd is too old for a streamed one.
   EXPECT_EQ(watcher.watches_opened(), lookup(os::environment(), "ETCD_BIN").empty() ? 2 : 1);

@@ -60,23 +60,31 @@ void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
   switch (field.type) {
     case Type::kText:
       if (!bytes.empty()) assign_text(bytes, object[field.name]);
-      return;
+      break;
     case Type::kTexts:
-      return assign_text(bytes, new_item_in(object[field.name]));
+      assign_text(bytes, new_item_in(object[field.name]));
+      break;
     case Type::kTextMap:
-      return assign_text(bytes_of(bytes, 2), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      assign_text(bytes_of(bytes, 2), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      break;
     case Type::kTime:
-      return add_time(field.name, bytes, object);
+      add_time(field.name, bytes, object);
+      break;
     case Type::kQuantity:
-      return assign_text(bytes_of(bytes, 1), object[field.name]);
+      assign_text(bytes_of(bytes, 1), object[field.name]);
+      break;
     case Type::kQuantityMap:
-      return assign_text(bytes_of(bytes_of(bytes, 2), 1), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      assign_text(bytes_of(bytes_of(bytes, 2), 1), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      break;
     case Type::kMessage:
-      return decode(bytes, field.fields, object_in(object[field.name]));
+      decode(bytes, field.fields, object_in(object[field.name]));
+      break;
     case Type::kMessages:
-      return decode(bytes, field.fields, new_item_in(object[field.name]).emplace_object());
+      decode(bytes, field.fields, new_item_in(object[field.name]).emplace_object());
+      break;
     default:
-      return decode(bytes, field.fields, object);
+      decode(bytes, field.fields, object);
+      break;
   }
 }
 

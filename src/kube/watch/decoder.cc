@@ -26,8 +26,11 @@ WatchDecoder::WatchDecoder(Cache& cache, WatchProgress& progress, std::string_vi
     : cache_(cache), progress_(progress), is_protobuf_(content_type.starts_with(protobuf::kMediaType)) {}
 
 void WatchDecoder::take(std::string_view bytes) {
-  if (is_protobuf_) return take_frames(bytes);
-  take_lines(bytes);
+  if (is_protobuf_) {
+    take_frames(bytes);
+  } else {
+    take_lines(bytes);
+  }
 }
 
 /// Each event follows its length.

@@ -26,10 +26,10 @@ Json worker_in_any_state(size_t number, size_t kinds_of_state, Dice& dice) {
       running("False", ""),
       "status: {phase: Pending}",
       "{spec: {nodeName: n}, status: {phase: Pending}}",
-      "{spec: {nodeName: n}, status: {phase: Pending, initContainerStatuses: [{name: wait-gcs-ready, state: "
-      "{running: {}}}]}}",
-      "status: {phase: Pending, conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, "
-      "message: m}]}"};
+      R"({spec: {nodeName: n}, status: {phase: Pending,
+          initContainerStatuses: [{name: wait-gcs-ready, state: {running: {}}}]}})",
+      R"(status: {phase: Pending,
+          conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: m}]})"};
   return with(
       yaml(fmt::format("{{metadata: {{name: w{}, labels: {{ray.io/node-type: worker, ray.io/group: {}}}}}, "
                        "spec: {{containers: [{{name: ray}}]}}}}",

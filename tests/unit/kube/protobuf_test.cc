@@ -12,9 +12,9 @@ using namespace std::string_literals;
 
 /// Nests `bytes` in one message for each of `numbers`, the outermost first.
 std::string field(const std::vector<uint32_t>& numbers, std::string bytes) {
-  for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
+  for (size_t depth = numbers.size(); depth > 0; --depth) {
     std::string outer;
-    protozero::pbf_writer(outer).add_bytes(*number, bytes);
+    protozero::pbf_writer(outer).add_bytes(numbers[depth - 1], bytes);
     bytes = outer;
   }
   return bytes;
