@@ -20,6 +20,8 @@ OUR_VARIABLES = {
     "AUTOSCALER_MAX_CONCURRENT_LAUNCHES",
     "RAY_AUTH_SKIP_METRICS",
     "RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S",
+    "RAY_raylet_client_connect_timeout_milliseconds",
+    "RAY_raylet_client_num_connect_attempts",
 }
 OUR_VALUES = [
     {"name": "RAY_AUTH_MODE", "value": "disabled"},

@@ -171,12 +171,6 @@ class Builder {
     // Even with usage statistics off, Ray would send one report to say so.
     variables["RAY_USAGE_STATS_REPORT_URL"] = "off";
     variables["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0";
-    // A raylet often tries its own object store a moment too early, and would then sleep for a second. It
-    // tries 300 times, so this is not for a store that takes long to allocate, or a Pod's, which may.
-    if (!variables.contains("RAY_preallocate_plasma_memory") &&
-        !variables.contains("RAY_raylet_client_connect_timeout_milliseconds") &&
-        variables.emplace("RAY_raylet_client_num_connect_attempts", "100").second)
-      variables["RAY_raylet_client_connect_timeout_milliseconds"] = "100";
     variables["RAY_START_HOOK"] = site_.hook_file().stem().string() + ".before_start";
     put_first(variables, "PYTHONPATH", site_.hook_file().parent_path(), ':');
     // Python reads no_proxy in preference to NO_PROXY.
