@@ -8,6 +8,7 @@
 
 #include <array>
 #include <ctime>
+#include <filesystem>
 
 #include <climits>
 
