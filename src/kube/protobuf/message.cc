@@ -43,12 +43,6 @@ void add_time(std::string_view name, std::string_view message, JsonObject& objec
       format_time(Time(std::chrono::seconds(std::clamp<int64_t>(next_integer(reader), 0, kEndOfYear9999))));
 }
 
-JsonObject& object_in(Json& value) { return value.is_object() ? value.get_object() : value.emplace_object(); }
-
-Json& new_item_in(Json& value) {
-  return (value.is_array() ? value.get_array() : value.emplace_array()).emplace_back(nullptr);
-}
-
 void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
   if (field.type == Type::kInteger || field.type == Type::kBoolean) {
     const int64_t number = next_integer(reader);
@@ -62,10 +56,10 @@ void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
       if (!bytes.empty()) assign_text(bytes, object[field.name]);
       break;
     case Type::kTexts:
-      assign_text(bytes, new_item_in(object[field.name]));
+      assign_text(bytes, array_at(object[field.name], {}).emplace_back(nullptr));
       break;
     case Type::kTextMap:
-      assign_text(bytes_of(bytes, 2), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      assign_text(bytes_of(bytes, 2), object_at(object[field.name], {})[bytes_of(bytes, 1)]);
       break;
     case Type::kTime:
       add_time(field.name, bytes, object);
@@ -74,13 +68,13 @@ void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
       assign_text(bytes_of(bytes, 1), object[field.name]);
       break;
     case Type::kQuantityMap:
-      assign_text(bytes_of(bytes_of(bytes, 2), 1), object_in(object[field.name])[bytes_of(bytes, 1)]);
+      assign_text(bytes_of(bytes_of(bytes, 2), 1), object_at(object[field.name], {})[bytes_of(bytes, 1)]);
       break;
     case Type::kMessage:
-      decode(bytes, field.fields, object_in(object[field.name]));
+      decode(bytes, field.fields, object_at(object[field.name], {}));
       break;
     case Type::kMessages:
-      decode(bytes, field.fields, new_item_in(object[field.name]).emplace_object());
+      decode(bytes, field.fields, array_at(object[field.name], {}).emplace_back(nullptr).emplace_object());
       break;
     default:
       decode(bytes, field.fields, object);
