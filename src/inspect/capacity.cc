@@ -5,6 +5,7 @@
 #include "model/annotations.h"
 #include "model/cluster/options.h"
 #include "plan/core/observed.h"
+#include "render/labels.h"
 
 namespace helio::inspect {
 namespace {
@@ -83,8 +84,8 @@ Diagnosis unless_started_at_minimum(Diagnosis found, const model::RayJob& job, c
   const std::vector<plan::PodView> pods = ray_pods_of(evidence);
   std::map<std::string, int64_t> placed;
   for (const JsonView pod : evidence.pods) {
-    if (const plan::PodView view = plan::PodView::of(pod); !view.node.empty() && !view.deleting)
-      placed[view.group] += evidence.count_like(pod);
+    if (pod["spec"]["nodeName"].exists() && !pod["metadata"]["deletionTimestamp"].exists())
+      placed[pod["metadata"]["labels"][render::label::kGroup].text()] += evidence.count_like(pod);
   }
   const auto has_minimum = [&](const model::GroupSpec& group) {
     return group.suspended || placed[group.name] >= group.min_replicas * group.hosts;

@@ -26,8 +26,7 @@ struct Listing {
 };
 
 Listing list_clusters(const std::vector<Json>& clusters, Time now);
-/// What `list_groups` and `list_nodes` take in place of a Pod. It is a fiftieth of the size, unless the row
-/// needs its `object`.
+/// What `list_groups` and `list_nodes` take in place of a Pod. It holds the Pod itself only `with_object`.
 Json summary_of(JsonView pod, bool with_object);
 Listing list_groups(const std::vector<Json>& clusters, const std::vector<Json>& pods);
 Listing list_nodes(const std::vector<Json>& pods, Time now);

@@ -30,6 +30,8 @@ Task<> JobLog::copy(std::string_view bytes, Position& position) {
   co_await os::drain_to(output_, unwritten_);
 }
 
+std::string job_log_file(std::string_view id) { return fmt::format("job-driver-{}.log", id); }
+
 Task<> JobLog::tail(Dashboard dashboard) {
   co_await os::drain_to(output_, unwritten_);
   const net::Request request{.target = "/api/jobs/" + url_escape(id_) + "/logs/tail",
@@ -56,9 +58,8 @@ Task<bool> JobLog::download_file(Dashboard dashboard) {
   if (node_.empty()) co_return false;
   // Given the job's id in place of its file, Ray would read every job to find it.
   const net::Request request{
-      .target = fmt::format(
-          "/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&filename=job-driver-{}.log",
-          url_escape(node_), url_escape(id_)),
+      .target = fmt::format("/api/v0/logs/file?format=text&lines=-1&timeout=3600&node_id={}&filename={}",
+                            url_escape(node_), url_escape(job_log_file(id_))),
       .headers = dashboard.headers_with_token(),
       .timeout = 1h};
   net::ResponseStream reply = co_await dashboard.http->open(request);

@@ -4,6 +4,9 @@
 
 namespace helio::ray {
 
+/// The name of a job's log in the log folder of the node that runs its driver.
+std::string job_log_file(std::string_view id);
+
 /// Copies a job's log to a file descriptor. Ray always sends the log from its start, and what was already
 /// copied is skipped, so failed, cancelled or repeated calls never lose or duplicate bytes. Throws Error.
 class JobLog {

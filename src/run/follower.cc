@@ -28,8 +28,7 @@ Follower::Follower(Target& target, ray::Dashboard dashboard, std::string id)
       id_(std::move(id)),
       console_(target.console),
       log_(id_, console_.output),
-      log_path_(target.log_folder().empty() ? os::Path()
-                                            : target.log_folder() / fmt::format("job-driver-{}.log", id_)) {
+      log_path_(target.log_folder().empty() ? os::Path() : target.log_folder() / ray::job_log_file(id_)) {
   // Notes on lost connections and queued jobs are only of use for a remote cluster.
   if (!log_path_.empty()) console_.note = [](std::string_view) {};
 }

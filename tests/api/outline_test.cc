@@ -1,7 +1,8 @@
-// The field numbers in kube/protobuf/kinds.cc, against what a real API server sends.
+// The field numbers in kube/protobuf, against what a real API server sends.
 
 #include "api/real_server.h"
 #include "kube/protobuf/kinds.h"
+#include "kube/protobuf/volumes.h"
 #include "kube/watch/watcher.h"
 #include "kube/wire.h"
 #include "support/mock_server.h"
@@ -63,12 +64,50 @@ spec:
     - {name: map, configMap: {name: m, optional: true, items: [{key: k, path: p}]}}
     - {name: csi, csi: {driver: d, readOnly: true, fsType: f, volumeAttributes: {a: b}, nodePublishSecretRef: {name: s}}}
     - {name: nfs, nfs: {server: s, path: /p, readOnly: true}}
-    - {name: rare, azureFile: {secretName: s, shareName: h}}
+    - {name: gce, gcePersistentDisk: {pdName: p, fsType: f, partition: 1, readOnly: true}}
+    - {name: aws, awsElasticBlockStore: {volumeID: v, fsType: f, partition: 1, readOnly: true}}
+    - {name: git, gitRepo: {repository: r, revision: v, directory: d}}
+    - name: iscsi
+      iscsi: {targetPortal: t, iqn: "iqn.2030-01.com.example:a", lun: 1, iscsiInterface: i, fsType: f, readOnly: true, portals: [p],
+              chapAuthDiscovery: true, chapAuthSession: true, secretRef: {name: s}, initiatorName: "iqn.2030-01.com.example:b"}
+    - {name: gluster, glusterfs: {endpoints: e, path: p, readOnly: true}}
+    - {name: rbd, rbd: {monitors: [m], image: i, fsType: f, pool: p, user: u, keyring: k, secretRef: {name: s}, readOnly: true}}
+    - {name: flex, flexVolume: {driver: d, fsType: f, secretRef: {name: s}, readOnly: true, options: {a: b}}}
+    - {name: cinder, cinder: {volumeID: v, fsType: f, readOnly: true, secretRef: {name: s}}}
+    - {name: ceph, cephfs: {monitors: [m], path: p, user: u, secretFile: f, secretRef: {name: s}, readOnly: true}}
+    - {name: flocker, flocker: {datasetName: d}}
+    - {name: flocker-by-id, flocker: {datasetUUID: u}}
+    - {name: downward, downwardAPI: {items: [{path: p, fieldRef: {fieldPath: metadata.name}}]}}
+    - {name: fc, fc: {targetWWNs: [t], lun: 1, fsType: f, readOnly: true}}
+    - {name: fc-by-id, fc: {wwids: [w]}}
+    - {name: azure-file, azureFile: {secretName: s, shareName: h, readOnly: true}}
+    - {name: vsphere, vsphereVolume: {volumePath: v, fsType: f, storagePolicyName: p, storagePolicyID: i}}
+    - {name: quobyte, quobyte: {registry: "r:1", volume: v, readOnly: true, user: u, group: g, tenant: t}}
+    - {name: azure-disk, azureDisk: {diskName: d, diskURI: "https://u", cachingMode: None, fsType: f, readOnly: true, kind: Shared}}
+    - {name: photon, photonPersistentDisk: {pdID: p, fsType: f}}
+    - {name: portworx, portworxVolume: {volumeID: v, fsType: f, readOnly: true}}
+    - name: scaleio
+      scaleIO: {gateway: g, system: s, secretRef: {name: s}, sslEnabled: true, protectionDomain: d, storagePool: p, storageMode: m,
+                volumeName: v, fsType: f, readOnly: true}
+    - {name: storageos, storageos: {volumeName: v, volumeNamespace: s, fsType: f, readOnly: true, secretRef: {name: s}}}
+    - name: ephemeral
+      ephemeral:
+        volumeClaimTemplate:
+          metadata: {labels: {a: b}, annotations: {c: d}}
+          spec:
+            accessModes: [ReadWriteOnce]
+            resources: {requests: {storage: 1Gi}}
+            selector: {matchLabels: {a: b}}
+            volumeName: v
+            storageClassName: s
+            volumeAttributesClassName: a
+            dataSource: {apiGroup: example.com, kind: K, name: d}
+            dataSourceRef: {apiGroup: example.com, kind: K, name: d}
     - name: projected
       projected:
         sources:
           - secret: {name: s, optional: true, items: [{key: k, path: a}]}
-          - configMap: {name: m}
+          - configMap: {name: m, optional: true}
           - serviceAccountToken: {audience: a, path: t}
           - downwardAPI:
               items:
@@ -104,6 +143,32 @@ void add_unseen(kube::protobuf::Fields fields, const std::set<const Field*>& see
       names.insert(field.name);
     }
   }
+}
+
+const Field* field_named(std::string_view name, kube::protobuf::Fields fields) {
+  for (const Field& field : fields) {
+    const Field* found = field.type == Field::Type::kInline ? field_named(name, field.fields) : &field;
+    if (found != nullptr && found->name == name) return found;
+  }
+  return nullptr;
+}
+
+/// The properties of an OpenAPI schema, at any depth, that `fields` lacks.
+Strings unread_fields(JsonView schemas, const std::string& type, kube::protobuf::Fields fields) {
+  Strings unread;
+  for (const auto& property : schemas[type]["properties"].members()) {
+    const JsonView schema = property.value();
+    const JsonView item = schema["items"].exists() ? schema["items"] : schema;
+    const Field* field = field_named(property.key(), fields);
+    if (field == nullptr) {
+      unread.push_back(type + "." + std::string(property.key()));
+    } else if (!field->fields.empty() && field->name != "metadata") {  // A claim may have few of those.
+      const std::string path = JsonView(item["allOf"].items().at(0))["$ref"].text();
+      std::ranges::move(unread_fields(schemas, path.substr(path.rfind('/') + 1), field->fields),
+                        std::back_inserter(unread));
+    }
+  }
+  return unread;
 }
 
 class RealOutline : public ::testing::Test {
@@ -149,7 +214,17 @@ TEST_F(RealOutline, AListHasEachFieldAsJsonHasIt) {
 
   std::set<std::string_view> unseen;
   add_unseen(kube::protobuf::fields_of("Pod"), seen, unseen);
-  EXPECT_THAT(unseen, ElementsAre("fileKeyRef")) << "only that is behind a feature gate";
+  EXPECT_THAT(unseen, ElementsAre("clusterTrustBundle", "defaultUser", "fileKeyRef", "image", "mode",
+                                  "namespace", "podCertificate", "user"))
+      << "only those are behind a feature gate, or newer than this server";
+}
+
+TEST_F(RealOutline, AVolumeHasEachFieldOfTheServersSchema) {
+  const Json document = block_on(server.client.call("GET", "/openapi/v3/api/v1", ""));
+  const JsonView schemas = JsonView(document)["components"]["schemas"];
+  EXPECT_THAT(unread_fields(schemas, "io.k8s.api.core.v1.Volume", kube::protobuf::kVolume), IsEmpty());
+  EXPECT_THAT(unread_fields(schemas, "io.k8s.api.core.v1.Volume", kube::protobuf::kVolumeSource),
+              ElementsAre("io.k8s.api.core.v1.Volume.name"));
 }
 
 TEST_F(RealOutline, SoHasAWatch) {

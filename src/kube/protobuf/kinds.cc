@@ -3,11 +3,10 @@
 #include <array>
 
 #include "base/error.h"
+#include "kube/protobuf/volumes.h"
 
 namespace helio::kube::protobuf {
 namespace {
-
-using enum Field::Type;
 
 constexpr auto kOwnerReference = std::to_array<Field>({{1, "kind"},
                                                        {3, "name"},
@@ -27,11 +26,7 @@ constexpr auto kObjectMeta = std::to_array<Field>({{1, "name"},
                                                    {13, "ownerReferences", kMessages, kOwnerReference},
                                                    {14, "finalizers", kTexts}});
 
-// The variables, mount and volume that give a head its token are copied to its workers, so these are whole.
-constexpr auto kLocalReference = std::to_array<Field>({{1, "name"}});
-constexpr auto kFieldSelector = std::to_array<Field>({{1, "apiVersion"}, {2, "fieldPath"}});
-constexpr auto kResourceSelector =
-    std::to_array<Field>({{1, "containerName"}, {2, "resource"}, {3, "divisor", kQuantity}});
+// The variables and mount that give a head its token are copied to its workers, so these are whole.
 constexpr auto kKeySelector =
     std::to_array<Field>({{1, "", kInline, kLocalReference}, {2, "key"}, {3, "optional", kBoolean}});
 constexpr auto kFileKeySelector =
@@ -54,52 +49,6 @@ constexpr auto kVolumeMount = std::to_array<Field>({{1, "name"},
                                                     {5, "mountPropagation"},
                                                     {6, "subPathExpr"},
                                                     {7, "recursiveReadOnly"}});
-constexpr auto kKeyToPath = std::to_array<Field>({{1, "key"}, {2, "path"}, {3, "mode", kInteger}});
-constexpr auto kHostPath = std::to_array<Field>({{1, "path"}, {2, "type"}});
-constexpr auto kEmptyDir = std::to_array<Field>({{1, "medium"}, {2, "sizeLimit", kQuantity}});
-constexpr auto kSecretVolume = std::to_array<Field>({{1, "secretName"},
-                                                     {2, "items", kMessages, kKeyToPath},
-                                                     {3, "defaultMode", kInteger},
-                                                     {4, "optional", kBoolean}});
-constexpr auto kNfsVolume = std::to_array<Field>({{1, "server"}, {2, "path"}, {3, "readOnly", kBoolean}});
-constexpr auto kClaimVolume = std::to_array<Field>({{1, "claimName"}, {2, "readOnly", kBoolean}});
-constexpr auto kConfigMapVolume = std::to_array<Field>({{1, "", kInline, kLocalReference},
-                                                        {2, "items", kMessages, kKeyToPath},
-                                                        {3, "defaultMode", kInteger},
-                                                        {4, "optional", kBoolean}});
-constexpr auto kCsiVolume = std::to_array<Field>({{1, "driver"},
-                                                  {2, "readOnly", kBoolean},
-                                                  {3, "fsType"},
-                                                  {4, "volumeAttributes", kTextMap},
-                                                  {5, "nodePublishSecretRef", kMessage, kLocalReference}});
-constexpr auto kKeysProjection = std::to_array<Field>(
-    {{1, "", kInline, kLocalReference}, {2, "items", kMessages, kKeyToPath}, {4, "optional", kBoolean}});
-constexpr auto kDownwardFile = std::to_array<Field>({{1, "path"},
-                                                     {2, "fieldRef", kMessage, kFieldSelector},
-                                                     {3, "resourceFieldRef", kMessage, kResourceSelector},
-                                                     {4, "mode", kInteger}});
-constexpr auto kDownwardProjection = std::to_array<Field>({{1, "items", kMessages, kDownwardFile}});
-constexpr auto kTokenProjection =
-    std::to_array<Field>({{1, "audience"}, {2, "expirationSeconds", kInteger}, {3, "path"}});
-constexpr auto kProjection = std::to_array<Field>({{1, "secret", kMessage, kKeysProjection},
-                                                   {2, "downwardAPI", kMessage, kDownwardProjection},
-                                                   {3, "configMap", kMessage, kKeysProjection},
-                                                   {4, "serviceAccountToken", kMessage, kTokenProjection}});
-constexpr auto kProjectedVolume =
-    std::to_array<Field>({{1, "sources", kMessages, kProjection}, {2, "defaultMode", kInteger}});
-/// A volume of any other type has only its name. See `render::Auth`.
-constexpr auto kVolumeSource = std::to_array<Field>({{1, "hostPath", kMessage, kHostPath},
-                                                     {2, "emptyDir", kMessage, kEmptyDir},
-                                                     {6, "secret", kMessage, kSecretVolume},
-                                                     {7, "nfs", kMessage, kNfsVolume},
-                                                     {10, "persistentVolumeClaim", kMessage, kClaimVolume},
-                                                     {19, "configMap", kMessage, kConfigMapVolume},
-                                                     {26, "projected", kMessage, kProjectedVolume},
-                                                     {28, "csi", kMessage, kCsiVolume}});
-constexpr auto kVolume = std::to_array<Field>({{1, "name"}, {2, "", kInline, kVolumeSource}});
-
-constexpr auto kResources =
-    std::to_array<Field>({{1, "limits", kQuantityMap}, {2, "requests", kQuantityMap}});
 constexpr auto kInitContainer =
     std::to_array<Field>({{1, "name"}, {2, "image"}, {8, "resources", kMessage, kResources}});
 constexpr auto kContainer = std::to_array<Field>({{1, "name"},
@@ -108,13 +57,10 @@ constexpr auto kContainer = std::to_array<Field>({{1, "name"},
                                                   {8, "resources", kMessage, kResources},
                                                   {9, "volumeMounts", kMessages, kVolumeMount},
                                                   {19, "envFrom", kMessages, kEnvFrom}});
-constexpr auto kRequirement = std::to_array<Field>({{1, "key"}, {2, "operator"}, {3, "values", kTexts}});
 constexpr auto kNodeTerm = std::to_array<Field>({{2, "matchFields", kMessages, kRequirement}});
 constexpr auto kPreferredTerm = std::to_array<Field>({{2, "preference", kMessage, kNodeTerm}});
 constexpr auto kNodeAffinity =
     std::to_array<Field>({{2, "preferredDuringSchedulingIgnoredDuringExecution", kMessages, kPreferredTerm}});
-constexpr auto kLabelSelector =
-    std::to_array<Field>({{1, "matchLabels", kTextMap}, {2, "matchExpressions", kMessages, kRequirement}});
 constexpr auto kPodTerm = std::to_array<Field>({{1, "labelSelector", kMessage, kLabelSelector},
                                                 {2, "namespaces", kTexts},
                                                 {3, "topologyKey"},

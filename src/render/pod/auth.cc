@@ -126,7 +126,7 @@ std::optional<bool> is_told_to_use_tokens(JsonView container) {
 Auth::Auth(const model::RayCluster& cluster, const Settings& settings, JsonView running_head)
     : head_(running_head.exists() ? running_head.json() : settings_of_new_head(cluster, settings)) {
   const bool is_new = !running_head.exists();
-  // Of a volume or a projection of a rare type, the operator sees only that it is there.
+  // Of a volume or a projection whose type is newer than this program, it sees only that it is there.
   if (const JsonView volume = running_head["volume"];
       volume.members().size() == 1 ||
       std::ranges::count(volume["projected"]["sources"].items(), Json(JsonObject())) > 0) {

@@ -35,8 +35,8 @@ TEST_F(ClusterAuth, OutlivesTheHeadButNotASuspension) {
   EXPECT_THAT(use_of_tokens(), ElementsAre(true));
 }
 
-TEST_F(ClusterAuth, FromAFileOnAVolumeOfARareTypeReachesTheWorkers) {
-  const Json volume = yaml("{name: shared, azureFile: {secretName: files, shareName: ray}}");
+TEST_F(ClusterAuth, FromAFileOnAVolumeOfANewTypeReachesTheWorkers) {
+  const Json volume = yaml("{name: shared, futureDisk: {path: ray}}");
   array_at(cluster, {"spec", "headGroupSpec", "template", "spec", "volumes"}).push_back(volume);
   head.as_head.edit().auth =
       yaml(R"({env: [{name: RAY_AUTH_MODE, value: token}, {name: RAY_AUTH_TOKEN_PATH, value: /s/token}],
