@@ -5,24 +5,25 @@
 #include <algorithm>
 #include <ranges>
 
+#include <boost/container/small_vector.hpp>
+
 namespace helio::ray {
 namespace {
 
 /// Whether `parts` match `path` or a folder above it.
 bool matches(const Strings& parts, const Strings& path) {
   // reached[n] is true if the pattern's parts so far can match the first n components of `path`.
-  std::vector<bool> reached(path.size() + 1, false);
+  // This runs for each pattern and file, and a std::vector<bool> would take a fifth of the time to zip.
+  boost::container::small_vector<bool, 16> reached(path.size() + 1, false);
   reached[0] = true;
   for (const auto& part : parts) {
-    std::vector<bool> next(reached.size(), false);
-    for (size_t n = 0; n < reached.size(); ++n) {
-      if (part == "**") {
-        next[n] = reached[n] || (n > 0 && next[n - 1]);
-      } else {
-        next[n] = n > 0 && reached[n - 1] && ::fnmatch(part.c_str(), path[n - 1].c_str(), 0) == 0;
-      }
+    if (part == "**") {
+      std::fill(std::ranges::find(reached, true), reached.end(), true);
+      continue;
     }
-    reached = std::move(next);
+    for (size_t n = path.size(); n > 0; --n)
+      reached[n] = reached[n - 1] && ::fnmatch(part.c_str(), path[n - 1].c_str(), 0) == 0;
+    reached[0] = false;
   }
   return std::ranges::find(reached, true) != reached.end();
 }
