@@ -8,6 +8,7 @@
 #include <bit>
 #include <charconv>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -162,6 +163,8 @@ std::optional<std::string> closest_word(std::string_view word, const Strings& ca
   std::optional<std::string> best;
   size_t best_distance = std::max<size_t>(2, word.size() / 4) + 1;
   for (const auto& candidate : candidates) {
+    // The distance is at least the difference in length, which rules most candidates out cheaply.
+    if (std::cmp_greater_equal(std::abs(std::ssize(word) - std::ssize(candidate)), best_distance)) continue;
     const size_t distance = edit_distance(lower, to_lower(candidate));
     if (distance < best_distance && distance < word.size()) {
       best = candidate;
