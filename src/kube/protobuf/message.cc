@@ -26,13 +26,22 @@ int64_t next_integer(pbf_reader& reader) {
   return reader.get_int64();
 }
 
+bool is_ascii(std::string_view bytes) {
+  return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+}
+
 /// A container's last words may be any bytes. The API server mends them only when it writes JSON.
 void assign_text(std::string_view bytes, Json& value) {
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) {
+  if (is_ascii(bytes)) {
     value = bytes;
   } else {
     value = replace_invalid_utf8(bytes);
   }
+}
+
+void add_entry(std::string_view key, std::string_view text, Json& map) {
+  JsonObject& entries = object_at(map, {});
+  assign_text(text, is_ascii(key) ? entries[key] : entries[replace_invalid_utf8(key)]);
 }
 
 void add_time(std::string_view name, std::string_view message, JsonObject& object) {
@@ -59,7 +68,7 @@ void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
       assign_text(bytes, array_at(object[field.name], {}).emplace_back(nullptr));
       break;
     case Type::kTextMap:
-      assign_text(bytes_of(bytes, 2), object_at(object[field.name], {})[bytes_of(bytes, 1)]);
+      add_entry(bytes_of(bytes, 1), bytes_of(bytes, 2), object[field.name]);
       break;
     case Type::kTime:
       add_time(field.name, bytes, object);
@@ -68,7 +77,7 @@ void add_field(const Field& field, pbf_reader& reader, JsonObject& object) {
       assign_text(bytes_of(bytes, 1), object[field.name]);
       break;
     case Type::kQuantityMap:
-      assign_text(bytes_of(bytes_of(bytes, 2), 1), object_at(object[field.name], {})[bytes_of(bytes, 1)]);
+      add_entry(bytes_of(bytes, 1), bytes_of(bytes_of(bytes, 2), 1), object[field.name]);
       break;
     case Type::kMessage:
       decode(bytes, field.fields, object_at(object[field.name], {}));

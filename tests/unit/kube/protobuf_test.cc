@@ -36,6 +36,14 @@ TEST(Protobuf, LastWordsThatAreNotUtf8BecomeValidJson) {
             "café \uFFFD!");
 }
 
+TEST(Protobuf, KeysThatAreNotUtf8BecomeValidJson) {
+  const std::string label = field({1, 11}, field({1}, "a\xff") + field({2}, "b"));
+  const std::string limit = field({2, 2, 8, 1}, field({1}, "c\xff") + field({2, 1}, "1"));
+  const Json pod = parse_json(to_json_text(kube::parse_reply(enveloped("Pod", label + limit))));
+  EXPECT_EQ(JsonView(pod)["metadata"]["labels"]["a\uFFFD"].text(), "b");
+  EXPECT_EQ(JsonView(pod)["spec"]["containers"][0]["resources"]["limits"]["c\uFFFD"].text(), "1");
+}
+
 TEST(Protobuf, FieldsOfALaterKubernetesAreSkipped) {
   EXPECT_EQ(kube::parse_reply(enveloped("Pod", field({2}, field({999}, "new") + field({10}, "node")))),
             yaml("{apiVersion: v1, kind: Pod, spec: {nodeName: node}}"));
