@@ -2,9 +2,10 @@
 
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 
 #include <boost/nowide/utf/convert.hpp>
+#include <sstream>
 
 namespace helio {
 
@@ -18,13 +19,15 @@ std::optional<std::string> to_utf8(std::string bytes) {
     bytes.resize(size);
     return bytes.substr(input.HasBOM() ? 3 : 0);
   }
-  rapidjson::StringBuffer text;
+  // RapidJSON's own StringBuffer adds to a null pointer, which is undefined.
+  std::ostringstream text;
+  rapidjson::OStreamWrapper output(text);
   while (input.Peek() != 0) {
-    if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text))
+    if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output))
       return std::nullopt;
   }
   if (source.Tell() < size) return std::nullopt;
-  return std::string(text.GetString(), text.GetSize());
+  return std::move(text).str();
 }
 
 std::string replace_invalid_utf8(std::string_view bytes) {
