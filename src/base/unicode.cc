@@ -4,8 +4,9 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/ostreamwrapper.h>
 
-#include <boost/nowide/utf/convert.hpp>
 #include <sstream>
+
+#include <boost/nowide/utf/convert.hpp>
 
 namespace helio {
 
