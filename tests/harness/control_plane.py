@@ -63,6 +63,8 @@ class ControlPlane:
             f"--listen-client-urls={clients}",
             f"--advertise-client-urls={clients}",
             f"--listen-peer-urls={peers}",
+            # The benchmark's largest fleet needs more than the default of 2 GiB.
+            f"--quota-backend-bytes={8 << 30}",
             # etcd 3.4 cannot report progress on request; without this, watches of quiet kinds time out.
             "--experimental-watch-progress-notify-interval=200ms",
         )
