@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/encoding.h"
+#include "base/size.h"
 
 namespace helio::history {
 namespace {
@@ -50,8 +51,7 @@ StoredOutputs StoredOutputs::from(JsonView json) {
   for (const JsonView file : json["files"].items()) {
     const std::string path = from_segment(file["path"].text());
     if (stays_inside(path)) {
-      outputs.files.push_back(
-          {path, file["key"].text(), static_cast<uint64_t>(file["bytes"].integer().value_or(0))});
+      outputs.files.push_back({path, file["key"].text(), size_or_zero(file["bytes"].integer())});
     } else {
       outputs.troubles.push_back(
           fmt::format("Left out {:?}, which would lie outside the folder", abbreviate(path, 200)));

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/encoding.h"
+#include "base/size.h"
 #include "model/annotations.h"
 #include "model/kinds.h"
 #include "net/target.h"
@@ -33,8 +34,6 @@ void for_each_text(R& record, const Visit& visit) {
   visit("jobKey", record.job_key);
 }
 
-uint64_t size_in(JsonView value) { return static_cast<uint64_t>(value.integer().value_or(0)); }
-
 }  // namespace
 
 std::string_view to_string(Outcome outcome) { return kOutcomes.at(static_cast<size_t>(outcome)); }
@@ -55,7 +54,7 @@ Record Record::from(JsonView json) {
   record.clusters = json["clusters"].texts();
   for (const auto& [key, files] : {std::pair("code", &record.code), std::pair("pages", &record.pages)}) {
     for (const JsonView one : json[key].items())
-      files->push_back({one["name"].text(), one["sha256"].text(), size_in(one["bytes"])});
+      files->push_back({one["name"].text(), one["sha256"].text(), size_or_zero(one["bytes"].integer())});
   }
   record.secret_names = json["secretNames"].texts();
   record.mounts = json["mounts"].text_map();
@@ -65,8 +64,8 @@ Record Record::from(JsonView json) {
                                one["subject"].text(), one["detail"].text()});
   for (const JsonView one : json["held"].items()) record.held.push_back(Holding::from_json(one));
   record.gaps = json["gaps"].texts();
-  record.bytes = size_in(json["bytes"]);
-  record.log_bytes = size_in(json["logBytes"]);
+  record.bytes = size_or_zero(json["bytes"].integer());
+  record.log_bytes = size_or_zero(json["logBytes"].integer());
   return record;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/formats/json_limits.h"
+#include "base/size.h"
 
 namespace helio::console {
 namespace {
@@ -42,7 +43,7 @@ void UploadReader::open_next() {
     const JsonView file = files[next_++];
     // A browser does not tell which files are programs.
     file_ = os::create_file(folder_ / file["path"].text(), 0755);
-    bytes_left_ = static_cast<uint64_t>(file["bytes"].integer().value_or(0));
+    bytes_left_ = size_or_zero(file["bytes"].integer());
   }
 }
 

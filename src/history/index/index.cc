@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/size.h"
 #include "history/index/selector.h"
 #include "history/pod_amounts.h"
 #include "os/event_loop.h"
@@ -221,7 +222,7 @@ std::map<std::string, uint64_t> Index::bytes_by_scope() const {
         "SELECT scope || ' ' || max(bytes) FROM uses WHERE bytes > 0 GROUP BY scope, target"}) {
     for (const std::string& row : database_->run(sql)) {
       const auto [scope, bytes] = cut_at(' ', row);
-      sizes[scope] += static_cast<uint64_t>(parse_integer(bytes).value_or(0));
+      sizes[scope] += size_or_zero(parse_integer(bytes));
     }
   }
   return sizes;

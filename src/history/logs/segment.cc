@@ -3,6 +3,7 @@
 #include <zstd.h>
 
 #include "base/error.h"
+#include "base/size.h"
 
 namespace helio::history {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 std::optional<Segment> segment_named(const std::string& name, uint64_t bytes) {
   const Strings fields = split(name.substr(0, name.find('.')), '-');
   if (!name.ends_with(".zst") || fields.size() != 4) return std::nullopt;
-  const auto number = [&](size_t at) { return static_cast<uint64_t>(parse_integer(fields[at]).value_or(0)); };
+  const auto number = [&](size_t at) { return size_or_zero(parse_integer(fields[at])); };
   const Segment segment{number(0), number(1), {number(2), fields[3]}, bytes};
   return segment.name() == name && segment.length() <= kMaxSegmentBytes ? std::optional(segment)
                                                                         : std::nullopt;

@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "base/encoding.h"
+#include "base/size.h"
 #include "model/stored_code.h"
 
 namespace helio::op {
@@ -25,7 +26,7 @@ Task<StringMap> read_secret(kube::Api& api, std::string ns, std::string name) {
 
 Task<std::string> read_package(kube::Api& api, std::string ns, std::string name) {
   const StringMap index = co_await read_secret(api, ns, name);
-  const auto count = static_cast<size_t>(parse_integer(lookup(index, code::kCountKey)).value_or(0));
+  const auto count = size_or_zero(parse_integer(lookup(index, code::kCountKey)));
   std::string bytes;
   for (size_t number = 0; number < count && number * code::kPartBytes < code::kMaxBytes; ++number) {
     const StringMap part = co_await read_secret(api, ns, code::part_name(name, number));

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "base/size.h"
 #include "remote/history/client.h"
 
 namespace helio::recorder {
 namespace {
 
 uint64_t number_in(const net::Target& target, const char* name) {
-  return static_cast<uint64_t>(std::max<int64_t>(0, parse_integer(target.parameter(name)).value_or(0)));
+  return size_or_zero(parse_integer(target.parameter(name)));
 }
 
 Task<std::string> list_runs(ReadableHistory& runs, const net::Target& target) {

@@ -1,6 +1,7 @@
 #include "remote/history/client.h"
 
 #include "base/encoding.h"
+#include "base/size.h"
 #include "kube/wire.h"
 #include "net/certificate.h"
 #include "os/system.h"
@@ -179,7 +180,7 @@ Task<std::vector<store::Entry>> History::list(std::string folder) {
   std::vector<store::Entry> entries;
   for (const std::string& line : split(response.body, '\n')) {
     const auto [key, bytes] = cut_at(' ', line);
-    entries.push_back({key, static_cast<uint64_t>(parse_integer(bytes).value_or(0))});
+    entries.push_back({key, size_or_zero(parse_integer(bytes))});
   }
   co_return entries;
 }

@@ -3,6 +3,7 @@
 
 #include "base/document.h"
 #include "base/encoding.h"
+#include "base/size.h"
 #include "os/event_loop.h"
 #include "proto/submission.pb.h"
 #include "server/convert/checks.h"
@@ -69,8 +70,8 @@ proto::JobSubmissionInfo message_of(JsonView job) {
   info.set_status(job["status"].text());
   info.set_message(job["message"].text());
   info.set_error_type(job["error_type"].text());
-  info.set_start_time(static_cast<uint64_t>(job["start_time"].integer().value_or(0)));
-  info.set_end_time(static_cast<uint64_t>(job["end_time"].integer().value_or(0)));
+  info.set_start_time(size_or_zero(job["start_time"].integer()));
+  info.set_end_time(size_or_zero(job["end_time"].integer()));
   copy_texts(job["metadata"], *info.mutable_metadata());
   for (const auto& member : job["runtime_env"].members()) {
     const Json& value = member.value();

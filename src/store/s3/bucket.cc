@@ -4,6 +4,7 @@
 
 #include "base/backoff.h"
 #include "base/encoding.h"
+#include "base/size.h"
 #include "store/s3/xml.h"
 
 namespace helio::store {
@@ -99,8 +100,7 @@ Task<std::vector<Entry>> Bucket::list(std::string folder) {
     for (const JsonView item : page["Contents"].items()) {
       const std::string key = item["Key"][0].text();
       if (key.starts_with(start) && !key.ends_with('/'))
-        entries.push_back({key.substr(start.size()),
-                           static_cast<uint64_t>(parse_integer(item["Size"][0].text()).value_or(0))});
+        entries.push_back({key.substr(start.size()), size_or_zero(parse_integer(item["Size"][0].text()))});
     }
   };
   co_await for_each_page(folder, /*is_deep=*/true, take);

@@ -17,6 +17,13 @@ history::Record add_run(TestHistory& history, const std::string& name, Duration 
   return run->record;
 }
 
+TEST(Record, ANegativeSizeIsNoneRatherThanOneThatFillsTheStore) {
+  const auto record = history::Record::from(yaml("{bytes: -5, logBytes: -1, code: [{bytes: -1}]}"));
+  EXPECT_EQ(record.bytes, 0);
+  EXPECT_EQ(record.log_bytes, 0);
+  EXPECT_EQ(record.code.at(0).bytes, 0);
+}
+
 TEST(Archive, ListsNewestFirstByEachFilterAndTakesUsersTextAsText) {
   TestHistory history;
   for (const auto& [name, team, age] :

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/size.h"
 #include "render/pod/pod.h"
 #include "render/scheduler.h"
 
@@ -20,7 +21,7 @@ std::string condition_of(const model::GroupSpec& group) {
 size_t place_in(const model::ClusterStatus& status, const model::GroupSpec& group) {
   const model::Condition* chosen = status.conditions.find(condition_of(group));
   if (chosen == nullptr || !chosen->reason.starts_with(kChoice)) return 0;
-  return static_cast<size_t>(parse_integer(chosen->reason.substr(kChoice.size())).value_or(0));
+  return size_or_zero(parse_integer(chosen->reason.substr(kChoice.size())));
 }
 
 bool awaits_node(const PodView* pod) { return pod->node.empty() && pod->phase == PodView::Phase::kPending; }
