@@ -139,7 +139,8 @@ def large(results: Results, _runs: int) -> None:
 
 
 def fleet(results: Results, _runs: int) -> None:
-    fill_and_restart(results, OURS, 10_000)
+    """As many as leave room for the control plane in 24 GiB."""
+    fill_and_restart(results, OURS, 8000)
 
 
 def crowded(results: Results, runs: int) -> None:
