@@ -238,6 +238,8 @@ def test_broken_toml_is_named_with_its_place(project):
     assert "pyproject.toml:3:1: this is not valid TOML" in helio("init", cwd=project).stderr
     (project / "pyproject.toml").write_text("[*project]\n")
     assert "pyproject.toml:1:2: this is not valid TOML" in helio("init", cwd=project).stderr
+    (project / "pyproject.toml").write_text("[project]\ndépendencies = []\n")
+    assert "pyproject.toml:2:2: this is not valid TOML" in helio("init", cwd=project).stderr
 
 
 @pytest.mark.parametrize("mode", ["K8sJobMode", "SidecarMode", "HTTPMode"])

@@ -4,14 +4,9 @@
 #include <deque>
 #include <set>
 
-#define TOML_ENABLE_FORMATTERS 0
-// toml++ 3.3 asserts, or with NDEBUG assumes, that some typos cannot occur. Unchecked, it reports them.
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-
 #include "base/error.h"
 #include "ray/code/confinement.h"
+#include "ray/code/toml.h"
 
 namespace helio::ray {
 namespace {
