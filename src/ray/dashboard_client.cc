@@ -222,7 +222,7 @@ Task<std::string> DashboardClient::log_tail(std::string id, std::string driver_n
         co_await get_end_of(fmt::format("/api/v0/logs/file?format=text&lines=100&node_id={}&submission_id={}",
                                         url_escape(driver_node), url_escape(id)));
   }
-  if (!reply.ok()) {
+  if (!reply.ok() || contains(reply.body, kLogFetchError)) {
     reply = co_await get_end_of("/api/jobs/" + url_escape(id) + "/logs");
     expect_success(reply);
     reply.body = log_in(reply.body);

@@ -12,6 +12,9 @@
 
 namespace helio::ray {
 
+/// When older versions of Ray fail to read a log file, they answer 200 and write this into the text.
+inline constexpr std::string_view kLogFetchError = "[get_logs] Fetch log error";
+
 inline bool is_final_job_status(std::string_view status) {
   return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";
 }

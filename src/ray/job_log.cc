@@ -1,5 +1,7 @@
 #include "ray/job_log.h"
 
+#include <algorithm>
+
 #include "base/encoding.h"
 #include "base/formats/json_limits.h"
 #include "os/output.h"
@@ -66,11 +68,16 @@ Task<bool> JobLog::download_file(Dashboard dashboard) {
   if (!reply.head().ok()) co_return false;
   Position position;
   bool follows_return = false;
+  std::string held;
   for (bool more = true; more;) {
     std::string piece;
     more = co_await reply.read_some(piece);
-    piece = with_plain_newlines(piece, follows_return);
-    co_await copy(piece, position);
+    held += with_plain_newlines(piece, follows_return);
+    if (contains(held, kLogFetchError)) co_return false;
+    // The last bytes may be the start of that text.
+    const size_t safe = held.size() - (more ? std::min(held.size(), kLogFetchError.size()) : 0);
+    co_await copy(std::string_view(held).substr(0, safe), position);
+    held.erase(0, safe);
   }
   co_return true;
 }

@@ -73,5 +73,15 @@ TEST(DashboardClient, AsksTheDriversNodeForOnlyTheEndOfALog) {
   EXPECT_THAT(os::block_on(client.log_tail("j", "n")), ::testing::EndsWith("\nthe cause"));
 }
 
+TEST(DashboardClient, DoesNotTakeTheErrorOfAnOlderRayForALog) {
+  ray::DashboardClient client(
+      [](const net::Request& request) {
+        return reply_with(200, request.target == "/api/jobs/j/logs" ? R"({"logs": "the cause"})"
+                                                                    : "[get_logs] Fetch log error: no agent");
+      },
+      "", 1s);
+  EXPECT_EQ(os::block_on(client.log_tail("j", "n")), "the cause");
+}
+
 }  // namespace
 }  // namespace helio::testing
