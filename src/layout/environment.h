@@ -25,4 +25,8 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
                                      const HeadAddress& head, const std::string& start_command,
                                      std::string_view creator_kind);
 
+/// A raylet often tries its own object store a moment too early, and would then sleep for a second. These
+/// shorten that pause. They are right only together, so a container that may set one itself gets neither.
+std::vector<Variable> short_pause_variables(JsonView container);
+
 }  // namespace helio::layout

@@ -201,6 +201,7 @@ class PodBuilder {
     const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
     add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
                                                origin.empty() ? model::kRayCluster : origin));
+    add_variables(ray_, layout::short_pause_variables(ray_));
   }
 
   void add_auth_to_other_containers() {

@@ -160,6 +160,8 @@ class Builder {
       const auto* fact = std::get_if<layout::NodeFact>(&variable.value);
       variables[variable.name] = fact != nullptr ? facts.at(*fact) : std::get<std::string>(variable.value);
     }
+    for (const auto& variable : layout::short_pause_variables(node.group->ray_container()))
+      variables[variable.name] = std::get<std::string>(variable.value);
     return variables;
   }
 

@@ -7,21 +7,20 @@ namespace helio::testing {
 namespace {
 
 bool has_short_pause(std::string_view container) {
-  const auto cluster = model::RayCluster::from(stored_cluster(
-      fmt::format("spec: {{headGroupSpec: {{template: {{spec: {{containers: [{}]}}}}}}}}", container)));
-  const auto variables =
-      layout::node_variables(cluster.spec, cluster.spec.head, {"head", "6379"}, "", "RayCluster");
-  return std::ranges::count(variables, "RAY_raylet_client_connect_timeout_milliseconds",
-                            &layout::Variable::name) == 1;
+  return !layout::short_pause_variables(yaml(container)).empty();
 }
 
 TEST(NodeVariables, ShortenTheRayletsPauseOnlyWhereItsStoreSurelyStartsInTime) {
   EXPECT_TRUE(has_short_pause("{resources: {limits: {memory: 32Gi}}}"));
   EXPECT_FALSE(has_short_pause("{resources: {limits: {memory: 33Gi}}}"));
   EXPECT_FALSE(has_short_pause("{name: unlimited}"));
+}
+
+TEST(NodeVariables, LeaveTheRayletsPauseToAContainerThatMaySetIt) {
   EXPECT_FALSE(
       has_short_pause("{resources: {limits: {memory: 1Gi}}, env: [{name: "
                       "RAY_raylet_client_num_connect_attempts, value: '30'}]}"));
+  EXPECT_FALSE(has_short_pause("{resources: {limits: {memory: 1Gi}}, envFrom: [{configMapRef: {name: a}}]}"));
 }
 
 }  // namespace

@@ -160,6 +160,18 @@ TEST(Pods, FollowTheOperatorsSettings) {
   EXPECT_EQ(variable(spec.at_pointer("/containers/0"), "SITE"), "x");
 }
 
+TEST(Pods, KeepTheRayletsPauseIfTheOperatorsSettingsCountItsAttempts) {
+  const Json cluster = stored_cluster("{}", "{image: ray, resources: {limits: {memory: 1Gi}}}");
+  const auto pause_with = [&](const render::Settings& settings) {
+    return variable(head_of(cluster, settings).at_pointer("/spec/containers/0"),
+                    "RAY_raylet_client_connect_timeout_milliseconds");
+  };
+  render::Settings settings;
+  EXPECT_EQ(pause_with(settings), "100");
+  settings.default_env.push_back(yaml("{name: RAY_raylet_client_num_connect_attempts, value: '30'}"));
+  EXPECT_EQ(pause_with(settings), "");
+}
+
 TEST(Pods, OfAnAutoscaledClusterWithTokensGiveEveryClientTheToken) {
   const Json cluster = stored_cluster(
       "spec: {enableInTreeAutoscaling: true, autoscalerOptions: {version: v2}, authOptions: {mode: token}}");
