@@ -34,7 +34,7 @@ helio_tests(sim)
 # These two are the exception.
 target_compile_options(test_support PRIVATE -O1)
 target_compile_options(sim_tests PRIVATE -O1)
-gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 gtest_discover_tests(sim_tests DISCOVERY_MODE PRE_TEST)
 
 # These need an API server; tests/control_plane/test_client.py runs them against one.
