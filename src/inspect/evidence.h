@@ -35,9 +35,9 @@ struct Evidence {
                       ///< cluster. May be null.
   std::vector<Json> pods = {};  ///< The cluster's Pods, and a job's submitter Pods.
   std::vector<Json> events = {};
-  std::vector<Json> operator_leases = {};
-  std::optional<RayEvidence> ray = {};  ///< Set if the dashboard was queried.
-  Strings gaps = {};                    ///< What could not be read.
+  std::vector<Json> operator_leases = {};  ///< Without those of operators for other namespaces.
+  std::optional<RayEvidence> ray = {};     ///< Set if the dashboard was queried.
+  Strings gaps = {};                       ///< What could not be read.
   std::string recorded_log = {};  ///< The command that prints the job's log from the history, if that has it.
   std::map<std::string, Lookalikes> lookalikes = {};  ///< By the name of the Pod that stands for them.
 

@@ -9,8 +9,11 @@
 namespace helio::kube {
 
 LeaseCandidate::LeaseCandidate(const std::string& ns, const std::string& name, std::string identity,
-                               LeaseTimings timings)
-    : ref_{"coordination.k8s.io/v1", "Lease", ns, name}, identity_(std::move(identity)), timings_(timings) {
+                               LeaseTimings timings, StringMap annotations)
+    : ref_{"coordination.k8s.io/v1", "Lease", ns, name},
+      identity_(std::move(identity)),
+      timings_(timings),
+      annotations_(std::move(annotations)) {
   if (timings.lease <= timings.renew_deadline || timings.renew_deadline <= scale(timings.retry, 1.2)) {
     throw Error("a lease must outlast its renew deadline, and that must outlast 1.2 times the retry period");
   }
@@ -40,6 +43,7 @@ std::optional<Json> LeaseCandidate::claim(const std::optional<Json>& stored, Ins
   value_at(lease, {"spec", "leaseDurationSeconds"}) =
       std::chrono::ceil<std::chrono::seconds>(timings_.lease).count();
   value_at(lease, {"spec", "renewTime"}) = format_micro_time(wall_now);
+  for (const auto& [key, value] : annotations_) value_at(lease, {"metadata", "annotations", key}) = value;
   return lease;
 }
 

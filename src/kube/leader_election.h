@@ -19,8 +19,9 @@ struct LeaseTimings {
 /// from when we last saw it change, because its timestamps come from a clock that may be skewed.
 class LeaseCandidate {
  public:
-  /// Throws Error unless lease > renew_deadline > 1.2 × retry.
-  LeaseCandidate(const std::string& ns, const std::string& name, std::string identity, LeaseTimings timings);
+  /// Throws Error unless lease > renew_deadline > 1.2 × retry. Each claim writes `annotations`.
+  LeaseCandidate(const std::string& ns, const std::string& name, std::string identity, LeaseTimings timings,
+                 StringMap annotations = {});
 
   [[nodiscard]] const ObjectRef& ref() const { return ref_; }
   [[nodiscard]] const LeaseTimings& timings() const { return timings_; }
@@ -35,6 +36,7 @@ class LeaseCandidate {
   ObjectRef ref_;
   std::string identity_;
   LeaseTimings timings_;
+  StringMap annotations_;
   Json seen_spec_;
   Instant seen_changing_at_;
 };

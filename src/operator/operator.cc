@@ -117,8 +117,9 @@ class Operator {
   Task<> lead_when_elected() {
     const std::string& chosen = settings_.leader_election_namespace;
     const std::string ns = chosen.empty() ? credentials_->access().ns : chosen;
+    const StringMap scope = {{render::kWatchedNamespaces, settings_.watch_namespaces}};
     kube::LeaderElection& election =
-        election_.emplace(lease_client_, kube::LeaseCandidate(ns, render::kLeaseName, identity_, {}));
+        election_.emplace(lease_client_, kube::LeaseCandidate(ns, render::kLeaseName, identity_, {}, scope));
     // A proxied write may wait for the rate limiter after HeadAccess checks the lease, so check it again.
     for (kube::Client* client : {&client_, &head_client_})
       client->fence_writes([&election] { return election.leads(); });

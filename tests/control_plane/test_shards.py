@@ -2,7 +2,7 @@
 
 from harness.manifests import cluster_spec, ray_cluster, ray_job, workers
 from harness.operator_processes import Operators
-from harness.pods import wait_for_pods
+from harness.pods import act_as_kubelet, wait_for_pods
 from harness.programs import helio
 from harness.waiting import until
 
@@ -35,6 +35,9 @@ class Shard:
         objects = [one["metadata"] for team in self.teams for one in team.items(kinds)]
         return {one["uid"]: one["resourceVersion"] for one in objects}
 
+    def why(self):
+        return helio("why", "c", "-n", self.teams[0].namespace, f"--kubeconfig={self.home.kubeconfig}").stdout
+
     def lose_a_worker(self):
         self.teams[0]("delete", "pod", min(self.teams[0].names("pods", "ray.io/node-type=worker")))
 
@@ -54,12 +57,20 @@ def test_operators_with_their_own_namespaces_share_a_fleet(control_plane, kubect
                 team.wait_for_event("CreatedWorkerPod")
                 assert {one["reportingInstance"] for one in team.items("events")} == {shard.leader()}
 
-        stopped.close()
+        for pod in first.teams[0].names("pods", "ray.io/cluster=c"):
+            act_as_kubelet(first.teams[0], pod)
+        until(
+            lambda: first.teams[0].get("raycluster", "c")["status"].get("state") == "ready", "c to be ready"
+        )
+        stopped.process.terminate()
+        stopped.wait()
         first.lose_a_worker()
         untouched = first.versions()
         second.lose_a_worker()
         wait_for_pods(second.teams[0], 4)
         assert first.versions() == untouched
+        assert len(first.teams[0].names("pods")) == 3
+        assert "No operator is looking after it" in first.why()
 
         first.start(operators, first.kubeconfig)
         wait_for_pods(first.teams[0], 4)

@@ -125,6 +125,10 @@ Task<Evidence> gather_evidence(kube::Client& client, Json object, WhichPods whic
   const kube::Selection leases{"coordination.k8s.io/v1", "Lease", "", "",
                                std::string("metadata.name=") + render::kLeaseName};
   co_await add_listed(client, leases, evidence.operator_leases, unreported);
+  std::erase_if(evidence.operator_leases, [&](JsonView lease) {
+    const Strings watched = split(lease["metadata"]["annotations"][render::kWatchedNamespaces].text(), ',');
+    return !watched.empty() && std::ranges::find(watched, ref.ns) == watched.end();
+  });
   co_return evidence;
 }
 

@@ -9,6 +9,8 @@ namespace helio::render {
 
 /// The same name as KubeRay's Lease, so that the two operators never act together.
 inline constexpr const char* kLeaseName = "ray-operator-leader";
+/// An annotation of that Lease: its holder's namespaces, separated by commas, or "" for all.
+inline constexpr const char* kWatchedNamespaces = "heliostat.dev/watch-namespace";
 
 /// The names of KubeRay's feature gates.
 inline constexpr std::string_view kFeatureGates =
