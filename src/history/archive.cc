@@ -49,8 +49,9 @@ Task<> remove_all_but_usage(Archive& archive, const Index& index, const Record& 
 
 std::optional<Duration> parse_age(std::string_view text) {
   constexpr double kMostDays = 36'500;
+  constexpr size_t kMostBytes = 100;  // Each unit is a level of recursion.
   text = trim(text);
-  if (parse_real(text)) return std::nullopt;
+  if (text.size() > kMostBytes || parse_real(text)) return std::nullopt;
   const size_t unit = text.find_first_of("dw");
   if (unit == std::string_view::npos) return parse_duration(text);
   const double days = parse_real(text.substr(0, unit)).value_or(-1) * (text[unit] == 'w' ? 7 : 1);

@@ -194,6 +194,7 @@ TEST(Archive, AgesAreReadAsPeopleWriteThem) {
   EXPECT_EQ(history::parse_age(" 1.5d"), 36h);
   EXPECT_EQ(history::parse_age("1w2d12h"), (9 * 24h) + 12h);
   EXPECT_EQ(history::parse_age("90m"), 90min);
+  EXPECT_EQ(history::parse_age(join(Strings(100'000, "1d"), "")), std::nullopt);
   for (const char* text : {"7", "d", "-1d", "7 days", "1e9d", "", "nand"})
     EXPECT_EQ(history::parse_age(text), std::nullopt) << text;
 }
