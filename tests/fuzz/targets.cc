@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "akash/gpu_models.h"
 #include "akash/import.h"
 #include "base/formats/env_file.h"
 #include "base/formats/json_list_reader.h"
@@ -9,7 +10,9 @@
 #include "base/formats/yaml_writer.h"
 #include "base/kubernetes/quantity.h"
 #include "base/schedule/cron.h"
+#include "history/archive.h"
 #include "history/index/selector.h"
+#include "history/logs/segment.h"
 #include "history/record.h"
 #include "history/secrets/withhold.h"
 #include "inspect/lint.h"
@@ -18,9 +21,12 @@
 #include "kube/protobuf/envelope.h"
 #include "kube/protobuf/kinds.h"
 #include "kube/watch/decoder.h"
+#include "model/cluster/compute_template.h"
+#include "model/cluster/config.h"
 #include "net/proxy_rules.h"
 #include "net/target.h"
 #include "operator/caches.h"
+#include "operator/settings.h"
 #include "os/event_loop.h"
 #include "os/files.h"
 #include "plan/core/controller.h"
@@ -83,6 +89,8 @@ void fuzz_time(std::string_view input) {
     require(parse_duration(format_duration(*duration)) == std::chrono::floor<std::chrono::seconds>(*duration),
             "the duration reads back differently");
   }
+  require(history::parse_age(input).value_or(0s) >= 0s, "an age is negative");
+  require(!parse_http_date(input) || !parse_time(input), "a time has two readings");
 }
 
 void fuzz_cron(std::string_view input) {
@@ -119,6 +127,29 @@ void fuzz_manifest(std::string_view input) {
     });
     require(plan.actions.size() <= 2 * plan::kMaxActionsPerPass, "a pass has no bound");
   }
+}
+
+/// The files of `create cluster --file` and of `operator --config`.
+void fuzz_config(std::string_view input) {
+  model::Findings findings;
+  const auto config = without_refusal([&] { return model::ClusterConfig::read(input, "file", findings); });
+  if (!has_errors(findings)) require(config.ray_cluster().is_object(), "it gives no cluster");
+  op::check(op::read_config(input, "file"));
+}
+
+/// Parsers of one short value each.
+void fuzz_names(std::string_view input) {
+  const auto toleration = model::Toleration::parse(input);
+  require(model::Toleration::parse(toleration.text()) == toleration, "the toleration reads back differently");
+  const std::string key = history::to_segment(input);
+  const std::string text = without_refusal([&] { return history::from_segment(key); });
+  require(!contains(key, "/") && (text == input || contains(key, "~")), "the key reads back differently");
+  for (const auto& [log, segments] : history::logs_in({{std::string(input)}}))
+    require(log + segments[0].name() == input && segments[0].start <= segments[0].end,
+            "a segment is misread");
+  const Json models = akash::read_gpu_models(input);
+  require(without_refusal([&] { return akash::read_gpu_models(akash::gpu_models_text(models)); }) == models,
+          "the GPU models read back differently");
 }
 
 void fuzz_sdl(std::string_view input) {
@@ -303,12 +334,14 @@ const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string_view, FuzzTarget> all = {
       {"admission_review", allowing_refusal<fuzz_admission_review>},
       {"channels", allowing_refusal<fuzz_channels>},
+      {"config", allowing_refusal<fuzz_config>},
       {"cron", allowing_refusal<fuzz_cron>},
       {"env_file", allowing_refusal<fuzz_env_file>},
       {"ignore_rules", allowing_refusal<fuzz_ignore_rules>},
       {"json_list", allowing_refusal<fuzz_json_list>},
       {"kubeconfig", allowing_refusal<fuzz_kubeconfig>},
       {"manifest", allowing_refusal<fuzz_manifest>},
+      {"names", allowing_refusal<fuzz_names>},
       {"protobuf", allowing_refusal<fuzz_protobuf>},
       {"proxy_rules", allowing_refusal<fuzz_proxy_rules>},
       {"quantity", allowing_refusal<fuzz_quantity>},
