@@ -6,6 +6,24 @@
 #include "model/kinds.h"
 
 namespace helio::layout {
+namespace {
+
+/// A raylet often tries its own object store a moment too early, and would then sleep for a second. It gives
+/// up after 300 tries, so a node with a large store, which may take long to allocate, keeps that pause.
+/// The two variables are right only together, so a container that may set one itself gets neither.
+void shorten_connection_pause(JsonView container, std::vector<Variable>& variables) {
+  constexpr const char* kPause = "RAY_raylet_client_connect_timeout_milliseconds";
+  constexpr const char* kAttempts = "RAY_raylet_client_num_connect_attempts";
+  constexpr int64_t kMostMemory = int64_t{32} << 30U;
+  const auto memory = Quantity::from(container["resources"]["limits"]["memory"]);
+  const bool may_set_either = container["env"].item_with("name", kPause).exists() ||
+                              container["env"].item_with("name", kAttempts).exists() ||
+                              !container["envFrom"].items().empty();
+  if (!memory || memory->rounded_up() > kMostMemory || may_set_either) return;
+  variables.insert(variables.end(), {{kPause, "100", true}, {kAttempts, "100", true}});
+}
+
+}  // namespace
 
 std::vector<Variable> head_location_variables(const HeadAddress& head) {
   const bool is_numeric = head.host.find_first_not_of("0123456789.") == std::string::npos;
@@ -14,8 +32,8 @@ std::vector<Variable> head_location_variables(const HeadAddress& head) {
 }
 
 std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model::GroupSpec& group,
-                                     const HeadAddress& head, const std::string& start_command,
-                                     std::string_view creator_kind) {
+                                     JsonView container, const HeadAddress& head,
+                                     const std::string& start_command, std::string_view creator_kind) {
   std::vector<Variable> variables = {
       {"RAY_CLUSTER_NAME", NodeFact::kClusterName},
       {"RAY_CLUSTER_NAMESPACE", NodeFact::kNamespace},
@@ -28,6 +46,7 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
       {"RAY_USAGE_STATS_KUBERAY_IN_USE", "1", true},
       {"RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1", true},
   };
+  shorten_connection_pause(container, variables);
   if (creator_kind == model::kRayService) {
     // Short timeouts, so that Serve keeps handling requests while the head is down.
     variables.insert(variables.end(), {{"RAY_timeout_ms_task_wait_for_death_info", "0", true},
@@ -46,19 +65,6 @@ std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model
   // Without autoscaling, autoscaler v2 only reports, and wrongly calls every queued task infeasible.
   if (!spec.autoscaling) variables.push_back({"RAY_enable_autoscaler_v2", "false", true});
   return variables;
-}
-
-std::vector<Variable> short_pause_variables(JsonView container) {
-  constexpr const char* kPause = "RAY_raylet_client_connect_timeout_milliseconds";
-  constexpr const char* kAttempts = "RAY_raylet_client_num_connect_attempts";
-  // A raylet gives its store 300 pauses to start, and a large one may take long to allocate.
-  constexpr int64_t kMostMemory = int64_t{32} << 30U;
-  const auto memory = Quantity::from(container["resources"]["limits"]["memory"]);
-  const bool may_set_either = container["env"].item_with("name", kPause).exists() ||
-                              container["env"].item_with("name", kAttempts).exists() ||
-                              !container["envFrom"].items().empty();
-  if (!memory || memory->rounded_up() > kMostMemory || may_set_either) return {};
-  return {{kPause, "100"}, {kAttempts, "100"}};
 }
 
 }  // namespace helio::layout

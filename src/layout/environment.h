@@ -21,12 +21,9 @@ struct Variable {
 std::vector<Variable> head_location_variables(const HeadAddress& head);
 
 /// The variables that a Ray node gets after the template's own. `creator_kind` is the kind the user applied.
+/// `container` is the group's Ray container, with whatever the operator's defaults have added to it.
 std::vector<Variable> node_variables(const model::ClusterSpec& spec, const model::GroupSpec& group,
-                                     const HeadAddress& head, const std::string& start_command,
-                                     std::string_view creator_kind);
-
-/// A raylet often tries its own object store a moment too early, and would then sleep for a second. These
-/// shorten that pause. They are right only together, so a container that may set one itself gets neither.
-std::vector<Variable> short_pause_variables(JsonView container);
+                                     JsonView container, const HeadAddress& head,
+                                     const std::string& start_command, std::string_view creator_kind);
 
 }  // namespace helio::layout

@@ -97,8 +97,8 @@ class Composer {
     for (const auto& [name, value] : variables_) used += "\n" + value;
     const std::map<layout::NodeFact, std::string> facts = {
         {layout::NodeFact::kClusterName, identity.ref.name}, {layout::NodeFact::kGroupName, group_.name}};
-    for (const layout::Variable& variable :
-         layout::node_variables(source_.spec, group_, head_, "", model::kRayCluster)) {
+    for (const layout::Variable& variable : layout::node_variables(
+             source_.spec, group_, group_.ray_container(), head_, "", model::kRayCluster)) {
       const auto* fact = std::get_if<layout::NodeFact>(&variable.value);
       const bool is_set =
           std::ranges::any_of(variables_, [&](const auto& one) { return one.first == variable.name; });

@@ -199,9 +199,8 @@ class PodBuilder {
     if (uses_tls_) add_tls_settings(ray_);
     for (const Json& entry : settings_.default_env) default_env(ray_, entry.as_object());
     const std::string origin = lookup(cluster_.meta.labels, label::kOriginKind);
-    add_variables(ray_, layout::node_variables(cluster_.spec, group_, head_, start,
+    add_variables(ray_, layout::node_variables(cluster_.spec, group_, ray_, head_, start,
                                                origin.empty() ? model::kRayCluster : origin));
-    add_variables(ray_, layout::short_pause_variables(ray_));
   }
 
   void add_auth_to_other_containers() {

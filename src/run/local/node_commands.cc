@@ -155,13 +155,12 @@ class Builder {
                                                            {layout::NodeFact::kNodeName, identity.name},
                                                            {layout::NodeFact::kGroupName, node.group->name}};
     for (const auto& variable :
-         layout::node_variables(workload_.spec, *node.group, head_, start, workload_.creator_kind)) {
+         layout::node_variables(workload_.spec, *node.group, node.group->ray_container(), head_, start,
+                                workload_.creator_kind)) {
       if (variable.yields_to_user && variables.contains(variable.name)) continue;
       const auto* fact = std::get_if<layout::NodeFact>(&variable.value);
       variables[variable.name] = fact != nullptr ? facts.at(*fact) : std::get<std::string>(variable.value);
     }
-    for (const auto& variable : layout::short_pause_variables(node.group->ray_container()))
-      variables[variable.name] = std::get<std::string>(variable.value);
     return variables;
   }
 

@@ -7,7 +7,11 @@ namespace helio::testing {
 namespace {
 
 bool has_short_pause(std::string_view container) {
-  return !layout::short_pause_variables(yaml(container)).empty();
+  const auto cluster = model::RayCluster::from(stored_cluster("{}"));
+  const auto variables = layout::node_variables(cluster.spec, cluster.spec.head, yaml(container),
+                                                {"head", "6379"}, "", "RayCluster");
+  return std::ranges::count(variables, "RAY_raylet_client_connect_timeout_milliseconds",
+                            &layout::Variable::name) == 1;
 }
 
 TEST(NodeVariables, ShortenTheRayletsPauseOnlyWhereItsStoreSurelyStartsInTime) {
