@@ -22,6 +22,7 @@ constexpr Duration kTimeToSearch = 5min;
 constexpr Duration kRetryDelay = 2s;
 constexpr int kTries = 5;
 constexpr uintmax_t kBytesWorthANote = uintmax_t{50} << 20U;
+constexpr size_t kMaxFetchErrorBytes = 4096;
 
 /// One search by ray/find_outputs.py, and the download of what it offers.
 class Download {
@@ -140,14 +141,26 @@ class Download {
     const Sink unpack = [&](std::string_view bytes) { archive.read(bytes); };
     co_await stream("small.tar", unpack);
     if (!archive.has_ended()) throw Error("the download was cut short");
-    const Sink save = [this](std::string_view bytes) { write(bytes); };
-    for (size_t number = 0; number < large.size(); ++number) {
-      begin_file(large[number]);
-      co_await stream(std::to_string(number), save);
-      if (std::cmp_less(written_ - written_before_, large_sizes[number].integer().value_or(0)))
-        throw Error("the download of {} was cut short", large[number]);
-    }
+    for (size_t number = 0; number < large.size(); ++number)
+      co_await take_large(number, large[number], large_sizes[number].integer().value_or(0));
     end_file();
+  }
+
+  Task<> take_large(size_t number, std::string name, int64_t offered_bytes) {
+    begin_file(name);
+    std::string end;
+    const Sink save = [&](std::string_view bytes) {
+      write(bytes);
+      end += bytes;
+      end.erase(0, end.size() - std::min(end.size(), kMaxFetchErrorBytes));
+    };
+    co_await stream(std::to_string(number), save);
+    const uintmax_t size = written_ - written_before_;
+    // A file may have grown since the search, or an error's text may be longer than the bytes that it
+    // replaces.
+    const bool ends_in_error = std::cmp_greater(size, offered_bytes) && contains(end, ray::kLogFetchError);
+    if (std::cmp_less(size, offered_bytes) || ends_in_error)
+      throw Error("the download of {} was cut short", name);
   }
 
   void record_result(JsonView offer) {

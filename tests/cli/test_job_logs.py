@@ -1,12 +1,12 @@
 """Job logs from a stand-in for an older Ray, which answers 200 even if it cannot read the file."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
 from harness.programs import helio
+from harness.servers import serving
 
 LOG = "".join(f"line {number}\n" for number in range(20))
 ERROR = "[get_logs] Fetch log error: the agent is not registered"
@@ -36,10 +36,8 @@ class Dashboard(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def dashboard():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Dashboard) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    with serving(Dashboard) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize(("status", "flags"), [("SUCCEEDED", []), ("PENDING", ["--follow"])])

@@ -4,13 +4,13 @@ import io
 import json
 import re
 import subprocess
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
 from harness.programs import RAY_BIN, helio
+from harness.servers import serving
 
 FOLDERS = {
     "empty": {},
@@ -102,11 +102,9 @@ class Dashboard(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def dashboard():
-    with HTTPServer(("127.0.0.1", 0), Dashboard) as server:
+    with serving(Dashboard) as server:
         server.received = {}
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize("key", ["working_dir", "py_modules"])

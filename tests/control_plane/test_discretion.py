@@ -3,8 +3,7 @@
 import base64
 import json
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote
 
 import pytest
@@ -12,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from harness.manifests import cluster_spec, group, ray_cluster, ray_job, ray_object, workers
 from harness.pods import act_as_kubelet, wait_for_pods
+from harness.servers import serving
 from harness.waiting import until
 
 AWKWARD = "a'b\"c $(HOME) `id`; ../%2e?x=1#y \\ é\r\nX-Added: 1"
@@ -40,10 +40,8 @@ def dashboard():
 
         do_GET = do_POST = answer
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever).start()
+    with serving(Handler) as server:
         yield str(server.server_port), seen
-        server.shutdown()
 
 
 def test_text_stays_text_in_commands_requests_and_metrics(kubectl, start_operator, dashboard, tmp_path):

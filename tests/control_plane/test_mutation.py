@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness.json_server import serving_json
 from harness.manifests import cluster_spec, ray_cluster, ray_job, workers
 from harness.pods import act_as_kubelet, wait_for_pods
 from harness.ray import WORKERS
+from harness.servers import serving_json
 from harness.waiting import until
 
 REPLACE_LABELS = {"op": "add", "path": "/metadata/labels", "value": {"team": "a"}}

@@ -8,8 +8,8 @@ from urllib.parse import parse_qs
 import pytest
 import yaml
 
-from harness.json_server import serving_json
 from harness.programs import helio
+from harness.servers import serving_json
 
 
 def token_that_expires(at):

@@ -1,4 +1,4 @@
-"""A small HTTPS server on loopback, in place of somebody's webhook or identity provider."""
+"""Small servers on loopback, in place of a dashboard, a webhook or an identity provider."""
 
 import json
 import ssl
@@ -10,8 +10,20 @@ from harness.certificates import make_certificate
 
 
 @contextmanager
+def serving(handler, tls=None):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextmanager
 def serving_json(folder, answer):
-    """`answer` takes the path, the headers and the body, and returns a status and a value.
+    """Serves HTTPS. `answer` takes the path, the headers and the body, and returns a status and a value.
 
     Yields the server's address and the file of its certificate.
     """
@@ -32,10 +44,5 @@ def serving_json(folder, answer):
     certificate, key = make_certificate(folder, "json-server")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"https://127.0.0.1:{server.server_port}", certificate
-        finally:
-            server.shutdown()
+    with serving(Handler, context) as server:
+        yield f"https://127.0.0.1:{server.server_port}", certificate
