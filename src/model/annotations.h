@@ -60,6 +60,8 @@ inline constexpr const char* kKeptFor = "heliostat.dev/kept-for";
 inline constexpr const char* kStartedBy = "cli.heliostat.dev/started-by";
 /// On a RayJob that `helio run` has made for a retry: the UID of the one for the first attempt.
 inline constexpr const char* kRetryOf = "cli.heliostat.dev/retry-of";
+/// On an `InteractiveMode` RayJob, whose spec cannot have one: the `backoffLimit` that the command applies.
+inline constexpr const char* kBackoffLimit = "cli.heliostat.dev/backoff-limit";
 
 // Records, which the operator keeps. On any object that it creates:
 /// The keys that came from the user's spec, such as "annotations/team". This distinguishes a key that the

@@ -128,6 +128,7 @@ class Loader {
     Json request = co_await catalog_.read_json(run_.scope, run_.id, history::kRequestFile);
     co_await choose_cluster();
     settle_request(std::move(request));
+    restore_retries();
     co_await download_code();
     for (Json& object : replay_.objects) clear_traces(object);
     if (choices_.client != nullptr) co_await drop_standing_config_maps();
@@ -201,6 +202,14 @@ class Loader {
     if (job.has_own_submitter_command()) object_at(spec(), {}).erase("submitterPodTemplate");
     if (JsonView(runtime_env).members().empty()) runtime_env = nullptr;
     write_request(request, spec());
+  }
+
+  void restore_retries() {
+    const JsonView annotations = JsonView(replay_.objects.front())["metadata"]["annotations"];
+    const std::optional<int64_t> retries = parse_integer(annotations[annotation::kBackoffLimit].text());
+    if (!retries) return;
+    value_at(spec(), {"backoffLimit"}) = *retries;
+    value_at(spec(), {"submissionMode"}) = "HTTPMode";
   }
 
   [[nodiscard]] Error no_code() const {

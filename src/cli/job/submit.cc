@@ -13,6 +13,7 @@
 #include "render/labels.h"
 #include "render/names.h"
 #include "run/kubernetes/job_lifetime.h"
+#include "run/kubernetes/prepare.h"
 #include "run/kubernetes/target.h"
 #include "run/loop.h"
 
@@ -201,6 +202,7 @@ class JobSubmit final : public JobVerb {
       for (const char* field : {"backoffLimit", "submitterPodTemplate", "submitterConfig"})
         object_at(spec, {}).erase(field);
       object_at(ray_job_, {"metadata", "annotations"}).erase(annotation::kDisruptionRetries);
+      run::kubernetes::record_retries(ray_job_, planned.retries);
     }
     // The variables are in the request already.
     run::Settings for_nodes = settings_;

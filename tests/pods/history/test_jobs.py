@@ -134,6 +134,8 @@ def test_the_retries_of_an_attached_run_are_attempts_and_a_rerun_needs_its_secre
     assert [(run["attempt"], run["exitCode"]) for run in recorder.runs()] == [(2, 7), (1, 7)]
     first, second = (user("job", "logs", "j", f"--attempt={number}", "--grep=-head") for number in (1, 2))
     assert "" != first != second != ""
+    user("job", "rerun", "j", "--name=again", "--detach")
+    assert kubectl.get("rayjob", "again")["spec"]["backoffLimit"] == 1
     kubectl("delete", "secret", "db")
     assert "needs the Secret db, which is gone" in user.refused("job", "rerun", "j")
 
