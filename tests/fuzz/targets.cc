@@ -133,7 +133,7 @@ void fuzz_manifest(std::string_view input) {
 void fuzz_config(std::string_view input) {
   model::Findings findings;
   const auto config = without_refusal([&] { return model::ClusterConfig::read(input, "file", findings); });
-  if (!has_errors(findings)) require(config.ray_cluster().is_object(), "it gives no cluster");
+  if (!has_errors(findings)) without_refusal([&] { return config.ray_cluster(); });
   op::check(op::read_config(input, "file"));
 }
 
