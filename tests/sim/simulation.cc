@@ -4,6 +4,25 @@
 #include "support/objects.h"
 
 namespace helio::testing {
+namespace {
+
+/// Orphans do not count: the operator has deleted their owner, and the garbage collector has yet to run.
+void check_for_piles(const ModelApiServer& server) {
+  constexpr size_t kMaxObjects = 60;
+  constexpr size_t kMaxClustersOfService = 5;
+  size_t objects = 0;
+  size_t clusters = 0;
+  for (const ModelApiServer::Change* object : server.living("")) {
+    const ObjectMeta& meta = object->meta;
+    if (server.is_orphan(meta)) continue;
+    ++objects;
+    if (meta.ref.kind == "RayCluster" && meta.controller.kind == "RayService" && !meta.deleting) ++clusters;
+  }
+  require(objects < kMaxObjects, "objects pile up");
+  require(clusters <= kMaxClustersOfService, "a service's clusters pile up");
+}
+
+}  // namespace
 
 Simulation::Simulation(Stage& stage, User& user) : stage_(stage), user_(user) {
   stage_.world.add_foreign({"v1", "Pod", "ns", "bystander"});
@@ -36,7 +55,6 @@ void Simulation::run() {
 
 void Simulation::run_under(std::function<void(Json&, bool)> webhook) {
   constexpr size_t kMaxWrites = 1500;
-  constexpr size_t kMaxObjects = 60;
   stage_.faults = false;
   user_.create_all();
   restart_operator();
@@ -50,7 +68,7 @@ void Simulation::run_under(std::function<void(Json&, bool)> webhook) {
   const Time end = server().now + 1h;
   settle([&] {
     require(stage_.writes - writes < kMaxWrites, "the operator writes without bound");
-    require(server().living("").size() < kMaxObjects, "objects pile up");
+    check_for_piles(server());
     return server().now > end;
   });
   server().admit = honest;

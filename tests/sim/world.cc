@@ -105,9 +105,7 @@ void World::run_submitter(const Json& job) {
 }
 
 void World::collect_if_orphaned(const ObjectMeta& meta) {
-  const auto& [kind, name, uid] = meta.controller;
-  if (!uid.empty() && !server_.has_incarnation({"ray.io/v1", kind, meta.ref.ns, name, uid}))
-    server_.erase(meta.ref);
+  if (server_.is_orphan(meta)) server_.erase(meta.ref);
 }
 
 bool World::run_jobs() {

@@ -36,6 +36,11 @@ bool ModelApiServer::has_incarnation(const ObjectRef& ref) const {
   return found != objects_.end() && found->second->meta.ref.uid == ref.uid;
 }
 
+bool ModelApiServer::is_orphan(const ObjectMeta& meta) const {
+  const auto& [kind, name, uid] = meta.controller;
+  return !uid.empty() && !has_incarnation({"ray.io/v1", kind, meta.ref.ns, name, uid});
+}
+
 const Json& ModelApiServer::checked(const ObjectRef& ref, const std::string& resource_version) const {
   const auto found = objects_.find(key_of(ref));
   if (found == objects_.end()) throw kube::ApiError(404, "not found");

@@ -36,6 +36,7 @@ class ModelApiServer : public kube::Api {
   /// The same without copies: the last change of each. An empty kind stands for all.
   [[nodiscard]] std::vector<const Change*> living(std::string_view kind) const;
   [[nodiscard]] bool has_incarnation(const ObjectRef& ref) const;
+  [[nodiscard]] bool is_orphan(const ObjectMeta& meta) const;
   const Json& add(Json object);
   /// A merge patch that may also change the status.
   const Json& edit(const ObjectRef& ref, const Json& changes);
