@@ -156,8 +156,8 @@ class Download {
     };
     co_await stream(std::to_string(number), save);
     const uintmax_t size = written_ - written_before_;
-    // A file may have grown since the search, or an error's text may be longer than the bytes that it
-    // replaces.
+    // An error's text may be longer than the bytes that it replaces. A file of the offered size is taken as
+    // whole, since it may be a log that quotes such an error.
     const bool ends_in_error = std::cmp_greater(size, offered_bytes) && contains(end, ray::kLogFetchError);
     if (std::cmp_less(size, offered_bytes) || ends_in_error)
       throw Error("the download of {} was cut short", name);
