@@ -207,7 +207,9 @@ class Loader {
   void restore_retries() {
     const JsonView annotations = JsonView(replay_.objects.front())["metadata"]["annotations"];
     const std::optional<int64_t> retries = parse_integer(annotations[annotation::kBackoffLimit].text());
-    if (!retries) return;
+    const auto job = model::JobSpec::from(spec());
+    // A manifest that was saved from an earlier run may have brought the annotation along.
+    if (!retries || job.mode != model::SubmissionMode::kInteractive || job.selects_cluster) return;
     value_at(spec(), {"backoffLimit"}) = *retries;
     value_at(spec(), {"submissionMode"}) = "HTTPMode";
   }

@@ -201,8 +201,7 @@ class JobSubmit final : public JobVerb {
       value_at(spec, {"submissionMode"}) = "InteractiveMode";
       for (const char* field : {"backoffLimit", "submitterPodTemplate", "submitterConfig"})
         object_at(spec, {}).erase(field);
-      object_at(ray_job_, {"metadata", "annotations"}).erase(annotation::kDisruptionRetries);
-      run::kubernetes::record_retries(ray_job_, planned.retries);
+      run::kubernetes::take_over_retries(ray_job_, planned.retries);
     }
     // The variables are in the request already.
     run::Settings for_nodes = settings_;

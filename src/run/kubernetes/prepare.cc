@@ -99,9 +99,11 @@ void name_object(Json& object, const std::string& ns) {
   value_at(object, {"metadata", "namespace"}) = ns;
 }
 
-void record_retries(Json& ray_job, int64_t retries) {
-  if (retries > 0)
-    value_at(ray_job, {"metadata", "annotations", annotation::kBackoffLimit}) = std::to_string(retries);
+void take_over_retries(Json& ray_job, int64_t retries) {
+  JsonObject& annotations = object_at(ray_job, {"metadata", "annotations"});
+  annotations.erase(annotation::kDisruptionRetries);
+  annotations.erase(annotation::kBackoffLimit);
+  if (retries > 0) annotations[annotation::kBackoffLimit] = std::to_string(retries);
 }
 
 Preparation prepare_to_apply(const ManifestObject& object, const RunChoices& choices,
@@ -152,7 +154,7 @@ Preparation prepare(const model::Manifest& manifest, const RunChoices& choices,
     // Have the operator remove the cluster, in case this program is killed.
     object_at(object, {"metadata", "annotations"}).erase(annotation::kIdleTimeout);
     plan_cleanup(object, choices.lifetime);
-    record_retries(object, run.retries);
+    take_over_retries(object, run.retries);
   } else if (cluster) {
     object = object_like(chosen, model::kRayCluster, ns, cluster->json);
   } else if (!problems.has_errors()) {

@@ -25,8 +25,9 @@ struct Preparation {
 /// one.
 void name_object(Json& object, const std::string& ns);
 
-/// Notes on an InteractiveMode RayJob how often this command retries it, so that a rerun does the same.
-void record_retries(Json& ray_job, int64_t retries);
+/// For an InteractiveMode RayJob, which the operator cannot retry. Notes how often this command retries it,
+/// so that a rerun does the same.
+void take_over_retries(Json& ray_job, int64_t retries);
 
 /// Decides what a valid manifest runs on Kubernetes and packs its code, before anything is created. This
 /// command is to upload the code, so a job becomes an InteractiveMode RayJob, and a service a RayCluster that

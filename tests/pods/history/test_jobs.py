@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from harness.history import FAILS_ON_A_WORKER, MODEL, PASSWORD, TOKEN, WORKER, stored_bytes
-from harness.manifests import cluster_spec, greeter, group, ray_cluster, ray_job, workers
+from harness.manifests import cluster_spec, greeter, group, ray_cluster, ray_job, with_options, workers
 from harness.outputs import files_in
 from harness.waiting import until
 
@@ -126,7 +126,7 @@ def test_each_attempt_of_a_short_job_is_recorded_whole_though_its_cluster_goes_a
 def test_the_retries_of_an_attached_run_are_attempts_and_a_rerun_needs_its_secret(kubectl, user, recorder):
     kubectl("create", "secret", "generic", "db", f"--from-literal=DB_LOGIN={PASSWORD}")
     spec = cluster_spec(head=group(container={"envFrom": [{"secretRef": {"name": "db"}}]}))
-    job = ray_job("j", "hostname; exit 7", spec, backoffLimit=1)
+    job = with_options(ray_job("j", "hostname; exit 7", spec, backoffLimit=1), disruption_retries="5")
     assert (
         user.attempt("run", user.write("job.json", kubectl.adapted(job)), "--on=kubernetes").returncode == 7
     )
