@@ -31,14 +31,11 @@ std::vector<const ModelApiServer::Change*> ModelApiServer::living(std::string_vi
   return found;
 }
 
-bool ModelApiServer::has_incarnation(const ObjectRef& ref) const {
-  const auto found = objects_.find(key_of(ref));
-  return found != objects_.end() && found->second->meta.ref.uid == ref.uid;
-}
-
 bool ModelApiServer::is_orphan(const ObjectMeta& meta) const {
   const auto& [kind, name, uid] = meta.controller;
-  return !uid.empty() && !has_incarnation({"ray.io/v1", kind, meta.ref.ns, name, uid});
+  if (uid.empty()) return false;
+  const auto owner = objects_.find(key_of({"ray.io/v1", kind, meta.ref.ns, name}));
+  return owner == objects_.end() || owner->second->meta.ref.uid != uid;
 }
 
 const Json& ModelApiServer::checked(const ObjectRef& ref, const std::string& resource_version) const {

@@ -35,7 +35,6 @@ class ModelApiServer : public kube::Api {
   [[nodiscard]] std::vector<Json> all(std::string_view kind) const;
   /// The same without copies: the last change of each. An empty kind stands for all.
   [[nodiscard]] std::vector<const Change*> living(std::string_view kind) const;
-  [[nodiscard]] bool has_incarnation(const ObjectRef& ref) const;
   [[nodiscard]] bool is_orphan(const ObjectMeta& meta) const;
   const Json& add(Json object);
   /// A merge patch that may also change the status.
